@@ -1,0 +1,188 @@
+"""Independent arms: q_j = ∫ f_j Π_{l≠j} F_l, the probability that arm j is highest, and expected losses."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from flint import arb, fmpq, fmpq_poly, fmpz, fmpz_poly
+
+from exactbeta.core import polynomials
+from exactbeta.core.numbers import Number, Shapes, whole
+from exactbeta.core.one_arm import mean
+from exactbeta.core.panels.curve import Curve
+from exactbeta.core.panels.integrate import integrate
+from exactbeta.core.real import Atom, Cached, ExactForm, Real, total
+from exactbeta.core.two_arms import greater
+
+
+def best(arms: Sequence[Shapes]) -> list[Real]:
+    """Every q_j. The leading arm takes what the others leave, which keeps a q near 1 accurate too."""
+    if len(arms) == 2:
+        first = greater(*arms[0], *arms[1])
+        return [first, 1 - first]
+    field = Field(tuple(sorted(arms, key=lambda arm: (_mean_logit(*arm), arm))))
+    copies = Counter(arms)
+    leader = field.arms[-1]
+    values = {arm: Real.of(Highest(field, field.arms.index(arm))) for arm in copies if arm != leader}
+    values[leader] = (1 - total(value * copies[arm] for arm, value in values.items())) / copies[leader]
+    return [values[arm] for arm in arms]
+
+
+def _mean_logit(a: Number, b: Number) -> float:
+    return math.log((a + 0.5) / (b + 0.5)) - 1 / float(a) + 1 / float(b)
+
+
+def expected_losses(arms: Sequence[Shapes]) -> list[Real]:
+    """E[max θ - θ_j] for every j.
+
+    They differ by differences of means, so one is computed: that of the arm with the largest mean, as
+    Σ_{i≠j} E[θ_i; i is highest] - E[θ_j; i is highest], whose terms are all as small as the loss is.
+    A factor θ_i is the chance of beating one more arm, a uniform one; a factor θ_j raises a_j by one.
+    """
+    means = [mean(*arm) for arm in arms]
+    j = max(range(len(arms)), key=lambda i: (means[i], arms[i]))
+    others = [arm for i, arm in enumerate(arms) if i != j]
+    a, b = arms[j]
+    if len(others) == 1:
+        ((c, d),) = others
+        gains = [greater(c + 1, d, a, b) * mean(c, d)]
+    else:
+        gains = best([*others, (a, b), (1, 1)])[:-2]
+    least = total(gains) - total(best([*others, (a + 1, b)])[:-1]) * means[j]
+    return [least + (means[j] - m) for m in means]
+
+
+@dataclass(frozen=True)
+class Field(Cached):
+    """Three or more arms, the leader last. Their probabilities are computed together."""
+
+    arms: tuple[Shapes, ...]
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.arms)
+
+    @cached_property
+    def _targets(self) -> list[int]:
+        return sorted({self.arms.index(arm) for arm in self.arms if arm != self.arms[-1]})
+
+    def balls(self, bits: int) -> dict[int, arb]:
+        known: tuple[int, dict[int, arb]] | None = vars(self).get("_balls")
+        if known is None or known[0] < bits:
+            curves = [Curve(*arm) for arm in self.arms]
+            known = vars(self)["_balls"] = bits, integrate(curves, self._targets, bits)
+        return known[1]
+
+    @cached_property
+    def _fractional(self) -> list[int]:
+        return [j for j, arm in enumerate(self.arms) if not whole(*arm)]
+
+    @cached_property
+    def _form(self) -> ExactForm | None:
+        """Each target's share of the cost."""
+        if len(self._fractional) > 1:
+            return None
+        degree = float(sum(a + b for a, b in self.arms if whole(a, b)))
+        if self._fractional:
+            return ExactForm(polynomials.cost(degree, 2), True)
+        return ExactForm(5e-5 + 6e-7 * degree + 7e-10 * degree**2.1, True)
+
+    def exact_form(self) -> ExactForm | None:
+        return self._form
+
+    @cached_property
+    def _solver(self) -> Callable[[int], fmpq]:
+        return _ByMoments(self.arms, *self._fractional) if self._fractional else _ByOdds(self.arms)
+
+    def fraction(self, j: int) -> fmpq:
+        return self._solver(j)
+
+
+@dataclass(frozen=True)
+class Highest(Atom):
+    field: Field
+    arm: int
+
+    method = "integration"
+    reach = 512
+
+    def enclose(self, bits: int) -> arb:
+        return self.field.balls(bits)[self.arm]
+
+    def exact_form(self) -> ExactForm | None:
+        return self.field.exact_form()
+
+    def solve(self) -> Real:
+        return Real(self.field.fraction(self.arm))
+
+
+def tail_polynomial(a: int, b: int) -> fmpz_poly:
+    """Σ_{k<b} C(n, a+k) t^k with n = a+b-1. At t = x/(1-x), the CDF is t^a (1-x)^n times this."""
+    coefficient = fmpz.bin_uiui(a + b - 1, a)
+    coefficients = []
+    for k in range(b):
+        coefficients.append(coefficient)
+        coefficient = coefficient * (b - 1 - k) // (a + 1 + k)
+    return fmpz_poly(coefficients)
+
+
+def _product(factors: Sequence[fmpz_poly]) -> fmpz_poly:
+    half = len(factors) // 2
+    return _product(factors[:half]) * _product(factors[half:]) if half else factors[0]
+
+
+class _ByOdds:
+    """Integer shapes: the integrand is Σ_k c_k x^(A+k-1) (1-x)^(N-A-k), a sum of Beta integrals."""
+
+    def __init__(self, arms: Sequence[Shapes]) -> None:
+        self.arms = [(int(a), int(b)) for a, b in arms]
+        self.tails = [tail_polynomial(a, b) for a, b in self.arms]
+
+    def __call__(self, j: int) -> fmpq:
+        a, b = self.arms[j]
+        weights = _product(self.tails[:j] + self.tails[j + 1 :]).coeffs()
+        first = sum(a for a, _ in self.arms)
+        second = sum(a + b - 1 for a, b in self.arms) + 1 - first
+        _, q, t = _weighted_run(weights, first, second - 1, 0, len(weights))
+        # B(first, second) / B(a, b)
+        above, below = fmpz.bin_uiui(a + b - 1, a) * a, fmpz.bin_uiui(first + second - 1, first) * first
+        return fmpq(t * above, q * below)
+
+
+def _weighted_run(weights: list[fmpz], up: int, down: int, start: int, stop: int) -> tuple[Any, Any, fmpz]:
+    """Binary splitting of Σ weights[k] r_k, where r_(k+1)/r_k = (up+k)/(down-k); returns (P, Q, T)."""
+    if stop - start <= 24:
+        p, q, t = 1, 1, fmpz(0)
+        for k in range(start, stop):
+            below = (down - k) or 1  # the ratio after the last term is never used
+            t = (t + weights[k] * p) * below
+            p *= up + k
+            q *= below
+        return fmpz(p), fmpz(q), t
+    middle = (start + stop) // 2
+    p, q, t = _weighted_run(weights, up, down, start, middle)
+    p2, q2, t2 = _weighted_run(weights, up, down, middle, stop)
+    return p * p2, q * q2, t * q2 + t2 * p
+
+
+class _ByMoments:
+    """One arm has fractional shapes: given its rate, each q is a polynomial, averaged through the moments."""
+
+    def __init__(self, arms: Sequence[Shapes], odd: int) -> None:
+        self.arms, self.odd = arms, odd
+        self.cdfs = {j: polynomials.cdf(*arm) for j, arm in enumerate(arms) if j != odd}
+
+    def __call__(self, j: int) -> fmpq:
+        given = math.prod((cdf for i, cdf in self.cdfs.items() if i != j), start=fmpq_poly([1]))
+        if j != self.odd:
+            area = (given * self.cdfs[j].derivative()).integral()
+            given = area(1) - area
+        return polynomials.expectation(given, *self.arms[self.odd])

@@ -1,0 +1,82 @@
+"""Exact numbers and Arb balls, and the conversions between them."""
+
+from __future__ import annotations
+
+import math
+import threading
+from fractions import Fraction
+from typing import TypeAlias
+
+from flint import arb, ctx, fmpq, fmpz
+
+Number: TypeAlias = int | Fraction
+"""An exact input. A whole number is always an `int`."""
+
+Shapes: TypeAlias = tuple[Number, Number]
+
+HALF = Fraction(1, 2)
+
+_FLINT = threading.RLock()
+
+
+def plain(x: Number | fmpq) -> Number:
+    if x.denominator == 1:
+        return int(x.numerator)
+    return x if type(x) is Fraction else Fraction(int(x.numerator), int(x.denominator))
+
+
+def whole(*numbers: Number) -> bool:
+    return all(x.denominator == 1 for x in numbers)
+
+
+def rational(x: Number | fmpz | fmpq) -> fmpq:
+    if isinstance(x, fmpq):
+        return x
+    return fmpq(x.numerator, x.denominator)
+
+
+def height(*numbers: Number) -> int:
+    """The bits in the longest numerator or denominator."""
+    return max(max(abs(x.numerator), x.denominator).bit_length() for x in numbers)
+
+
+def log(x: Number) -> float:
+    """The logarithm as a float, also where `x` itself would underflow."""
+    return math.log(x.numerator) - math.log(x.denominator) if x else -math.inf
+
+
+def ball(x: Number) -> arb:
+    return arb(x) if isinstance(x, int) else arb(x.numerator) / x.denominator
+
+
+def within(radius: arb | int) -> arb:
+    """The ball of all numbers no larger than `radius` in size."""
+    return arb(0, 1) * radius
+
+
+def log_beta(a: Number, b: Number) -> arb:
+    return ball(a).lgamma() + ball(b).lgamma() - ball(a + b).lgamma()
+
+
+def guard_bits(size: float) -> int:
+    """The bits that cancel when logarithms of Gamma values at about `size` are combined."""
+    return 16 + int(size + 1).bit_length()
+
+
+class precision:
+    """Work at `bits` bits, with power series cut at `terms` terms.
+
+    python-flint keeps both settings for the whole process, so threads take turns and the settings are restored.
+    """
+
+    def __init__(self, bits: int, terms: int = 10) -> None:
+        self._wanted = bits, terms
+
+    def __enter__(self) -> None:
+        _FLINT.acquire()
+        self._saved = ctx.prec, ctx.cap
+        ctx.prec, ctx.cap = self._wanted
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec, ctx.cap = self._saved
+        _FLINT.release()

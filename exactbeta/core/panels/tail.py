@@ -1,0 +1,107 @@
+"""The Beta CDF at a given logit, with full relative accuracy: by its series, or by panels if that is long."""
+
+from __future__ import annotations
+
+import math
+
+from flint import arb
+
+from exactbeta import limits
+from exactbeta.core.numbers import Number, ball, guard_bits, log_beta, precision, within
+from exactbeta.core.panels import taylor
+from exactbeta.core.panels.curve import Curve, Point
+from exactbeta.core.panels.plan import LOG2, degree, max_degree
+from exactbeta.errors import LimitError
+from exactbeta.progress import Progress
+
+
+def check_bits(bits: int) -> None:
+    if bits > limits.INTEGRAL_DIGITS * math.log2(10) + 700:
+        raise LimitError(
+            f"this value needs integration, which is limited to {limits.INTEGRAL_DIGITS:,} digits; ask for fewer"
+        )
+
+
+def logit_bits(a: Number, b: Number, u: float, bits: int) -> int:
+    """The working precision for Beta(a, b) at logit u."""
+    return bits + guard_bits(float(a + b + 1) * (abs(u) + 1))
+
+
+def density(a: Number, b: Number, u: arb) -> arb:
+    """x^a (1-x)^b / B(a,b) at logit x = u: the density of the logit."""
+    near, far = (a, -u) if u < 0 else (b, u)
+    return (-ball(near) * far - ball(a + b) * (-far).exp().log1p() - log_beta(a, b)).exp()
+
+
+def cdf(a: Number, b: Number, u: arb, bits: int) -> arb:
+    """I_x(a, b) at logit x = u. The ball u needs `logit_bits` of accuracy."""
+    if float(u) <= math.log((a + 1) / (b + 1)):
+        return _left_tail(a, b, u, bits)
+    if b < 1:  # the mass piles up at 1, so the part below x may be as small as b
+        bits += math.ceil(-math.log2(b))
+    with precision(logit_bits(a, b, float(u), bits)):
+        return 1 - _left_tail(b, a, -u, bits)
+
+
+def _left_tail(a: Number, b: Number, u: arb, bits: int) -> arb:
+    point = Point(Curve(a, b), float(u))
+    budget = 1000 + bits * bits // 6
+    with precision(logit_bits(a, b, point.z, bits)):
+        if _log_term(point, budget) < -(bits + 10) * LOG2:
+            return density(a, b, u) / ball(a) * _series(a, b, 1 / (1 + (-u).exp()), bits, point)
+        return _walk(point.curve, u, bits)
+
+
+def _log_term(point: Point, k: int) -> float:
+    a, b, lgamma = point.curve.a, point.curve.b, math.lgamma
+    return lgamma(a + b + k) - lgamma(a + b) - lgamma(a + 1 + k) + lgamma(a + 1) + k * point.log_y
+
+
+def _series(a: Number, b: Number, x: arb, bits: int, point: Point) -> arb:
+    """Σ_k x^k (a+b)_k / (a+1)_k. The ratios move steadily towards x, which bounds the tail."""
+    one = math.lcm(a.denominator, b.denominator)
+    up, down = int((a + b) * one), int((a + 1) * one)
+    length = 16
+    while _log_term(point, length) > -bits * LOG2:
+        length *= 2
+    term, total = arb(1), arb(0)
+    count = min(length // 4, 1024)
+    with Progress("series", length) as progress:
+        while True:
+            for _ in range(count):
+                total += term
+                term = term * x * up / down
+                up += one
+                down += one
+            rest = term / (1 - x.max(x * up / down))
+            if rest * arb(2) ** bits < total:
+                return total + within(rest)
+            progress.advance(count)
+
+
+def _walk(curve: Curve, u: arb, bits: int) -> arb:
+    """Panels leftwards from u, until the tangent shows that the rest is negligible."""
+    check_bits(bits)
+    a, b = curve.shapes
+    arm = taylor.Density(curve)
+    edge = u.mid()
+    total = within(u.rad()) * density(a, b, u)
+    radius = 1.0
+    with Progress("integral", 8 + math.sqrt(bits)) as progress:
+        while True:
+            point = Point(curve, float(edge) - radius)
+            terms, disc = degree([(point, 1)], radius, abs(point.slope), (bits + 3) * LOG2)
+            if terms > max_degree(bits):
+                radius /= 2
+                continue
+            count = math.ceil(terms) + 1
+            with precision(taylor.working_bits(bits, count, [point]), count):
+                series, remainder = taylor.Panel(edge - radius, arb(radius), count, disc).density(arm, point)
+                total += taylor.integral(series + remainder)
+                edge -= 2 * radius
+            slope = arm.a - (arm.a + arm.b) / (1 + (-edge).exp())
+            rest = density(a, b, edge) / slope
+            if slope > 0 and rest * arb(2) ** bits < total:
+                return total + within(rest)
+            radius *= 2
+            progress.advance()

@@ -1,0 +1,128 @@
+"""Correct rounding and comparison: one loop raises the precision until the answer is certain."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from decimal import Decimal
+from typing import TypeVar
+
+from flint import arb, fmpq, fmpz
+
+from exactbeta import limits
+from exactbeta.core.numbers import precision
+from exactbeta.core.real import Real
+from exactbeta.errors import UndecidedError
+
+T = TypeVar("T")
+
+_START = 60  # bits for 15 digits, with ten to spare
+_TEN = fmpz(10)
+
+
+def _decide(
+    value: Real, bits: int, exactly: Callable[[fmpq], T], nearly: Callable[[arb], T | None], doubt: str
+) -> T:
+    if value.is_rational:
+        return exactly(value.constant)
+    reach = min(atom.reach for atom in value.terms)
+    extra = 0
+    while extra <= reach:
+        enclosure = value.ball(bits + extra)
+        with precision(bits + extra + 80):
+            if enclosure.is_finite() and (answer := nearly(enclosure)) is not None:
+                return answer
+        if extra == 32 and (solved := value.closed(limits.EXACT_BY_DEFAULT)) and solved.is_rational:
+            return exactly(solved.constant)
+        extra = 2 * extra or 32
+    raise UndecidedError(doubt)
+
+
+def sign(value: Real) -> int:
+    return _decide(
+        value,
+        _START,
+        lambda x: (x > 0) - (x < 0),
+        lambda x: 1 if x > 0 else -1 if x < 0 else None,
+        "these values agree to more than 150 digits but cannot be proved equal; compare their decimals",
+    )
+
+
+def enclose(value: Real, bits: int) -> arb:
+    """A ball around the value whose relative radius is at most 2^-bits."""
+
+    def exactly(x: fmpq) -> arb:
+        with precision(bits + 8):
+            return arb(x)
+
+    return _decide(
+        value,
+        max(bits + 4, _START),
+        exactly,
+        lambda x: x if x.rel_accuracy_bits() >= bits else None,
+        "this value cannot be told from 0; compare the decimals of its parts",
+    )
+
+
+def to_float(value: Real) -> float:
+    if value.is_rational:
+        return int(value.constant.p) / int(value.constant.q)
+    return float(enclose(value, 56))
+
+
+def _nearest(numerator: fmpz, denominator: fmpz, shift: int) -> fmpz:
+    """The integer nearest to numerator/denominator × 10^shift; a tie goes to the even one."""
+    if shift >= 0:
+        numerator *= _TEN**shift
+    else:
+        denominator *= _TEN**-shift
+    below, rest = divmod(numerator, denominator)
+    return below + 1 if 2 * rest + below % 2 > denominator else below
+
+
+def _nearest_to_ball(x: arb, shift: int) -> fmpz | None:
+    return (x * arb(10) ** shift + 0.5).floor().unique_fmpz()
+
+
+def _exponent(x: arb) -> int:
+    """floor(log10 |x|), or one less where the ball leaves it in doubt."""
+    with precision(100):
+        return int((x.abs_lower().log() / arb.const_log10()).lower().floor().fmpz())
+
+
+def significant(value: Real, digits: int) -> Decimal:
+    """The value correctly rounded to `digits` significant digits."""
+    ceiling = _TEN**digits
+
+    def rounded(x: arb, nearest: Callable[[int], fmpz | None]) -> Decimal | None:
+        shift = digits - 1 - _exponent(x)
+        while (n := nearest(shift)) is not None and abs(n) >= ceiling:
+            shift -= 1
+        return None if n is None else Decimal(f"{n}e{-shift}")
+
+    def exactly(x: fmpq) -> Decimal:
+        with precision(100):
+            answer = rounded(arb(x), lambda shift: _nearest(x.p, x.q, shift)) if x else None
+        return answer or Decimal(0)
+
+    return _decide(
+        value,
+        max(_START, math.ceil(digits * math.log2(10)) + 10),
+        exactly,
+        lambda x: None if x.contains(0) else rounded(x, lambda shift: _nearest_to_ball(x, shift)),
+        f"this value is too close to 0, or to halfway between two {digits}-digit decimals, to be rounded "
+        "with certainty; ask for one digit more",
+    )
+
+
+def fixed(value: Real, places: int) -> Decimal:
+    """The value correctly rounded to `places` decimal places."""
+    n = _decide(
+        value,
+        max(_START, math.ceil(places * math.log2(10)) + 10),
+        lambda x: _nearest(x.p, x.q, places),
+        lambda x: _nearest_to_ball(x, places),
+        f"this value is too close to halfway between two {places}-place decimals to be rounded with "
+        "certainty; ask for one place more",
+    )
+    return Decimal(f"{n}e{-places}")

@@ -1,0 +1,89 @@
+"""P(X < Y) for any positive shapes, as a series of positive terms with a proved error bound.
+
+Write g = P(X > Y), s = a+b+c+d, h = B(a+c, b+d)/(B(a,b) B(c,d)) and w = h/(ad). Three moves raise g:
+
+    slide: (a+1, b-1, c-1, d+1)    adds (s-1) w    and multiplies w by (b-1)(c-1)/((a+1)(d+1))
+    a + 1                          adds d w        and multiplies w by (a+b)(a+c)/(s (a+1))
+    d + 1                          adds a w        and multiplies w by (d+b)(d+c)/(s (d+1))
+
+Sliding while b and c allow it, then raising a and d in turn, takes g to 1, so the additions total 1 - g.
+
+Rounding. With ad ≥ bc every multiplier is below 1, so after n moves in fixed point w is at most n units low.
+
+Tail. Raising a multiplies h by 1 - (d - bc/a)/s. In each round s grows by 2 and d - bc/a by at least 1, so that
+fraction stays above the smaller of its present value and 1/2; likewise y = (a + 1 - bc/d)/(s + 1) when d is raised.
+What remains is therefore at most the geometric series (a + d) w / min(y, 1/2).
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from flint import arb, fmpz
+
+from exactbeta.core.gamma import Gammas, gammas
+from exactbeta.core.numbers import Number, guard_bits, precision, within
+from exactbeta.progress import Progress
+
+
+def step_size(a: Number, b: Number, c: Number, d: Number) -> Gammas:
+    """h = B(a+c, b+d) / (B(a,b) B(c,d))."""
+    return gammas((a + c, b + d, a + b, c + d), (a + b + c + d, a, b, c, d))
+
+
+def tail_bound(a: Any, b: Any, c: Any, d: Any, one: int = 1) -> tuple[Any, Any]:
+    """(p, q) such that 1 - g ≤ w p/q, where ad ≥ bc and the shapes are counted in units of 1/`one`."""
+    gap, size = (a + one) * d - b * c, (a + b + c + d + one) * d
+    return (a + d) * max(size, 2 * gap), gap
+
+
+def below(shapes: tuple[Number, Number, Number, Number], bits: int) -> arb:
+    """An enclosure of P(X < Y), for shapes with ad ≥ bc."""
+    one = math.lcm(*(x.denominator for x in shapes))
+    a, b, c, d = (x.numerator * (one // x.denominator) for x in shapes)
+    s = a + b + c + d
+    scale = bits + 56 + ((s + bits * one) // max(a, d)).bit_length()
+    with precision(bits + guard_bits(s / one)):
+        logs = [(arb(x) / one).lgamma() for x in (a + c, b + d, a + b, c + d, s, a, b, c, d)]
+        unit = (sum(logs[:4]) - sum(logs[4:], arb(0))).exp() * one / (a * d)
+
+    w: Any = 1 << scale if bits < 1500 else fmpz(1) << scale  # Python's own integers are quicker when short
+    slid = moves = 0
+    slides = (min(b, c) - 1) // one
+    spread = math.sqrt(1 / (one / a + one / b + one / c + one / d))
+    enough = bits + int(spread).bit_length()
+    with Progress("series", 1.3 * spread * math.sqrt(bits) + bits) as progress:
+        while moves < slides and w << enough > slid:
+            count = min(slides - moves, 16 + moves // 8, 4096)
+            for _ in range(count):
+                slid += w
+                a += one
+                b -= one
+                c -= one
+                d += one
+                w = w * (b * c) // (a * d)
+            moves += count
+            progress.advance(count)
+
+        added = slid * (s - one)
+        while True:
+            p, q = tail_bound(a, b, c, d, one)
+            if w * p << bits <= added * q:
+                break
+            count = min(12 + moves // 16, 1024)
+            for _ in range(count):
+                added += w * d
+                w = w * ((a + b) * (a + c)) // (s * (a + one))
+                a += one
+                s += one
+                added += w * a
+                w = w * ((d + b) * (d + c)) // (s * (d + one))
+                d += one
+                s += one
+            moves += 2 * count
+            progress.advance(2 * count)
+
+    error = moves * moves * s + (w + moves) * p // q + 1
+    with precision(bits + 20):
+        return unit * (arb(added) + within(error)) / (fmpz(1) << scale)

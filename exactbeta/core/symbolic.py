@@ -1,0 +1,142 @@
+"""The SymPy side: closed forms as expressions, and shapes that are symbols."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import sympy
+
+from exactbeta import limits
+from exactbeta.core.gamma import Gammas
+from exactbeta.core.real import Atom, Inverse, Product, Real
+from exactbeta.errors import InputError, LimitError
+
+
+def rational(x: Any) -> Any:
+    return sympy.Rational.from_coprime_ints(int(x.numerator), int(x.denominator))
+
+
+def expression(value: Real) -> Any:
+    """A solved value."""
+    terms = [rational(weight) * _atom(atom) for atom, weight in value.terms.items()]
+    return sympy.Add(rational(value.constant), *terms)
+
+
+def _atom(atom: Atom) -> Any:
+    if isinstance(atom, Product):
+        return expression(atom.left) * expression(atom.right)
+    if isinstance(atom, Inverse):
+        return 1 / expression(atom.of)
+    assert isinstance(atom, Gammas)
+    factors = [sympy.gamma(rational(x)) ** k for x, k in atom.gammas]
+    # SymPy simplifies a root by raising the base's factors to its numerator, which is ruinous if that is large.
+    roots = [sympy.Pow(rational(x), rational(e), evaluate=e.denominator <= 100) for x, e in atom.powers]
+    return sympy.Mul(*factors, *roots, evaluate=all(e.denominator <= 100 for _, e in atom.powers))
+
+
+def shape(x: Any) -> Any:
+    return x if isinstance(x, sympy.Basic) else rational(x)
+
+
+def _rising(x: Any, n: int) -> list[Any]:
+    """The factors of (x)_n. They stay in a list, since SymPy would multiply a number into a lone bracket."""
+    return [sympy.factor(x + k) for k in range(n)]
+
+
+def _check_terms(count: int) -> None:
+    if count > limits.SYMBOLIC_TERMS:
+        raise LimitError(
+            f"a formula in symbols is limited to {limits.SYMBOLIC_TERMS} terms, and this one has {count}; "
+            "use smaller shapes, or numbers for the symbols"
+        )
+
+
+def mean(a: Any, b: Any) -> Any:
+    return shape(a) / (shape(a) + shape(b))
+
+
+def variance(a: Any, b: Any) -> Any:
+    a, b = shape(a), shape(b)
+    return a * b / ((a + b) ** 2 * (a + b + 1))
+
+
+def may_be_integers(*shapes: Any) -> bool:
+    return all(shape(x).is_integer is not False for x in shapes)
+
+
+def greater(*shapes: Any) -> Any:
+    """P(X > Y): factored if a shape is a given integer, and otherwise the finite sum left as a sum."""
+    a, b, c, d = map(shape, shapes)
+    if (a, b) == (c, d):
+        return sympy.Rational(1, 2)
+    orders = [(False, (a, b, c, d)), (False, (d, b, c, a)), (True, (b, a, d, c)), (True, (c, a, d, b))]
+    ways = [
+        (flip, (p, r, q, s) if r.is_Integer else (p, q, r, s))
+        for flip, (p, q, r, s) in orders
+        if p.is_Integer
+    ]
+    if ways:
+        flip, chosen = min(ways, key=lambda way: (not way[1][1].is_Integer, way[0], way[1][0]))
+        return _finite(flip, *chosen)
+    if may_be_integers(c, d):
+        return _theorem(a, b, c, d)
+    if may_be_integers(a, b):
+        return 1 - _theorem(c, d, a, b)
+    raise InputError(
+        "no formula is known for these shapes; make one shape an integer, or give the symbols values"
+    )
+
+
+def _theorem(a: Any, b: Any, c: Any, d: Any) -> Any:
+    taken = {symbol.name for symbol in sympy.Tuple(a, b, c, d).free_symbols}
+    j = (sympy.Dummy if "j" in taken else sympy.Symbol)("j", integer=True)
+    n = c + d - 1
+    return sympy.Sum(sympy.binomial(n, j) * sympy.beta(a + j, b + n - j) / sympy.beta(a, b), (j, c, n))
+
+
+def with_gammas(formula: Any) -> Any:
+    """SymPy leaves beta(3, 2) unevaluated, so a formula for substituting into needs Gamma values."""
+    return formula.replace(sympy.beta, lambda x, y: sympy.gamma(x) * sympy.gamma(y) / sympy.gamma(x + y))
+
+
+def _finite(flip: bool, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """g = B(c, b+d)/B(c, d) × Σ_{i<a} (b)_i (c)_i / ((b+c+d)_i i!), or its complement."""
+    _check_terms(int(a) + (int(b) if b.is_Integer else 0))
+    unknown = list(dict.fromkeys(x for x in (b, c, d) if not x.is_Rational))
+    ring, *generators = sympy.ring([sympy.Dummy() for _ in unknown], sympy.QQ)
+    pb, pc, pd = (generators[unknown.index(x)] if x in unknown else ring(x) for x in (b, c, d))
+    top = bottom = ring.one
+    for i in reversed(range(int(a) - 1)):
+        bottom *= (pb + pc + pd + i) * (i + 1)
+        top = bottom + top * (pb + i) * (pc + i)
+    divisors = [*_rising(b + c + d, int(a) - 1), sympy.factorial(a - 1)]
+
+    def quotient(polynomial: Any, *others: Any) -> Any:
+        constant, factors = _factored(polynomial)
+        above = [sympy.expand(f.as_expr(*unknown)) ** k for f, k in factors]
+        return sympy.Mul(constant, *others, *above, *(1 / x for x in divisors))
+
+    if not b.is_Integer:
+        gamma = sympy.gamma
+        value = quotient(top, gamma(b + d), gamma(c + d), 1 / gamma(b + c + d), 1 / gamma(d))
+        return 1 - value if flip else value
+    divisors += _rising(c + d, int(b))
+    if not flip:
+        return quotient(top, *_rising(d, int(b)))
+    whole = bottom * math.prod(pc + pd + k for k in range(b))
+    return quotient(whole - top * math.prod(pd + k for k in range(b)))
+
+
+def _factored(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
+    """FLINT factors in milliseconds what takes SymPy minutes."""
+    from flint import fmpq, fmpq_mpoly_ctx
+
+    ring = polynomial.ring
+    context = fmpq_mpoly_ctx.get(("x", ring.ngens))
+    terms = {powers: fmpq(int(k.numerator), int(k.denominator)) for powers, k in polynomial.terms()}
+    constant, factors = context.from_dict(terms).factor()
+    return rational(constant), [
+        (ring({tuple(map(int, powers)): rational(k) for powers, k in factor.terms()}), int(count))
+        for factor, count in factors
+    ]

@@ -1,0 +1,42 @@
+"""Every size limit, with its reason."""
+
+from fractions import Fraction
+
+# The range over which the error bounds are tested. The slack lets a prior sit on top of 10^10 patients.
+MIN_SHAPE = Fraction(1, 10**9)
+MAX_SHAPE = 2 * 10**10
+
+# Digits in the numerator or denominator of a typed number; every term of a series carries them all.
+NUMBER_DIGITS = 400
+
+# Digits of a decimal. Integration costs about the cube of the digits, a series about their square.
+DIGITS = 10_000
+INTEGRAL_DIGITS = 1_000
+
+# Exact work is costed by fixed formulas in nominal seconds, so that the choice is the same on every machine.
+EXACT_BY_DEFAULT = 2.0
+EXACT_ON_REQUEST = 3_000.0
+EXACT_FOR_DISPLAY = 0.02
+
+# The cost of a trial grows faster than its number of arms.
+ARMS = 500
+
+# Simulation holds one batch in memory, so this bounds time alone.
+DRAWS = 10**9
+
+# Terms of a formula in symbols; factoring is the cost.
+SYMBOLIC_TERMS = 60
+
+# Characters that terms="all" may print: past this, no reader or typesetter copes.
+PRINTED_CHARACTERS = 5_000_000
+
+# Typed mathematics. A page of working is a few kilobytes, nested a few deep.
+TEXT_BYTES = 100_000
+NESTING = 100
+VALUE_BITS = 1_000_000
+SUM_TERMS = 5_000
+DEGREE = 2_000
+
+# Worksheets: a large lecture course, and a long examination.
+VARIANTS = 2_000
+PROBLEMS = 100

@@ -1,0 +1,3 @@
+"""The package version, which every worksheet prints."""
+
+__version__ = "1.0.0"
