@@ -1,0 +1,1 @@
+"""Written mathematics: a tree, its value, its parser and its printers. It knows nothing of posteriors."""

@@ -1,0 +1,1 @@
+"""Blocks into formats: the terminal, Markdown, LaTeX, HTML, Typst and PDF; quiz files; plots."""
