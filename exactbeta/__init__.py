@@ -1,0 +1,66 @@
+"""Compare Beta posteriors exactly, and show the work.
+
+>>> from exactbeta import Beta, P
+>>> P(Beta(3, 2) > Beta(2, 3))
+53/70
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from exactbeta.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from exactbeta.checker.checking import check
+    from exactbeta.checker.simulation import simulate
+    from exactbeta.checker.verification import verify
+    from exactbeta.errors import ExactBetaError
+    from exactbeta.exercises.worksheet import Worksheet
+    from exactbeta.explainer import explain
+    from exactbeta.model.asking import P
+    from exactbeta.model.rates import Beta
+    from exactbeta.model.results import Result
+    from exactbeta.model.trial import SameAs, Trial
+    from exactbeta.render.plots import plot
+
+__all__ = [
+    "Beta",
+    "ExactBetaError",
+    "P",
+    "Result",
+    "SameAs",
+    "Trial",
+    "Worksheet",
+    "check",
+    "explain",
+    "plot",
+    "simulate",
+    "verify",
+]
+
+# Each name is imported on first use, so that a plain fraction waits for nothing else.
+_HOMES = {
+    "Beta": "model.rates",
+    "ExactBetaError": "errors",
+    "P": "model.asking",
+    "Result": "model.results",
+    "SameAs": "model.trial",
+    "Trial": "model.trial",
+    "Worksheet": "exercises.worksheet",
+    "check": "checker.checking",
+    "explain": "explainer",
+    "plot": "render.plots",
+    "simulate": "checker.simulation",
+    "verify": "checker.verification",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'exactbeta' has no attribute {name!r}")
+        return globals().setdefault(name, getattr(import_module(f"exactbeta.{_HOMES[name]}"), name))
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""What users hold: rates, events, trials and results; and reading counts, tables and questions."""
