@@ -1,0 +1,157 @@
+"""The probability that one of three or more independent arms is best."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+
+from flint import fmpq_poly, fmpz, fmpz_poly
+
+from exactbeta.core import one_arm, polynomials
+from exactbeta.core.gamma import beta
+from exactbeta.core.numbers import Number, Shapes, whole
+from exactbeta.core.real import Real
+from exactbeta.document import Block, say, show
+from exactbeta.explainer import direct, numerical
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.writing import B, F, Length, density, error_bound, f, k_, near, x_
+from exactbeta.model.wording import Names
+from exactbeta.notation.numerals import polynomial
+from exactbeta.notation.tree import Expr, Sym, chain, expr, integral, mul, product
+
+_BY_HAND = 20  # the degree of the integrand
+
+
+def beaten(names: Names, arms: list[int], highest: bool) -> Expr:
+    """The chance that these arms all do worse than x."""
+    return mul(F(names, i) if highest else 1 - F(names, i) for i in arms)
+
+
+def by_hand(names: Names) -> bool:
+    shapes = [x for rate in names.rates for x in rate.shapes]
+    return whole(*shapes) and sum(shapes) - len(names.rates) <= _BY_HAND
+
+
+def cdfs(names: Names) -> Block:
+    return show(
+        *(chain(F(names, j), polynomial(polynomials.cdf(*r.shapes), x_)) for j, r in enumerate(names.rates))
+    )
+
+
+def beaten_polynomial(names: Names, arms: list[int], highest: bool) -> fmpq_poly:
+    factors = [polynomials.cdf(*names.rates[i].shapes) for i in arms]
+    return math.prod((p if highest else 1 - p for p in factors), start=fmpq_poly([1]))
+
+
+def steps(names: Names, values: Mapping[int, Real], highest: bool, length: Length) -> Iterator[Step]:
+    arms = list(values)[: 3 if len(values) > min(length.terms, 8) and length.terms < math.inf else None]
+    others = {j: [i for i in range(len(names.rates)) if i != j] for j in arms}
+    yield step(
+        "condition",
+        "Condition on the arm's own rate",
+        say(
+            "If an arm's rate equals {}, that arm is best when every other rate lies {} {}. Given {}, those events are "
+            "independent, so their probabilities multiply. Then average over the arm's density:",
+            x_, "below" if highest else "above", x_, x_,
+        ),
+        show(*(chain(names.of("q", j), integral(x_, f(names, j) * beaten(names, others[j], highest))) for j in arms)),
+        say("The other {} arms are treated in the same way.", len(values) - len(arms), lead="…") if len(arms) < len(values) else None,
+        hint="Fix the arm's rate at x. Every other rate must then do worse than x: multiply those probabilities.",
+    )  # fmt: skip
+    integers = all(whole(*rate.shapes) for rate in names.rates)
+    exact = all(value.is_rational for value in values.values())
+    if by_hand(names):
+        words = say("The shapes are integers, so each CDF is a polynomial:")
+        yield step(
+            "expand",
+            "Write out the CDFs",
+            words,
+            cdfs(names),
+            hint="With integer shapes, each CDF is a polynomial.",
+        )
+    elif integers and exact:
+        yield _binomial_tails()
+    elif exact:
+        words = say(
+            "All arms but one have polynomial CDFs, so the moments of that one give each integral exactly."
+        )
+        yield step("method", "Choose the method", words)
+    else:
+        yield step("method", "Choose the method", numerical.METHOD, hint="Evaluate the integral numerically.")
+    for j in arms:
+        if by_hand(names):
+            blocks = _expanded(names, j, others[j], highest, values[j])
+        elif integers and exact:
+            blocks = _beta_sum(names, j, others[j], highest, values[j], length)
+        else:
+            blocks = _numerically(names, j, others[j], highest, values[j], length)
+        title = f"Integrate for arm {names.rates[j].name}" if names.is_arm(j) else "Integrate"
+        yield step("integrate", title, *blocks)
+
+
+def _expanded(names: Names, j: int, others: list[int], highest: bool, value: Real) -> Iterator[Block]:
+    own = polynomials.density(*names.rates[j].shapes)
+    yield say(
+        "Multiply the density {} by the other arms' factors, and integrate each power:",
+        chain(f(names, j), polynomial(own, x_)),
+    )
+    links = direct.integrated(own * beaten_polynomial(names, others, highest))
+    yield show(chain(names.of("q", j), *links, value.solve().constant))
+
+
+def _binomial_tails() -> Step:
+    n = Sym("N")
+    return step(
+        "expand",
+        "Multiply the binomial tails",
+        say(
+            "The shapes are integers, so each factor is a binomial tail. Their product is again a sum of terms {}, "
+            "with whole-number coefficients, and each such term integrates to a Beta function.",
+            x_**k_ * (1 - x_) ** (n - k_),
+        ),
+        hint="Each CDF is a binomial tail. Multiply them, and integrate each term to a Beta function.",
+    )
+
+
+def _beta_sum(
+    names: Names, j: int, others: list[int], highest: bool, value: Real, length: Length
+) -> Iterator[Block]:
+    """The first terms. Where the lowest rate is best, successes and failures change places."""
+
+    def oriented(i: int) -> tuple[int, int]:
+        a, b = names.rates[i].shapes
+        return (int(a), int(b)) if highest else (int(b), int(a))
+
+    rivals, (a, b) = [oriented(i) for i in others], oriented(j)
+    tails = (fmpz_poly([fmpz.bin_uiui(c + d - 1, c + k) for k in range(min(d, 3))]) for c, d in rivals)
+    weights = math.prod(tails, start=fmpz_poly([1])).coeffs()[:3]
+    first, spare = sum(c for c, _ in rivals), sum(d - 1 for _, d in rivals)
+    lines = []
+    for k, weight in enumerate(weights):
+        shapes: Shapes = a + first + k, b + spare - k
+        size = Real.of(beta(*shapes)) * weight * Real.of(beta(a, b).raised(-1))
+        ratio = B(*shapes) / B(a, b) if highest else B(*shapes[::-1]) / B(b, a)
+        term = [product(expr(weight), ratio)] if weight.bit_length() < 3 * length.digits else []
+        lines.append(chain(Sym("t", str(k + 1)), *term, *near(size)))
+    yield say("The sum has {} terms, and begins", f"{spare + 1:,}") if spare > 2 else say("The terms are")
+    yield show(*lines)
+    yield say("Added without rounding, they give")
+    yield show(chain(names.of("q", j), *length.links(value)))
+
+
+def _numerically(
+    names: Names, j: int, others: list[int], highest: bool, value: Real, length: Length
+) -> Iterator[Block]:
+    shapes = names.rates[j].shapes
+
+    def chance(x: Number) -> Real:
+        factors = (one_arm.cdf(*names.rates[i].shapes, x) for i in others)
+        return math.prod((p if highest else 1 - p for p in factors), start=Real.of(1))
+
+    yield show(chain(f(names, j), density(*shapes)))
+    if len(others) < 10:
+        factor = beaten(names, others, highest) if len(others) < 3 else "Others do worse"
+        yield from numerical.integrand(shapes, f(names, j), factor, chance)
+    yield show(chain(names.of("q", j), *(length.links(value) if value.is_rational else near(value, 15))))
+    if not value.is_rational:
+        yield error_bound(value)

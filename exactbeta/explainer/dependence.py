@@ -1,0 +1,184 @@
+"""Questions about tied arms, mixtures and draws."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from exactbeta.core import one_arm
+from exactbeta.core.real import Real
+from exactbeta.document import Paragraph, Phrase, listed, phrase, say, show, table
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.writing import Length, a_, applied, b_, c_, d_, equation
+from exactbeta.model import answers, wording
+from exactbeta.model import questions as q
+from exactbeta.model.posterior import Variable, cases
+from exactbeta.model.results import Result
+from exactbeta.model.wording import Names
+from exactbeta.notation.tree import Expr, add, call, chain, expr, product
+
+
+def structure(names: Names, variables: Sequence[Variable]) -> Phrase:
+    """Such as θ_A = θ_B ~ Beta(2, 2)."""
+    groups = []
+    for variable in dict.fromkeys(variables):
+        first, *tied = (symbol for symbol, v in zip(names.symbols, variables) if v is variable)
+        groups.append(chain(first, *tied, "~", wording.beta(*variable.shapes)))
+    return listed(groups)
+
+
+def assumptions(names: Names) -> Step:
+    rates = names.rates
+    if rates[0].draws is not None:
+        words = say(
+            "The joint posterior is known through {} paired draws, taken to be independent.",
+            f"{len(rates[0].draws):,}",
+        )
+        return step("assumptions", "What is assumed", words)
+    weighted = cases(rates)
+    rest = "Rates that are not equal are independent." if len(rates) > 1 else ""
+    if len(weighted) == 1:
+        words = say(
+            "The joint posterior has {}. {}",
+            structure(names, weighted[0][1]),
+            rest * (len(set(weighted[0][1])) > 1),
+        )
+        return step("assumptions", "What is assumed", words, _key(names))
+    rows = [
+        (str(i), Length().links(Real.of(w))[-1], structure(names, v)) for i, (w, v) in enumerate(weighted, 1)
+    ]
+    words = say("The posterior is a mixture of these cases. {}", rest)
+    return step(
+        "assumptions", "What is assumed", words, table(("Case", "Weight", "Rates"), rows), _key(names)
+    )
+
+
+def _key(names: Names) -> Paragraph | None:
+    hidden = [j for j, rate in enumerate(names.rates) if names.is_arm(j) and rate.name != names.tags[j]]
+    return (
+        say("Here {}.", listed([phrase("{} is {}", names.symbols[j], names.rate(j)) for j in hidden]))
+        if hidden
+        else None
+    )
+
+
+def _rule(question: q.Question) -> str:
+    if isinstance(question, q.Allocation):
+        rule = (
+            "shares that draw equally among them"
+            if question.ties == "uniform"
+            else "gives it to the first of them"
+        )
+        return f"Tied arms draw the same rate. When that is the best draw, the tie rule {rule}."
+    if isinstance(question, q.Best | q.Compare):
+        if question.strict:
+            return "Tied arms have the same rate, so a strict inequality between them never holds."
+        return "Tied arms have the same rate, and a weak inequality counts each of them as being as good as the other."
+    return "Tied arms count as one rate."
+
+
+def _in_case(question: q.Question, variables: Sequence[Variable]) -> Real:
+    if isinstance(question, q.Mean):
+        return Real.of(one_arm.mean(*variables[question.arm].shapes))
+    if isinstance(question, q.ArmQuestion):
+        return answers.arms_in_case(question, variables)[question.arm]
+    return answers.in_case(question, variables)
+
+
+def _as_two_arms(question: q.Question, variables: Sequence[Variable]) -> Expr | None:
+    """The case's value in terms of g, where two distinct rates compete."""
+    distinct = list(dict.fromkeys(variables))
+    if len(distinct) != 2 or not isinstance(question, q.Best | q.Allocation):
+        return None
+    own, other = distinct if distinct[0] is variables[question.arm] else distinct[::-1]
+    shapes = (*own.shapes, *other.shapes) if question.highest else (*other.shapes, *own.shapes)
+    return product(answers.tie_share(question, variables, question.arm), applied("g", *shapes))
+
+
+def steps(question: q.Question, names: Names, values: Mapping[int, Real], length: Length) -> Iterator[Step]:
+    weighted = cases(question.rates)
+    if any(len(set(variables)) < len(variables) for _, variables in weighted):
+        yield step(
+            "ties",
+            "Deal with the ties",
+            say("{}", _rule(question)),
+            hint="Tied arms are one rate. Decide what a tie counts as.",
+        )
+    if isinstance(question, q.Variance):
+        yield _mixed_variance(names, values[0], length)
+        return
+    lines, uses_g = [], False
+    weights = [Real.of(weight) for weight, _ in weighted]
+
+    def mixed(parts: list[Expr]) -> Expr:
+        return add(
+            product(w, part) if len(weighted) == 1 else w * part
+            for w, part in zip(parts, parts[len(weights) :])
+        )
+
+    for j, value in values.items():
+        one = replace(question, arm=j) if isinstance(question, q.ArmQuestion) else question
+        parts = [_in_case(one, variables) for _, variables in weighted]
+        named = [_as_two_arms(one, variables) for _, variables in weighted]
+        formula = [x or length.exact(part) for x, part in zip(named, parts)]
+        known = [x for x in (*map(length.exact, weights), *formula) if x]
+        through_g = [mixed(known)] if any(named) and len(known) == 2 * len(weights) else []
+        uses_g |= bool(through_g)
+        lines.append(
+            equation(
+                wording.label(one, names),
+                *through_g,
+                *length.worked(mixed, weights + parts),
+                *length.links(value),
+            )
+        )
+    g = say(
+        "Here {} is the probability that {} exceeds an independent {}.",
+        call("g", a_, b_, c_, d_), call("Beta", a_, b_), call("Beta", c_, d_),
+    )  # fmt: skip
+    if len(weighted) > 1:
+        words = say("Answer the question within each case, then average with the cases' weights:")
+    else:
+        words = say("What remains is a question about the distinct rates:")
+    yield step(
+        "cases",
+        "Combine",
+        words,
+        show(*lines),
+        g if uses_g else None,
+        hint="Answer the question in each case, and weight the answers.",
+    )
+
+
+def _mixed_variance(names: Names, value: Real, length: Length) -> Step:
+    theta, mean = names.symbols[0], Real.of(answers.mean(names.rates[0]))
+    links = length.worked(lambda p: p[0] - p[1] ** 2, [value + mean * mean, mean])
+    return step(
+        "variance",
+        "Combine the moments",
+        say("The mean and the mean square are weighted averages over the cases, though the variance is not:"),
+        show(chain(call("Var", theta), call("E", theta**2) - call("E", theta) ** 2, *links)),
+        hint="Average the first two moments over the cases, then subtract the square of the mean.",
+    )
+
+
+def from_draws(question: q.Question, results: Sequence[Result]) -> Step:
+    count = len(question.rate.draws)
+    how = "Record in each draw whether the event holds; the estimate is the proportion of draws in which it does."
+    if not isinstance(question, q.Event):
+        how = "Work the quantity out from the draws, keeping the arms of each draw together."
+    blocks = [say("{} Pairing keeps whatever dependence the arms have.", how)]
+    if isinstance(question, q.Event) and len(results) == 1 and 0 < results[0] < 1:
+        hits = results[0].value.constant * count
+        p = expr(hits) / count
+        error = call("√", p * (1 - p) / (count - 1))
+        blocks.append(
+            say(
+                "It holds in {} of the {} draws, so the estimate is {}, with standard error {}.",
+                hits,
+                count,
+                p,
+                error,
+            )
+        )
+    return step("draws", "Average over the draws", *blocks, hint="Count the draws in which the event holds.")

@@ -1,0 +1,47 @@
+"""What to show of an integral that is evaluated numerically."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from exactbeta.core import one_arm
+from exactbeta.core.numbers import Number, Shapes, plain
+from exactbeta.core.real import Real
+from exactbeta.document import Block, say, table
+from exactbeta.explainer.writing import typed, x_
+from exactbeta.notation import numerals
+from exactbeta.notation.tree import Expr
+
+METHOD = say(
+    "No short exact form is at hand, so the integral is evaluated numerically. The range is cut into panels; on each, the "
+    "integrand is replaced by its Taylor polynomial, which integrates exactly, and the remainder is bounded."
+)
+
+
+def _landmarks(shapes: Shapes, low: Number, high: Number) -> list[Number]:
+    """Round numbers across the bulk of the density."""
+    mean = one_arm.mean(*shapes)
+    spread = math.sqrt(one_arm.second_moment(*shapes) - mean**2)
+    unit = Fraction(10) ** math.floor(math.log10(spread))
+    points = [plain(round((mean + k * Fraction(spread)) / unit) * unit) for k in (-2, -1, 0, 1, 2)]
+    return [x for x in dict.fromkeys(points) if low < x < high]
+
+
+def integrand(
+    shapes: Shapes,
+    density: Expr,
+    factor: Expr | str,
+    chance: Callable[[Number], Real],
+    low: Number = 0,
+    high: Number = 1,
+) -> Iterator[Block]:
+    """A few values of density × chance."""
+    rows = []
+    for x in _landmarks(shapes, low, high):
+        values = one_arm.pdf(*shapes, x), chance(x)
+        rows.append([typed(x), *(numerals.rounded(v, 4) for v in (*values, values[0] * values[1]))])
+    if rows:
+        yield say("Some values of the integrand, rounded:")
+        yield table((x_, density, factor, "Product"), rows)

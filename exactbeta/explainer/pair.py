@@ -1,0 +1,64 @@
+"""Two independent rates, the one that is to be larger first."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from exactbeta.core.real import Real
+from exactbeta.document import say, show
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.writing import F, Length, a_, b_, c_, d_, f, x_
+from exactbeta.model.wording import Names
+from exactbeta.notation.tree import Expr, Sym, call, chain, integral
+
+
+@dataclass(frozen=True)
+class Pair:
+    names: Names
+    first: int
+    second: int
+    value: Real
+    length: Length
+    letters: tuple[Sym, ...] = (a_, b_, c_, d_)
+
+    @property
+    def shapes(self) -> tuple[Any, Any, Any, Any]:
+        return (*self.names.rates[self.first].shapes, *self.names.rates[self.second].shapes)
+
+    @property
+    def X(self) -> Sym:
+        return self.names.symbols[self.first]
+
+    @property
+    def Y(self) -> Sym:
+        return self.names.symbols[self.second]
+
+    @property
+    def f(self) -> Expr:
+        return f(self.names, self.first)
+
+    @property
+    def F(self) -> Expr:
+        return F(self.names, self.second)
+
+    @property
+    def label(self) -> Expr:
+        return call("P", chain(self.X, ">", self.Y))
+
+    def reversed(self) -> Pair:
+        letters = self.letters[2:] + self.letters[:2]
+        return replace(self, first=self.second, second=self.first, value=1 - self.value, letters=letters)
+
+    def conditioning(self) -> Step:
+        return step(
+            "condition",
+            "Condition on one rate",
+            say(
+                "If {} equals {}, then {} says that {} lies below {}. By independence, that has probability {}. "
+                "Average it over the density of {}:",
+                self.X, x_, chain(self.X, ">", self.Y), self.Y, x_, self.F, self.X,
+            ),
+            show(chain(self.label, integral(x_, self.f * self.F))),
+            hint="Fix the value of one rate. What must the other then do, and which function gives that probability?",
+        )  # fmt: skip

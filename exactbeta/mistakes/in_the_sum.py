@@ -1,0 +1,117 @@
+"""Mistakes in carrying out the finite sum Σ_j C(n,j) B(a+j, b+n-j)/B(a,b), j = c … n, n = c+d-1."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from functools import wraps
+
+from exactbeta.core import one_arm, rounding
+from exactbeta.core.gamma import beta
+from exactbeta.core.numbers import HALF, Number, whole
+from exactbeta.core.real import Real
+from exactbeta.core.sums import hypergeometric
+from exactbeta.core.two_arms import greater
+from exactbeta.mistakes.catalogue import Values, mistake
+from exactbeta.model.answers import two_arm_shapes
+from exactbeta.model.questions import Question
+
+_BY_HAND = 5000  # nobody makes a slip in each term of a longer sum
+
+
+def _in_the_sum(values: Callable[[Number, Number, int, int], Iterable[Real]]) -> Values:
+    """Where only a and b are integers, the sum is for the reverse ordering."""
+
+    @wraps(values)
+    def of_question(question: Question) -> Iterable[Real]:
+        if shapes := two_arm_shapes(question):
+            a, b, c, d = shapes
+            if whole(c, d):
+                return values(a, b, int(c), int(d))
+            if whole(a, b):
+                return [1 - value for value in values(c, d, int(a), int(b))]
+        return ()
+
+    return of_question
+
+
+@mistake(
+    "the binomial coefficients were dropped", "Multiply each Beta value by its coefficient C(c + d − 1, j)."
+)
+@_in_the_sum
+def dropped_coefficients(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
+    if d <= _BY_HAND:
+        last = one_arm.exactly(a, b, c + d - 1, c + d - 1)
+        yield last * hypergeometric((b,), (2 - a - c - d,), d, -1)
+
+
+@mistake(
+    "the sum was not divided by B(a, b)", "Divide every term by the Beta value of the first rate's shapes."
+)
+@_in_the_sum
+def not_normalised(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
+    yield greater(a, b, c, d) * beta(a, b)
+
+
+@mistake(
+    "the terms were divided by B(c, d)", "Divide by B(a, b), which comes from the density of the first rate."
+)
+@_in_the_sum
+def wrong_denominator(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
+    yield greater(a, b, c, d) * (Real.of(beta(a, b)) / beta(c, d))
+
+
+@mistake("the sum started at j = c + 1", "Add the first term, j = c.")
+@_in_the_sum
+def first_term_missing(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
+    yield one_arm.at_least(a, b, c + d - 1, c + 1)
+
+
+@mistake("the sum stopped one term early", "Add the last term, j = c + d − 1.")
+@_in_the_sum
+def last_term_missing(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
+    yield greater(a, b, c, d) - one_arm.exactly(a, b, c + d - 1, c + d - 1) if d > 1 else Real.of(0)
+
+
+@mistake("n was taken as c + d", "Set up the sum again with n = c + d − 1.")
+@_in_the_sum
+def n_too_large(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
+    yield greater(a, b, c, d + 1)
+
+
+@mistake("Γ(n) was taken as n!", "Work out the Beta values again with Γ(n) = (n − 1)!.")
+@_in_the_sum
+def gamma_as_factorial(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
+    yield greater(a + 1, b + 1, c, d) * Fraction(a + b + c + d, a + b + 1)
+
+
+@mistake(
+    "the terms were rounded before they were added", "Keep the terms as fractions, and round only the total."
+)
+@_in_the_sum
+def rounded_early(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
+    if 1 < d <= 12 and c < 100:
+        terms = [one_arm.exactly(a, b, c + d - 1, j).solve() for j in range(c, c + d)]
+        for places in (2, 3, 4):
+            yield Real.of(sum(Fraction(rounding.fixed(term, places)) for term in terms))
+
+
+@mistake(
+    "the fractional shapes were rounded, so that factorials or the finite sum could be used",
+    "Keep the shapes as they are: the sum needs only c and d to be integers, and Gamma values replace factorials.",
+    warning="Do not round fractional shapes in order to use factorials. That answers a question about different distributions.",
+)
+def shapes_rounded(question: Question) -> Iterator[Real]:
+    if (shapes := two_arm_shapes(question)) and not whole(*shapes):
+        roundings: list[Callable[[Number], int]] = [
+            lambda x: math.floor(x + HALF),
+            math.floor,
+            math.ceil,
+            round,
+        ]
+        for rounded in roundings:
+            a, b, c, d = (max(1, rounded(x)) for x in shapes)
+            yield greater(a, b, c, d)
+            if not whole(*shapes[:2]) and not whole(*shapes[2:]):
+                yield greater(*shapes[:2], c, d)
