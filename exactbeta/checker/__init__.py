@@ -1,0 +1,1 @@
+"""Verifying, simulating, and judging someone's working."""

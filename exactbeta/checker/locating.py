@@ -1,0 +1,118 @@
+"""Where in a wrong line the slip is, and whether a line only carries an earlier slip forward."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from exactbeta.checker import tolerance
+from exactbeta.checker.final_answer import brief
+from exactbeta.checker.problem import Problem
+from exactbeta.core.numbers import whole
+from exactbeta.core.real import Real
+from exactbeta.document import Phrase, phrase
+from exactbeta.errors import InputError, LimitError
+from exactbeta.explainer import beta_binomial
+from exactbeta.model.answers import two_arm_shapes
+from exactbeta.model.results import result
+from exactbeta.notation.tree import ONE, Add, Expr, Frac, Mul, Neg, Num, Over, children, expr, rewrite, walk
+
+_TERMS = 60
+
+
+def _terms(node: Expr, problem: Problem) -> Sequence[Expr]:
+    """The terms that a member stands for: its own, a Σ written out, or the answer's finite sum."""
+    if isinstance(node, Add):
+        return node.terms
+    if isinstance(node, Over) and node.operator == "Σ":
+        low, high = (int(problem.number(limit)) for limit in node.limits)
+        indices = range(low, min(high + 1, low + _TERMS))
+        return [rewrite(node.body, {node.variable: expr(j)}.get) for j in indices]  # type: ignore[dict-item]
+    shapes = two_arm_shapes(problem.question)
+    if shapes and whole(*shapes[2:]) and shapes[3] <= _TERMS and problem.is_answer(node):
+        a, b, c, d = shapes
+        return [beta_binomial.term(a, b, int(c + d - 1), j) for j in range(int(c), int(c + d))]
+    return [node]
+
+
+def _factors(node: Expr) -> list[Expr]:
+    if isinstance(node, Neg):
+        return _factors(node.of)
+    numeral = isinstance(node, Frac) and isinstance(node.top, Num) and isinstance(node.bottom, Num)
+    if isinstance(node, Mul | Frac) and not numeral:
+        return [factor for part in children(node) for factor in _factors(part)]
+    return [node]
+
+
+def _differing(left: Sequence[Expr], right: Sequence[Expr], problem: Problem) -> list[int]:
+    return [i for i, (u, v) in enumerate(zip(left, right)) if not tolerance.holds(u, "=", v, problem)]
+
+
+def locate(left: Expr, right: Expr, problem: Problem) -> list[tuple[int | None, Expr, Expr]]:
+    """For each slip: the term of `right` that holds it, a part of `left`, and what wrongly replaced that."""
+    before, after = _terms(left, problem), right.terms if isinstance(right, Add) else [right]
+    wrong = _differing(before, after, problem) if len(before) == len(after) else []
+    if not wrong or len(wrong) > max(1, len(after) / 2) + (len(after) == 3):
+        return [(None, left, right)]
+    found: list[tuple[int | None, Expr, Expr]] = []
+    for i in wrong:
+        old, new = before[i], after[i]
+        parts = [[x for x in _factors(term) if problem.real(x) != problem.real(ONE)] for term in (old, new)]
+        if len(parts[0]) == len(parts[1]) and len(inner := _differing(*parts, problem)) == 1:
+            old, new = parts[0][inner[0]], parts[1][inner[0]]
+        elif len(after) == 1:
+            old = left
+        found.append((i if len(after) > 1 else None, old, new))
+    return found
+
+
+def complaint(term: int | None, old: Expr, new: Expr, problem: Problem) -> Phrase:
+    where = "" if term is None else f"in term {term + 1}, "
+    if problem.unknowns(old + new, ignore_bound=True):
+        return phrase("{}{} does not equal {}.", where, brief(old), brief(new))
+    rounded = isinstance(new, Num) and tolerance.is_decimal(new)
+    digits = min(tolerance.significant_digits(new) + 2, 30) if isinstance(new, Num) and rounded else 4
+    true = result(problem.real(old))
+    exact = None if rounded or tolerance.slack(old, problem) != Real.of(0) else true.written(digits=15)
+    if old == exact or (isinstance(old, Num) and exact is None):
+        other = result(problem.real(new)).written(digits=15)
+        value = phrase(", which is {}", other) if other and other != new else ()
+        return phrase("{}{} has become {}{}.", where, brief(old), brief(new), value)
+    return phrase(
+        "{}{} is {}, not {}.", where, brief(old), (exact,) if exact else true.shown(digits, 0), brief(new)
+    )
+
+
+class Slips:
+    """Wrong values that have been written down, each with what it should have been and the line at fault."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._known: list[tuple[Expr, Expr, int]] = []
+
+    def note(self, wrong: Expr, right: Expr, line: int) -> None:
+        self._known = [*self._known[-19:], (wrong, right, line)]
+
+    def repairs(self, node: Expr) -> Iterator[tuple[Expr, int]]:
+        """The expression with earlier slips put right, and the line of the first: all at once, then singly."""
+        hits = (
+            [(part, slip) for part in itertools.islice(walk(node), 300) if (slip := self._slip(part))]
+            if self._known
+            else []
+        )
+        for chosen in [hits, *([hit] for hit in hits[:10] if len(hits) > 1)] if hits else []:
+            fixes = {id(part): slip[0] for part, slip in chosen}
+            yield rewrite(node, lambda part: fixes.get(id(part))), min(slip[1] for _, slip in chosen)  # noqa: B023
+
+    def _slip(self, part: Expr) -> tuple[Expr, int] | None:
+        for wrong, right, line in reversed(self._known):
+            try:
+                if part == wrong or (
+                    len(children(part)) != 1 and tolerance.holds(part, "=", wrong, self._problem)
+                ):
+                    return right, line
+            except LimitError:
+                raise
+            except InputError:
+                continue
+        return None

@@ -1,0 +1,179 @@
+"""The defining integrals by Gauss-Legendre quadrature in mpmath. It shares no formula and no code with the core.
+
+The variable is z = logit x, which removes end-point singularities. Each density lays out its own mesh from its
+mode, so no peak is missed, and CDFs are running integrals of the densities.
+"""
+
+from __future__ import annotations
+
+import bisect
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import mpmath
+
+from exactbeta.core.numbers import Number
+from exactbeta.progress import Progress
+
+mp = mpmath.mp.clone()  # a context of our own, so that the caller's precision is never touched
+mp.prec = 120
+
+_NODES = 12
+_PANELS = 600
+
+
+class TooHard(Exception):
+    pass
+
+
+def real(x: Number) -> Any:
+    return mp.mpf(x.numerator) / x.denominator
+
+
+def log_beta(a: Number, b: Number) -> Any:
+    """Γ(x) comes from functions that take their precision as an argument, and so are safe in threads."""
+    a_, b_, both = (mp.make_mpf(mpmath.libmp.mpf_loggamma(real(x)._mpf_, mp.prec)) for x in (a, b, a + b))
+    return a_ + b_ - both
+
+
+def logistic(z: Any) -> Any:
+    return 1 / (1 + mp.exp(-z))
+
+
+@cache
+def _rule() -> tuple[list[Any], list[Any], list[list[Any]]]:
+    """Nodes and weights on (-1, 1), and for each node the weights that integrate from -1 up to it."""
+
+    def legendre(x: Any) -> list[Any]:
+        values = [mp.one, x]
+        for k in range(1, _NODES):
+            values.append(((2 * k + 1) * x * values[k] - k * values[k - 1]) / (k + 1))
+        return values
+
+    nodes, weights = [], []
+    for i in range(_NODES):
+        x = mp.mpf(-math.cos(math.pi * (i + 0.75) / (_NODES + 0.5)))
+        for _ in range(5):
+            *_, lower, value = legendre(x)
+            slope = _NODES * (x * value - lower) / (x * x - 1)
+            x -= value / slope
+        nodes.append(x)
+        weights.append(2 / ((1 - x * x) * slope**2))
+    tables = [legendre(x) for x in nodes]
+    partial = [
+        [
+            w * (x + 1 + mp.fdot((p[k + 1] - p[k - 1], r[k]) for k in range(1, _NODES))) / 2
+            for w, r in zip(weights, tables)
+        ]
+        for x, p in zip(nodes, tables)
+    ]
+    return nodes, weights, partial
+
+
+@dataclass(frozen=True)
+class Arm:
+    """Beta(a, b), on the part of its range from `low` to `high`."""
+
+    a: Number
+    b: Number
+    low: Number = 0
+    high: Number = 1
+
+    def mesh(self, depth: float, step: float) -> list[Any]:
+        """Points out from the mode, until the log density has dropped by `depth`."""
+        a, b = float(self.a), float(self.b)
+
+        def softplus(u: float) -> float:
+            return max(u, 0) + math.log1p(math.exp(-abs(u)))
+
+        mode = math.log(a / b)
+        top = -a * softplus(-mode) - b * softplus(mode)
+        points = [mode]
+        for side in (-1, 1):
+            u = mode
+            while top + a * softplus(-u) + b * softplus(u) < depth + 25 * (min(a, b) < 1e-3):
+                y, rest = math.exp(-softplus(-u)), math.exp(-softplus(u))
+                bend = (a + b) * y * rest
+                # Going inwards, the bend grows like exp(-|u|), so stay well short of where it matters.
+                free = max(1.0, (abs(u) - math.log(a + b + 1)) / 3)
+                u += (
+                    side
+                    * step
+                    * min(free, 2.5 / (abs(a * rest - b * y) + 1e-300), 0.9 / math.sqrt(bend + 1e-300))
+                )
+                points.append(u)
+                if len(points) > 4 * _PANELS:
+                    raise TooHard
+        if (self.low, self.high) == (0, 1):
+            return sorted(points)
+        gaps = [(logistic(u) - real(self.low), logistic(-u) - real(1 - self.high)) for u in sorted(points)]
+        return [float(mp.log(left / right)) for left, right in gaps if left > 0 and right > 0]
+
+    def log_density(self) -> Callable[[Any, Any], Any]:
+        """The log density of z, given log σ(z) and log σ(-z)."""
+        a, b, width = real(self.a), real(self.b), real(self.high - self.low)
+        constant = mp.log(width) - log_beta(self.a, self.b)
+        if (self.low, self.high) == (0, 1):
+            return lambda up, down: a * up + b * down + constant
+        low, rest = real(self.low), real(1 - self.high)
+        return lambda up, down: (
+            (a - 1) * mp.log(low + width * mp.exp(up))
+            + (b - 1) * mp.log(rest + width * mp.exp(down))
+            + up
+            + down
+            + constant
+        )
+
+
+class Grid:
+    """Nodes, with each arm's density there, and its mass to the left and to the right within its range."""
+
+    def __init__(self, arms: Sequence[Arm], depth: float, fineness: float) -> None:
+        nodes, self._unit_weights, self._partial = _rule()
+        step = 1 / (fineness * max(len(arms) - 1, 1) ** 0.25)
+        meshes = [arm.mesh(depth, step) for arm in arms]
+        if any((arm.low, arm.high) != (0, 1) for arm in arms):  # at a cut, the density falls like exp(-|z|)
+            meshes.append(Arm(1, 1).mesh(min(depth, 45) + 25, step))
+        edges = [min(mesh[0] for mesh in meshes if mesh)]
+        while ahead := [
+            m[min(i + (i > 0), len(m) - 1)] for m in meshes if (i := bisect.bisect(m, edges[-1])) < len(m)
+        ]:
+            edges.append(min(ahead))
+            if len(edges) > _PANELS * fineness:
+                raise TooHard
+        self._halves = [(mp.mpf(right) - left) / 2 for left, right in zip(edges, edges[1:])]
+        points = [left + half * (1 + x) for left, half in zip(edges, self._halves) for x in nodes]
+        self.weights = [half * w for half in self._halves for w in self._unit_weights]
+        nears = [-mp.log(1 + mp.exp(-abs(z))) if abs(z) < 60 else -mp.exp(-abs(z)) for z in points]
+        self.logs = [(near, near - z) if z > 0 else (near + z, near) for z, near in zip(points, nears)]
+        self.densities = []
+        with Progress("quadrature", len(arms)) as progress:
+            for arm, mesh in zip(arms, meshes):
+                log_density = arm.log_density()
+                whole = (arm.low, arm.high) == (0, 1)
+                first, last = (
+                    (bisect.bisect(edges, end) for end in (mesh[0], mesh[-1])) if whole else (1, len(edges))
+                )
+                span = range((first - 1) * _NODES, last * _NODES)
+                self.densities.append(
+                    [mp.exp(log_density(*x)) if i in span else mp.zero for i, x in enumerate(self.logs)]
+                )
+                progress.advance()
+
+    def integral(self, *factors: Sequence[Any]) -> Any:
+        return mp.fsum(mp.fprod(values) for values in zip(self.weights, *factors))
+
+    def running(self, arm: int, from_right: bool = False) -> list[Any]:
+        order = slice(None, None, -1 if from_right else 1)
+        values, masses, total = self.densities[arm][order], [], mp.zero
+        for i, half in enumerate(self._halves[order]):
+            panel = values[i * _NODES : (i + 1) * _NODES]
+            if not any(panel):
+                masses += [total] * _NODES
+                continue
+            masses += [total + half * mp.fdot(row, panel) for row in self._partial]
+            total += half * mp.fdot(self._unit_weights, panel)
+        return masses[order]

@@ -1,0 +1,110 @@
+"""When two written values count as equal: exactly, or to the precision of their decimals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from exactbeta.core import rounding
+from exactbeta.core.real import Real, total
+from exactbeta.errors import UndecidedError
+from exactbeta.notation.evaluate import Scope, literal, sign, ten_to
+from exactbeta.notation.tree import Add, Expr, Frac, Mul, Neg, Num, Pow
+
+_ZERO = Real.of(0)
+_ROUGHLY = Fraction(1, 2000)  # what ≈ allows between two exact expressions
+_AGREEMENT = 150  # bits
+
+
+def is_decimal(node: Expr) -> bool:
+    return isinstance(node, Num) and ("." in node.digits or node.percent or node.exponent != 0)
+
+
+def significant_digits(node: Num) -> int:
+    return len(node.digits.replace(".", "").lstrip("0"))
+
+
+def places(node: Num) -> int:
+    return len(node.digits.partition(".")[2]) - node.exponent + 2 * node.percent
+
+
+def unit(node: Num) -> Real:
+    return ten_to(-places(node))
+
+
+def magnitude(value: Real) -> Real:
+    return value * sign(value)
+
+
+def slack(node: Expr, scope: Scope, alone: bool = True) -> Real:
+    """How far the value may be from what was meant, given that its decimals may have been rounded.
+
+    Within a longer expression, a decimal of one significant digit (0.5) is taken as exact.
+    """
+    match node:
+        case Num() if is_decimal(node) and (alone or significant_digits(node) > 1):
+            return unit(node) / (1 if node.cut_short else 2)
+        case Neg(of):
+            return slack(of, scope, alone)
+        case Add(terms):
+            return total(slack(term, scope, False) for term in terms)
+        case Mul() | Frac() | Pow():
+            parts = [(part, k, slack(part, scope, False)) for part, k in _factors(node, scope)]
+            # To first order, and a tenth more.
+            relative = total(
+                error * abs(k) / magnitude(scope.real(part))
+                for part, k, error in parts
+                if error != _ZERO and scope.real(part) != _ZERO
+            )
+            return magnitude(scope.real(node)) * relative * Fraction(11, 10) if relative != _ZERO else _ZERO
+    return _ZERO
+
+
+def _factors(node: Mul | Frac | Pow, scope: Scope) -> Iterator[tuple[Expr, Fraction | int]]:
+    if isinstance(node, Pow):
+        exponent = scope.real(node.exponent)
+        yield node.base, scope.number(node.exponent) if exponent.is_rational else 1
+    else:
+        yield from (
+            (part, 1) for part in (node.factors if isinstance(node, Mul) else (node.top, node.bottom))
+        )
+
+
+def equal(u: Real, v: Real) -> bool:
+    """Exactly for fractions. Irrational values are equal if they have one form, or share 45 digits."""
+    difference = u - v
+    if difference.is_rational:
+        return not difference.constant
+    if not difference.ball(60).contains(0):
+        return False
+    if u.is_rational or v.is_rational:  # then one must not mistake 1 - 1e-500 for 1
+        return sign(difference) == 0
+    try:
+        return bool(rounding.enclose(u, _AGREEMENT).overlaps(rounding.enclose(v, _AGREEMENT)))
+    except UndecidedError:
+        return sign(difference) == 0
+
+
+def close(u: Real, v: Real, allowed: Real) -> bool:
+    if allowed == _ZERO:
+        return equal(u, v)
+    return sign(u - v - allowed) <= 0 <= sign(u - v + allowed)
+
+
+def holds(left: Expr, relation: str, right: Expr, scope: Scope) -> bool:
+    u, v = scope.real(left), scope.real(right)
+    if relation in "<>≤≥":
+        side = 0 if equal(u, v) else sign(u - v)
+        return side in {"<": (-1,), ">": (1,), "≤": (-1, 0), "≥": (0, 1)}[relation]
+    allowed = slack(left, scope) + slack(right, scope)
+    if isinstance(left, Num) and isinstance(right, Num) and is_decimal(left) and is_decimal(right):
+        allowed = slack(min(left, right, key=places), scope)  # one is the other, rounded
+    if relation == "≈" and allowed == _ZERO:
+        allowed = magnitude(u) * _ROUGHLY
+    return close(u, v, allowed)
+
+
+def truncates(node: Num, value: Real) -> bool:
+    """Whether the decimal is the value with its later digits cut off."""
+    excess = value - literal(node)
+    return sign(excess) >= 0 > sign(excess - unit(node))

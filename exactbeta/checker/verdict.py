@@ -1,0 +1,58 @@
+"""What the checker says."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from exactbeta.document import Block, Displayable, Document, Phrase, say, words
+from exactbeta.mistakes import Mistake
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The status is "wrong", "follows" (correctly, from an earlier slip), "unread" or "note"."""
+
+    line: int
+    status: str
+    message: Phrase
+
+
+_LEADS = {"wrong": "is wrong", "follows": "follows", "unread": "was not checked", "note": "(note)"}
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Displayable):
+    """`correct` is True, False, or None for undecided; `line` is the first wrong line, counted from 1."""
+
+    correct: bool | None
+    summary: Phrase
+    line: int | None = None
+    findings: tuple[Finding, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
+    remarks: tuple[Phrase, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.correct is True
+
+    def document(self) -> Document:
+        lead = {True: "Correct.", False: "Not correct.", None: "Undecided."}[self.correct]
+        blocks: list[Block] = [say("{}", self.summary, lead=lead)]
+        blocks += [say("{}", f.message, lead=f"Line {f.line} {_LEADS[f.status]}:") for f in self.findings]
+        blocks += [say("{}", remark) for remark in self.remarks]
+        if len(self.mistakes) > 1:
+            blocks.append(say("More than one known mistake leads to this value."))
+        blocks += [say("{}", mistake.message) for mistake in self.mistakes]
+        return Document((), tuple(blocks))
+
+    def as_dict(self) -> dict[str, Any]:
+        """The verdict, ready for JSON."""
+        return {
+            "correct": self.correct,
+            "line": self.line,
+            "message": " ".join(map(words, (self.summary, *self.remarks))),
+            "lines": [
+                {"line": f.line, "status": f.status, "message": words(f.message)} for f in self.findings
+            ],
+            "mistakes": [{"name": mistake.name, "message": mistake.message} for mistake in self.mistakes],
+        }

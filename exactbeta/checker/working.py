@@ -1,0 +1,270 @@
+"""Checking working: each link of each chain, in order, following earlier slips through."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+
+from exactbeta.checker import tolerance
+from exactbeta.checker.final_answer import brief
+from exactbeta.checker.locating import Slips, complaint, locate
+from exactbeta.checker.problem import INDICES, Problem
+from exactbeta.checker.verdict import Finding
+from exactbeta.core.real import Real
+from exactbeta.document import Phrase, phrase
+from exactbeta.errors import InputError, LimitError
+from exactbeta.model import wording
+from exactbeta.model.typed import Reader
+from exactbeta.notation.evaluate import Undefined, Unknown, shown
+from exactbeta.notation.parser import Reading
+from exactbeta.notation.tree import Call, Expr, Sym, free_symbols
+
+VARIABLES = frozenset(map(Sym, "xytuθ"))
+_SAMPLES = Fraction(3, 7), Fraction(10, 13)
+
+
+@dataclass(frozen=True)
+class Side:
+    """A member of a chain: the sign before it, its readings, and the line of each of its terms."""
+
+    sign: str
+    readings: Sequence[Reading]
+    line: int
+    term_lines: Sequence[int] = ()
+
+    @property
+    def tree(self) -> Expr:
+        return self.readings[0].tree
+
+
+@dataclass
+class Thread:
+    """A chain so far."""
+
+    head: Expr
+    last: Side
+    truth: Expr
+    """What its members ought to equal."""
+    slip: int | None = None
+    """The line whose slip it carries."""
+    links: int = 0
+    name: Expr | None = None
+    """The name that it defines."""
+
+
+class Marker:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.findings: list[Finding] = []
+        self.threads: list[Thread] = []
+        self._slips = Slips(problem)
+
+    def report(self, line: int, status: str, message: Phrase) -> None:
+        finding = Finding(line, status, message)
+        if finding not in self.findings[-20:]:
+            self.findings.append(finding)
+
+    @contextmanager
+    def guarded(self, line: int) -> Iterator[None]:
+        """Mathematics without a value is wrong; mathematics whose value is unknown is left unchecked."""
+        try:
+            yield
+        except LimitError:
+            raise
+        except InputError as error:
+            self.report(line, "wrong" if isinstance(error, Undefined) else "unread", (f"{error}.",))
+
+    def chain(self, sides: Sequence[Side], words: str = "", doubtful: bool = False) -> Thread | None:
+        first, rest = sides[0], list(sides[1:])
+        if first.sign and self.threads:
+            thread, rest = self._resumed(first), [first, *rest]
+        elif rest and isinstance(first.tree, Sym) and rest[0].sign in "~=" and _is_distribution(rest[0].tree):
+            with self.guarded(first.line):
+                self._distribution(first.tree, rest, words)
+            return None
+        elif rest and rest[0].sign in "=≈" and self._is_new_name(first.tree):
+            thread = self._start(rest.pop(0))
+            thread.name = first.tree
+        else:
+            thread = self._start(first)
+        for side in rest:
+            with self.guarded(side.line):
+                side = self._link(thread, side, doubtful)
+            thread.last, thread.links = side, thread.links + 1
+        if thread.name is not None:
+            self.problem.define(thread.name, thread.last.tree)
+        return thread
+
+    def _is_new_name(self, node: Expr) -> bool:
+        if isinstance(node, Call):
+            return not self.problem.knows(node) and all(isinstance(arg, Sym) for arg in node.args)
+        return isinstance(node, Sym) and not self.problem.knows(node)
+
+    def _start(self, side: Side) -> Thread:
+        thread = Thread(side.tree, side, side.tree)
+        if not self.problem.has_label(side.tree) and (repairs := self._repairs(side.tree)):
+            thread.truth, thread.slip = repairs[0]
+        self.threads.append(thread)
+        return thread
+
+    def _resumed(self, side: Side) -> Thread:
+        """A line that starts with a sign carries on the latest chain, or the main one if only that fits."""
+        latest = self.threads[-1]
+        main = next((t for t in reversed(self.threads[-30:]) if self.problem.is_answer(t.head)), latest)
+        fits = main is not latest and not self._fits(latest.last.tree, side.sign, side.tree)
+        if fits and (self._fits(main.last.tree, side.sign, side.tree) or self.problem.has_label(latest.head)):
+            self.threads.remove(main)
+            self.threads.append(main)
+        return self.threads[-1]
+
+    def _distribution(self, name: Sym, sides: Sequence[Side], words: str) -> None:
+        """X ~ Beta(3, 2) names a rate; for a name that the question fixes, it is a claim."""
+        problem = self.problem
+        reader, rates = Reader({}, problem), problem.question.rates
+        stated = [reader.shapes(side.tree) for side in sides if isinstance(side.tree, Call)]
+        for side, before, after in zip(sides[1:], stated, stated[1:]):
+            if before != after:
+                self.report(
+                    side.line,
+                    "wrong",
+                    phrase("those shapes make {}, not {}.", wording.beta(*before), side.tree),
+                )
+        own = problem.rates.get(name)
+        matching = [r for r in (own, *rates) if r and any(v.shapes == stated[0] for v in r.variables)]
+        priors = {(1, 1)} | {v.history.prior for rate in rates for v in rate.variables if v.history}
+        if matching:
+            problem.name_rate(name, matching[0])
+        elif own and len(own.variables) == 1 and "prior" not in words and stated[0] not in priors:
+            message = phrase(
+                "{} has the distribution {}, not {}.", name, wording.beta(*own.shapes), sides[0].tree
+            )
+            self.report(sides[0].line, "wrong", message)
+
+    @contextmanager
+    def _sampled(self, nodes: Sequence[Expr], sample: int) -> Iterator[set[Sym]]:
+        """Give values to the variables of an identity. Yields the symbols that are not even variables."""
+        problem = self.problem
+        unknown = set().union(*map(problem.unknowns, nodes))
+        unknown |= {
+            x for node in nodes for x in free_symbols(node) if x in VARIABLES and x not in problem.rates
+        }
+        start = problem.letters.get(Sym("c"), 1)
+        outer = problem.bound
+        problem.bound = outer | {
+            x: Real.of(
+                _SAMPLES[sample] / (1 + i)
+                if x in VARIABLES
+                else start
+                if x in INDICES
+                else 2 + i + 3 * sample
+            )
+            for i, x in enumerate(sorted(unknown, key=lambda x: (x.name != "x", x.name, x.sub)))
+        }
+        try:
+            yield unknown - VARIABLES - set(INDICES) - {x for x in unknown if x in outer}
+        finally:
+            problem.bound = outer
+
+    def _holds(self, left: Expr, sign: str, right: Expr) -> bool:
+        for sample in (0, 1):
+            with self._sampled((left, right), sample) as strangers:
+                if not tolerance.holds(left, sign, right, self.problem):
+                    if strangers:
+                        raise Unknown(f"{shown(min(strangers, key=str))} has not been given a value")
+                    return False
+                if len(self.problem.bound) == len(self.problem.given):
+                    break
+        return True
+
+    def _fits(self, left: Expr, sign: str, right: Expr) -> bool:
+        try:
+            return self._holds(left, sign, right)
+        except LimitError:
+            raise
+        except InputError:
+            return False
+
+    def _link(self, thread: Thread, side: Side, doubtful: bool) -> Side:
+        """Judge one link, and return its right side in the reading that was used."""
+        sign = "≈" if side.sign == "~" else side.sign
+        left, right = thread.last.tree, side.tree
+        if sign in "<>≤≥":
+            symbols = free_symbols(left) | free_symbols(right)
+            general = self.problem.unknowns(left + right) or symbols & {*VARIABLES, *self.problem.rates}
+            if not general and not doubtful and not self._holds(left, sign, right):
+                self.report(side.line, "wrong", phrase("{} {} {} is false.", brief(left), sign, brief(right)))
+            thread.head = thread.truth = right
+            return side
+        pairs = list(itertools.product(thread.last.readings, side.readings))
+        for before, after in pairs if len(pairs) > 1 else ():
+            if self._fits(before.tree, sign, after.tree):
+                for line, reading in ((thread.last.line, before), (side.line, after)):
+                    if reading.assumed:
+                        self.report(line, "note", (f"it was read so that {' and '.join(reading.assumed)}.",))
+                left, right, side = before.tree, after.tree, Side(side.sign, [Reading(after.tree)], side.line)
+                break
+        else:
+            if len(pairs) > 1:
+                assumed = (*pairs[0][0].assumed, *pairs[0][1].assumed)
+                self.report(
+                    side.line, "note", (f"it was read so that {assumed[0]}; the other reading fails too.",)
+                )
+        try:
+            with self._sampled([left], 0):
+                self.problem.value(left)
+        except Undefined as error:
+            if thread.links:  # that was reported where it stands
+                return side
+            self.report(thread.last.line, "wrong", (f"{error}.",))
+            return side
+        except Unknown:
+            if not thread.links or thread.truth == left:
+                raise
+            left = thread.truth  # step over a member that could not be evaluated
+
+        if self._holds(left, sign, right):
+            if thread.slip and not self._fits(thread.truth, "=", right):
+                self._follows(thread, side, thread.slip)
+        elif thread.slip and self._fits(thread.truth, sign, right):
+            thread.slip = None  # the slip was only in writing the previous member
+        elif line := next(
+            (line for fixed, line in self._repairs(right) if self._fits(left, sign, fixed)), None
+        ):
+            self._follows(thread, side, line)
+        elif any(self._fits(fixed, sign, right) for fixed, _ in self._repairs(left)):
+            thread.slip = None
+        elif doubtful and not thread.links:
+            raise Unknown(f"cannot tell from the sentence what {shown(right)} is said to equal")
+        else:
+            self._wrong(thread, left, side)
+        return side
+
+    def _repairs(self, node: Expr) -> list[tuple[Expr, int]]:
+        with self._sampled([node], 0):
+            return list(self._slips.repairs(node))
+
+    def _follows(self, thread: Thread, side: Side, line: int) -> None:
+        thread.slip = line
+        self._slips.note(side.tree, thread.truth, line)
+        if not any(finding.line == side.line and finding.status != "note" for finding in self.findings[-20:]):
+            self.report(side.line, "follows", (f"it is right, given the slip on line {line}.",))
+
+    def _wrong(self, thread: Thread, left: Expr, side: Side) -> None:
+        self.findings = [f for f in self.findings if (f.line, f.status) != (side.line, "follows")]
+        line = side.line
+        with self._sampled((left, side.tree), 0):
+            for term, old, new in locate(left, side.tree, self.problem):
+                line = (
+                    side.term_lines[term] if term is not None and term < len(side.term_lines) else side.line
+                )
+                self.report(line, "wrong", complaint(term, old, new, self.problem))
+                self._slips.note(new, old, line)
+        self._slips.note(side.tree, thread.truth, line)
+        thread.slip = thread.slip or line
+
+
+def _is_distribution(node: Expr) -> bool:
+    return isinstance(node, Call) and node.name == "Beta"
