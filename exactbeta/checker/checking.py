@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numbers
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -12,17 +11,16 @@ from typing import Any
 from flint import fmpq
 
 from exactbeta import limits
-from exactbeta.checker import final_answer, instances, lines, tolerance
+from exactbeta.checker import conclusion, final_answer, instances, lines, tolerance
 from exactbeta.checker.problem import Problem
-from exactbeta.checker.verdict import Finding, Verdict
+from exactbeta.checker.verdict import Verdict
 from exactbeta.checker.working import Marker, Side, Thread
-from exactbeta.document import phrase
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import inputs
 from exactbeta.model.asking import question_of, results_of
 from exactbeta.model.results import Formula, Result
 from exactbeta.notation import numerals, parser, printers
-from exactbeta.notation.tree import Add, Call, Expr, Num, Over, Sym, expr, walk
+from exactbeta.notation.tree import Expr, Num, expr, walk
 
 
 def check(subject: Any, answer: Any, places: int | None = None) -> Verdict:
@@ -85,36 +83,45 @@ def _scientific(text: str) -> tuple[str, int]:
 
 def _sides(statement: lines.Statement, marker: Marker) -> list[Side]:
     """The members that can be read. Those that cannot are reported."""
-    sides = []
+    sides: list[Side] = []
     for member in statement.members:
         if not member.text:  # words follow the sign, or nothing does
             continue
+        marker.problem.spend(20 + len(member.text) // 2)
         try:
-            readings = parser.readings(member.text)
+            readings = parser.readings(_with_differential(member.text))
         except parser.ParseError as error:
             marker.report(member.line, "unread", (f"{error.summary}.",))
             continue
-        tree = readings[0].tree
-        several = len(member.starts) > 1 and isinstance(tree, Add)
-        term_lines = (
-            [member.line_of_term(i) for i in range(min(len(tree.terms), 200))]
-            if several and isinstance(tree, Add)
-            else []
-        )
+        terms = getattr(readings[0].tree, "terms", ()) if len(member.starts) > 1 else ()
         sign = parser.relation(member.sign) if sides or statement.members[0].sign else ""
-        sides.append(Side(sign, readings, member.line, term_lines))
+        sides.append(Side(sign, readings, member.line, member.lines_of_terms()[: len(terms)]))
+    if statement.in_sentence and sides:
+        numbered = (
+            len(sides) > 1 and isinstance(sides[0].tree, Num) and not tolerance.is_decimal(sides[0].tree)
+        )
+        if numbered and not sides[0].sign:  # "for arm 1 = 5/6"
+            return [replace(sides[1], sign=""), *sides[2:]]
     return sides
+
+
+def _with_differential(text: str) -> str:
+    forgotten = re.search(r"∫|\\int|\b[Ii]nt", text) and not re.search(
+        r"d\}?[xytuθp\\]", text.replace("\\cdot", "")
+    )
+    return f"{text} dx" if forgotten else text
 
 
 def _is_claim(statement: lines.Statement) -> bool:
     """Prose mentions mathematics without claiming anything, as in "for j = 2, 3, 4" or "the event X > Y"."""
     members = statement.members
-    signs = {parser.relation(member.sign) for member in members} - {""}
-    if not signs & {"=", "≈", "~"}:
+    if not {parser.relation(member.sign) for member in members} & {"=", "≈", "~"}:
         return not statement.words
-    listing = len(members) == 2 and re.fullmatch("[ijk]", members[0].text) and not members[1].text.isdigit()
-    return not listing and not (
-        len(members) == 2 and re.fullmatch("[XY]", members[0].text) and members[1].text in "xyXY"
+    if len(members) != 2:
+        return True
+    left, right = (member.text for member in members)
+    return not (left in ("X", "Y") and right in ("x", "y", "Y")) and not (
+        left in ("i", "j", "k") and not right.isdigit()
     )
 
 
@@ -122,134 +129,36 @@ def _check_text(text: str, problem: Problem, truth: Result, places: int | None) 
     parser.check_length(text)
     if not text.strip():
         raise InputError("there is nothing to check; give an answer or some working")
-    found = lines.statements(text, problem.label_for)
-    claims = [statement for statement in found if _is_claim(statement)]
-    if not claims and len(lone := [s for s in found if re.search(r"\d", s.members[0].text)]) == 1:
-        claims = lone  # "I get 53/70"
     marker = Marker(problem)
-    read = [(statement, _sides(statement, marker)) for statement in claims]
+    found = lines.statements(text, problem.label_for)
+    mentions = [s for s in found if not _is_claim(s) and re.search(r"\d|P\(", s.members[0].text)]
+    for statement in mentions:
+        if statement.words.startswith("|"):
+            message = "a table does not say what its cells equal; write each value as an equation."
+            marker.report(statement.members[0].line, "unread", (message,))
+    # A mention counts if the next line carries it on, or if it is all there is, as in "I get 53/70".
+    carried = {s.members[0].line - 1 for s in found if s.members[0].sign and not s.in_sentence}
+    lone = len(mentions) == 1 and not any(map(_is_claim, found))
+    counted = {id(s) for s in mentions if len(s.members) == 1 and (lone or s.members[0].line in carried)}
+    read = [(s, _sides(s, marker)) for s in found if _is_claim(s) or id(s) in counted]
     problem.look_ahead(
-        [[side.tree for side in sides[:2]] for _, sides in read if len(sides) > 1 and not sides[0].sign]
+        [(s[0].tree, s[1].tree) for _, s in read if len(s) > 1 and not s[0].sign and s[1].sign in "=≈"]
     )
+
     candidates: list[Thread] = []
+    mentioned: list[Thread] = []
     for statement, sides in read:
-        if (
-            statement.in_sentence
-            and len(sides) > 1
-            and isinstance(sides[0].tree, Num)
-            and not tolerance.is_decimal(sides[0].tree)
-        ):
-            sides = [replace(sides[1], sign=""), *sides[2:]]  # "for arm 1 = 5/6"
-        if sides and (
-            thread := marker.chain(
-                sides, statement.words, statement.in_sentence and not problem.has_label(sides[0].tree)
-            )
-        ):
-            if not re.search(r"\b(check|sanity)", statement.words) or problem.is_answer(thread.head):
-                candidates.append(thread)
-    final = _final(candidates, problem)
+        thread = (
+            marker.chain(sides, statement.words, statement.in_sentence, statement.doubtful) if sides else None
+        )
+        if thread and id(statement) in counted and not lone:
+            mentioned.append(thread)
+        if thread and (not re.search(r"\b(check|sanity)", statement.words) or problem.is_answer(thread.head)):
+            candidates.append(thread)
+    final = conclusion.final_thread(candidates, marker)
     for thread in marker.threads:
-        if (
-            not thread.links
-            and thread is not final
-            and thread.name is None
-            and not problem.has_label(thread.head)
-        ):
-            with marker.guarded(thread.last.line):
-                if (
-                    not tolerance.holds(thread.head, "=", problem.label, problem)
-                    and len(list(walk(thread.head))) > 3
-                ):
-                    marker.report(
-                        thread.last.line, "unread", ("it does not say what it equals; add an = sign.",)
-                    )
-    return _verdict(marker, final, truth, places, single=len(read) == 1 and len(read[0][0].members) <= 2)
-
-
-def _is_number(node: Expr) -> bool:
-    """Whether nothing in it is left to work out but arithmetic."""
-    return not any(
-        isinstance(part, Over)
-        or (isinstance(part, Call) and part.name not in "BCΓ!√")
-        or (isinstance(part, Sym) and part.name in "PqmrL")
-        for part in walk(node)
-    )
-
-
-def _final(threads: Sequence[Thread], problem: Problem) -> Thread | None:
-    """The last chain that names the answer and reaches a number; or else the last that names nothing."""
-    ended = [t for t in threads if _is_number(t.last.tree) and not problem.unknowns(t.last.tree)]
-    named = [
-        t
-        for t in ended
-        if problem.is_answer(t.head) or (t.name is not None and t.name in (Sym("p"), Sym("q")))
-    ]
-    loose = [
-        t
-        for t in ended
-        if t.name is None and not problem.has_label(t.head) and (t.last.tree != expr(1) or len(ended) == 1)
-    ]
-    if named:
-        later = [t for t in loose if t.last.line > named[-1].last.line and t.head == named[-1].last.tree]
-        return later[-1] if later else named[-1]
-    defined = [t for t in ended[-1:] if t.name is not None and _is_right(t, problem)]
-    return (defined or loose or [None])[-1]  # type: ignore[list-item]
-
-
-def _is_right(thread: Thread, problem: Problem) -> bool:
-    try:
-        return tolerance.holds(thread.last.tree, "=", problem.label, problem)
-    except InputError:
-        return False
-
-
-def _verdict(
-    marker: Marker, final: Thread | None, truth: Result, places: int | None, single: bool
-) -> Verdict:
-    problem = marker.problem
-    judged: Verdict | None = None
-    if final:
-        with marker.guarded(final.last.line):
-            verdicts = [(final_answer.judge(r.tree, problem, truth, places), r) for r in final.last.readings]
-            judged, reading = next((pair for pair in verdicts if pair[0].correct), verdicts[0])
-            if reading.assumed:
-                marker.report(
-                    final.last.line, "note", (f"it was read so that {' and '.join(reading.assumed)}.",)
-                )
-    findings = sorted(marker.findings, key=lambda finding: finding.line)
-    if (final and judged and single and problem.is_answer(final.head)) or (
-        final and judged and single and not final.links
-    ):
-        notes = tuple(f for f in findings if f.status in ("note", "unread"))
-        if not any(f.status == "unread" for f in notes):
-            return replace(judged, line=final.last.line if judged.correct is False else None, findings=notes)
-    wrong = [f.line for f in findings if f.status == "wrong"]
-    if final and judged and judged.correct is False and not wrong:
-        wrong = [final.last.line]
-        findings.append(
-            Finding(final.last.line, "wrong", ("its arithmetic holds, but it does not reach the answer.",))
-        )
-    if wrong:
-        summary = phrase("The first slip is on line {}.", str(wrong[0]))
-        if judged is None:
-            return Verdict(False, summary, wrong[0], tuple(findings))
-        if judged.correct is not False:
-            right = ("The final answer is right all the same.",)
-            return Verdict(False, summary, wrong[0], tuple(findings), remarks=(right,) * bool(judged.correct))
-        return Verdict(
-            False, summary, wrong[0], tuple(findings), judged.mistakes, (judged.summary, *judged.remarks)
-        )
-    if any(f.status == "unread" for f in findings):
-        remarks = (("The final answer is right.",),) if judged and judged.correct else ()
-        return Verdict(
-            None, ("Some of the mathematics could not be checked.",), None, tuple(findings), (), remarks
-        )
-    if judged is None:
-        what = (
-            "Every line holds, but there is no final answer" if marker.threads else "No mathematics was found"
-        )
-        return Verdict(
-            None, phrase("{}; end with a line such as {} = …", what, problem.label), None, tuple(findings)
-        )
-    lead = phrase("Every line holds. {}", judged.summary)
-    return replace(judged, summary=lead, findings=tuple(findings))
+        alone = not thread.links and thread is not final and thread.name is None and thread not in mentioned
+        if alone and len(list(walk(thread.head))) > 3 and not problem.has_label(thread.head):
+            if not marker.fits(thread.head, "=", problem.label):
+                marker.report(thread.last.line, "unread", ("it does not say what it equals; add an = sign.",))
+    return conclusion.verdict(marker, final, truth, places)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from exactbeta.checker import tolerance
 from exactbeta.checker.final_answer import brief
-from exactbeta.checker.problem import Problem
+from exactbeta.checker.problem import ANSWER, Problem
 from exactbeta.core.numbers import whole
 from exactbeta.core.real import Real
 from exactbeta.document import Phrase, phrase
@@ -70,6 +70,7 @@ def complaint(term: int | None, old: Expr, new: Expr, problem: Problem) -> Phras
     where = "" if term is None else f"in term {term + 1}, "
     if problem.unknowns(old + new, ignore_bound=True):
         return phrase("{}{} does not equal {}.", where, brief(old), brief(new))
+    old = problem.label if old == ANSWER else old
     rounded = isinstance(new, Num) and tolerance.is_decimal(new)
     digits = min(tolerance.significant_digits(new) + 2, 30) if isinstance(new, Num) and rounded else 4
     true = result(problem.real(old))
@@ -92,6 +93,8 @@ class Slips:
 
     def note(self, wrong: Expr, right: Expr, line: int) -> None:
         self._known = [*self._known[-19:], (wrong, right, line)]
+        if isinstance(wrong, Frac) and wrong.top == ONE:  # 1/186 may come back as a division by 186
+            self._known.insert(-1, (wrong.bottom, ONE / right, line))
 
     def repairs(self, node: Expr) -> Iterator[tuple[Expr, int]]:
         """The expression with earlier slips put right, and the line of the first: all at once, then singly."""

@@ -22,7 +22,7 @@ from exactbeta.model.typed import Reader
 from exactbeta.notation import kernels, printers
 from exactbeta.notation.evaluate import Scope, Undefined, Unknown, shown
 from exactbeta.notation.kernels import Kernel, Value
-from exactbeta.notation.tree import Call, Chain, Expr, Num, Pow, Sym, free_symbols
+from exactbeta.notation.tree import Call, Chain, Expr, Num, Over, Sym, free_symbols, integral, rewrite
 
 ANSWER = Sym("P")
 INDICES = tuple(map(Sym, "jki"))
@@ -46,9 +46,12 @@ class Problem(Scope):
         self.names = names = wording.Names(question.rates)
         self.label = wording.label(question, names)
         self.definitions: dict[Expr, Expr] = {}
+        self.bare: dict[str, str] = {}
+        """Whose density or CDF the writer means by f or F without a subscript."""
         self._open: set[Expr] = set()
 
-        order = answers.two_arm_order(question) or tuple(range(len(question.rates)))
+        rule = question.allocation if isinstance(question, q.Policy) else None
+        order = answers.two_arm_order(question if rule is None else rule) or tuple(range(len(question.rates)))
         self.order = order if len(order) == 2 or not hasattr(question, "arm") else (question.arm,)
         self.tags: dict[str, int] = {}
         self.rates: dict[Sym, Marginal] = {}
@@ -87,14 +90,17 @@ class Problem(Scope):
         self.rates[name] = rate
         self.tags[name.sub or name.name] = next(j for j, own in enumerate(self.question.rates) if own is rate)
 
-    def label_for(self, words: str) -> str:
-        """What P(A is best) or P(success) stands for: the first arm that it names, or else the answer."""
+    def label_for(self, words: str, alone: bool) -> str:
+        """What P(A is best) or P(success) stands for: the first arm that it names, or else the answer.
+
+        Where several such labels name no arm, each is only a name of the writer's own.
+        """
         if re.search(r"Beta|max|min|theta|future", words):
             return ""
         tags = {**{str(rate.name): j for j, rate in enumerate(self.question.rates)}, **self.tags}
         arm = next((tags[word] for word in re.findall(r"\w+", words) if word in tags), None)
         if arm is None or len(self.question.rates) == 1:
-            return "P"
+            return "P" if alone else "v_P" + re.sub("[^A-Za-z]", "", words)
         letter = (
             "m"
             if re.search("succe|respon", words)
@@ -125,6 +131,8 @@ class Problem(Scope):
     def knows(self, node: Expr) -> bool:
         """Whether a name has a meaning of its own, which a line of working can get wrong but not change."""
         if isinstance(node, Sym):
+            if self._is_function(node):
+                return True
             quantity = node.name in "qmrL" and node.sub in self.tags and len(self.question.rates) > 1
             return (
                 node in self.letters
@@ -133,7 +141,12 @@ class Problem(Scope):
                 or quantity
                 or self._indexed(node)
             )
-        return not (isinstance(node, Call) and node.name in "ghI" and len(node.args) < 3)
+        return not (isinstance(node, Call) and node.name in "ghIGH" and len(node.args) < 3)
+
+    def _is_function(self, node: Sym) -> bool:
+        """Whether this is a function written without its argument, as in f F."""
+        own = any(isinstance(head, Call) and head.name == node.name for head in self.definitions)
+        return own or (node.name in "fF" and (node.sub in self.tags or not node.sub))
 
     def _indexed(self, node: Sym) -> bool:
         """Whether this is t₃, and a general term t_j has been given."""
@@ -145,6 +158,9 @@ class Problem(Scope):
                 k: v for k, v in self.definitions.items() if getattr(k, "name", 0) != name.name
             }
         self.definitions[name] = meaning
+
+    def meaning(self, node: Sym) -> Expr | None:
+        return None if node in self.bound or self.knows(node) else self.definitions.get(node)
 
     def _defined(self, name: Expr, values: dict[Sym, Value]) -> Value:
         if name in self._open or len(self._open) > 3:
@@ -160,6 +176,8 @@ class Problem(Scope):
             return self.answer
         if node in self.letters:
             return Real.of(self.letters[node])
+        if self._is_function(node):
+            return self.function(Call(node.name, (Sym("x"),), node.sub))
         if Sym(node.sub) in self.bound and node not in self.definitions:
             return self.symbol(Sym(node.name, str(self.number(Sym(node.sub)))))
         for index in INDICES:
@@ -176,7 +194,8 @@ class Problem(Scope):
         if node == Sym("n") and isinstance(self.question, q.Successes):
             return Real.of(self.question.patients)
         if node == Sym("n") and len(self.letters) == 4:
-            return Real.of(self.letters[Sym("c")] + self.letters[Sym("d")] - 1)
+            a, b, c, d = self.letters.values()
+            return Real.of((c + d if whole(c, d) else a + b) - 1)
         if node == Sym("h") and len(self.letters) == 4:
             return series.step_size(*self.letters.values()).simplest()
         return self.answer if node in (Sym("p"), Sym("q")) else super().symbol(node)
@@ -248,17 +267,25 @@ class Problem(Scope):
                 arms = tuple(map(reader.rate, rates))
                 loss = self._ask(q.Loss(arms, 0, which == "max"))
                 return (loss if which == "max" else -loss) + answers.mean(arms[0])
-            case "E", (Pow(rate, Num("2")),):
-                arm = reader.rate(rate)
-                return self._ask(q.Variance((arm,))) + answers.mean(arm) ** 2
-            case "E" | "mean", (rate,):
+            case "E" | "mean", (rate,) if rate in self.rates:
                 return self._ask(q.Mean((reader.rate(rate),), 0, True))
+            case "E", (body,) if len(random := free_symbols(body) & self.rates.keys()) == 1:
+                x = Sym("x")
+                body = rewrite(body, lambda part: x if part in random else None)
+                parts = [
+                    self.real(integral(x, body * x ** (v.a - 1) * (1 - x) ** (v.b - 1)))
+                    * gamma.beta(v.a, v.b).inverse()
+                    * weight
+                    for weight, (v,) in cases([self.rates[min(random, key=str)]])
+                ]
+                return total(parts)
             case "Var", (rate,):
                 return self._ask(q.Variance((reader.rate(rate),)))
         return super().function(node)
 
     def _distribution(self, node: Call, x: Value) -> Value:
         """A density or a CDF. Without a subscript, f is the first rate's and F the second's."""
+        node = Call(node.name, node.args, node.sub or self.bare.get(node.name, ""))
         if node.sub not in self.tags and node.sub:
             return super().function(node)
         rate = self.question.rates[
@@ -316,6 +343,8 @@ class Problem(Scope):
         """The symbols that stand for no particular value."""
         found: set[Sym] = set()
         for symbol in free_symbols(node):
+            if self._is_function(symbol) and not isinstance(node, Over):
+                found.add(Sym("x"))
             if (
                 symbol in (self.given if ignore_bound else self.bound)
                 or symbol in self.rates

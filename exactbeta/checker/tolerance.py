@@ -9,7 +9,7 @@ from exactbeta.core import rounding
 from exactbeta.core.real import Real, total
 from exactbeta.errors import UndecidedError
 from exactbeta.notation.evaluate import Scope, literal, sign, ten_to
-from exactbeta.notation.tree import Add, Expr, Frac, Mul, Neg, Num, Pow
+from exactbeta.notation.tree import Add, Expr, Frac, Mul, Neg, Num, Pow, Sym
 
 _ZERO = Real.of(0)
 _ROUGHLY = Fraction(1, 2000)  # what ≈ allows between two exact expressions
@@ -44,6 +44,8 @@ def slack(node: Expr, scope: Scope, alone: bool = True) -> Real:
     match node:
         case Num() if is_decimal(node) and (alone or significant_digits(node) > 1):
             return unit(node) / (1 if node.cut_short else 2)
+        case Sym() if meaning := scope.meaning(node):
+            return slack(meaning, scope, False)
         case Neg(of):
             return slack(of, scope, alone)
         case Add(terms):

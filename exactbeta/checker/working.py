@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from exactbeta.checker import tolerance
@@ -40,7 +41,7 @@ class Side:
         return self.readings[0].tree
 
 
-@dataclass
+@dataclass(eq=False)
 class Thread:
     """A chain so far."""
 
@@ -67,6 +68,10 @@ class Marker:
         if finding not in self.findings[-20:]:
             self.findings.append(finding)
 
+    def note_reading(self, line: int, reading: Reading) -> None:
+        if reading.assumed:
+            self.report(line, "note", (f"it was read so that {' and '.join(reading.assumed)}.",))
+
     @contextmanager
     def guarded(self, line: int) -> Iterator[None]:
         """Mathematics without a value is wrong; mathematics whose value is unknown is left unchecked."""
@@ -77,9 +82,18 @@ class Marker:
         except InputError as error:
             self.report(line, "wrong" if isinstance(error, Undefined) else "unread", (f"{error}.",))
 
-    def chain(self, sides: Sequence[Side], words: str = "", doubtful: bool = False) -> Thread | None:
+    def chain(
+        self, sides: Sequence[Side], words: str = "", led: bool = False, doubtful: bool = False
+    ) -> Thread | None:
         first, rest = sides[0], list(sides[1:])
-        if first.sign and self.threads:
+        # After a word, "= 2/7" carries a chain on only if it fits; otherwise the word is its name.
+        named = (
+            led and self.threads and not self.fits(self.threads[-1].last.tree, first.sign or "=", first.tree)
+        )
+        doubtful = doubtful and not self.problem.has_label(first.tree)
+        if first.sign == "~" and _is_distribution(first.tree):
+            return None
+        if first.sign and self.threads and (not named or re.search(r"\b(which|this|that|it)$", words)):
             thread, rest = self._resumed(first), [first, *rest]
         elif rest and isinstance(first.tree, Sym) and rest[0].sign in "~=" and _is_distribution(rest[0].tree):
             with self.guarded(first.line):
@@ -111,14 +125,18 @@ class Marker:
         return thread
 
     def _resumed(self, side: Side) -> Thread:
-        """A line that starts with a sign carries on the latest chain, or the main one if only that fits."""
+        """A line that starts with a sign carries on a chain from the line before, or else the main one."""
         latest = self.threads[-1]
-        main = next((t for t in reversed(self.threads[-30:]) if self.problem.is_answer(t.head)), latest)
-        fits = main is not latest and not self._fits(latest.last.tree, side.sign, side.tree)
-        if fits and (self._fits(main.last.tree, side.sign, side.tree) or self.problem.has_label(latest.head)):
-            self.threads.remove(main)
-            self.threads.append(main)
-        return self.threads[-1]
+        nearby = [t for t in reversed(self.threads[-6:]) if t.last.line == latest.last.line]
+        main = [t for t in reversed(self.threads[-30:]) if self.problem.is_answer(t.head)][:1]
+        options = nearby + [t for t in main if t is not latest]
+        fitting = (t for t in options if len(options) > 1 and self.fits(t.last.tree, side.sign, side.tree))
+        # Failing that, a side line that has reached its value is not what is being continued.
+        open_ended = (t for t in options if not t.links and t.name is None)
+        settled = latest.name is not None or (latest.links and self.problem.has_label(latest.head))
+        chosen = next(fitting, None) or next(open_ended, None) or (main[0] if main and settled else latest)
+        self.threads = [*(t for t in self.threads if t is not chosen), chosen]
+        return chosen
 
     def _distribution(self, name: Sym, sides: Sequence[Side], words: str) -> None:
         """X ~ Beta(3, 2) names a rate; for a name that the question fixes, it is a claim."""
@@ -154,13 +172,7 @@ class Marker:
         start = problem.letters.get(Sym("c"), 1)
         outer = problem.bound
         problem.bound = outer | {
-            x: Real.of(
-                _SAMPLES[sample] / (1 + i)
-                if x in VARIABLES
-                else start
-                if x in INDICES
-                else 2 + i + 3 * sample
-            )
+            x: Real.of(_SAMPLES[sample] if x in VARIABLES else start if x in INDICES else 2 + i + 3 * sample)
             for i, x in enumerate(sorted(unknown, key=lambda x: (x.name != "x", x.name, x.sub)))
         }
         try:
@@ -179,7 +191,7 @@ class Marker:
                     break
         return True
 
-    def _fits(self, left: Expr, sign: str, right: Expr) -> bool:
+    def fits(self, left: Expr, sign: str, right: Expr) -> bool:
         try:
             return self._holds(left, sign, right)
         except LimitError:
@@ -200,18 +212,15 @@ class Marker:
             return side
         pairs = list(itertools.product(thread.last.readings, side.readings))
         for before, after in pairs if len(pairs) > 1 else ():
-            if self._fits(before.tree, sign, after.tree):
+            if self.fits(before.tree, sign, after.tree):
                 for line, reading in ((thread.last.line, before), (side.line, after)):
-                    if reading.assumed:
-                        self.report(line, "note", (f"it was read so that {' and '.join(reading.assumed)}.",))
+                    self.note_reading(line, reading)
                 left, right, side = before.tree, after.tree, Side(side.sign, [Reading(after.tree)], side.line)
                 break
         else:
             if len(pairs) > 1:
-                assumed = (*pairs[0][0].assumed, *pairs[0][1].assumed)
-                self.report(
-                    side.line, "note", (f"it was read so that {assumed[0]}; the other reading fails too.",)
-                )
+                self.note_reading(thread.last.line, pairs[0][0])
+                self.note_reading(side.line, pairs[0][1])
         try:
             with self._sampled([left], 0):
                 self.problem.value(left)
@@ -225,22 +234,41 @@ class Marker:
                 raise
             left = thread.truth  # step over a member that could not be evaluated
 
-        if self._holds(left, sign, right):
-            if thread.slip and not self._fits(thread.truth, "=", right):
+        if self._holds(left, sign, right) or self._names_other_rate(left, right):
+            if thread.slip and not self.fits(thread.truth, "=", right):
                 self._follows(thread, side, thread.slip)
-        elif thread.slip and self._fits(thread.truth, sign, right):
+        elif thread.slip and self.fits(thread.truth, sign, right):
             thread.slip = None  # the slip was only in writing the previous member
         elif line := next(
-            (line for fixed, line in self._repairs(right) if self._fits(left, sign, fixed)), None
+            (line for fixed, line in self._repairs(right) if self.fits(left, sign, fixed)), None
         ):
             self._follows(thread, side, line)
-        elif any(self._fits(fixed, sign, right) for fixed, _ in self._repairs(left)):
+        elif any(self.fits(fixed, sign, right) for fixed, _ in self._repairs(left)):
             thread.slip = None
+        elif line := self._repeats_faulty_result(left, right):
+            self._follows(thread, side, line)
         elif doubtful and not thread.links:
             raise Unknown(f"cannot tell from the sentence what {shown(right)} is said to equal")
         else:
             self._wrong(thread, left, side)
         return side
+
+    def _names_other_rate(self, left: Expr, right: Expr) -> bool:
+        """A bare f or F may be introduced as either rate's."""
+        name = getattr(left, "name", "")
+        if name in ("f", "F") and not getattr(left, "sub", "") and name not in self.problem.bare:
+            for tag in self.problem.names.tags:
+                if self.fits(replace(left, sub=tag), "=", right):  # type: ignore[call-arg]
+                    self.problem.bare[name] = tag
+                    return True
+        return False
+
+    def _repeats_faulty_result(self, left: Expr, right: Expr) -> int | None:
+        """The line of the first slip, if the answer only restates a value that was worked out after it."""
+        slip = next((finding.line for finding in self.findings if finding.status == "wrong"), None)
+        earlier = [t.last for t in self.threads[-3:] if slip and t.last.line > slip and t.last.tree != left]
+        restated = self.problem.is_answer(left) and any(self.fits(side.tree, "=", right) for side in earlier)
+        return slip if restated else None
 
     def _repairs(self, node: Expr) -> list[tuple[Expr, int]]:
         with self._sampled([node], 0):
@@ -255,12 +283,18 @@ class Marker:
     def _wrong(self, thread: Thread, left: Expr, side: Side) -> None:
         self.findings = [f for f in self.findings if (f.line, f.status) != (side.line, "follows")]
         line = side.line
+        earlier = next((f.line for f in self.findings if f.status == "wrong" and f.line < line), None)
+        doubt = (
+            (f" This may come from the slip on line {earlier}.",)
+            if earlier and self.problem.is_answer(left)
+            else ()
+        )
         with self._sampled((left, side.tree), 0):
             for term, old, new in locate(left, side.tree, self.problem):
                 line = (
                     side.term_lines[term] if term is not None and term < len(side.term_lines) else side.line
                 )
-                self.report(line, "wrong", complaint(term, old, new, self.problem))
+                self.report(line, "wrong", complaint(term, old, new, self.problem) + doubt)
                 self._slips.note(new, old, line)
         self._slips.note(side.tree, thread.truth, line)
         thread.slip = thread.slip or line

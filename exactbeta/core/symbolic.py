@@ -92,7 +92,8 @@ def _theorem(a: Any, b: Any, c: Any, d: Any) -> Any:
     taken = {symbol.name for symbol in sympy.Tuple(a, b, c, d).free_symbols}
     j = (sympy.Dummy if "j" in taken else sympy.Symbol)("j", integer=True)
     n = c + d - 1
-    return sympy.Sum(sympy.binomial(n, j) * sympy.beta(a + j, b + n - j) / sympy.beta(a, b), (j, c, n))
+    above, below = sympy.beta(a + j, b + n - j, evaluate=False), sympy.beta(a, b, evaluate=False)
+    return sympy.Sum(sympy.binomial(n, j) * above / below, (j, c, n))
 
 
 def with_gammas(formula: Any) -> Any:

@@ -93,7 +93,7 @@ def addition(
     label: Expr, indices: range, terms: list[Real], value: Real, length: Length, index: Sym = j_
 ) -> Step:
     """The total of terms t_j, of which `terms` holds all, or only the first few."""
-    total_links = Length(digits=max(length.digits, 300)).links(value)
+    total_links = Length(digits=max(length.digits, 120)).links(value)
     hint = "Add the terms as fractions, and round only at the end."
     if (
         len(terms) < len(indices)

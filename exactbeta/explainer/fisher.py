@@ -35,12 +35,12 @@ def steps(pair: Pair) -> Iterator[Step]:
         say(
             "With integer shapes, {} is distributed as the value of rank {} among {} uniform draws, counting from the "
             "smallest, and {} as the value of rank {} among {} more. Pool all {} draws. Then {} exactly when the {} "
-            "smallest include at least {} from the second group. Every choice of them is equally likely, so",
+            "smallest include at least {} from the second group. Every choice of them is equally likely, so add the chances of each surplus k:",
             pair.X, a, first, pair.Y, c, second, first + second, chain(pair.X, ">", pair.Y), lowest, c,
         ),
         show(
-            chain(pair.label, summation(k_, 0, indices[-1], Sym("t", "k"))),
             chain(Sym("t", "k"), general / call("C", a_ + b_ + c_ + d_ - 2, a_ + c_ - 1)),
+            chain(pair.label, summation(k_, 0, indices[-1], Sym("t", "k"))),
         ),
         hint="A Beta rate with integer shapes is an order statistic of uniform draws. Pool the draws, and count.",
     )  # fmt: skip

@@ -25,7 +25,8 @@ def _landmarks(shapes: Shapes, low: Number, high: Number) -> list[Number]:
     mean = one_arm.mean(*shapes)
     spread = math.sqrt(one_arm.second_moment(*shapes) - mean**2)
     unit = Fraction(10) ** math.floor(math.log10(spread))
-    points = [plain(round((mean + k * Fraction(spread)) / unit) * unit) for k in (-2, -1, 0, 1, 2)]
+    gap = round(Fraction(spread) / unit) * unit
+    points = [plain(round(mean / unit) * unit + k * gap) for k in (-2, -1, 0, 1, 2)]
     return [x for x in dict.fromkeys(points) if low < x < high]
 
 

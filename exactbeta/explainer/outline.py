@@ -106,6 +106,8 @@ def _opening(question: q.Question, names: Names) -> Iterator[Step]:
         return
     if updated := one_arm.update(names):
         yield updated
+    if updated and len(names.rates) == 1 and not question.rate.symbolic:
+        return
     if not independent(names.rates):
         yield dependence.assumptions(names)
         return

@@ -83,7 +83,8 @@ class Length:
                 f"this sum has {count:,} terms, and at most {limits.PRINTED_CHARACTERS // 500:,} can be printed; "
                 "leave out terms= to abridge it"
             )
-        return Length(self.terms, min(self.digits, limits.PRINTED_CHARACTERS // (8 * max(shown, 1))))
+        digits = self.digits if shown == count else 15  # long fractions tell little when most are left out
+        return Length(self.terms, min(digits, limits.PRINTED_CHARACTERS // (8 * max(shown, 1))))
 
     def _ends(self) -> int:
         return 5 if self.terms == _USUAL_TERMS else int(self.terms)

@@ -16,13 +16,29 @@ MISTAKES = {
     for mistake in vars(module).values()
     if isinstance(mistake, Mistake)
 }
+_IN_MIXTURES = (
+    "ties_not_shared",
+    "ties_shared",
+    "mean_for_best",
+    "best_for_mean",
+    "unweighted_average",
+    "wrong_tail",
+)
 
 
 def slips(question: Question) -> list[tuple[Mistake, Real]]:
     """Every mistake that can be made on this question, with each value that it leads to."""
-    if any(rate.draws is not None or rate.symbolic or len(rate.weights) > 1 for rate in question.rates):
+    if any(rate.draws is not None or rate.symbolic for rate in question.rates):
         return []
-    return [(mistake, value) for mistake in MISTAKES.values() for value in mistake.values(question)]
+    mixed = any(len(rate.weights) > 1 for rate in question.rates)
+    possible = [MISTAKES[name] for name in (_IN_MIXTURES if mixed else MISTAKES)]
+    return [(mistake, _quickest(value)) for mistake in possible for value in mistake.values(question)]
+
+
+def _quickest(value: Real) -> Real:
+    """For small integer shapes, an exact integral is far quicker than a numerical one."""
+    integral = any(atom.method == "integration" for atom in value.terms)
+    return (integral and value.closed(0.005)) or value
 
 
 __all__ = ["MISTAKES", "Mistake", "slips"]

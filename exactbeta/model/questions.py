@@ -31,7 +31,7 @@ class Event(Question):
         )
 
     def __and__(self, other: object) -> Event:
-        if joined := _join(self, other):
+        if (joined := _join(self, other)) is not None:
             return joined
         raise UsageError(
             "& joins only bounds on one rate, as in (X > 0.2) & (X < 0.6), or one rate against several, "

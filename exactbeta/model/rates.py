@@ -26,12 +26,20 @@ class Rate(Linear, Marginal):
         return ((self, 1),), 0
 
     def mean(self) -> Result:
-        """The posterior mean, which is also a future patient's chance of success.
+        """The posterior mean.
 
         >>> Beta(5, 3).mean()
         5/8
         """
         return ask(q.Mean((self,), 0, True))
+
+    def predictive(self) -> Result:
+        """A future patient's chance of success: the same number as the mean, for a different question.
+
+        >>> Beta(5, 3).predictive().statement
+        'The predictive probability of success for a future patient is 5/8 = 0.625.'
+        """
+        return ask(q.Mean((self,), 0, True, True))
 
     def variance(self) -> Result:
         """The posterior variance.

@@ -10,7 +10,7 @@ from typing import Any
 
 from exactbeta.errors import InputError, quoted
 from exactbeta.model import questions as q
-from exactbeta.model.asking import P, ask
+from exactbeta.model.asking import P
 from exactbeta.model.comparing import Future, Linear
 from exactbeta.model.groups import Interval, PerArm
 from exactbeta.model.inputs import shape
@@ -27,6 +27,7 @@ _SIGNS = {">": operator.gt, "<": operator.lt, "≥": operator.ge, "≤": operato
 _SUMMARIES = {
     "mean": "mean",
     "E": "mean",
+    "predictive": "predictive",
     "Var": "variance",
     "pdf": "pdf",
     "cdf": "cdf",
@@ -171,8 +172,6 @@ class Reader:
         name, args = node.name, node.args
         if name == "P":
             return P(self.joint_event(args), exact)
-        if name == "predictive" and len(args) == 1:
-            return ask(q.Mean((self.rate(args[0]),), 0, True, True))
         of_trials: dict[str, Callable[[Trial], Answer]] = {
             "best": lambda trial: trial.best(exact),
             "loss": lambda trial: trial.expected_loss(exact),

@@ -16,7 +16,8 @@ class Style(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    """The kinds are number, letter, word, operator (spaced), sign (not spaced), comma, big and space."""
+    """The kinds are number, letter, word, operator (spaced), sign (not spaced), comma, big, space,
+    and times, which is a product with no sign."""
 
     kind: str
     text: str
@@ -135,11 +136,13 @@ def _product(factors: tuple[Expr, ...], style: Style) -> Item:
             factorials = all(isinstance(x, Call) and x.name == "!" for x in (before, factor))
             numeric = isinstance(before, Num | Frac) and isinstance(factor, Frac)
             if factorials:
-                parts.append(SPACE)
+                parts.append(Token("times", " "))
             elif isinstance(lead, Num) or numeric or (isinstance(factor, Frac) and not stacked):
                 parts.append(operator("·"))
             elif isinstance(before, Call | Frac) or isinstance(lead, Call | Over) or _needs_gap(before, lead):
-                parts.append(SPACE)
+                parts.append(Token("times", " "))
+            else:
+                parts.append(Token("times", ""))
         parts.append(_wrap(factor, style, enclose))
     return row(*parts)
 

@@ -41,7 +41,9 @@ def pieces(item: Item, width: float, measure: Measure) -> list[Item]:
     cut: list[Item] = []
     waiting: list[Item] = []  # an operator or an opening bracket goes with what follows it
     for part in parts:
-        if isinstance(part, Token) and (part.kind == "operator" or part.text in "([/"):
+        if isinstance(part, Token) and part.kind == "times":
+            waiting.append(operator("·"))  # a product that may be broken shows its sign
+        elif isinstance(part, Token) and (part.kind == "operator" or part.text in "([/"):
             waiting.append(part)
         elif cut and isinstance(part, Token) and (part.kind in ("comma", "space") or part.text in ")]!"):
             cut[-1] = row(cut[-1], part)

@@ -68,6 +68,10 @@ class Scope:
     def function(self, node: Call) -> Value:
         raise Unknown(f"{shown(node)} has no value here")
 
+    def meaning(self, node: Sym) -> Expr | None:
+        """What a name was defined as."""
+        return None
+
     def area(self, a: Number, b: Number, factors: tuple[Hashable, ...], low: Number, high: Number) -> Real:
         """E[factors; low < θ < high] for θ ~ Beta(a, b)."""
         return one_arm.cdf(a, b, high) - one_arm.cdf(a, b, low)

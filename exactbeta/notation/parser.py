@@ -123,6 +123,9 @@ def _check_depth(parsed: Any) -> None:
 def _mark_commas(text: str) -> str:
     """Tell commas inside numbers from commas between arguments, keeping every position."""
     text = text.replace(r"\{", " (").replace(r"\}", ") ").replace("{,}", "  ,").replace(_COMMA, "?")
+    crosses = r"(?<=[\d)!] )x(?= [\d(.]| [BC]\()"
+    if len(re.findall(crosses, text)) == text.count("x"):  # x is a times sign unless it is also a variable
+        text = re.sub(crosses, "×", text)
     chars = list(text)
     stack: list[tuple[bool, list[int]]] = [(False, [])]  # whether commas separate here, and those seen
     for match in re.finditer(r"[(\[)\];]|(?<=\d),(?=\d)", text):
@@ -270,7 +273,8 @@ class _Builder:
         return Frac(top, bottom) if token.type == "FRACTION" else Call("C", (top, bottom))
 
     def _short_fraction(self, token: Token) -> Expr:
-        return Frac(*map(Num, re.findall(r"\d", token)))
+        top, bottom = re.findall(r"\d", token)
+        return Num(top) / Num(bottom)
 
     def _short_binomial(self, token: Token) -> Expr:
         return Call("C", tuple(map(Num, re.findall(r"\d+", token.translate(TO_DIGITS)))))

@@ -96,8 +96,8 @@ def latex(item: Item) -> str:
     if isinstance(item, Token):
         if item.kind == "word":
             return rf"\mathrm{{{item.text}}}"
-        if item.kind == "space":
-            return r"\,"
+        if item.kind in ("space", "times"):
+            return r"\," * len(item.text)
         spelled = LATEX_SIGNS.get(item.text, item.text)
         return f" {spelled.strip()} " if item.kind == "operator" else spelled
     parts = [latex(part).strip() if item.kind != "row" else latex(part) for part in item.parts]
@@ -117,8 +117,8 @@ def mathml(item: Item, stretch: bool = False) -> str:
         content = escape(item.text.strip().replace("Σ", "∑").replace("~", "∼"))
         content = content.encode("ascii", "xmlcharrefreplace").decode()
         match item.kind:
-            case "space":
-                return '<mspace width="0.17em"></mspace>'
+            case "space" | "times":
+                return '<mspace width="0.17em"></mspace>' * len(item.text)
             case "number":
                 return f"<mn>{content}</mn>"
             case "letter" | "word":
@@ -146,8 +146,8 @@ def typst(item: Item) -> str:
     if isinstance(item, Token):
         if item.kind == "word":
             return f'upright("{item.text}")'
-        if item.kind == "space":
-            return "thin"
+        if item.kind in ("space", "times"):
+            return "thin" * len(item.text)
         if item.kind == "comma" or item.text in "()[]":
             return "\\" + item.text.strip()
         return _SIGNS[item.text][1] if item.text in _SIGNS else item.text
@@ -160,7 +160,7 @@ def typst(item: Item) -> str:
             return f"lr({' '.join(parts)})"
         case "scripts":
             return parts[0] + "".join(f"{mark}({part})" for mark, part in zip("_^", parts[1:]) if part)
-    return " ".join(parts)
+    return re.sub(r'(?<="\)) (?=\\[(\[])', "", " ".join(parts))  # after a word, Typst would keep the space
 
 
 def typeset_width(item: Item) -> float:
@@ -172,6 +172,7 @@ def typeset_width(item: Item) -> float:
             "word": 1.15,
             "big": 2.6,
             "space": 0.4,
+            "times": 0.4,
             "comma": 0.6,
         }
         return per_character.get(item.kind, 0.8 if item.text in "()[]!" else 1) * len(item.text)

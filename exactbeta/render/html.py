@@ -18,10 +18,12 @@ from exactbeta.document import (
     words,
 )
 from exactbeta.notation import printers
-from exactbeta.notation.boxes import Style
+from exactbeta.notation.boxes import Item, Style
 from exactbeta.notation.breaking import links, pieces
 from exactbeta.notation.tree import Chain
 from exactbeta.render.typeset import NARROW, inline_pieces
+
+WIDE = 62  # digits in the page's column
 
 _STYLE = """<style>
 .exactbeta { line-height: 1.55; overflow-wrap: anywhere; }
@@ -31,11 +33,19 @@ _STYLE = """<style>
 .exactbeta summary { font-weight: bold; cursor: pointer; }
 .exactbeta .equation, .exactbeta .equation > div { display: flex; flex-wrap: wrap; align-items: baseline; }
 .exactbeta .equation { margin: 0.7em 0 0.7em min(2em, 3vw); gap: 0.5em 0; }
-.exactbeta .equation > div { flex: 1 1 17em; min-width: 0; gap: 0.5em 0; }
+.exactbeta .equation > div { flex: 1 1 13em; min-width: 0; gap: 0.5em 0; }
 .exactbeta .table { overflow-x: auto; }
 .exactbeta table { border-collapse: collapse; margin: 0.7em 0; overflow-wrap: normal; font-size: 0.92em; }
 .exactbeta th, .exactbeta td { padding: 0.25em 0.6em; text-align: left; border-bottom: 1px solid #8885; }
 .exactbeta .blank { display: inline-block; width: 60%; border-bottom: 1px solid; }
+.exactbeta .wide { display: contents; }
+.exactbeta .narrow { display: none; }
+@media (max-width: 44em) {
+  .exactbeta .wide { display: none; }
+  .exactbeta .narrow { display: contents; }
+  .exactbeta table { font-size: 0.72em; }
+  .exactbeta th, .exactbeta td { padding: 0.25em 0.2em; }
+}
 </style>"""
 
 
@@ -48,7 +58,7 @@ class Html:
 
     def phrase(self, parts: Phrase) -> str:
         return "".join(
-            escape(part)
+            escape(part).replace("≈ ", "≈\u00a0")
             if isinstance(part, str)
             else "".join(f"<math>{printers.mathml(piece)}</math>" for piece in inline_pieces(part))
             for part in parts
@@ -58,15 +68,18 @@ class Html:
         return "\n".join(map(self._equation, block.chains))
 
     def _equation(self, equation: Chain) -> str:
-        """Short pieces, which the browser wraps to the width that it has."""
-        head, *rest = (
-            "".join(
-                f'<math displaystyle="true">{printers.mathml(piece)}</math>'
-                for piece in pieces(link, NARROW, printers.typeset_width)
-            )
-            for link in links(equation, Style.DISPLAY)
-        )
-        return f'<div class="equation">{head}<div>{"".join(rest)}</div></div>'
+        """Short pieces, which the browser wraps. Where a telephone needs shorter ones, both sets are written."""
+
+        def cut(link: Item, width: int) -> str:
+            parts = pieces(link, width, printers.typeset_width)
+            return "".join(f'<math displaystyle="true">{printers.mathml(part)}</math>' for part in parts)
+
+        written = []
+        for link in links(equation, Style.DISPLAY):
+            wide, narrow = cut(link, WIDE), cut(link, NARROW)
+            both = f'<span class="wide">{wide}</span><span class="narrow">{narrow}</span>'
+            written.append(wide if wide == narrow else both)
+        return f'<div class="equation">{written[0]}<div>{"".join(written[1:])}</div></div>'
 
     def section(self, heading: str, inside: str) -> str:
         return f'<details open="open"><summary>{escape(heading)}</summary>\n{inside}\n</details>'

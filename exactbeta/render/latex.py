@@ -1,4 +1,4 @@
-"""LaTeX. A fragment needs the packages amsmath and longtable, and the T1 font encoding."""
+"""LaTeX. A fragment needs the package amsmath and the T1 font encoding."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from exactbeta.render.typeset import WIDTH, column_shares, inline_pieces
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[margin=24mm]{geometry}
-\usepackage{amsmath,longtable,iftex}
+\usepackage{amsmath,iftex}
 \ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\tracinglostchars=3 \fi
 \allowdisplaybreaks
 \setlength{\parindent}{0pt}
@@ -78,12 +78,22 @@ def _table(block: Table) -> str:
         + r" \tabularnewline"
         for row in (block.header, *block.rows)
     )
-    lines = [
-        rf"{{\small\renewcommand{{\arraystretch}}{{1.25}}\begin{{longtable}}{{{layout}}}",
-        r"\hline",
-        header,
-    ]
-    return "\n".join([*lines, r"\hline\endhead", *rows, r"\hline", r"\end{longtable}}"])
+    # In runs that fit a page: longtable would need a second pass of LaTeX to align its columns.
+    opening = rf"\begin{{center}}\small\renewcommand{{\arraystretch}}{{1.25}}\begin{{tabular}}{{{layout}}}"
+    return "\n".join(
+        "\n".join(
+            [
+                opening,
+                r"\hline",
+                header,
+                r"\hline",
+                *rows[i : i + 16],
+                r"\hline",
+                r"\end{tabular}\end{center}",
+            ]
+        )
+        for i in range(0, len(rows), 16)
+    )
 
 
 def _blocks(blocks: Sequence[Block], depth: int) -> Iterator[str]:

@@ -2,40 +2,41 @@
 
 from __future__ import annotations
 
-import re
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
-from exactbeta.errors import InputError, MissingExtraError
+from exactbeta.errors import InputError, MissingExtraError, quoted
 
 _COMPILER = threading.Lock()
 
 
 @cache
 def _compiler(system_fonts: bool) -> Any:
-    import typst
-
-    return typst.Compiler(ignore_system_fonts=not system_fonts)
-
-
-def compile_pdf(source: str) -> bytes:
-    """Typst's own fonts give the same bytes everywhere; the system's are used only for what those lack.
-
-    A plain PDF would print a missing character as an empty box. PDF/A makes that an error.
-    """
     try:
         import typst
     except ImportError:
         raise MissingExtraError("PDF output", "pdf", "typst") from None
-    for system_fonts in (False, True):
-        try:
-            with _COMPILER:
-                return bytes(
-                    _compiler(system_fonts).compile(source.encode(), format="pdf", pdf_standards=["a-2b"])
-                )
-        except typst.TypstError as error:
-            problem = error.message
-    if missing := re.search(r'the text `?(".*?")`? could not be displayed', problem):
-        raise InputError(f"no installed font has {missing[1]}; install one that does, or save as HTML")
-    raise InputError(f"cannot make the PDF ({problem}); save as HTML instead")
+    return typst.Compiler(ignore_system_fonts=not system_fonts)
+
+
+@lru_cache(maxsize=4096)
+def _can_print(character: str, system_fonts: bool) -> bool:
+    """In a plain PDF, Typst prints a missing character as an empty box; in PDF/A it raises an error."""
+    probe = f'#"x\\u{{{ord(character):x}}}"'.encode()
+    try:
+        _compiler(system_fonts).compile(probe, format="pdf", pdf_standards=["a-2b"])
+    except RuntimeError:
+        return False
+    return True
+
+
+def compile_pdf(source: str) -> bytes:
+    """Typst's own fonts give the same bytes everywhere; the system's are used only for what those lack."""
+    with _COMPILER:
+        lacking = [char for char in sorted(set(source)) if not char.isascii() and not _can_print(char, False)]
+        if missing := "".join(char for char in lacking if not _can_print(char, True)):
+            raise InputError(
+                f"no installed font has {quoted(missing)}; install one that does, or save as HTML"
+            )
+        return bytes(_compiler(bool(lacking)).compile(source.encode(), format="pdf"))

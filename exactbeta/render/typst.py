@@ -28,6 +28,8 @@ _PREAMBLE = """#set page(paper: "a4", margin: 24mm, numbering: "1")
 #show heading: set block(above: 1.3em, below: 0.8em)
 #show heading.where(level: 1): set text(size: 14pt)
 #show heading.where(level: 2): set text(size: 12pt)
+#show heading.where(level: 2): set block(above: 1.6em)
+#show heading.where(level: 3): set text(size: 10.5pt, style: "italic")
 #show math.equation.where(block: true): set block(breakable: true)
 #show math.equation.where(block: true): set par(leading: 0.8em)
 #show table: set text(size: 9.5pt)
@@ -48,7 +50,7 @@ def _phrase(parts: Phrase) -> str:
     return "".join(
         escape(part)
         if isinstance(part, str)
-        else "#sym.zws;".join(f"${printers.typst(piece)}$" for piece in inline_pieces(part))
+        else "#sym.zws;".join(f"#box(${printers.typst(piece)}$);" for piece in inline_pieces(part))
         for part in parts
     )
 

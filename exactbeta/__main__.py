@@ -1,0 +1,3 @@
+from exactbeta.cli import main
+
+main()

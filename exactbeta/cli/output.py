@@ -1,0 +1,46 @@
+"""Printing and reading for the commands."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from exactbeta.document import Document
+
+FORMATS = ["text", "markdown", "latex", "html", "typst", "pdf"]
+
+
+def echo_json(data: Any) -> None:
+    import json
+
+    click.echo(json.dumps(data, indent=2))
+
+
+def emit(document: Document, format: str | None = None, path: Path | None = None) -> None:
+    from exactbeta.errors import InputError
+    from exactbeta.render import formats
+
+    if path:
+        formats.save(document, path, format)
+    elif format in (None, "text"):
+        click.echo(formats.for_terminal(document))
+    elif format == "pdf" and sys.stdout.isatty():
+        raise InputError("a PDF cannot be shown here; name a file with -o")
+    else:
+        click.echo(formats.to_bytes(document, format), nl=False)
+
+
+def read_text(path: str) -> str:
+    """A short file, or standard input for "-". One byte past the limit is read, so that the limit is reported."""
+    from exactbeta import limits
+    from exactbeta.model import sources
+
+    if path == "-":
+        content = sys.stdin.buffer.read(4 * limits.TEXT_BYTES + 4)
+        return content.decode(sources.encoding_of(content, "standard input"), "replace")
+    with sources.open_text(path) as file:
+        return file.read(limits.TEXT_BYTES + 1)

@@ -1,0 +1,159 @@
+"""The commands that take a QUESTION: calc, explain and check."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exactbeta import limits
+from exactbeta.cli.output import FORMATS, echo_json, emit, read_text
+from exactbeta.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from exactbeta.model.results import Result
+
+# Unknown options pass through, so that a negative shape is refused as a shape.
+_SETTINGS = {"ignore_unknown_options": True}
+_question = click.argument("question", nargs=-1, required=True)
+_arm = click.option("--arm", metavar="NAME", help="One arm of a question about several, such as 1.")
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def _answer(words: tuple[str, ...], arm: str | None, exact: bool | None = None) -> Any:
+    from exactbeta.model.typed import read_question
+
+    if unknown := [word for word in words if word.startswith("--")]:
+        raise InputError(f"there is no option {quoted(unknown[0])}; see --help")
+    answer = read_question(" ".join(words), exact)
+    if arm is not None and not isinstance(answer, Mapping):
+        raise InputError("--arm is for a question about several arms, such as best(...); leave it out")
+    return answer[arm] if arm is not None and isinstance(answer, Mapping) else answer
+
+
+def _print(answer: Result, digits: int, every_digit: bool) -> None:
+    from exactbeta.document import Document, say, words
+    from exactbeta.model import wording
+    from exactbeta.model.asking import question_of
+    from exactbeta.notation.printers import legible, plain
+
+    question = question_of(answer)
+    label = plain(wording.label(question, wording.Names(question.rates)))
+    exact = answer.written(answer.budget, float("inf")) if every_digit else answer.written()
+    value = words(answer.shown(digits, 0 if every_digit else 30))
+    line = (
+        f"{label} = {plain(exact)} {value}"
+        if exact and every_digit
+        else f"{label} {'= ' * bool(exact)}{value}"
+    )
+    click.echo(legible(line + (f" ({remark})" if not exact and (remark := answer.remark()) else "")))
+    emit(Document((), (say("{}", answer.sentence()),)))
+
+
+@click.command(context_settings=_SETTINGS)
+@_question
+@click.option(
+    "--digits",
+    type=click.IntRange(1, limits.DIGITS),
+    default=15,
+    show_default=True,
+    help="Significant digits.",
+)
+@click.option("--exact/--decimal", default=None, help="Insist on the exact value, in full; or skip it.")
+@click.option("--verify", is_flag=True, help="Check the answer by independent routes.")
+@_arm
+@_json
+def calc(
+    question: tuple[str, ...], digits: int, exact: bool | None, verify: bool, arm: str | None, as_json: bool
+) -> None:
+    """Answer a QUESTION."""
+    answer = _answer(question, arm, exact)
+    results = (
+        list(answer.values())
+        if isinstance(answer, Mapping)
+        else list(answer)
+        if isinstance(answer, tuple)
+        else [answer]
+    )
+    report = None
+    if verify:
+        from exactbeta.checker import verification
+
+        report = verification.verify(answer)
+    if as_json:
+        data: dict[str, Any] = answer.as_dict(digits) if len(results) == 1 else {}
+        if len(results) > 1:
+            data = dict(
+                zip(
+                    answer if isinstance(answer, Mapping) else ("low", "high"),
+                    (r.as_dict(digits) for r in results),
+                )
+            )
+        echo_json(data if report is None else data | {"verification": report.as_dict()})
+    else:
+        for result in results:
+            _print(result, digits, bool(exact))
+        if report is not None:
+            click.echo()
+            emit(report.document())
+    sys.exit(0 if report is None or report.passed else 1)
+
+
+@click.command(context_settings=_SETTINGS)
+@_question
+@click.option("--method", metavar="M", help="For two arms: sum, integral, recurrence, fisher or series.")
+@click.option("--detail", type=click.Choice(["full", "brief", "hint"]), default="full", show_default=True)
+@click.option("--terms", metavar="N|all", help="How many terms of a long sum to show.")
+@click.option("--format", type=click.Choice(FORMATS), help="By default, text or that of the file's suffix.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@_arm
+def explain(
+    question: tuple[str, ...],
+    method: str | None,
+    detail: str,
+    terms: str | None,
+    format: str | None,
+    output: Path | None,
+    arm: str | None,
+) -> None:
+    """Show the worked solution to a QUESTION."""
+    from exactbeta import explainer
+
+    count = int(terms) if terms and terms.isdecimal() and len(terms) < 10 else terms
+    emit(explainer.explain(_answer(question, arm), method, detail, count).document(), format, output)
+
+
+@click.command(context_settings=_SETTINGS)
+@_question
+@click.option("--answer", metavar="TEXT", help="A final answer, such as 53/70 or 75.7%.")
+@click.option("--working", metavar="FILE", help="A file of working; - or nothing reads standard input.")
+@click.option("--places", type=click.IntRange(0, limits.DIGITS), help="Judge a decimal at this many places.")
+@_arm
+@_json
+def check(
+    question: tuple[str, ...],
+    answer: str | None,
+    working: str | None,
+    places: int | None,
+    arm: str | None,
+    as_json: bool,
+) -> None:
+    """Judge an answer to a QUESTION, or the working for it."""
+    from exactbeta.checker import checking
+
+    if (answer is not None and working is not None) or (
+        answer is None and working is None and sys.stdin.isatty()
+    ):
+        raise InputError("give either --answer TEXT or --working FILE")
+    truth = _answer(question, arm)
+    if isinstance(truth, Mapping | tuple):
+        raise InputError("check one value at a time: choose with --arm, or ask for one quantile")
+    verdict = checking.check(truth, read_text(working or "-") if answer is None else answer, places)
+    if as_json:
+        echo_json(verdict.as_dict())
+    else:
+        emit(verdict.document())
+    sys.exit(0 if verdict.correct else 1)

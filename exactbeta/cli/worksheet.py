@@ -1,0 +1,94 @@
+"""The worksheet command."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from exactbeta import limits
+from exactbeta.cli.output import FORMATS, read_text
+from exactbeta.errors import InputError
+
+
+def _own_questions(path: str) -> list[Any]:
+    from exactbeta.model.typed import read_question
+    from exactbeta.notation.parser import check_length
+
+    text, answers = read_text(path), []
+    check_length(text)
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            try:
+                answers.append(read_question(line.strip().strip('"')))
+            except InputError as error:
+                raise InputError(f"line {number}: {error}") from None
+    return answers
+
+
+@click.command()
+@click.option(
+    "--count",
+    type=click.IntRange(1, limits.PROBLEMS),
+    default=6,
+    show_default=True,
+    help="Problems on a sheet.",
+)
+@click.option(
+    "--variants",
+    type=click.IntRange(1, limits.VARIANTS),
+    default=1,
+    show_default=True,
+    help="Different sheets.",
+)
+@click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same sheets.")
+@click.option(
+    "--topic",
+    "topics",
+    multiple=True,
+    metavar="T",
+    help="Repeat it for several; by default they are mixed. prediction, does-it-apply, finite-sum, direct-integral, "
+    "best-or-predictive, fractional-shapes, thompson, ties, three-arms, find-the-error.",
+)
+@click.option(
+    "--difficulty", type=click.Choice(["easy", "medium", "hard"]), default="medium", show_default=True
+)
+@click.option("--questions", metavar="FILE", help="Your own problems, one QUESTION a line.")
+@click.option("--title", help="The heading of each sheet.")
+@click.option("--format", type=click.Choice([*FORMATS, "moodle", "canvas"]), required=True)
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write in."
+)
+@click.option("--force", is_flag=True, help="Replace files that are already there.")
+def worksheet(
+    questions: str | None, title: str | None, format: str, out: Path, force: bool, **choices: Any
+) -> None:
+    """Write problem sheets, their solutions and an answer key; or a quiz."""
+    from exactbeta.exercises.worksheet import TITLE, Worksheet
+    from exactbeta.notation.printers import harmless, legible
+    from exactbeta.progress import Progress
+    from exactbeta.render import folder
+
+    if questions is not None:
+        source = click.get_current_context().get_parameter_source
+        if given := [
+            name for name in choices if source(name) is not ParameterSource.DEFAULT and choices[name] != 1
+        ]:
+            option = "topic" if given[0] == "topics" else given[0]
+            raise InputError(f"--questions makes one sheet of exactly those problems; leave out --{option}")
+        sheets = [Worksheet(_own_questions(questions), title or TITLE)]
+    else:
+        variants, topics, sheets = choices.pop("variants"), choices.pop("topics") or None, []
+        with Progress("choosing", variants) as progress:
+            for variant in range(1, variants + 1):
+                sheets.append(
+                    Worksheet.generate(variant=variant, topics=topics, title=title or TITLE, **choices)
+                )
+                progress.advance()
+    files = folder.files(sheets, format)
+    folder.write_all(out, files, force)
+    names = list(files)
+    listing = ", ".join(names if len(names) <= 3 else [*names[:2], "...", names[-1]])
+    click.echo(legible(f"Wrote {len(names)} files in {harmless(str(out))}: {listing}"))

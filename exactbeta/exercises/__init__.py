@@ -1,0 +1,1 @@
+"""Choosing problems; sheets and quizzes as data."""
