@@ -15,6 +15,7 @@ from exactbeta.checker import conclusion, final_answer, instances, lines, tolera
 from exactbeta.checker.problem import Problem
 from exactbeta.checker.verdict import Verdict
 from exactbeta.checker.working import Marker, Side, Thread
+from exactbeta.document import phrase
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import inputs
 from exactbeta.model.asking import question_of, results_of
@@ -125,6 +126,15 @@ def _is_claim(statement: lines.Statement) -> bool:
     )
 
 
+def _closing_number(member: lines.Member, final: Thread, marker: Marker) -> None:
+    """A last sentence that ends on a decimal most likely restates the answer, or its complement."""
+    if re.fullmatch(r"\d{0,3}([.,]\d{1,30})? ?%|0?[.,]\d{2,30}", member.text):
+        number, answer = parser.readings(member.text)[0].tree, final.last.tree
+        if not any(marker.fits(value, "≈", number) for value in (answer, 1 - answer)):
+            message = phrase("{} is not the value reached above; write what it equals.", number)
+            marker.report(member.line, "unread", message)
+
+
 def _check_text(text: str, problem: Problem, truth: Result, places: int | None) -> Verdict:
     parser.check_length(text)
     if not text.strip():
@@ -139,7 +149,12 @@ def _check_text(text: str, problem: Problem, truth: Result, places: int | None) 
     # A mention counts if the next line carries it on, or if it is all there is, as in "I get 53/70".
     carried = {s.members[0].line - 1 for s in found if s.members[0].sign and not s.in_sentence}
     lone = len(mentions) == 1 and not any(map(_is_claim, found))
-    counted = {id(s) for s in mentions if len(s.members) == 1 and (lone or s.members[0].line in carried)}
+    counted = {
+        id(s)
+        for s in mentions
+        if len(s.members) == 1
+        and (lone or (s.members[0].line in carried and not s.members[0].text.isdigit()))
+    }
     read = [(s, _sides(s, marker)) for s in found if _is_claim(s) or id(s) in counted]
     problem.look_ahead(
         [(s[0].tree, s[1].tree) for _, s in read if len(s) > 1 and not s[0].sign and s[1].sign in "=≈"]
@@ -161,4 +176,6 @@ def _check_text(text: str, problem: Problem, truth: Result, places: int | None) 
         if alone and len(list(walk(thread.head))) > 3 and not problem.has_label(thread.head):
             if not marker.fits(thread.head, "=", problem.label):
                 marker.report(thread.last.line, "unread", ("it does not say what it equals; add an = sign.",))
+    if final and found[-1] in mentions and id(found[-1]) not in counted:
+        _closing_number(found[-1].members[0], final, marker)
     return conclusion.verdict(marker, final, truth, places)

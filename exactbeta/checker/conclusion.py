@@ -31,7 +31,11 @@ def final_thread(threads: Sequence[Thread], marker: Marker) -> Thread | None:
     """The last chain that names the answer and reaches a number; or else the last that names nothing."""
     problem = marker.problem
     ended = [t for t in threads if _is_number(t.last.tree) and not problem.unknowns(t.last.tree)]
-    loose = [t for t in ended if t.name is None and not problem.has_label(t.head)]
+    loose = [
+        t
+        for t in ended
+        if t.name is None and (not problem.has_label(t.head) or (len(threads) == 1 and not t.links))
+    ]
     if named := [t for t in ended if problem.is_answer(t.head)]:
         onward = [t for t in loose if t.last.line > named[-1].last.line and t.head == named[-1].last.tree]
         return (onward or named)[-1]

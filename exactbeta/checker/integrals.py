@@ -43,7 +43,8 @@ class Integrals:
         )
 
     def _moment(self, shapes: Shapes, power: int, centre: Any = 0) -> Any:
-        grid = self._grid(Arm(*shapes), Arm(shapes[0] + 1, shapes[1]), Arm(shapes[0], shapes[1] + 1))
+        a, b = shapes
+        grid = Grid([Arm(a, b)], *self._settings, guides=[Arm(a + 1, b), Arm(a, b + 1)])
         return grid.integral(grid.densities[0], [(mp.exp(up) - centre) ** power for up, _ in grid.logs])
 
     def mass(self, shapes: Shapes, low: Number, high: Number) -> Any:
@@ -111,7 +112,7 @@ class Integrals:
     def _successes(self, shapes: Shapes, n: int, low: int, high: int) -> Any:
         """The binomial probability against the density. A tail of it is a running integral."""
         if low == high:
-            grid = self._grid(Arm(*shapes), Arm(shapes[0] + low, shapes[1] + n - low))
+            grid = Grid([Arm(*shapes)], *self._settings, guides=[Arm(shapes[0] + low, shapes[1] + n - low)])
             ways = -log_beta(low + 1, n - low + 1) - mp.log(n + 1)
             return grid.integral(
                 grid.densities[0], [mp.exp(ways + low * up + (n - low) * down) for up, down in grid.logs]

@@ -64,13 +64,14 @@ def _fragments(line: str) -> Iterator[tuple[str, bool, str]]:
     """Runs of mathematics; whether a word leads straight into each; and all the words."""
     words = ["|"] * ("|" in line)
     line = re.sub(r"(?<!\S)\(([A-Za-z]{2,20}\b(?![(_])(?:[^()]|\([^()]{0,80}\)){0,200})\)", _remark, line)
-    operator = re.search(r"[∫Σ∑]|\b(?:[Ii]nt(?:egral)?|sum)(?= ?[_(\[]| from \d| of [\d(x])", line)
+    operator = re.search(r"[∫Σ∑]|\] from \d|\b(?:[Ii]nt(?:egral)?|sum)(?= ?[_(\[]| from \d| of [\d(x])", line)
 
     def mark(match: re.Match[str]) -> str:
         word, before = match["word"], line[max(0, match.start() - 60) : match.start()]
         joining = word == "and" and before.count("(") > before.count(")")
         limits = operator and match.start() >= operator.start() and word in _OF_OPERATORS
-        if not word or _MATH_WORDS.fullmatch(word) or joining or limits:
+        called = line.startswith("(", match.end()) and not line.startswith("(s)", match.end())
+        if not word or called or _MATH_WORDS.fullmatch(word) or joining or limits:
             return match[0]
         words.append(word.lower())
         return BREAK + _LED

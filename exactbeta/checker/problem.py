@@ -48,6 +48,7 @@ class Problem(Scope):
         self.definitions: dict[Expr, Expr] = {}
         self.bare: dict[str, str] = {}
         """Whose density or CDF the writer means by f or F without a subscript."""
+        self._aliases: set[Expr] = set()
         self._open: set[Expr] = set()
 
         rule = question.allocation if isinstance(question, q.Policy) else None
@@ -131,7 +132,7 @@ class Problem(Scope):
     def knows(self, node: Expr) -> bool:
         """Whether a name has a meaning of its own, which a line of working can get wrong but not change."""
         if isinstance(node, Sym):
-            if self._is_function(node):
+            if self._is_function(node) or node in self._aliases:
                 return True
             quantity = node.name in "qmrL" and node.sub in self.tags and len(self.question.rates) > 1
             return (
@@ -152,7 +153,12 @@ class Problem(Scope):
         """Whether this is t₃, and a general term t_j has been given."""
         return node.sub.isdigit() and any(Sym(node.name, i.name) in self.definitions for i in INDICES)
 
-    def define(self, name: Expr, meaning: Expr) -> None:
+    def define(self, name: Expr, meaning: Expr, alias: bool = False) -> None:
+        """An alias, as in "let u = P(Y > X)", keeps its meaning: later lines about it are claims."""
+        if name in (Sym("x"), Sym("y")):
+            return
+        if alias:
+            self._aliases.add(name)
         if isinstance(name, Sym) and Sym(name.sub) in INDICES:
             self.definitions = {
                 k: v for k, v in self.definitions.items() if getattr(k, "name", 0) != name.name
@@ -244,7 +250,8 @@ class Problem(Scope):
     def _function(self, node: Call) -> Value:
         name, args = node.name, node.args
         if name in "fF" and len(args) == 1:
-            return self._distribution(node, self.value(args[0]))
+            x = self.value(args[0])
+            return self._distribution(node, x if isinstance(x, Kernel) else Real.of(self.number(args[0])))
         if name in "gh" and len(args) == 4:
             a, b, c, d = (inputs.shape(self.number(x), "a shape") for x in args)
             return self._solved(

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import bisect
 import math
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -70,7 +71,7 @@ def _rule() -> tuple[list[Any], list[Any], list[list[Any]]]:
         ]
         for x, p in zip(nodes, tables)
     ]
-    return nodes, weights, partial
+    return nodes, weights, [list(map(float, row)) for row in partial]
 
 
 @dataclass(frozen=True)
@@ -98,11 +99,11 @@ class Arm:
                 y, rest = math.exp(-softplus(-u)), math.exp(-softplus(u))
                 bend = (a + b) * y * rest
                 # Going inwards, the bend grows like exp(-|u|), so stay well short of where it matters.
-                free = max(1.0, (abs(u) - math.log(a + b + 1)) / 3)
+                free = max(1.15, (abs(u) - math.log(a + b + 1)) / 3)
                 u += (
                     side
                     * step
-                    * min(free, 2.5 / (abs(a * rest - b * y) + 1e-300), 0.9 / math.sqrt(bend + 1e-300))
+                    * min(free, 3 / (abs(a * rest - b * y) + 1e-300), 1.05 / math.sqrt(bend + 1e-300))
                 )
                 points.append(u)
                 if len(points) > 4 * _PANELS:
@@ -131,10 +132,13 @@ class Arm:
 class Grid:
     """Nodes, with each arm's density there, and its mass to the left and to the right within its range."""
 
-    def __init__(self, arms: Sequence[Arm], depth: float, fineness: float) -> None:
+    def __init__(
+        self, arms: Sequence[Arm], depth: float, fineness: float, guides: Sequence[Arm] = ()
+    ) -> None:
+        """`guides` only add to the mesh, where the integrand has a peak of its own."""
         nodes, self._unit_weights, self._partial = _rule()
         step = 1 / (fineness * max(len(arms) - 1, 1) ** 0.25)
-        meshes = [arm.mesh(depth, step) for arm in arms]
+        meshes = [arm.mesh(depth, step) for arm in (*arms, *guides)]
         if any((arm.low, arm.high) != (0, 1) for arm in arms):  # at a cut, the density falls like exp(-|z|)
             meshes.append(Arm(1, 1).mesh(min(depth, 45) + 25, step))
         edges = [min(mesh[0] for mesh in meshes if mesh)]
@@ -155,7 +159,9 @@ class Grid:
                 log_density = arm.log_density()
                 whole = (arm.low, arm.high) == (0, 1)
                 first, last = (
-                    (bisect.bisect(edges, end) for end in (mesh[0], mesh[-1])) if whole else (1, len(edges))
+                    (bisect.bisect(edges, end) for end in (mesh[0], mesh[-1]))
+                    if whole and not guides
+                    else (1, len(edges))
                 )
                 span = range((first - 1) * _NODES, last * _NODES)
                 self.densities.append(
@@ -164,7 +170,10 @@ class Grid:
                 progress.advance()
 
     def integral(self, *factors: Sequence[Any]) -> Any:
-        return mp.fsum(mp.fprod(values) for values in zip(self.weights, *factors))
+        products = self.weights
+        for factor in factors[1:]:
+            products = list(map(operator.mul, products, factor))
+        return mp.fdot(products, factors[0])
 
     def running(self, arm: int, from_right: bool = False) -> list[Any]:
         order = slice(None, None, -1 if from_right else 1)
@@ -174,6 +183,8 @@ class Grid:
             if not any(panel):
                 masses += [total] * _NODES
                 continue
-            masses += [total + half * mp.fdot(row, panel) for row in self._partial]
+            scale = max(panel)  # relative to this, floats hold a panel's values well enough, and are quicker
+            heights, unit = [float(value / scale) for value in panel], half * scale
+            masses += [total + unit * sum(map(operator.mul, row, heights)) for row in self._partial]
             total += half * mp.fdot(self._unit_weights, panel)
         return masses[order]

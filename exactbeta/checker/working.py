@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -108,8 +108,12 @@ class Marker:
             with self.guarded(side.line):
                 side = self._link(thread, side, doubtful)
             thread.last, thread.links = side, thread.links + 1
+        if not thread.links:
+            with self.guarded(thread.last.line), suppress(Unknown), self._sampled([thread.head], 0):
+                self.problem.value(thread.head)
         if thread.name is not None:
-            self.problem.define(thread.name, thread.last.tree)
+            alias = isinstance(thread.head, Call) and thread.head.name == "P" and not thread.links
+            self.problem.define(thread.name, thread.last.tree, alias)
         return thread
 
     def _is_new_name(self, node: Expr) -> bool:
@@ -167,7 +171,10 @@ class Marker:
         problem = self.problem
         unknown = set().union(*map(problem.unknowns, nodes))
         unknown |= {
-            x for node in nodes for x in free_symbols(node) if x in VARIABLES and x not in problem.rates
+            x
+            for node in nodes
+            for x in free_symbols(node)
+            if x in VARIABLES and x not in problem.rates and x not in problem.definitions
         }
         start = problem.letters.get(Sym("c"), 1)
         outer = problem.bound

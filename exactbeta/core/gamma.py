@@ -107,7 +107,7 @@ class Gammas(Atom):
     def inverse(self) -> Real:
         return self.raised(-1).simplest()
 
-    def raised(self, n: int) -> Gammas:
+    def raised(self, n: Number) -> Gammas:
         return Gammas(
             _collect((x, k * n) for x, k in self.gammas), _collect((x, e * n) for x, e in self.powers)
         )

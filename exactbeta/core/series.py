@@ -43,7 +43,9 @@ def below(shapes: tuple[Number, Number, Number, Number], bits: int) -> arb:
     one = math.lcm(*(x.denominator for x in shapes))
     a, b, c, d = (x.numerator * (one // x.denominator) for x in shapes)
     s = a + b + c + d
-    scale = bits + 56 + ((s + bits * one) // max(a, d)).bit_length()
+    spread = math.sqrt(1 / (one / a + one / b + one / c + one / d))
+    expected = 1.3 * spread * math.sqrt(bits) + 2 * bits  # moves
+    scale = bits + 2 * int(expected).bit_length() + ((s + bits * one) // max(a, d)).bit_length()
     with precision(bits + guard_bits(s / one)):
         logs = [(arb(x) / one).lgamma() for x in (a + c, b + d, a + b, c + d, s, a, b, c, d)]
         unit = (sum(logs[:4]) - sum(logs[4:], arb(0))).exp() * one / (a * d)
@@ -51,18 +53,19 @@ def below(shapes: tuple[Number, Number, Number, Number], bits: int) -> arb:
     w: Any = 1 << scale if bits < 1500 else fmpz(1) << scale  # Python's own integers are quicker when short
     slid = moves = 0
     slides = (min(b, c) - 1) // one
-    spread = math.sqrt(1 / (one / a + one / b + one / c + one / d))
-    enough = bits + int(spread).bit_length()
-    with Progress("series", 1.3 * spread * math.sqrt(bits) + bits) as progress:
+    enough = bits + max(int(spread).bit_length() - 1, 0)
+    with Progress("series", expected) as progress:
         while moves < slides and w << enough > slid:
-            count = min(slides - moves, 16 + moves // 8, 4096)
-            for _ in range(count):
+            count = min(slides - moves, 16 + moves // 16, 4096)
+            span = count * one
+            for a, b, c, d in zip(
+                range(a + one, a + span + 1, one),
+                range(b - one, 0, -one),
+                range(c - one, 0, -one),
+                range(d + one, d + span + 1, one),
+            ):
                 slid += w
-                a += one
-                b -= one
-                c -= one
-                d += one
-                w = w * (b * c) // (a * d)
+                w = w * (b * c) // a // d
             moves += count
             progress.advance(count)
 

@@ -17,7 +17,7 @@ from exactbeta.progress import Progress
 _Run: TypeAlias = tuple[Any, Any, Any]
 
 _BLOCK = 16
-_STRIPPED = (256, 8192)
+_STRIPPED = (128, 2048)
 
 
 def splitting_cost(bits: float) -> float:
@@ -50,10 +50,18 @@ def _run(up: Callable[[Any], Any], down: Callable[[Any], Any], start: Any, count
     return p, q, t
 
 
-@cache
 def _common_factor(count: int) -> fmpz:
     """count!/lcm(1 … count), which divides (x)_k (y)_(count-k) for all integers x, y and k."""
     return fmpz.fac_ui(count) // math.lcm(*range(1, count + 1))
+
+
+@cache
+def _new_factor(count: int, pairs: int) -> fmpz:
+    """The part of a run's common factor that its shorter runs have not already lost."""
+    factor, short = _common_factor(count), _STRIPPED[0]
+    if count > short:
+        factor //= factor.gcd(_common_factor(short) ** (count // short))
+    return factor**pairs
 
 
 class _Splitter:
@@ -96,19 +104,11 @@ class _Splitter:
             p, q, t = arb(p), arb(q), arb(t)
         p, q, t = p * p2 if start + count < self._count else 0, q * q2, t * q2 + p * t2
         if count in _STRIPPED and isinstance(q, fmpz):
-            factor = self._new_factor(count)
+            factor = _new_factor(count, self._pairs)
             p, q, t = p // factor, q // factor, t // factor
         if count >= 4096:
             self._progress.advance(count)
         return p, q, t
-
-    def _new_factor(self, count: int) -> fmpz:
-        """The part of a run's common factor that its shorter runs have not already lost."""
-        factor, short = _common_factor(count), _STRIPPED[0]
-        if count > short:
-            lost = _common_factor(short) ** (count // short)
-            factor //= factor.gcd(lost)
-        return factor**self._pairs
 
 
 def hypergeometric(ups: Sequence[Number], downs: Sequence[Number], count: int, z: Number = 1) -> fmpq:

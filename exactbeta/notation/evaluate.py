@@ -9,7 +9,7 @@ from flint import fmpq, fmpz
 
 from exactbeta import limits
 from exactbeta.core import gamma, one_arm, rounding
-from exactbeta.core.numbers import HALF, Number, plain
+from exactbeta.core.numbers import HALF, Number, plain, whole
 from exactbeta.core.real import Power, Real
 from exactbeta.errors import InputError, LimitError, UndecidedError, quoted
 from exactbeta.notation import kernels, printers
@@ -184,6 +184,12 @@ class Scope:
             return self._checked(Real(base.constant ** int(exponent)))
         if base.is_rational and base.constant.height_bits() < 10_000:
             return self._checked(gamma.gammas(powers=[(plain(base.constant), exponent)]).simplest())
+        match list(base.terms.items()):
+            case [(gamma.Gammas() as atom, weight)] if (
+                not base.constant and abs(exponent) <= 8 and weight > 0
+            ):
+                if all(whole(k * exponent) for _, k in atom.gammas):  # as in √π
+                    return self.times(self.power(Real(weight), exponent), atom.raised(exponent).simplest())
         if exponent.denominator == 1 and abs(exponent) <= 8:
             return self.power(reduce(self.times, [base] * abs(int(exponent))), 1 if exponent > 0 else -1)
         flip = -1 if side < 0 and exponent % 2 else 1

@@ -78,6 +78,7 @@ def check_length(text: str) -> None:
 def readings(text: str) -> list[Reading]:
     """Every reading of the text, the likeliest first. Nearly always there is one."""
     check_length(text)
+    text = text.replace("{,}", ",")
     try:
         parsed = _parser().parse(_mark_commas(text))
     except UnexpectedInput as error:
@@ -122,7 +123,7 @@ def _check_depth(parsed: Any) -> None:
 
 def _mark_commas(text: str) -> str:
     """Tell commas inside numbers from commas between arguments, keeping every position."""
-    text = text.replace(r"\{", " (").replace(r"\}", ") ").replace("{,}", "  ,").replace(_COMMA, "?")
+    text = text.replace(r"\{", " (").replace(r"\}", ") ").replace(_COMMA, "?")
     crosses = r"(?<=[\d)!] )x(?= [\d(.]| [BC]\()"
     if len(re.findall(crosses, text)) == text.count("x"):  # x is a times sign unless it is also a variable
         text = re.sub(crosses, "×", text)
@@ -195,7 +196,7 @@ class _Builder:
     def _term(self, parts: list[Any]) -> Expr:
         factors: list[Expr] = []
         action, negative = "TIMES", False
-        for part in parts:
+        for part in self._grouped(parts):
             if isinstance(part, Token):
                 action, negative = (action, part != "+") if part.type == "SIGN" else (part.type, False)
                 continue
@@ -211,6 +212,20 @@ class _Builder:
             else:
                 factors[-1] = Call("C", (factors[-1], built))
         return _scientific(factors) or (Mul(tuple(factors)) if len(factors) > 1 else factors[0])
+
+    def _grouped(self, parts: list[Any]) -> list[Any]:
+        """In 1/2 ÷ 3/4, and in 1/2 / 3/4, the looser sign divides by the whole fraction."""
+
+        def tight(sign: Any) -> bool:
+            return bool(sign == "/" and " " not in self.text[sign.start_pos - 1 : sign.end_pos + 1])
+
+        grouped: list[Any] = []
+        for part in parts:
+            grouped.append(part)
+            signs = [getattr(x, "type", "") for x in grouped[-4::2]]
+            if len(grouped) > 4 and signs == ["DIVIDE"] * 2 and not tight(grouped[-4]) and tight(grouped[-2]):
+                grouped[-3:] = [Tree("term", grouped[-3:])]
+        return grouped
 
     def _divisor(self, run: Mul) -> tuple[Expr, tuple[Expr, ...]]:
         """What a slash divides by, and the factors that then follow the quotient."""
@@ -257,6 +272,8 @@ class _Builder:
 
     def _name(self, token: Token) -> Expr:
         name, sub = _split_name(token)
+        if name in ("pi", "π") and sub.isdigit():
+            raise self._fail("put a sign between π and a number", token)
         return Sym({**GREEK, "pi": "π"}.get(name, name), sub)
 
     def _group(self, inside: Expr) -> Expr:

@@ -25,8 +25,10 @@ def _guarded(latex: str) -> str:
 
 
 def _inline(node: Expr) -> str:
-    if (plain := printers.plain(node)).replace(".", "").isdigit():
-        return plain
+    if (plain := printers.plain(node)).replace(
+        ".", ""
+    ).isdigit() or "%" in plain:  # Markdown would unescape \%
+        return escape(plain)
     return "$" + _guarded("".join(map(printers.latex, inline_pieces(node)))).strip() + "$"
 
 

@@ -7,6 +7,7 @@ fifty times the rounding error of its largest term.
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from math import exp, inf
 
 from exactbeta.core.numbers import Number, log
@@ -17,6 +18,7 @@ def _log_sum(x: float, y: float) -> float:
     return high + math.log1p(exp(low - high)) if low > -inf else high
 
 
+@lru_cache(maxsize=16)  # every arm of a cell asks the same
 def _log_bend(z: float, radius: float) -> float:
     """The log of a bound on |σ'| = 1/(2 |cosh x + cos y|) in a complex disc about z, for the logistic σ."""
     gap = abs(z) - radius
@@ -112,7 +114,9 @@ class Point:
             return 0, error
         log_speed = min(0, self.log_speed + radius + 1e-14 * abs(self.z))  # as |u''| ≤ u' ≤ 1
         turn = min(exp(log_speed), sum(exp(min(0, radius - abs(self.z + c))) for c in self.curve.shifts))
-        return log_speed, error + (abs(self.slope) + self.slope_error) * turn * radius * radius / 2
+        return log_speed, error * exp(log_speed) + (
+            abs(self.slope) + self.slope_error
+        ) * turn * radius * radius / 2
 
     def curvature(self, radius: float) -> float:
         """A bound on the second derivative of the log density of z, in the complex disc of this radius."""

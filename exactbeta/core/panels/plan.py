@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import exp, inf
 
 from exactbeta.core.panels.curve import Curve, Point
@@ -13,7 +13,7 @@ _DISCS = (14.0, 8.0, 5.0, 3.6, 2.7, 2.0)
 
 
 def max_degree(bits: int) -> int:
-    return bits * 3 // 4 + 12
+    return bits * 7 // 8 + 12
 
 
 def degree(
@@ -59,7 +59,8 @@ class Cell:
         self.log_masses = []
         for point in self.points:
             log_speed, rise = point.drift(radius)
-            rise += abs(point.slope) * (4e-16 * abs(point.z))  # the float centre is not quite the true one
+            # The float centre is not quite the true one.
+            rise += abs(point.slope) * exp(log_speed) * 4e-16 * abs(point.z)
             slope = point.slope * exp(point.log_speed)
             log_mass = point.log_f + point.slack + rise + log_speed + math.log(2 * radius)
             tail = point.log_tail(-1)
@@ -77,7 +78,7 @@ class Cell:
             width = min(2 * radius, 1 / math.sqrt(point.spread + abs(slope) + 1e-30))
             self.estimate[j] = point.log_f + point.log_speed + every - self.log_cdfs[j] + math.log(width)
 
-    def fit(self, bits: int) -> bool:
+    def fit(self, bits: int, estimates: Mapping[int, float]) -> bool:
         """Decide how each CDF is handled here, and whether one Taylor polynomial covers the cell."""
         radius, points, most = self.radius, self.points, max_degree(bits)
         nats = (bits + 3) * LOG2
@@ -98,10 +99,14 @@ class Cell:
         tilt = sum(self.tilts.values())
         slopes = {j: points[j].z_slope + (tilt - self.tilts.get(j, 0)) / radius for j in self.live}
         steepest = max(abs(slope) for slope in slopes.values())
-        weighted.append((points[max(self.live, key=lambda j: points[j].spread)], 0.5))
+        weighted.append((points[max(self.live, key=lambda j: points[j].spread)], 0.25))
         if len(self.live) == 1:
             rising += max(0, *slopes.values())
         slope = max(rising, falling, steepest)
+        # A panel that holds a small part of every integral and every CDF needs fewer digits of its own.
+        spare = [estimates[j] - self.upper[j] for j in self.live]
+        spare += [cdf - mass for cdf, mass in zip(self.log_cdfs, self.log_masses)]
+        nats -= min(max(0, min(spare)), nats - 8)
         terms, self.disc = degree(weighted, radius, slope, nats + min(rising, steepest) * radius)
         if terms > most:
             return False
@@ -132,7 +137,7 @@ def plan(curves: Sequence[Curve], targets: Sequence[int], bits: int) -> list[Cel
         for cell in cells:
             left, right = cell.left, cell.right
             cell.live = [j for j in targets if cell.upper[j] > estimates[j] - (bits + 2) * LOG2]
-            if not cell.live or (cell.radius < inf and cell.fit(bits)):
+            if not cell.live or (cell.radius < inf and cell.fit(bits, estimates)):
                 finished.append(cell)
                 continue
             if left == -inf:

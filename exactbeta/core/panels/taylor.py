@@ -38,7 +38,7 @@ class Panel:
         self._centre = centre
         self._z = arb_series([centre, radius])
         self._logs: dict[tuple[Number, Number], arb_series] = {}
-        self._unit = within(1)
+        self._unit, self._log_radius = within(1), radius.log()
 
     def _log(self, p: Number, q: Number) -> arb_series:
         """log(p + q e^z), expanded about its larger part."""
@@ -57,8 +57,8 @@ class Panel:
         else:
             logs = self._z + self._log(curve.low, curve.high) * (arm.a - 1)
             logs += self._log(1 - curve.low, 1 - curve.high) * (arm.b - 1)
-        logs += arb_series([arm.constant, tilt]) - self._log(1, 1) * (arm.a + arm.b)
-        series = arb_poly(logs.exp().coeffs()) * self.radius
+        logs += arb_series([arm.constant + self._log_radius, tilt]) - self._log(1, 1) * (arm.a + arm.b)
+        series = arb_poly(logs.exp().coeffs())
         # Cauchy: on |t| = disc, the logarithm is within |slope| disc + curvature reach²/2 of its central value.
         reach = float(self.radius) * self.disc * (1 + 1e-9) + 1e-15 * abs(point.z)
         growth = float(logs[1].abs_upper()) * self.disc + point.curvature(reach) * reach * reach / 2
@@ -66,7 +66,9 @@ class Panel:
         return series, series[0] * arb(excess).exp() * self._unit
 
     def times(self, f: arb_poly, g: arb_poly) -> arb_poly:
-        product = f * g
+        if len(g) == 1:
+            return f * g[0]
+        product = f * g if len(f) > 1 else g * f[0]
         if len(product) <= self.terms:
             return product
         return product.truncate(self.terms) + product.right_shift(self.terms)(self._unit) * self._unit

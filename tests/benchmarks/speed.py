@@ -1,0 +1,261 @@
+"""Times the public interface beside its peers, and prints the table of the README here.
+
+python -m tests.benchmarks.speed [part of a row's name ...]
+"""
+
+import itertools
+import math
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from fractions import Fraction
+from pathlib import Path
+
+from exactbeta import Beta, P, Trial, Worksheet, explain
+from exactbeta.render import formats
+
+draw = random.Random(1)
+
+
+def arms(count, n):
+    """Fresh arms near 30% of n patients, so that no answer is ever cached."""
+    successes = [round(draw.gauss(0.3 * n, math.sqrt(0.21 * n))) for _ in range(count)]
+    return [(s + 1, n - s + 1) for s in successes]
+
+
+def seconds(work, inputs):
+    """The median over the inputs, after one run to load what it needs."""
+    work(inputs[0])
+    times = []
+    for given in inputs[1:]:
+        start = time.perf_counter()
+        work(given)
+        times.append(time.perf_counter() - start)
+    return sorted(times)[len(times) // 2]
+
+
+def pari(program, calls, repeat):
+    script = f"default(parisizemax, 4*10^9);\n{program}\n" + "".join(
+        f'start = getabstime(); for(i = 1, {repeat}, r = {call}); print(getabstime() - start, " ", r * 1.);\n'
+        for call in calls
+    )
+    lines = subprocess.run(
+        ["gp", "-q"], input=script, capture_output=True, text=True, check=True
+    ).stdout.splitlines()
+    times = sorted(int(line.split()[0]) / 1000 / repeat for line in lines)
+    return times[len(times) // 2], lines[-1].split(maxsplit=1)[1]
+
+
+def two_arms(pair, exact=None):
+    return P(Beta(*pair[0]) > Beta(*pair[1]), exact)
+
+
+def exact_two_arms():
+    program = (
+        "g(a,b,c,d) = my(t = binomial(a+b-1,a-1) * binomial(c+d-1,c), s = 0); "
+        "for(k = 0, min(a,d)-1, s += t; t = t * ((a-1-k)*(d-1-k)) \\ ((b+1+k)*(c+1+k))); "
+        "s / binomial(a+b+c+d-2, a+c-1);"
+    )
+    for power, target, runs, repeat in ((4, 2, 9, 10), (5, 8, 5, 1), (6, 40, 1, 1)):
+        inputs = [arms(2, 10**power) for _ in range(runs + 3)]
+        peer, value = pari(program, [f"g{(*x, *y)}" for x, y in inputs[-runs:]], repeat)
+        assert math.isclose(float(value), two_arms(inputs[-1]))
+        yield (
+            f"exact, two arms, n = 10^{power}",
+            "PARI/GP, sum by term ratios",
+            seconds(two_arms, inputs),
+            peer,
+            target,
+        )
+
+
+def floor():
+    from flint import fmpz
+
+    def binomials(pair):
+        (a, b), (c, d) = pair
+        top = fmpz.bin_uiui(a + b - 1, a - 1) * fmpz.bin_uiui(c + d - 1, c)
+        return (top + 1).gcd(fmpz.bin_uiui(a + b + c + d - 2, a + c - 1))
+
+    inputs = [arms(2, 10**6) for _ in range(6)]
+    yield (
+        "exact, two arms, n = 10^6",
+        "three binomials and a gcd",
+        seconds(two_arms, inputs),
+        seconds(binomials, inputs),
+        1 / 3,
+    )
+
+
+def smallest():
+    from sympy import stats
+
+    def peer(pair):
+        return stats.P(stats.Beta("X", *pair[0]) > stats.Beta("Y", *pair[1]))
+
+    ours = seconds(two_arms, [((3, 2), (2, 3))] * 2000)
+    yield "exact, (3,2,2,3)", "sympy.stats", ours, seconds(peer, [((2, 1), (1, 2)), ((3, 2), (2, 3))]), 10_000
+
+
+def best(shapes, exact=None):
+    return Trial([Beta(*arm) for arm in shapes]).best(exact)
+
+
+def exact_many_arms():
+    program = (
+        "q(v) = my(f = [x^(s[1]-1) * (1-x)^(s[2]-1) * binomial(s[1]+s[2]-1, s[1]) * s[1] | s <- v], "
+        "F = [intformal(p) | p <- f]); "
+        "vector(#v, j, subst(intformal(f[j] * vecprod(F[^j])), x, 1))[1];"
+    )
+    for count in (3, 5):
+        inputs = [arms(count, 1000) for _ in range(4)]
+        peer, value = pari(program, [f"q({[list(arm) for arm in shapes]})" for shapes in inputs[1:]], 1)
+        assert math.isclose(float(value.replace(" ", "")), best(inputs[-1])["1"])
+        yield f"exact, {count} arms, n = 1,000", "PARI/GP, polynomials", seconds(best, inputs), peer, 8
+
+
+def fifty_digits():
+    import mpmath
+
+    def peer(pair):
+        with mpmath.workdps(50):
+            a, b, c, d = (mpmath.mpf(x.numerator) / x.denominator for arm in pair for x in arm)
+            scale = mpmath.beta(a, b)
+            return (
+                mpmath.quad(
+                    lambda x: x ** (a - 1) * (1 - x) ** (b - 1) * mpmath.betainc(c, d, 0, x, True), [0, 1]
+                )
+                / scale
+            )
+
+    inputs = [[[Fraction(draw.randrange(101, 9999, 2), 100) for _ in "ab"] for _ in "XY"] for _ in range(40)]
+    ours = seconds(lambda pair: two_arms(pair).decimal(50), inputs)
+    yield "50 digits, fractional shapes", "mpmath.quad", ours, seconds(peer, inputs[:10]), 200
+
+
+def fifteen_digits():
+    from cprior._lib.cprior import beta_cprior
+    from scipy import integrate, special
+
+    def peer(pair):
+        """Written with care: scalar special functions, and a range of ten standard deviations each way."""
+        (a, b), (c, d) = pair
+        mean, scale = a / (a + b), special.betaln(a, b)
+        reach = 10 * math.sqrt(mean * (1 - mean) / (a + b + 1))
+        return integrate.quad(
+            lambda x: (
+                math.exp((a - 1) * math.log(x) + (b - 1) * math.log1p(-x) - scale) * special.betainc(c, d, x)
+            ),
+            max(0, mean - reach),
+            min(1, mean + reach),
+        )
+
+    for n in (100, 1000, 10_000, 100_000):
+        inputs = [arms(2, n) for _ in range(200)]
+        ours = seconds(lambda pair: two_arms(pair, False).decimal(15), inputs)
+        yield f"15 digits, two arms, n = {n:,}", "scipy.integrate.quad", ours, seconds(peer, inputs), 2
+        if n == 1000:
+            compiled = seconds(lambda pair: beta_cprior(*pair[1], *pair[0]), inputs)
+            yield f"15 digits, two arms, n = {n:,}", "cprior, compiled float sum", ours, compiled, None
+
+
+def fifteen_digits_many_arms():
+    from cprior.models import BernoulliModel, BernoulliMVTest
+
+    def peer(shapes):
+        test = BernoulliMVTest(
+            {chr(65 + j): BernoulliModel(alpha=a, beta=b) for j, (a, b) in enumerate(shapes)}
+        )
+        return [test.probability_vs_all(method="quad", variant=name) for name in test.models]
+
+    for count in (3, 10):
+        inputs = [arms(count, 1000) for _ in range(30)]
+        ours = seconds(lambda shapes: [q.decimal(15) for q in best(shapes, False).values()], inputs)
+        yield f"15 digits, {count} arms, n = 1,000", "cprior, quad", ours, seconds(peer, inputs), 2
+
+
+def run(command):
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def cold_start():
+    ours = seconds(run, [[Path(sys.executable).with_name("exactbeta"), "calc", "3", "2", "2", "3"]] * 12)
+    yield (
+        "`calc 3 2 2 3`, from cold",
+        "`import sympy`",
+        ours,
+        seconds(run, [[sys.executable, "-c", "import sympy"]] * 12),
+        2,
+    )
+
+
+def abridged():
+    for n, runs in ((100, 20), (10**4, 20), (10**6, 4), (10**9, 4)):
+        inputs = [arms(2, n) for _ in range(runs)]
+        ours = seconds(lambda pair: explain(Beta(*pair[0]) > Beta(*pair[1])).render(), inputs)
+        allowed = 2 * seconds(lambda pair: float(two_arms(pair)), inputs) + 0.02
+        yield f"`explain` and its text, n = {n:,}", "twice `P`, plus 20 ms", ours, allowed, 1
+
+
+def worksheets():
+    import typst
+
+    seeds = itertools.count(1)
+
+    def ours(variants):
+        with tempfile.TemporaryDirectory() as folder:
+            options = f"worksheet --variants {variants} --seed {next(seeds) % 2} --format pdf --out {folder}"
+            run([sys.executable, "-m", "exactbeta", *options.split()])
+
+    sheets = [Worksheet.generate(variant=v, seed=0) for v in range(1, 31)]
+    sources = [
+        formats.render(sheet.document(key), "typst", whole=True).encode()
+        for sheet in sheets
+        for key in (False, True)
+    ]
+    start = time.perf_counter()
+    for source in sources:
+        typst.compile(source, ignore_system_fonts=True)
+    bare, thirty = time.perf_counter() - start, seconds(ours, [1, 30])
+    yield "30 sheets and solutions as PDF, from cold", "60 bare Typst compilations", thirty, bare, 1 / 2
+    yield "300 sheets and solutions as PDF", "ten times 30 sheets", seconds(ours, [1, 300]), 10 * thirty, 1
+
+
+def duration(time):
+    return next(
+        (f"{time / size:.3g} {unit}" for size, unit in ((1, "s"), (1e-3, "ms")) if time >= size),
+        f"{time * 1e6:.3g} µs",
+    )
+
+
+def main(wanted):
+    print("| Work | Beside | Ours | Theirs | Theirs ÷ ours | Target | Met |\n" + "| --- " * 7 + "|")
+    for rows in (
+        exact_two_arms,
+        floor,
+        smallest,
+        exact_many_arms,
+        fifty_digits,
+        fifteen_digits,
+        fifteen_digits_many_arms,
+        cold_start,
+        abridged,
+        worksheets,
+    ):
+        if wanted and not any(word in rows.__name__ for word in wanted):
+            continue
+        for work, peer, ours, theirs, target in rows():
+            ratio = theirs / ours
+            goal = (
+                f"{round(target, 2):,g} | {'yes' if ratio >= target else '**no**'}" if target else "none | "
+            )
+            print(
+                f"| {work} | {peer} | {duration(ours)} | {duration(theirs)} | {ratio:,.{2 * (ratio < 10)}f} | {goal} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,114 @@
+import random
+from decimal import Decimal
+from fractions import Fraction as F
+
+import pytest
+import sympy
+
+from exactbeta import Beta, P, SameAs, Trial, check
+from exactbeta.core import rounding
+from exactbeta.mistakes import slips
+from exactbeta.model.results import result
+from tests.random_problems import any_result, singly
+
+R = P(Beta(3, 2) > Beta(2, 3))
+
+
+def names(subject, answer):
+    return {mistake.name for mistake in check(subject, answer).mistakes}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["53/70", "106/140", ".757", "0.76", "75.7 %", "0,757", "7.57×10⁻¹", "0.7571.", "0.75714...", "P(X>Y) ≈ 76%", "I get 53/70",
+     0.757, 53 / 70, F(53, 70), Decimal("0.757"), sympy.Rational(53, 70), R],
+)  # fmt: skip
+def test_right_answers(answer):
+    verdict = check(R, answer)
+    assert (verdict.correct, verdict.line, verdict.mistakes) == (True, None, ())
+
+
+def test_precision():
+    assert [check(R, text).correct for text in ("0.8", "757/1000", "0.7570", "0.758", "1")] == [
+        None,
+        False,
+        False,
+        False,
+        False,
+    ]
+    assert [check(R, text, places=3).correct for text in ("0.757", "0.7574", "0.76", "53/70")] == [
+        True,
+        True,
+        False,
+        True,
+    ]
+    assert check(Beta(1, 1) > Beta(1, 1), "0.5").correct
+    assert check(Beta(1.5, 0.5) > Beta(0.5, 1.5), "1/2 + 4/pi^2").correct
+    assert check(Beta(1300, 100) > Beta(100, 1300), "1").correct is False
+    assert "lowest terms" in check(R, "106/140").render()
+    assert names(R, "0.75") == {"truncated"} and names(R, "75.7") == {"percentage_without_sign"}
+    assert names(R, "0.33") == set()  # 23/70, but two digits could match by chance
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("reversed_comparison", "17/70"),
+        ("counts_exchanged", "17/70"),
+        ("dropped_coefficients", "23/70"),
+        ("not_normalised", "53/840"),
+        ("first_term_missing", "1/2"),
+        ("last_term_missing", "19/35"),
+        ("n_too_large", "5/6"),
+        ("gamma_as_factorial", "155/126"),
+        ("prior_left_out", "5/6"),
+        ("prior_added_twice", "331/462"),
+        ("trials_as_failures", "43/66"),
+        ("mean_for_best", "3/5"),
+        ("mean_in_cdf", "513/625"),
+        ("assumed_half", "1/2"),
+    ],
+)
+def test_mistakes_in_the_standard_example(name, value):
+    assert name in names(R, value) and name in names(R, f"{float(F(value)):.4f}")
+
+
+def test_mistakes_in_other_quantities():
+    two, three = Trial([Beta(2, 1), Beta(1, 2)]), Trial([Beta(3, 2), Beta(2, 3), Beta(2, 2)])
+    assert "wrong_denominator" in names(Beta(2, 1) > Beta(1, 1), "1/3")
+    assert "shapes_rounded" in names(Beta(2.6, 2) > Beta(2, 3), "53/70")
+    assert "rounded_early" in names(R, "0.760")
+    assert "pairwise_product" in names(three.best()["1"], "583/1225")
+    assert "best_for_mean" in names(two.predictive("1"), "5/6")
+    assert {"mode_for_mean", "proportion_for_mean"} <= names(Beta(5, 3).mean(), "2/3")
+    assert "unweighted_average" in names(two.predictive(two.allocation()), "1/2")
+    assert "ties_not_shared" in names(Trial({"A": Beta(2, 2), "B": SameAs("A")}).allocation()["A"], "1")
+    assert "mean_as_known_rate" in names(Beta(5, 3).future(2) == 2, "25/64")
+    assert "boundary_count" in names(Beta(5, 3).future(10) > 6.5, P(Beta(5, 3).future(10) > 7))
+
+
+def random_problem(draw):
+    if draw.random() < 0.25:
+        return singly(any_result(draw))[0]
+    return P(Beta(draw.randint(1, 8), draw.randint(1, 8)) > Beta(draw.randint(1, 8), draw.randint(1, 8)))
+
+
+def test_five_hundred_problems():
+    """No right answer is rejected, every mistake is named, and few wrong answers draw a diagnosis by chance."""
+    draw, diagnosed = random.Random(1), []
+    for _ in range(500):
+        truth = random_problem(draw)
+        assert check(truth, truth).correct and check(truth, str(truth.decimal(draw.randint(2, 12)))).correct
+        for mistake, value in slips(truth.question):
+            wrong = result(value.closed(0.1) or value)
+            if abs(rounding.to_float(wrong.value) - float(truth)) > 2e-5 * float(truth):
+                typed = (
+                    repr(wrong)
+                    if isinstance(wrong, F) and wrong.denominator < 10**9 and draw.random() < 0.5
+                    else str(wrong.decimal(6))
+                )
+                assert mistake.name in names(truth, typed), (truth.statement, typed)
+        guesses = (check(truth, f"0.{draw.randint(100, 999)}") for _ in range(4))
+        diagnosed += [bool(verdict.mistakes) for verdict in guesses if verdict.correct is False]
+    print(f"diagnosed by chance: {sum(diagnosed)} of {len(diagnosed)}")
+    assert sum(diagnosed) < 0.03 * len(diagnosed)

@@ -1,0 +1,115 @@
+import re
+
+import pytest
+
+from exactbeta import Beta, ExactBetaError, P, check
+from tests.checker import fuzzing
+
+R = P(Beta(3, 2) > Beta(2, 3))
+
+DISPLAYED = {
+    (2, 1, 1, 2): [
+        r"P(X>Y) =2\frac{B(3,2)}{B(2,1)}",
+        r"+\frac{B(4,1)}{B(2,1)}",
+        r"=2\frac{1/12}{1/2}+\frac{1/4}{1/2}",
+        r"=\frac{1}{3}+\frac{1}{2}",
+        r"=\frac{5}{6}\approx 0.8333.",
+    ],
+    (3, 2, 2, 3): [
+        r"\begin{aligned} P(X>Y) &=6\frac{B(5,4)}{B(3,2)} +4\frac{B(6,3)}{B(3,2)} +\frac{B(7,2)}{B(3,2)}\\",
+        r"&=6\frac{1/280}{1/12} +4\frac{1/168}{1/12} +\frac{1/56}{1/12}\\",
+        r"&=\frac{9}{35}+\frac{2}{7}+\frac{3}{14}",
+        r"=\frac{53}{70}\approx 0.7571. \end{aligned}",
+    ],
+    (0.5, 1, 1, 1): [r"P(X>Y) =\frac{B(3/2,1)}{B(1/2,1)}", r"=\frac{2/3}{2}", r"=\frac{1}{3}\approx 0.3333."],
+}
+
+
+@pytest.mark.parametrize("shapes", DISPLAYED)
+def test_displayed_calculations_and_every_change_of_one_number(shapes):
+    event, lines = Beta(*shapes[:2]) > Beta(*shapes[2:]), DISPLAYED[shapes]
+    assert check(event, " ".join(lines)).correct and check(event, "\n".join(lines)).correct
+    for i, line in enumerate(lines):
+        for number in re.finditer(r"\d+(\.\d+)?", line):
+            changed = number[0][:-1] + str((int(number[0][-1]) + 2) % 10)
+            spoiled = [*lines[:i], line[: number.start()] + changed + line[number.end() :], *lines[i + 1 :]]
+            verdict = check(event, "\n".join(spoiled))
+            assert (verdict.correct, verdict.line) == (False, i + 1), spoiled
+
+
+def test_a_slip_is_followed_through_and_a_second_is_found():
+    verdict = check(
+        R,
+        """B(3,2) = 1/12
+        B(6,3) = 1/186
+        P(X>Y) = 6B(5,4)/B(3,2) + 4B(6,3)/B(3,2) + B(7,2)/B(3,2)
+        = 6(1/280)/(1/12) + 4(1/186)/(1/12) + (1/56)/(1/12)
+        = 9/35 + 8/31 + 3/14
+        = 0.739""",
+    )
+    assert [(f.line, f.status) for f in verdict.findings] == [
+        (2, "wrong"),
+        (4, "follows"),
+        (5, "follows"),
+        (6, "wrong"),
+    ]
+    assert "B(6,3) is 1/168, not 1/186" in verdict.render()
+
+
+@pytest.mark.parametrize(
+    ("text", "correct", "line"),
+    [
+        ("P(X>Y) = 0.257 + 0.286 + 0.214 = 0.757", True, None),
+        ("P(X>Y) = 0.257 + 0.296 + 0.214 = 0.767", False, 1),
+        ("P(Y>X) = 17/70\nP(X>Y) = 1 - 17/70 = 53/70", True, None),
+        ("B(5,4) = 1/281\nP(X>Y) = 53/70", False, 1),
+        ("B(5,4) = 1/280", None, None),
+        ("t = 3 @ 4\nP(X>Y) = 53/70", None, None),
+        ("9/35 + 2/7 + 3/15\n53/70", None, None),
+        ("P(X>Y) = 53/70\nw = 1/0", False, 2),
+        ("P(X>Y) = B(0,0) = 53/70", False, 1),
+        ("B(5,4) = 4!3!/8! = 1/280\nP(X>Y) = ∫₀¹ 12x²(1-x)(6x² - 8x³ + 3x⁴) dx = 53/70", True, None),
+    ],
+)
+def test_verdicts(text, correct, line):
+    verdict = check(R, text)
+    assert (verdict.correct, verdict.line) == (correct, line)
+
+
+def test_an_ambiguous_line_says_how_it_was_read():
+    verdict = check(R, "1/B(5,4) = 8!/4!3! = 280\nP = 53/70")
+    assert verdict.correct and "divides by all of it" in " ".join(verdict.render().split())
+
+
+@pytest.mark.parametrize("sample", fuzzing.SAMPLES, ids=lambda sample: " ".join(sample["shapes"]))
+def test_untidy_working(sample):
+    """Model-written and model-labelled, without sight of the grammar."""
+    a, b, c, d = sample["shapes"]
+    verdict = check(Beta(a, b) > Beta(c, d), sample["text"])
+    if " | " in sample["text"]:
+        assert verdict.correct is None and "a table" in verdict.render()
+    elif "thats 48.6%" in sample["text"]:
+        assert verdict.correct is None and verdict.findings[0].line == sample["first_wrong_line"]
+    elif "which is 15/6" in sample["text"]:  # a slip made in prose shows in the next equation
+        assert verdict.line == sample["first_wrong_line"] + 1
+    else:
+        assert (verdict.correct, verdict.line) == (
+            sample["first_wrong_line"] is None,
+            sample["first_wrong_line"],
+        )
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1+" * 60_000, "(" * 101 + "1" + ")" * 101, "9^9^9", "(10^9)!", "1e999999999", "2" + "^2" * 500, "1" + "/2" * 5000,
+     "3" + "!" * 200, r"\sum_{j=1}^{10^9} j", r"\sum_{i=1}^{4000}\sum_{j=1}^{4000} j", "∫ (1+x+x^2)^1999 dx", "Γ(10^9)"],
+    ids=lambda text: text[:12],
+)  # fmt: skip
+def test_what_is_too_large_is_refused(text):
+    with pytest.raises(ExactBetaError):
+        check(R, text)
+
+
+def test_fuzzing():
+    outcomes = {getattr(fuzzing.attempt(seed), "correct", "refused") for seed in range(400)}
+    assert outcomes >= {False, None}

@@ -1,0 +1,81 @@
+import hashlib
+from fractions import Fraction
+
+import pytest
+
+from exactbeta import Beta, ExactBetaError, P, SameAs, Trial, Worksheet, check, verify
+from exactbeta.core.rounding import to_float
+from exactbeta.exercises.topics import DIFFICULTIES, TOPICS
+from exactbeta.mistakes import slips
+from tests.explainer.test_equations import assert_every_link_holds
+
+
+@pytest.mark.parametrize("first", range(0, 200, 20))
+def test_two_hundred_seeds(first, verified=set()):  # noqa: B006
+    for seed in range(first, first + 20):
+        others = list(TOPICS)[:-1]
+        topics = [others[seed % 9], others[(seed // 9 + seed + 1) % 9], "find-the-error"]
+        for problem in Worksheet.generate(3, seed, topics=topics, difficulty=DIFFICULTIES[seed % 3]).problems:
+            answer = problem.answer
+            assert check(answer, repr(answer)).correct and check(answer, f"{answer:.3f}").correct
+            assert answer != Fraction(1, 2) and "hypothetical" in problem.question
+            wrong = [
+                to_float(value)
+                for mistake, value in slips(answer.question)
+                if mistake.name != "rounded_early"
+            ]
+            assert all(abs(value - float(answer)) > 0.001 for value in wrong)
+            if (problem.topic, answer) not in verified:
+                verified.add((problem.topic, answer))
+                assert verify(answer).passed
+            if problem.mistake:
+                verdict = check(answer, problem.working)
+                assert verdict.mistakes == (problem.mistake,)
+                assert verdict.line == 1 + (problem.mistake.name == "gamma_as_factorial")
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_thirty_variants_differ_in_every_position(difficulty):
+    sheets = [Worksheet.generate(10, 7, variant, difficulty=difficulty) for variant in range(1, 31)]
+    for topic, position in zip(TOPICS, zip(*(sheet.problems for sheet in sheets))):
+        assert {problem.topic for problem in position} == {topic}
+        assert len({problem.answer for problem in position}) == 30
+    for problem in sheets[0].problems:
+        assert_every_link_holds(problem.answer, explained(problem))
+
+
+def explained(problem):
+    return problem.solution[: -len(problem.after) or None]
+
+
+def test_no_repeats_and_too_many_is_refused():
+    assert (
+        len({problem.answer for problem in Worksheet.generate(30, topics="finite-sum", variant=40).problems})
+        == 30
+    )
+    with pytest.raises(ExactBetaError, match=r"only \d+ different easy problems"):
+        Worksheet.generate(100, topics="direct-integral", difficulty="easy")
+
+
+def test_a_seed_gives_the_same_sheet_everywhere():
+    """A fingerprint, so that each supported Python and platform is compared with the others."""
+    answers = " ".join(repr(p.answer) for v in (1, 30) for p in Worksheet.generate(10, 1, v).problems)
+    assert hashlib.sha256(answers.encode()).hexdigest()[:12] == "e1fbe14e2107"
+
+
+def test_the_sheet_keeps_its_answers_apart():
+    sheet = Worksheet.generate(topics="finite-sum", count=2, seed=5, variant=3)
+    student, solutions = sheet.render(), sheet.render(solutions=True)
+    assert "Name:" in student and "Variant 3, seed 5. Made with exactbeta 1." in student
+    assert all(repr(p.answer) in solutions and repr(p.answer) not in student for p in sheet.problems)
+
+
+def test_a_teachers_own_problems():
+    counted = Trial.from_counts({"A": "4/6", "B": "2/6"})
+    tied = Trial({"A": Beta(2, 2), "B": SameAs("A")})
+    sheet = Worksheet(
+        [P(Beta(3, 2) > Beta(2, 3)), counted.best(), tied.allocation()["A"], Beta(5, 3) > 0.5], title="Week 4"
+    )
+    assert len(sheet.problems) == 5 and sheet.render().startswith("Week 4")
+    assert "Successes" in sheet.problems[1].question and "Beta(5, 3)" not in sheet.problems[1].question
+    assert "53/70" in sheet.render("markdown", solutions=True).replace(r"\frac{53}{70}", "53/70")

@@ -1,0 +1,112 @@
+"""Every equation of every derivation is evaluated, from its tree, its text and its LaTeX."""
+
+import random
+from dataclasses import replace
+
+import pytest
+import sympy
+
+from exactbeta import Beta, ExactBetaError, P, check, explain
+from exactbeta.checker import instances, tolerance
+from exactbeta.checker.problem import Problem
+from exactbeta.checker.working import Marker, Side
+from exactbeta.document import Document, Equations
+from exactbeta.model import wording
+from exactbeta.notation.parser import Reading
+from exactbeta.notation.tree import Chain, Num, rewrite, walk
+from exactbeta.render import formats
+from tests.random_problems import any_result, singly, small_shape
+
+METHODS = ["sum", "integral", "recurrence", "fisher", "series"]
+
+
+def assert_every_link_holds(subject, derivation):
+    answers = [instances.of(answer)[0] for answer in singly(subject)]
+    first, values = answers[0]
+    marker = Marker(Problem(first.question, first.value, values))
+    marker.problem.spend = lambda steps: None
+    for number, chain in enumerate(derivation.equations):
+        marker.chain([Side(sign, [Reading(x)], number) for sign, x in zip(("", *chain.signs), chain.members)])
+    assert not marker.findings, (marker.findings[0].message, derivation)
+    for (answer, _), last in zip(answers, derivation[-1].equations):
+        assert last.members[0] == wording.label(answer.question, wording.Names(answer.question.rates))
+        final = last.members[-1]
+        assert tolerance.close(
+            marker.problem.real(final), answer.value, tolerance.slack(final, marker.problem)
+        )
+
+
+def two_arm_derivations(seed):
+    draw = random.Random(seed)
+    kind = draw.choice(["whole", "whole", "half", "mixed"])
+    a, b, c, d = (small_shape(draw, kind) for _ in range(4))
+    answer = P(Beta(a, b) > Beta(c, d))
+    for method in METHODS:
+        try:
+            yield answer, explain(answer, method)
+        except ExactBetaError as error:
+            assert "the methods that apply are" in str(error)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_every_method(seed):
+    for answer, derivation in two_arm_derivations(seed):
+        assert_every_link_holds(answer, derivation)
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_every_quantity(seed):
+    subject = any_result(random.Random(seed))
+    assert_every_link_holds(subject, explain(subject))
+
+
+@pytest.mark.parametrize(
+    "shapes", [(30, 45, 28, 40), (30.5, 70.5, 4.5, 40.5), (2.3, 4.7, 5, 40), (200, 300, 180, 290)]
+)
+def test_abridged_derivations(shapes):
+    answer = P(Beta(*shapes[:2]) > Beta(*shapes[2:]))
+    derivation = explain(answer)
+    assert "not shown" in derivation.render()
+    assert_every_link_holds(answer, derivation)
+
+
+@pytest.mark.parametrize(
+    "shapes", ["a b c d", "a b 2 3", "2 3 a b", "a 2 c 3", "a b 1/2 3/2", "3 b 1/2 1/2", "a 1/2 2 1/2"]
+)
+def test_symbolic_derivations(shapes):
+    a, b, c, d = (sympy.Symbol(x) if x.isalpha() else sympy.Rational(x) for x in shapes.split())
+    answer = P(Beta(a, b) > Beta(c, d))
+    assert_every_link_holds(answer, explain(answer))
+
+
+def printed(chains, format):
+    return formats.render(Document((), tuple(Equations((chain,)) for chain in chains)), format)
+
+
+@pytest.mark.parametrize("format", ["text", "latex", "markdown"])
+@pytest.mark.parametrize("seed", range(20))
+def test_the_checker_accepts_the_explainer(seed, format):
+    for answer, derivation in two_arm_derivations(seed):
+        verdict = check(answer, printed(derivation.equations, format))
+        assert verdict.correct, (verdict, printed(derivation.equations, format))
+
+
+@pytest.mark.parametrize("format", ["text", "latex"])
+@pytest.mark.parametrize("seed", range(25))
+def test_a_planted_slip_is_located(seed, format):
+    draw = random.Random(seed)
+    answer = P(Beta(draw.randint(1, 6), draw.randint(1, 6)) > Beta(draw.randint(1, 5), draw.randint(2, 5)))
+    chains = explain(answer).equations
+    i = draw.randrange(4, len(chains))
+    k = draw.randrange(1, len(chains[i].members))
+    victim = draw.choice([x for x in walk(chains[i].members[k]) if isinstance(x, Num)])
+    wrong = replace(victim, digits=str(int(victim.digits) + 2) if victim.digits.isdigit() else "0.0123")
+    members = list(chains[i].members)
+    members[k] = rewrite(members[k], lambda x: wrong if x is victim else None)
+    spoiled = [*chains[:i], Chain(tuple(members), chains[i].signs), *chains[i + 1 :]]
+
+    clean, text = (printed(version, format).splitlines() for version in (chains, spoiled))
+    changed = next(n for n, (x, y) in enumerate(zip(clean, text), 1) if x.split() != y.split())
+    verdict = check(answer, "\n".join(text))
+    assert verdict.correct is False
+    assert changed <= verdict.line <= len(printed(spoiled[: i + 1], format).splitlines())

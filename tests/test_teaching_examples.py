@@ -1,0 +1,80 @@
+"""The standard worked examples and comprehension questions, each by a call or two."""
+
+from fractions import Fraction as F
+
+import pytest
+
+from exactbeta import Beta, ExactBetaError, P, SameAs, Trial, explain, verify
+
+
+def text(subject, **options):
+    return " ".join(explain(subject, **options).render().split())
+
+
+def test_two_terms_and_the_direct_check():
+    assert P(Beta(2, 1) > Beta(1, 2)) == F(5, 6)
+    assert "1/3 + 1/2 = 5/6 ≈ 0.8333" in text(Beta(2, 1) > Beta(1, 2))
+    direct = text(Beta(2, 1) > Beta(1, 2), method="integral")
+    assert "2x(2x − x²)" in direct and "4/3 − 1/2" in direct
+
+
+def test_three_terms():
+    shown = text(Beta(3, 2) > Beta(2, 3))
+    for part in [
+        "4! 3!/8! = 1/280",
+        "5! 2!/8! = 1/168",
+        "6! 1!/8! = 1/56",
+        "9/35 + 2/7 + 3/14 = 53/70 ≈ 0.7571",
+    ]:
+        assert part in shown
+    assert "mirrored shapes" in shown
+
+
+def test_a_fractional_shape():
+    assert P(Beta(1 / 2, 1) > Beta(1, 1)) == Beta(1 / 2, 1).mean() == F(1, 3)
+    assert "(2/3)/2 = 1/3" in text(Beta(1 / 2, 1) > Beta(1, 1))
+
+
+def test_which_cdf_appears():
+    assert "∫₀¹ f_X(x) F_Y(x) dx" in text(Beta(3, 2) > Beta(2, 3))
+
+
+def test_the_sum_applies_but_factorials_do_not():
+    shown = text(Beta(1.5, 2) > Beta(2, 3))
+    assert "binomial tail" in shown and "Factorials do not apply, because 3/2" in shown and "145/273" in shown
+    with pytest.raises(ExactBetaError, match=r"needs both shapes of one rate.*apply are recurrence, series"):
+        explain(Beta(1.5, 2) > Beta(2.5, 3), method="sum")
+
+
+def test_identical_and_uniform_rates():
+    assert P(Beta(2.7, 4) > Beta(2.7, 4)) == P(Beta(2.7, 4) < Beta(2.7, 4)) == F(1, 2)
+    assert "∫₀¹ x dx = 1/2" in text(Beta(1, 1) > Beta(1, 1), method="integral")
+
+
+def test_the_recommended_checks():
+    assert [check.passed for check in verify(Beta(3, 2) > Beta(2, 3)).checks] == [True] * 6
+
+
+def test_three_probabilities():
+    trial = Trial({"1": Beta(2, 1), "2": Beta(1, 2)})
+    assert dict(trial.best()) == dict(trial.allocation()) == {"1": F(5, 6), "2": F(1, 6)}
+    assert dict(trial.means()) == {"1": F(2, 3), "2": F(1, 3)} and trial.predictive("2") == F(1, 3)
+    assert trial.predictive(trial.allocation()) == F(11, 18)
+    assert dict(trial.allocation("greedy")) == {"1": 1, "2": 0}
+    assert "r₁ m₁ + r₂ m₂" in text(trial.predictive(trial.allocation()))
+    assert "predictive probability is therefore the posterior mean" in text(trial.predictive("1"))
+    assert "is best" in trial.best()["1"].statement and "future patient" in trial.predictive("1").statement
+
+
+def test_updating():
+    trial = Trial.from_counts({"A": "4 successes, 2 failures", "B": "2 successes, 4 failures"})
+    assert (trial["A"], trial["B"]) == (Beta(5, 3), Beta(3, 5))
+    assert (trial.means()["A"], trial.predictive("B")) == (F(5, 8), F(3, 8))
+    assert "Beta(1 + 4, 1 + 2) = Beta(5, 3)" in text(trial["A"])
+
+
+def test_a_certain_tie():
+    tied = Trial({"1": Beta(2, 2), "2": SameAs("1")})
+    assert list(tied.best().values()) == [1, 1]
+    assert list(tied.allocation().values()) == list(tied.means().values()) == [F(1, 2)] * 2
+    assert "the total exceeds 1" in text(tied.best())
