@@ -49,9 +49,7 @@ def cdf(a, b):
 
 
 def best(arms, j):
-    return at(
-        antiderivative(times(density(*arms[j]), *(cdf(*arm) for i, arm in enumerate(arms) if i != j))), 1
-    )
+    return at(antiderivative(times(density(*arms[j]), *(cdf(*arm) for i, arm in enumerate(arms) if i != j))), 1)
 
 
 def loss(arms, j):

@@ -9,9 +9,7 @@ def small_shape(random, kind):
     if kind == "mixed":
         kind = random.choice(["whole", "half", "tenths"])
     whole = random.randint(1, 6)
-    return {"whole": whole, "half": whole - Fraction(1, 2), "tenths": Fraction(random.randint(3, 69), 10)}[
-        kind
-    ]
+    return {"whole": whole, "half": whole - Fraction(1, 2), "tenths": Fraction(random.randint(3, 69), 10)}[kind]
 
 
 def any_result(random, shape=None):
@@ -36,9 +34,7 @@ def any_result(random, shape=None):
         return P(random.choice([t["A"] > t["B"], t["A"] >= t["B"], t["A"] > t["B"] + "1/10", t["B"] > 0.4]))
 
     def predicted(t):
-        return t.predictive(
-            random.choice([t.allocation(), t.allocation("greedy"), {"A": "1/4", "B": "3/4"}, "B"])
-        )
+        return t.predictive(random.choice([t.allocation(), t.allocation("greedy"), {"A": "1/4", "B": "3/4"}, "B"]))
 
     x, point, k = rate(), Fraction(random.randint(1, 19), 20), random.randint(0, 6)
     margin, ratio = Fraction(random.randint(-6, 6), 10), random.choice([Fraction(1, 2), Fraction(3, 2), 2])
@@ -63,9 +59,7 @@ def any_result(random, shape=None):
             lambda: of_arm(trial().means()),
             lambda: of_arm(trial().expected_loss()),
             lambda: of_arm(
-                trial().allocation(
-                    random.choice(["thompson", "greedy", "equal"]), random.choice(["uniform", "first"])
-                )
+                trial().allocation(random.choice(["thompson", "greedy", "equal"]), random.choice(["uniform", "first"]))
             ),
             lambda: predicted(trial()),
             lambda: between_arms(trial()),

@@ -19,7 +19,8 @@ from exactbeta.document import phrase
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import inputs
 from exactbeta.model.asking import question_of, results_of
-from exactbeta.model.results import Formula, Result
+from exactbeta.model.formula import Formula
+from exactbeta.model.results import Result
 from exactbeta.notation import numerals, parser, printers
 from exactbeta.notation.tree import Expr, Num, expr, walk
 
@@ -98,18 +99,14 @@ def _sides(statement: lines.Statement, marker: Marker) -> list[Side]:
         sign = parser.relation(member.sign) if sides or statement.members[0].sign else ""
         sides.append(Side(sign, readings, member.line, member.lines_of_terms()[: len(terms)]))
     if statement.in_sentence and sides:
-        numbered = (
-            len(sides) > 1 and isinstance(sides[0].tree, Num) and not tolerance.is_decimal(sides[0].tree)
-        )
+        numbered = len(sides) > 1 and isinstance(sides[0].tree, Num) and not tolerance.is_decimal(sides[0].tree)
         if numbered and not sides[0].sign:  # "for arm 1 = 5/6"
             return [replace(sides[1], sign=""), *sides[2:]]
     return sides
 
 
 def _with_differential(text: str) -> str:
-    forgotten = re.search(r"∫|\\int|\b[Ii]nt", text) and not re.search(
-        r"d\}?[xytuθp\\]", text.replace("\\cdot", "")
-    )
+    forgotten = re.search(r"∫|\\int|\b[Ii]nt", text) and not re.search(r"d\}?[xytuθp\\]", text.replace("\\cdot", ""))
     return f"{text} dx" if forgotten else text
 
 
@@ -152,20 +149,15 @@ def _check_text(text: str, problem: Problem, truth: Result, places: int | None) 
     counted = {
         id(s)
         for s in mentions
-        if len(s.members) == 1
-        and (lone or (s.members[0].line in carried and not s.members[0].text.isdigit()))
+        if len(s.members) == 1 and (lone or (s.members[0].line in carried and not s.members[0].text.isdigit()))
     }
     read = [(s, _sides(s, marker)) for s in found if _is_claim(s) or id(s) in counted]
-    problem.look_ahead(
-        [(s[0].tree, s[1].tree) for _, s in read if len(s) > 1 and not s[0].sign and s[1].sign in "=≈"]
-    )
+    problem.look_ahead([(s[0].tree, s[1].tree) for _, s in read if len(s) > 1 and not s[0].sign and s[1].sign in "=≈"])
 
     candidates: list[Thread] = []
     mentioned: list[Thread] = []
     for statement, sides in read:
-        thread = (
-            marker.chain(sides, statement.words, statement.in_sentence, statement.doubtful) if sides else None
-        )
+        thread = marker.chain(sides, statement.words, statement.in_sentence, statement.doubtful) if sides else None
         if thread and id(statement) in counted and not lone:
             mentioned.append(thread)
         if thread and (not re.search(r"\b(check|sanity)", statement.words) or problem.is_answer(thread.head)):
@@ -173,9 +165,9 @@ def _check_text(text: str, problem: Problem, truth: Result, places: int | None) 
     final = conclusion.final_thread(candidates, marker)
     for thread in marker.threads:
         alone = not thread.links and thread is not final and thread.name is None and thread not in mentioned
-        if alone and len(list(walk(thread.head))) > 3 and not problem.has_label(thread.head):
-            if not marker.fits(thread.head, "=", problem.label):
-                marker.report(thread.last.line, "unread", ("it does not say what it equals; add an = sign.",))
+        compound = len(list(walk(thread.head))) > 3 and not problem.has_label(thread.head)
+        if alone and compound and not marker.fits(thread.head, "=", problem.label):
+            marker.report(thread.last.line, "unread", ("it does not say what it equals; add an = sign.",))
     if final and found[-1] in mentions and id(found[-1]) not in counted:
         _closing_number(found[-1].members[0], final, marker)
     return conclusion.verdict(marker, final, truth, places)

@@ -32,15 +32,15 @@ def final_thread(threads: Sequence[Thread], marker: Marker) -> Thread | None:
     problem = marker.problem
     ended = [t for t in threads if _is_number(t.last.tree) and not problem.unknowns(t.last.tree)]
     loose = [
-        t
-        for t in ended
-        if t.name is None and (not problem.has_label(t.head) or (len(threads) == 1 and not t.links))
+        t for t in ended if t.name is None and (not problem.has_label(t.head) or (len(threads) == 1 and not t.links))
     ]
     if named := [t for t in ended if problem.is_answer(t.head)]:
         onward = [t for t in loose if t.last.line > named[-1].last.line and t.head == named[-1].last.tree]
         return (onward or named)[-1]
-    if ended and (last := ended[-1]).name is not None:
-        if _NAME_OF_TOTAL.fullmatch(plain(last.name)) or marker.fits(last.last.tree, "=", problem.label):
+    for last in ended[-1:]:
+        if last.name and (
+            _NAME_OF_TOTAL.fullmatch(plain(last.name)) or marker.fits(last.last.tree, "=", problem.label)
+        ):
             return last
     # A chain that ends in 1 is a check that two probabilities add up.
     return next((t for t in reversed(loose) if t.last.tree != ONE or len(ended) == 1), None)
@@ -57,7 +57,7 @@ def _judged(marker: Marker, final: Thread, truth: Result, places: int | None) ->
 
 
 def verdict(marker: Marker, final: Thread | None, truth: Result, places: int | None) -> Verdict:
-    judged = final and _judged(marker, final, truth, places)
+    judged = _judged(marker, final, truth, places) if final else None
     findings = sorted(marker.findings, key=lambda finding: finding.line)
     unread = any(finding.status == "unread" for finding in findings)
     wrong = [finding.line for finding in findings if finding.status == "wrong"]
@@ -78,17 +78,11 @@ def verdict(marker: Marker, final: Thread | None, truth: Result, places: int | N
             # Once the slip has been found, there is no need to guess at it.
             remarks = (judged.summary, *judged.remarks * (wrong[0] == wrong[-1] == findings[-1].line))
             return Verdict(False, summary, wrong[0], found, judged.mistakes, remarks)
-        return Verdict(
-            False, summary, wrong[0], found, (), (("The final answer is right all the same.",),) * right
-        )
+        return Verdict(False, summary, wrong[0], found, (), (("The final answer is right all the same.",),) * right)
     if unread:
         remarks = (("The final answer is right.",),) * right
         return Verdict(None, ("Some of the mathematics could not be checked.",), None, found, (), remarks)
     if judged is None:
-        what = (
-            "Every line holds, but there is no final answer" if marker.threads else "No mathematics was found"
-        )
-        return Verdict(
-            None, phrase("{}; end with a line such as {} = …", what, marker.problem.label), None, found
-        )
+        what = "Every line holds, but there is no final answer" if marker.threads else "No mathematics was found"
+        return Verdict(None, phrase("{}; end with a line such as {} = …", what, marker.problem.label), None, found)
     return replace(judged, summary=phrase("Every line holds. {}", judged.summary), findings=found)

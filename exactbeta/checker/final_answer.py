@@ -16,9 +16,7 @@ from exactbeta.notation import numerals, printers
 from exactbeta.notation.evaluate import literal, ten_to
 from exactbeta.notation.tree import Expr, Frac, Num, expr
 
-TRUNCATED = Mistake(
-    "truncated", "the decimal was truncated, not rounded", "Look at the next digit before dropping it."
-)
+TRUNCATED = Mistake("truncated", "the decimal was truncated, not rounded", "Look at the next digit before dropping it.")
 PERCENTAGE = Mistake(
     "percentage_without_sign", "this is a percentage without its sign", "Add the % sign, or divide by 100."
 )
@@ -71,9 +69,7 @@ def _capital(parts: Phrase) -> Phrase:
 
 def _unreduced(node: Expr) -> tuple[Phrase, ...]:
     match node:
-        case Frac(Num() as top, Num() as bottom) if not (
-            tolerance.is_decimal(top) or tolerance.is_decimal(bottom)
-        ):
+        case Frac(Num() as top, Num() as bottom) if not (tolerance.is_decimal(top) or tolerance.is_decimal(bottom)):
             value = (literal(top) / literal(bottom)).constant
             if value.q != literal(bottom).constant and numerals.size(Real(value)) < 30:
                 return (phrase("In lowest terms, {} is {}.", brief(node), expr(value)),)

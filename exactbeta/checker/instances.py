@@ -10,9 +10,10 @@ from exactbeta.core.numbers import Number
 from exactbeta.core.real import Real
 from exactbeta.model import inputs
 from exactbeta.model.asking import ask, question_of
+from exactbeta.model.formula import Formula
 from exactbeta.model.posterior import Variable
 from exactbeta.model.rates import rate_of
-from exactbeta.model.results import Formula, Result, result
+from exactbeta.model.results import Result, result
 from exactbeta.notation.numerals import symbol
 from exactbeta.notation.tree import Sym
 
@@ -24,19 +25,18 @@ def of(answer: Result) -> list[tuple[Result, dict[Sym, Number]]]:
     if not isinstance(answer, Formula):
         return [(answer, {})]
     question = question_of(answer)
-    shapes = [x for rate in question.rates for v in rate.variables for x in v.shapes if inputs.is_symbolic(x)]
+    shapes: list[Any] = [
+        x for rate in question.rates for v in rate.variables for x in v.shapes if inputs.is_symbolic(x)
+    ]
     symbols = sorted({s for x in shapes for s in x.free_symbols}, key=str)
     found = []
     for sample in _SAMPLES:
         values = {s: sample[i % len(sample)] for i, s in enumerate(symbols)}
         # A symbol that is subtracted, as in trials - successes, must be the smaller.
         values |= {s: 1 + i % 2 for i, s in enumerate(symbols) if any(x.diff(s).is_negative for x in shapes)}
-        variables = {
-            v: Variable(*(_shape(x, values) for x in v.shapes)) for r in question.rates for v in r.variables
-        }
+        variables = {v: Variable(*(_shape(x, values) for x in v.shapes)) for r in question.rates for v in r.variables}
         rates = tuple(
-            rate_of(tuple(variables[v] for v in r.variables), r.weights, r.source, r.name)
-            for r in question.rates
+            rate_of(tuple(variables[v] for v in r.variables), r.weights, r.source, r.name) for r in question.rates
         )
         found.append(
             (
@@ -48,11 +48,7 @@ def of(answer: Result) -> list[tuple[Result, dict[Sym, Number]]]:
 
 
 def _shape(x: Any, values: dict[Any, int]) -> Any:
-    return (
-        inputs.shape(x.subs(values), "a shape, at sample values of its symbols,")
-        if inputs.is_symbolic(x)
-        else x
-    )
+    return inputs.shape(x.subs(values), "a shape, at sample values of its symbols,") if inputs.is_symbolic(x) else x
 
 
 def _instance(answer: Formula, question: Any, values: dict[Any, int]) -> Result:

@@ -38,9 +38,7 @@ class Integrals:
         if isinstance(question, q.Variance):
             centre = self.value(q.Mean(question.rates, 0, True))
             return mp.fsum(real(w) * self._moment(v.shapes, 2, centre) for w, (v,) in cases(question.rates))
-        return mp.fsum(
-            real(weight) * self._in_case(question, variables) for weight, variables in cases(question.rates)
-        )
+        return mp.fsum(real(weight) * self._in_case(question, variables) for weight, variables in cases(question.rates))
 
     def _moment(self, shapes: Shapes, power: int, centre: Any = 0) -> Any:
         a, b = shapes
@@ -63,12 +61,8 @@ class Integrals:
                 raise TooHard("this rule involves no integral")
             case q.ArmQuestion(_, arm, highest):
                 distinct = list(dict.fromkeys(variables))
-                values = self._of_arms(
-                    tuple(answers.oriented(distinct, highest)), isinstance(question, q.Loss)
-                )
-                return values[distinct.index(variables[arm])] * real(
-                    answers.tie_share(question, variables, arm)
-                )
+                values = self._of_arms(tuple(answers.oriented(distinct, highest)), isinstance(question, q.Loss))
+                return values[distinct.index(variables[arm])] * real(answers.tie_share(question, variables, arm))
             case q.Compare(_, above, _, ratio, margin) if variables[0] is not variables[1]:
                 other = variables[1].shapes
                 if above:
@@ -79,9 +73,7 @@ class Integrals:
             case q.Successes(_, n, low, high) if low <= high:
                 return self._successes(shapes, n, low, high)
             case q.Density(_, x) if 0 < x < 1:
-                return mp.exp(
-                    real(a - 1) * mp.log(real(x)) + real(b - 1) * mp.log(real(1 - x)) - log_beta(a, b)
-                )
+                return mp.exp(real(a - 1) * mp.log(real(x)) + real(b - 1) * mp.log(real(1 - x)) - log_beta(a, b))
         raise TooHard("this value involves no integral")
 
     def _of_arms(self, arms: tuple[Shapes, ...], loss: bool) -> list[Any]:
@@ -105,9 +97,7 @@ class Integrals:
             return mp.mpf(margin < 0)
         start, stop = Fraction(low - margin, ratio), Fraction(high - margin, ratio)
         grid, below = self._grid(Arm(*x, low, high), Arm(*y, start, stop)), self.mass(y, 0, start)
-        return grid.integral(grid.densities[0], [below + mass for mass in grid.running(1)]) + self.mass(
-            x, high, 1
-        )
+        return grid.integral(grid.densities[0], [below + mass for mass in grid.running(1)]) + self.mass(x, high, 1)
 
     def _successes(self, shapes: Shapes, n: int, low: int, high: int) -> Any:
         """The binomial probability against the density. A tail of it is a running integral."""
@@ -132,6 +122,4 @@ def _all_but_each(rows: list[list[Any]], combine: Any, neutral: Any) -> list[lis
             found.append(list(map(combine, found[-1], row)))
         return found
 
-    return [
-        list(map(combine, before, after)) for before, after in zip(running(rows), running(rows[::-1])[::-1])
-    ]
+    return [list(map(combine, before, after)) for before, after in zip(running(rows), running(rows[::-1])[::-1])]

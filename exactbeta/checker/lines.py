@@ -11,7 +11,9 @@ from exactbeta.notation.numerals import GREEK
 from exactbeta.notation.statements import split
 
 _MATH_WORDS = re.compile("|".join([*GREEK, "pi|sqrt|choose|d[xytuθp]|[fF][XYxy]|xy|a[bcd]|b[cd]|cd|abc"]))
-_CALLED = r"(?i:beta?|be|gamma|binom(?:ial)?|choose|comb|ncr|fact(?:orial)?|pr(?:ob)?|var(?:iance)?|mean|max|min|exp|ln|log)"
+_CALLED = (
+    r"(?i:beta?|be|gamma|binom(?:ial)?|choose|comb|ncr|fact(?:orial)?|pr(?:ob)?|var(?:iance)?|mean|max|min|exp|ln|log)"
+)
 _LETTER = r"[^\W\d_⁰¹²³⁴⁵⁶⁷⁸⁹₀-₉½⅓⅔¼¾Γπθ]"
 _WORD = re.compile(
     rf"\\(?:mathrm|operatorname|mathbb|text)\{{\w*\}}|\\[A-Za-z]+|_\{{?\w+|\b{_CALLED}(?= ?(?:\\left)?[(\[])"
@@ -85,11 +87,7 @@ def _fragments(line: str) -> Iterator[tuple[str, bool, str]]:
 
 def _remark(match: re.Match[str]) -> str:
     """A bracketed remark is a statement of its own."""
-    return (
-        match[0]
-        if _MATH_WORDS.fullmatch(re.split("[^A-Za-z]", match[1])[0])
-        else f"{BREAK} {match[1]} {BREAK}"
-    )
+    return match[0] if _MATH_WORDS.fullmatch(re.split("[^A-Za-z]", match[1])[0]) else f"{BREAK} {match[1]} {BREAK}"
 
 
 def _members(text: str, line: int) -> list[Member]:
@@ -106,9 +104,7 @@ def _members(text: str, line: int) -> list[Member]:
 def _unfinished(member: Member) -> bool:
     text = member.text
     unclosed = sum(map(text.count, "([{")) > sum(map(text.count, ")]}"))
-    return (
-        not text or unclosed or bool(re.search(rf"(?:{_OPERATOR}|[_^]\{{[^{{}}]*\}}\^\{{[^{{}}]*\}})$", text))
-    )
+    return not text or unclosed or bool(re.search(rf"(?:{_OPERATOR}|[_^]\{{[^{{}}]*\}}\^\{{[^{{}}]*\}})$", text))
 
 
 def _carries_on(previous: Statement, first: Member, text: str) -> bool:
@@ -143,9 +139,7 @@ def statements(text: str, label: Callable[[str, bool], str]) -> list[Statement]:
                 found[-1].members += joined
             else:
                 before = found[-1].members if found else []
-                after_number = (
-                    len(before) == 1 and before[0].line == number and re.search(r"\d\)?$", before[0].text)
-                )
+                after_number = len(before) == 1 and before[0].line == number and re.search(r"\d\)?$", before[0].text)
                 doubtful = led and bool(after_number or re.match(_OPERATOR, piece))
                 found.append(Statement(members, words, led, doubtful))
             found[-1].open_ended = len(found[-1].members) > 1 or bool(members[0].sign) or not words

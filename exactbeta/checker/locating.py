@@ -15,7 +15,21 @@ from exactbeta.errors import InputError, LimitError
 from exactbeta.explainer import beta_binomial
 from exactbeta.model.answers import two_arm_shapes
 from exactbeta.model.results import result
-from exactbeta.notation.tree import ONE, Add, Expr, Frac, Mul, Neg, Num, Over, children, expr, rewrite, walk
+from exactbeta.notation.tree import (
+    ONE,
+    Add,
+    Expr,
+    Frac,
+    Mul,
+    Neg,
+    Num,
+    Over,
+    children,
+    expr,
+    rewrite,
+    substituted,
+    walk,
+)
 
 _TERMS = 60
 
@@ -27,7 +41,7 @@ def _terms(node: Expr, problem: Problem) -> Sequence[Expr]:
     if isinstance(node, Over) and node.operator == "Σ":
         low, high = (int(problem.number(limit)) for limit in node.limits)
         indices = range(low, min(high + 1, low + _TERMS))
-        return [rewrite(node.body, {node.variable: expr(j)}.get) for j in indices]  # type: ignore[dict-item]
+        return [substituted(node.body, node.variable, expr(j)) for j in indices]
     shapes = two_arm_shapes(problem.question)
     if shapes and whole(*shapes[2:]) and shapes[3] <= _TERMS and problem.is_answer(node):
         a, b, c, d = shapes
@@ -58,7 +72,7 @@ def locate(left: Expr, right: Expr, problem: Problem) -> list[tuple[int | None, 
     for i in wrong:
         old, new = before[i], after[i]
         parts = [[x for x in _factors(term) if problem.real(x) != problem.real(ONE)] for term in (old, new)]
-        if len(parts[0]) == len(parts[1]) and len(inner := _differing(*parts, problem)) == 1:
+        if len(parts[0]) == len(parts[1]) and len(inner := _differing(parts[0], parts[1], problem)) == 1:
             old, new = parts[0][inner[0]], parts[1][inner[0]]
         elif len(after) == 1:
             old = left
@@ -79,9 +93,7 @@ def complaint(term: int | None, old: Expr, new: Expr, problem: Problem) -> Phras
         other = result(problem.real(new)).written(digits=15)
         value = phrase(", which is {}", other) if other and other != new else ()
         return phrase("{}{} has become {}{}.", where, brief(old), brief(new), value)
-    return phrase(
-        "{}{} is {}, not {}.", where, brief(old), (exact,) if exact else true.shown(digits, 0), brief(new)
-    )
+    return phrase("{}{} is {}, not {}.", where, brief(old), (exact,) if exact else true.shown(digits, 0), brief(new))
 
 
 class Slips:
@@ -110,9 +122,7 @@ class Slips:
     def _slip(self, part: Expr) -> tuple[Expr, int] | None:
         for wrong, right, line in reversed(self._known):
             try:
-                if part == wrong or (
-                    len(children(part)) != 1 and tolerance.holds(part, "=", wrong, self._problem)
-                ):
+                if part == wrong or (len(children(part)) != 1 and tolerance.holds(part, "=", wrong, self._problem)):
                     return right, line
             except LimitError:
                 raise

@@ -22,7 +22,7 @@ from exactbeta.model.typed import Reader
 from exactbeta.notation import kernels, printers
 from exactbeta.notation.evaluate import Scope, Undefined, Unknown, shown
 from exactbeta.notation.kernels import Kernel, Value
-from exactbeta.notation.tree import Call, Chain, Expr, Num, Over, Sym, free_symbols, integral, rewrite
+from exactbeta.notation.tree import Call, Chain, Expr, Num, Over, Sym, free_symbols, integral
 
 ANSWER = Sym("P")
 INDICES = tuple(map(Sym, "jki"))
@@ -103,11 +103,7 @@ class Problem(Scope):
         if arm is None or len(self.question.rates) == 1:
             return "P" if alone else "v_P" + re.sub("[^A-Za-z]", "", words)
         letter = (
-            "m"
-            if re.search("succe|respon", words)
-            else "r"
-            if re.search("cho|sel|alloc|assign|pick", words)
-            else "q"
+            "m" if re.search("succe|respon", words) else "r" if re.search("cho|sel|alloc|assign|pick", words) else "q"
         )
         return printers.plain(self.names.of(letter, arm))
 
@@ -160,9 +156,7 @@ class Problem(Scope):
         if alias:
             self._aliases.add(name)
         if isinstance(name, Sym) and Sym(name.sub) in INDICES:
-            self.definitions = {
-                k: v for k, v in self.definitions.items() if getattr(k, "name", 0) != name.name
-            }
+            self.definitions = {k: v for k, v in self.definitions.items() if getattr(k, "name", 0) != name.name}
         self.definitions[name] = meaning
 
     def meaning(self, node: Sym) -> Expr | None:
@@ -232,14 +226,8 @@ class Problem(Scope):
             return self.answer
         name, args = node.name, node.args
         for head in self.definitions:
-            if (
-                isinstance(head, Call)
-                and (head.name, len(head.args)) == (name, len(args))
-                and not self.knows(head)
-            ):
-                return self._defined(
-                    head, {p: self.value(x) for p, x in zip(head.args, args) if isinstance(p, Sym)}
-                )
+            if isinstance(head, Call) and (head.name, len(head.args)) == (name, len(args)) and not self.knows(head):
+                return self._defined(head, {p: self.value(x) for p, x in zip(head.args, args) if isinstance(p, Sym)})
         try:
             return self._function(node)
         except (Unknown, Undefined, LimitError):
@@ -250,17 +238,13 @@ class Problem(Scope):
     def _function(self, node: Call) -> Value:
         name, args = node.name, node.args
         if name in "fF" and len(args) == 1:
-            x = self.value(args[0])
-            return self._distribution(node, x if isinstance(x, Kernel) else Real.of(self.number(args[0])))
+            at = self.value(args[0])
+            return self._distribution(node, at if isinstance(at, Kernel) else Real.of(self.number(args[0])))
         if name in "gh" and len(args) == 4:
             a, b, c, d = (inputs.shape(self.number(x), "a shape") for x in args)
-            return self._solved(
-                two_arms.greater(a, b, c, d) if name == "g" else Real.of(series.step_size(a, b, c, d))
-            )
+            return self._solved(two_arms.greater(a, b, c, d) if name == "g" else Real.of(series.step_size(a, b, c, d)))
         if name == "Q" and len(args) == 1:
-            return self._ask(
-                q.Quantile(self.question.rates[:1], inputs.probability(self.number(args[0]), "p"))
-            )
+            return self._ask(q.Quantile(self.question.rates[:1], inputs.probability(self.number(args[0]), "p")))
         reader = Reader(self.rates, self)
         if isinstance(self.question, q.Successes) and isinstance(self.question.rate, Rate):
             reader.rates[wording.FUTURE] = self.question.rate.future(self.question.patients)
@@ -277,33 +261,30 @@ class Problem(Scope):
             case "E" | "mean", (rate,) if rate in self.rates:
                 return self._ask(q.Mean((reader.rate(rate),), 0, True))
             case "E", (body,) if len(random := free_symbols(body) & self.rates.keys()) == 1:
-                x = Sym("x")
-                body = rewrite(body, lambda part: x if part in random else None)
-                parts = [
-                    self.real(integral(x, body * x ** (v.a - 1) * (1 - x) ** (v.b - 1)))
-                    * gamma.beta(v.a, v.b).inverse()
-                    * weight
-                    for weight, (v,) in cases([self.rates[min(random, key=str)]])
-                ]
-                return total(parts)
+                return self._expectation(body, random.pop())
             case "Var", (rate,):
                 return self._ask(q.Variance((reader.rate(rate),)))
         return super().function(node)
+
+    def _expectation(self, body: Expr, name: Sym) -> Real:
+        """E[g(X)] = ∫ g(x) f(x) dx."""
+        return total(
+            self.real(integral(name, body * name ** (v.a - 1) * (1 - name) ** (v.b - 1)))
+            * gamma.beta(v.a, v.b).inverse()
+            * weight
+            for weight, (v,) in cases([self.rates[name]])
+        )
 
     def _distribution(self, node: Call, x: Value) -> Value:
         """A density or a CDF. Without a subscript, f is the first rate's and F the second's."""
         node = Call(node.name, node.args, node.sub or self.bare.get(node.name, ""))
         if node.sub not in self.tags and node.sub:
             return super().function(node)
-        rate = self.question.rates[
-            self.tags[node.sub] if node.sub else self.order[0 if node.name == "f" else -1]
-        ]
+        rate = self.question.rates[self.tags[node.sub] if node.sub else self.order[0 if node.name == "f" else -1]]
         if rate.draws is not None:
             return super().function(node)
         parts = [
-            self.times(
-                Real.of(weight), self._density(*v.shapes, x) if node.name == "f" else self._cdf(*v.shapes, x)
-            )
+            self.times(Real.of(weight), self._density(*v.shapes, x) if node.name == "f" else self._cdf(*v.shapes, x))
             for weight, (v,) in cases([rate])
         ]
         return parts[0] if len(parts) == 1 else total(self._real(part) for part in parts)
@@ -342,9 +323,7 @@ class Problem(Scope):
         cdf = cdfs[0]
         if len(cdfs) > 1 or (low, high) != margins.overlap(cdf.ratio, cdf.margin):
             raise Unknown("this integral cannot be evaluated here")
-        return self._solved(
-            margins.exceeds((a, b), cdf.shapes, cdf.ratio, cdf.margin) - 1 + one_arm.cdf(a, b, high)
-        )
+        return self._solved(margins.exceeds((a, b), cdf.shapes, cdf.ratio, cdf.margin) - 1 + one_arm.cdf(a, b, high))
 
     def unknowns(self, node: Expr, depth: int = 0, ignore_bound: bool = False) -> set[Sym]:
         """The symbols that stand for no particular value."""

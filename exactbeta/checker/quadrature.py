@@ -12,6 +12,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import mpmath
@@ -100,11 +101,7 @@ class Arm:
                 bend = (a + b) * y * rest
                 # Going inwards, the bend grows like exp(-|u|), so stay well short of where it matters.
                 free = max(1.15, (abs(u) - math.log(a + b + 1)) / 3)
-                u += (
-                    side
-                    * step
-                    * min(free, 3 / (abs(a * rest - b * y) + 1e-300), 1.05 / math.sqrt(bend + 1e-300))
-                )
+                u += side * step * min(free, 3 / (abs(a * rest - b * y) + 1e-300), 1.05 / math.sqrt(bend + 1e-300))
                 points.append(u)
                 if len(points) > 4 * _PANELS:
                     raise TooHard
@@ -132,9 +129,7 @@ class Arm:
 class Grid:
     """Nodes, with each arm's density there, and its mass to the left and to the right within its range."""
 
-    def __init__(
-        self, arms: Sequence[Arm], depth: float, fineness: float, guides: Sequence[Arm] = ()
-    ) -> None:
+    def __init__(self, arms: Sequence[Arm], depth: float, fineness: float, guides: Sequence[Arm] = ()) -> None:
         """`guides` only add to the mesh, where the integrand has a peak of its own."""
         nodes, self._unit_weights, self._partial = _rule()
         step = 1 / (fineness * max(len(arms) - 1, 1) ** 0.25)
@@ -142,13 +137,11 @@ class Grid:
         if any((arm.low, arm.high) != (0, 1) for arm in arms):  # at a cut, the density falls like exp(-|z|)
             meshes.append(Arm(1, 1).mesh(min(depth, 45) + 25, step))
         edges = [min(mesh[0] for mesh in meshes if mesh)]
-        while ahead := [
-            m[min(i + (i > 0), len(m) - 1)] for m in meshes if (i := bisect.bisect(m, edges[-1])) < len(m)
-        ]:
+        while ahead := [m[min(i + (i > 0), len(m) - 1)] for m in meshes if (i := bisect.bisect(m, edges[-1])) < len(m)]:
             edges.append(min(ahead))
             if len(edges) > _PANELS * fineness:
                 raise TooHard
-        self._halves = [(mp.mpf(right) - left) / 2 for left, right in zip(edges, edges[1:])]
+        self._halves = [(mp.mpf(right) - left) / 2 for left, right in pairwise(edges)]
         points = [left + half * (1 + x) for left, half in zip(edges, self._halves) for x in nodes]
         self.weights = [half * w for half in self._halves for w in self._unit_weights]
         nears = [-mp.log(1 + mp.exp(-abs(z))) if abs(z) < 60 else -mp.exp(-abs(z)) for z in points]

@@ -44,11 +44,7 @@ def simulate(subject: Any, draws: int = 100_000, seed: int | None = None) -> Any
     >>> abs(found.estimate - 53/70) < 4 * found.standard_error
     True
     """
-    questions = (
-        [subject]
-        if isinstance(subject, q.Event)
-        else [question_of(r) for r in results_of(subject, "simulate")]
-    )
+    questions = [subject] if isinstance(subject, q.Event) else [question_of(r) for r in results_of(subject, "simulate")]
     count = inputs.integer(draws, "draws", 2, limits.DRAWS)
     found = estimates(questions, count, None if seed is None else inputs.integer(seed, "seed", 0, 2**128))
     if isinstance(subject, PerArm):
@@ -70,11 +66,7 @@ def estimates(questions: Sequence[q.Question], count: int, seed: int | None) -> 
         if count > 10 * _BATCH:
             raise InputError(f"a quantile needs all its draws in memory; ask for at most {10 * _BATCH:,}")
         drawn = sampling.simulated(first.rates, count, random)
-        return [
-            Simulation(*sampling.quantile(drawn, one.p), count)
-            for one in questions
-            if isinstance(one, q.Quantile)
-        ]
+        return [Simulation(*sampling.quantile(drawn, one.p), count) for one in questions if isinstance(one, q.Quantile)]
 
     width = sum(len(rate.variables) for rate in first.rates)
     batches = math.ceil(count * width / _BATCH)

@@ -13,6 +13,8 @@ _VALUE = r"[\d.½⅓⅔¼¾\\](?:[^\sA-Za-z\\]|\\[a-z]{1,9}\b| [-+*/%] ?){0,60}?
 _INTEGRAL = r"(∫|\b[Ii]nt(?:egral)?\b)"
 _LIMITS = r"(?:from ([\d./]+) to ([\d./]+)|(?:over|on) [\[(]([\d./]+), ?([\d./]+)[\])])"
 _ARROWS = r"={1,3}>|(?<!\d)-{1,3}>|<-{1,3}(?!\d)|(?<!\d)→|[←⇒⟹∴#✓✔✗?]|//|\\(?:Rightarrow|implies|therefore)"
+_ABOUT = r"(?:,? (?:which |that )?is|[,=])? ?\(?(?<!\\)\b(?:about|approx(?:imately|\.)?|roughly)"
+_IS = r"(?<=[\d)%]|\b[a-dnP]),? (?:which |that )?(?:is equal to|equals|is|gives|or|i\.?e\.?)"
 _ANSWER = r"\b(?:answer|ans|result|prob(?:ability)?) ?(?:is\b:?|[:=]|(?=[≈~]))|^ *(?:final )?ans(?:wer)?\b"
 
 _MARKUP = [
@@ -49,17 +51,15 @@ _PROSE = [
     (r"(?i)(?<=\d) ?per ?cent\b", "%"),
     (r"\((?:to )?\d+ ?(?:d\.?p|s\.?f)\.?\)|(?:,? \bto |(?<=\d\d) )\d{1,2} ?(?:d\.?p|s\.?f)\b\.?", ""),
     (rf"(?i)(?:{_ANSWER})(?= *(?:[^A-Za-z ]|about|approx))", f"{BREAK} P = "),
-    (rf"(?i)(?:,? (?:which |that )?is|[,=])? ?\(?(?<!\\)\b(?:about|approx(?:imately|\.)?|roughly) ({_VALUE})\)?{_ENDS}", r" ≈ \1"),
-    (rf"(?i)(?<=[\d)%]|\b[a-dnP]),? (?:which |that )?(?:is equal to|equals|is|gives|or|i\.?e\.?) ({_VALUE}){_ENDS}", r" = \1"),
+    (rf"(?i){_ABOUT} ({_VALUE})\)?{_ENDS}", r" ≈ \1"),
+    (rf"(?i){_IS} ({_VALUE}){_ENDS}", r" = \1"),
     (rf"(?<=[\d%]) +\((?=[=≈~]|0?[.,]\d+\)|[\d.,]+ ?%\))[=≈~]? ?([^()]{{1,40}})\){_ENDS}", r" ≈ \1"),
     (r"= {0,3}[≈=]", "≈"),
     (r":=", "="),
 ]  # fmt: skip
 
 _WORDY_EVENT = r"\b(?:P|Pr|Prob)\(((?=[^()]{0,60}(?<![\\_{A-Za-z])(?!and|max|min)[A-Za-z]{3})[^()=]{4,80})\)"
-_NOT_NAMES = (
-    r"(?i:answer|ans|result|prob|probability|so|which|this|that|it|then|and|is|get|gives|hence|pi|f[xy]|dx)"
-)
+_NOT_NAMES = r"(?i:answer|ans|result|prob|probability|so|which|this|that|it|then|and|is|get|gives|hence|pi|f[xy]|dx)"
 
 
 def own_names(text: str) -> set[str]:

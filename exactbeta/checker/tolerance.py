@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from exactbeta.core import rounding
+from exactbeta.core.numbers import absolute
 from exactbeta.core.real import Real, total
 from exactbeta.errors import UndecidedError
 from exactbeta.notation.evaluate import Scope, literal, sign, ten_to
@@ -54,7 +55,7 @@ def slack(node: Expr, scope: Scope, alone: bool = True) -> Real:
             parts = [(part, k, slack(part, scope, False)) for part, k in _factors(node, scope)]
             # To first order, and a tenth more.
             relative = total(
-                error * abs(k) / magnitude(scope.real(part))
+                error * absolute(k) / magnitude(scope.real(part))
                 for part, k, error in parts
                 if error != _ZERO and scope.real(part) != _ZERO
             )
@@ -67,9 +68,7 @@ def _factors(node: Mul | Frac | Pow, scope: Scope) -> Iterator[tuple[Expr, Fract
         exponent = scope.real(node.exponent)
         yield node.base, scope.number(node.exponent) if exponent.is_rational else 1
     else:
-        yield from (
-            (part, 1) for part in (node.factors if isinstance(node, Mul) else (node.top, node.bottom))
-        )
+        yield from ((part, 1) for part in (node.factors if isinstance(node, Mul) else (node.top, node.bottom)))
 
 
 def equal(u: Real, v: Real) -> bool:

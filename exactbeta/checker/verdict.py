@@ -51,8 +51,6 @@ class Verdict(Displayable):
             "correct": self.correct,
             "line": self.line,
             "message": " ".join(map(words, (self.summary, *self.remarks))),
-            "lines": [
-                {"line": f.line, "status": f.status, "message": words(f.message)} for f in self.findings
-            ],
+            "lines": [{"line": f.line, "status": f.status, "message": words(f.message)} for f in self.findings],
             "mistakes": [{"name": mistake.name, "message": mistake.message} for mistake in self.mistakes],
         }

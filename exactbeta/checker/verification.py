@@ -21,8 +21,10 @@ from exactbeta.core.real import Real, total
 from exactbeta.model import answers
 from exactbeta.model import questions as q
 from exactbeta.model.asking import question_of, results_of
+from exactbeta.model.estimate import Estimate
+from exactbeta.model.formula import Formula
 from exactbeta.model.posterior import cases, independent
-from exactbeta.model.results import Estimate, Formula, Result
+from exactbeta.model.results import Result
 
 Outcome = tuple[bool | None, str]
 
@@ -121,9 +123,7 @@ def _identical(results: Sequence[Result]) -> Outcome:
         return False, "the series does not give 1/2 for this rate against a copy of itself"
     if len({rate.shapes for rate in question.rates}) == 1:
         share = Fraction(1, len(question.rates))
-        return all(
-            r.value == Real.of(share) for r in results
-        ), f"these arms are identical, so each must have {share}"
+        return all(r.value == Real.of(share) for r in results), f"these arms are identical, so each must have {share}"
     return True, "the series gives 1/2 for this rate against a copy of itself"
 
 
@@ -142,11 +142,7 @@ def _finite_sum(results: Sequence[Result]) -> Outcome:
     for j in range(n):
         terms.append(terms[-1] * ((n - j) * (a_ + j)) / ((j + 1) * (b_ + (n - j - 1))))
     inside, outside = mp.fsum(terms[int(c) :]), mp.fsum(terms[: int(c)])
-    passed = (
-        _near(inside + outside, 1)
-        and _near(inside, _number(expected))
-        and _near(outside, _number(1 - expected))
-    )
+    passed = _near(inside + outside, 1) and _near(inside, _number(expected)) and _near(outside, _number(1 - expected))
     return (
         passed,
         f"terms {c} to {n} total {_show(inside)}, and with those from 0 they total {_show(inside + outside)}",
@@ -166,9 +162,7 @@ def _sum_over_arms(results: Sequence[Result]) -> Outcome:
         found, expected = total(given.values()).ball(60), arb(0)
         for weight, variables in cases(question.rates):
             distinct = list(dict.fromkeys(variables))
-            values = (
-                _by_panels(answers.oriented(distinct, question.highest)) if len(distinct) > 1 else [arb(1)]
-            )
+            values = _by_panels(answers.oriented(distinct, question.highest)) if len(distinct) > 1 else [arb(1)]
             shares_ = [Real.of(weight * answers.tie_share(question, variables, j)).constant for j in arms]
             own = [values[distinct.index(v)] * share for v, share in zip(variables, shares_)]
             found += sum(own[j] for j in arms if j not in given)
@@ -203,9 +197,7 @@ def _smaller_side(answer: Result) -> tuple[Callable[[Integrals], Any], Real]:
         elif isinstance(question, q.Within):
             low, high = question.low, question.high
             opposites = [
-                q.Within(question.rates, *ends)
-                for ends in ((None, low), (high, None))
-                if ends != (None, None)
+                q.Within(question.rates, *ends) for ends in ((None, low), (high, None)) if ends != (None, None)
             ]
         elif isinstance(question, q.ArmQuestion):
             opposites = [replace(question, arm=j) for j in range(len(question.rates)) if j != question.arm]
@@ -226,9 +218,7 @@ def _quadrature(results: Sequence[Result]) -> Outcome:
             found = [run(integrals) for run, _ in reachable]
             wrong = [(x, expected) for x, (_, expected) in zip(found, reachable) if not _near(x, expected)]
             if not wrong:
-                skipped = f" ({len(jobs) - len(found)} too far in the tail to check)" * (
-                    len(found) < len(jobs)
-                )
+                skipped = f" ({len(jobs) - len(found)} too far in the tail to check)" * (len(found) < len(jobs))
                 return True, f"the defining integral, in mpmath, agrees to 9 digits{skipped}"
             if earlier and all(map(_near, found, earlier)):
                 return False, f"an integral is {_show(wrong[0][0])} where it should be {_show(wrong[0][1])}"

@@ -82,14 +82,10 @@ class Marker:
         except InputError as error:
             self.report(line, "wrong" if isinstance(error, Undefined) else "unread", (f"{error}.",))
 
-    def chain(
-        self, sides: Sequence[Side], words: str = "", led: bool = False, doubtful: bool = False
-    ) -> Thread | None:
+    def chain(self, sides: Sequence[Side], words: str = "", led: bool = False, doubtful: bool = False) -> Thread | None:
         first, rest = sides[0], list(sides[1:])
         # After a word, "= 2/7" carries a chain on only if it fits; otherwise the word is its name.
-        named = (
-            led and self.threads and not self.fits(self.threads[-1].last.tree, first.sign or "=", first.tree)
-        )
+        named = led and self.threads and not self.fits(self.threads[-1].last.tree, first.sign or "=", first.tree)
         doubtful = doubtful and not self.problem.has_label(first.tree)
         if first.sign == "~" and _is_distribution(first.tree):
             return None
@@ -160,9 +156,7 @@ class Marker:
         if matching:
             problem.name_rate(name, matching[0])
         elif own and len(own.variables) == 1 and "prior" not in words and stated[0] not in priors:
-            message = phrase(
-                "{} has the distribution {}, not {}.", name, wording.beta(*own.shapes), sides[0].tree
-            )
+            message = phrase("{} has the distribution {}, not {}.", name, wording.beta(*own.shapes), sides[0].tree)
             self.report(sides[0].line, "wrong", message)
 
     @contextmanager
@@ -246,14 +240,12 @@ class Marker:
                 self._follows(thread, side, thread.slip)
         elif thread.slip and self.fits(thread.truth, sign, right):
             thread.slip = None  # the slip was only in writing the previous member
-        elif line := next(
-            (line for fixed, line in self._repairs(right) if self.fits(left, sign, fixed)), None
-        ):
-            self._follows(thread, side, line)
+        elif slip := next((line for fixed, line in self._repairs(right) if self.fits(left, sign, fixed)), None):
+            self._follows(thread, side, slip)
         elif any(self.fits(fixed, sign, right) for fixed, _ in self._repairs(left)):
             thread.slip = None
-        elif line := self._repeats_faulty_result(left, right):
-            self._follows(thread, side, line)
+        elif slip := self._repeats_faulty_result(left, right):
+            self._follows(thread, side, slip)
         elif doubtful and not thread.links:
             raise Unknown(f"cannot tell from the sentence what {shown(right)} is said to equal")
         else:
@@ -292,15 +284,11 @@ class Marker:
         line = side.line
         earlier = next((f.line for f in self.findings if f.status == "wrong" and f.line < line), None)
         doubt = (
-            (f" This may come from the slip on line {earlier}.",)
-            if earlier and self.problem.is_answer(left)
-            else ()
+            (f" This may come from the slip on line {earlier}.",) if earlier and self.problem.is_answer(left) else ()
         )
         with self._sampled((left, side.tree), 0):
             for term, old, new in locate(left, side.tree, self.problem):
-                line = (
-                    side.term_lines[term] if term is not None and term < len(side.term_lines) else side.line
-                )
+                line = side.term_lines[term] if term is not None and term < len(side.term_lines) else side.line
                 self.report(line, "wrong", complaint(term, old, new, self.problem) + doubt)
                 self._slips.note(new, old, line)
         self._slips.note(side.tree, thread.truth, line)

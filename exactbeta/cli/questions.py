@@ -44,11 +44,7 @@ def _print(answer: Result, digits: int, every_digit: bool) -> None:
     label = plain(wording.label(question, wording.Names(question.rates)))
     exact = answer.written(answer.budget, float("inf")) if every_digit else answer.written()
     value = words(answer.shown(digits, 0 if every_digit else 30))
-    line = (
-        f"{label} = {plain(exact)} {value}"
-        if exact and every_digit
-        else f"{label} {'= ' * bool(exact)}{value}"
-    )
+    line = f"{label} = {plain(exact)} {value}" if exact and every_digit else f"{label} {'= ' * bool(exact)}{value}"
     click.echo(legible(line + (f" ({remark})" if not exact and (remark := answer.remark()) else "")))
     emit(Document((), (say("{}", answer.sentence()),)))
 
@@ -144,9 +140,7 @@ def check(
     """Judge an answer to a QUESTION, or the working for it."""
     from exactbeta.checker import checking
 
-    if (answer is not None and working is not None) or (
-        answer is None and working is None and sys.stdin.isatty()
-    ):
+    if (answer is not None and working is not None) or (answer is None and working is None and sys.stdin.isatty()):
         raise InputError("give either --answer TEXT or --working FILE")
     truth = _answer(question, arm)
     if isinstance(truth, Mapping | tuple):

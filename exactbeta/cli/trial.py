@@ -61,9 +61,7 @@ def _as_dict(trial: Trial) -> dict[str, Any]:
 @click.option("--successes-column", "successes", metavar="C", help="For a row per arm: the successes.")
 @click.option("--failures-column", "failures", metavar="C", help="For a row per arm: the failures.")
 @click.option("--trials-column", "trials", metavar="C", help="For a row per arm: the patients.")
-@click.option(
-    "--prior", default="uniform", show_default=True, help='uniform, jeffreys, or such as "Beta(2,2)".'
-)
+@click.option("--prior", default="uniform", show_default=True, help='uniform, jeffreys, or such as "Beta(2,2)".')
 @click.option("--lower-is-better", is_flag=True, help="The lowest rate is best, as for deaths.")
 @click.option("--explain", is_flag=True, help="Show the working too.")
 @click.option("--format", type=click.Choice(FORMATS), help="By default, text or that of the output's suffix.")
@@ -88,9 +86,7 @@ def trial(
 
     named = {key: value for key, value in columns.items() if value}
     if bool(file) == bool(arms) or (arms and named):
-        raise InputError(
-            "give either a CSV file, with any column options, or arms as in --arm A=4/6 --arm B=2/6"
-        )
+        raise InputError("give either a CSV file, with any column options, or arms as in --arm A=4/6 --arm B=2/6")
     if as_json and (explain or format or output):
         raise InputError("--json prints only the results; leave out --explain, --format and -o")
     if file:

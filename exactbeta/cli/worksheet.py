@@ -52,19 +52,13 @@ def _own_questions(path: str) -> list[Any]:
     help="Repeat it for several; by default they are mixed. prediction, does-it-apply, finite-sum, direct-integral, "
     "best-or-predictive, fractional-shapes, thompson, ties, three-arms, find-the-error.",
 )
-@click.option(
-    "--difficulty", type=click.Choice(["easy", "medium", "hard"]), default="medium", show_default=True
-)
+@click.option("--difficulty", type=click.Choice(["easy", "medium", "hard"]), default="medium", show_default=True)
 @click.option("--questions", metavar="FILE", help="Your own problems, one QUESTION a line.")
 @click.option("--title", help="The heading of each sheet.")
 @click.option("--format", type=click.Choice([*FORMATS, "moodle", "canvas"]), required=True)
-@click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write in."
-)
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write in.")
 @click.option("--force", is_flag=True, help="Replace files that are already there.")
-def worksheet(
-    questions: str | None, title: str | None, format: str, out: Path, force: bool, **choices: Any
-) -> None:
+def worksheet(questions: str | None, title: str | None, format: str, out: Path, force: bool, **choices: Any) -> None:
     """Write problem sheets, their solutions and an answer key; or a quiz."""
     from exactbeta.exercises.worksheet import TITLE, Worksheet
     from exactbeta.notation.printers import harmless, legible
@@ -73,9 +67,7 @@ def worksheet(
 
     if questions is not None:
         source = click.get_current_context().get_parameter_source
-        if given := [
-            name for name in choices if source(name) is not ParameterSource.DEFAULT and choices[name] != 1
-        ]:
+        if given := [name for name in choices if source(name) is not ParameterSource.DEFAULT and choices[name] != 1]:
             option = "topic" if given[0] == "topics" else given[0]
             raise InputError(f"--questions makes one sheet of exactly those problems; leave out --{option}")
         sheets = [Worksheet(_own_questions(questions), title or TITLE)]
@@ -83,9 +75,7 @@ def worksheet(
         variants, topics, sheets = choices.pop("variants"), choices.pop("topics") or None, []
         with Progress("choosing", variants) as progress:
             for variant in range(1, variants + 1):
-                sheets.append(
-                    Worksheet.generate(variant=variant, topics=topics, title=title or TITLE, **choices)
-                )
+                sheets.append(Worksheet.generate(variant=variant, topics=topics, title=title or TITLE, **choices))
                 progress.advance()
     files = folder.files(sheets, format)
     folder.write_all(out, files, force)

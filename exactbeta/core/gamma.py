@@ -53,7 +53,7 @@ class Gammas(Atom):
     method = "Gamma values"
 
     def enclose(self, bits: int) -> arb:
-        size = sum(abs(k) * x for x, k in self.gammas) + sum(abs(e * log(x)) for x, e in self.powers)
+        size = sum(abs(float(k * x)) for x, k in self.gammas) + sum(abs(e * log(x)) for x, e in self.powers)
         with precision(bits + guard_bits(size)):
             logs = [ball(x).lgamma() * ball(k) for x, k in self.gammas]
             return sum([ball(x).log() * ball(e) for x, e in self.powers] + logs, arb(0)).exp()
@@ -87,7 +87,7 @@ class Gammas(Atom):
 
     def exact_form(self) -> ExactForm:
         bits = sum(n * abs(k) * height(x + n) for x, n, k in self._descent())
-        bits += sum(int(abs(e)) * height(x) for x, e in self.powers)
+        bits += sum(abs(int(e)) * height(x) for x, e in self.powers)
         rest = self._irrational_part()[1]
         return ExactForm(splitting_cost(bits / 4) + reducing_cost(bits / 2), not (rest.gammas or rest.powers))
 
@@ -108,9 +108,7 @@ class Gammas(Atom):
         return self.raised(-1).simplest()
 
     def raised(self, n: Number) -> Gammas:
-        return Gammas(
-            _collect((x, k * n) for x, k in self.gammas), _collect((x, e * n) for x, e in self.powers)
-        )
+        return Gammas(_collect((x, k * n) for x, k in self.gammas), _collect((x, e * n) for x, e in self.powers))
 
     def simplest(self) -> Real:
         """The solved form where that is quick, and otherwise the product as it stands."""

@@ -16,7 +16,7 @@ from exactbeta.core.numbers import Number, Shapes, whole
 from exactbeta.core.one_arm import mean
 from exactbeta.core.panels.curve import Curve
 from exactbeta.core.panels.integrate import integrate
-from exactbeta.core.real import Atom, Cached, ExactForm, Real, total
+from exactbeta.core.real import Cached, ExactForm, Integral, Real, total
 from exactbeta.core.two_arms import greater
 
 
@@ -107,12 +107,9 @@ class Field(Cached):
 
 
 @dataclass(frozen=True)
-class Highest(Atom):
+class Highest(Integral):
     field: Field
     arm: int
-
-    method = "integration"
-    reach = 512
 
     def enclose(self, bits: int) -> arb:
         return self.field.balls(bits)[self.arm]

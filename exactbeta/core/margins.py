@@ -11,7 +11,7 @@ from exactbeta.core import one_arm, polynomials
 from exactbeta.core.numbers import Number, Shapes, height, plain, precision, rational, whole
 from exactbeta.core.panels.curve import Curve
 from exactbeta.core.panels.integrate import integrate
-from exactbeta.core.real import Atom, ExactForm, Real
+from exactbeta.core.real import ExactForm, Integral, Real
 from exactbeta.core.two_arms import greater
 
 
@@ -33,7 +33,7 @@ def exceeds(x: Shapes, y: Shapes, ratio: Number, margin: Number) -> Real:
 
 
 @dataclass(frozen=True)
-class Exceeds(Atom):
+class Exceeds(Integral):
     """∫ f_X(x) F_Y((x - margin)/ratio) dx over the overlap, plus the mass of X above it."""
 
     x: Shapes
@@ -41,13 +41,8 @@ class Exceeds(Atom):
     ratio: Number
     margin: Number
 
-    method = "integration"
-    reach = 512
-
     def reverse(self) -> Exceeds:
-        return Exceeds(
-            self.y, self.x, plain(Fraction(1, self.ratio)), plain(Fraction(-self.margin, self.ratio))
-        )
+        return Exceeds(self.y, self.x, plain(Fraction(1, self.ratio)), plain(Fraction(-self.margin, self.ratio)))
 
     def enclose(self, bits: int) -> arb:
         low, high = overlap(self.ratio, self.margin)

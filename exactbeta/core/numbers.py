@@ -35,6 +35,10 @@ def rational(x: Number | fmpz | fmpq) -> fmpq:
     return fmpq(x.numerator, x.denominator)
 
 
+def absolute(x: Number) -> Number:
+    return x if x >= 0 else -x
+
+
 def height(*numbers: Number) -> int:
     """The bits in the longest numerator or denominator."""
     return max(max(abs(x.numerator), x.denominator).bit_length() for x in numbers)

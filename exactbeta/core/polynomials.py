@@ -34,6 +34,6 @@ def expectation(polynomial: fmpq_poly, a: Number, b: Number) -> fmpq:
     return fmpq(above, below * polynomial.denom())
 
 
-def cost(degree: Number, bits: int) -> float:
+def cost(degree: float | Number, bits: int) -> float:
     """Nominal seconds for a few operations on polynomials whose linear factors have `bits`-bit coefficients."""
     return float(1e-4 + 1e-9 * (float(degree) ** 2 * (3 + bits)) ** 1.05)

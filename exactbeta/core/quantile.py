@@ -100,7 +100,7 @@ class Quantile(Atom):
         return Real.of(guess)
 
     def exact_form(self) -> ExactForm | None:
-        return self._closed and ExactForm(0, self._closed.is_rational)
+        return ExactForm(0, self._closed.is_rational) if self._closed else None
 
     def solve(self) -> Real:
         assert self._closed

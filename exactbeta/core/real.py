@@ -6,6 +6,7 @@ An atom is a quantity that can enclose itself to any precision. Keeping the comb
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeAlias
@@ -37,6 +38,8 @@ class Atom(Cached):
     method: ClassVar[str] = "ball arithmetic"
     reach: ClassVar[int] = 4096
     """How many extra bits are worth spending on a cancellation before giving up."""
+
+    most_bits: ClassVar[float] = math.inf
 
     def enclose(self, bits: int) -> arb:
         """A ball that contains the value, aiming at a relative radius of 2^-bits."""
@@ -208,6 +211,12 @@ def _joint_form(atoms: Iterable[Atom]) -> ExactForm | None:
         cost += form.cost
         is_rational &= form.rational
     return ExactForm(cost, is_rational)
+
+
+class Integral(Atom):
+    method = "integration"
+    reach = 512
+    most_bits = limits.INTEGRAL_DIGITS * math.log2(10) + 30
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from flint import arb, fmpq, fmpz
 from exactbeta import limits
 from exactbeta.core.numbers import precision
 from exactbeta.core.real import Real
-from exactbeta.errors import UndecidedError
+from exactbeta.errors import LimitError, UndecidedError
 
 T = TypeVar("T")
 
@@ -20,21 +20,23 @@ _START = 60  # bits for 15 digits, with ten to spare
 _TEN = fmpz(10)
 
 
-def _decide(
-    value: Real, bits: int, exactly: Callable[[fmpq], T], nearly: Callable[[arb], T | None], doubt: str
-) -> T:
+def _decide(value: Real, bits: int, exactly: Callable[[fmpq], T], nearly: Callable[[arb], T | None], doubt: str) -> T:
     if value.is_rational:
         return exactly(value.constant)
-    reach = min(atom.reach for atom in value.terms)
+    if bits > min(atom.most_bits for atom in value.terms):
+        raise LimitError(
+            f"this value needs integration, which gives at most {limits.INTEGRAL_DIGITS:,} digits; ask for fewer"
+        )
+    reach = max(bits, min(atom.reach for atom in value.terms))
     extra = 0
     while extra <= reach:
         enclosure = value.ball(bits + extra)
         with precision(bits + extra + 80):
             if enclosure.is_finite() and (answer := nearly(enclosure)) is not None:
                 return answer
-        if extra == 32 and (solved := value.closed(limits.EXACT_BY_DEFAULT)) and solved.is_rational:
+        if extra and (solved := value.closed(limits.EXACT_BY_DEFAULT)) and solved.is_rational:
             return exactly(solved.constant)
-        extra = 2 * extra or 32
+        extra = 2 * extra or max(32, bits // 4)
     raise UndecidedError(doubt)
 
 

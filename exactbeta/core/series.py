@@ -58,12 +58,9 @@ def below(shapes: tuple[Number, Number, Number, Number], bits: int) -> arb:
         while moves < slides and w << enough > slid:
             count = min(slides - moves, 16 + moves // 16, 4096)
             span = count * one
-            for a, b, c, d in zip(
-                range(a + one, a + span + 1, one),
-                range(b - one, 0, -one),
-                range(c - one, 0, -one),
-                range(d + one, d + span + 1, one),
-            ):
+            rising = range(a + one, a + span + 1, one), range(d + one, d + span + 1, one)
+            falling = range(b - one, 0, -one), range(c - one, 0, -one)
+            for a, d, b, c in zip(*rising, *falling):
                 slid += w
                 w = w * (b * c) // a // d
             moves += count

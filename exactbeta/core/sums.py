@@ -39,7 +39,13 @@ def rising(x: Number, n: int) -> fmpq:
         return product(factors[: len(factors) // 2]) * product(factors[len(factors) // 2 :])
 
     p, q = x.numerator, x.denominator
-    return fmpq(product(range(p, p + n * q, q)), fmpz(q) ** n)
+    return fmpq(fmpz(p).rising(n) if q == 1 else product(range(p, p + n * q, q)), fmpz(q) ** n)
+
+
+def binomial(n: int, k: int) -> fmpz:
+    """C(n, k). GMP's own takes quadratic time where k is large but far below n."""
+    k = min(k, n - k)
+    return fmpz(n - k + 1).rising(k) // fmpz.fac_ui(fmpz(k)) if 5000 < k <= n // 16 else fmpz.bin_uiui(n, k)
 
 
 def _run(up: Callable[[Any], Any], down: Callable[[Any], Any], start: Any, count: int) -> _Run:
@@ -52,7 +58,7 @@ def _run(up: Callable[[Any], Any], down: Callable[[Any], Any], start: Any, count
 
 def _common_factor(count: int) -> fmpz:
     """count!/lcm(1 … count), which divides (x)_k (y)_(count-k) for all integers x, y and k."""
-    return fmpz.fac_ui(count) // math.lcm(*range(1, count + 1))
+    return fmpz.fac_ui(fmpz(count)) // math.lcm(*range(1, count + 1))
 
 
 @cache

@@ -71,11 +71,7 @@ def greater(*shapes: Any) -> Any:
     if (a, b) == (c, d):
         return sympy.Rational(1, 2)
     orders = [(False, (a, b, c, d)), (False, (d, b, c, a)), (True, (b, a, d, c)), (True, (c, a, d, b))]
-    ways = [
-        (flip, (p, r, q, s) if r.is_Integer else (p, q, r, s))
-        for flip, (p, q, r, s) in orders
-        if p.is_Integer
-    ]
+    ways = [(flip, (p, r, q, s) if r.is_Integer else (p, q, r, s)) for flip, (p, q, r, s) in orders if p.is_Integer]
     if ways:
         flip, chosen = min(ways, key=lambda way: (not way[1][1].is_Integer, way[0], way[1][0]))
         return _finite(flip, *chosen)
@@ -83,9 +79,7 @@ def greater(*shapes: Any) -> Any:
         return _theorem(a, b, c, d)
     if may_be_integers(a, b):
         return 1 - _theorem(c, d, a, b)
-    raise InputError(
-        "no formula is known for these shapes; make one shape an integer, or give the symbols values"
-    )
+    raise InputError("no formula is known for these shapes; make one shape an integer, or give the symbols values")
 
 
 def _theorem(a: Any, b: Any, c: Any, d: Any) -> Any:

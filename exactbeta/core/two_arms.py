@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from exactbeta.core import series
 from exactbeta.core.gamma import Gammas, gammas
 from exactbeta.core.numbers import HALF, Number, height, whole
 from exactbeta.core.real import Atom, ExactForm, Real, total
-from exactbeta.core.sums import hypergeometric, integer_sum, reducing_cost, splitting_cost
+from exactbeta.core.sums import binomial, hypergeometric, integer_sum, reducing_cost, splitting_cost
 
 Four = tuple[Number, Number, Number, Number]
 
@@ -111,12 +111,15 @@ class _Fisher:
             return ExactForm(1e-4, True)
         bits = (math.lgamma(s - 1) - math.lgamma(a + c) - math.lgamma(b + d)) / math.log(2)
         ratios = min(b, c) * ((a + b) * (c + d)).bit_length()
-        return ExactForm(splitting_cost(ratios) + reducing_cost(max(bits, 0)), True)
+        return ExactForm(
+            splitting_cost(ratios) + reducing_cost(max(bits, 0)) * (1.5 if 16 * min(a + c, b + d) < s else 1),
+            True,
+        )
 
     def solve(self) -> Real:
         a, b, c, d = self.shapes
-        first = fmpz.bin_uiui(a + b - 1, a) * fmpz.bin_uiui(c + d - 1, d)
-        tables = fmpz.bin_uiui(a + b + c + d - 2, a + c - 1)
+        first = binomial(a + b - 1, a) * binomial(c + d - 1, d)
+        tables = binomial(a + b + c + d - 2, a + c - 1)
         tail = integer_sum(first, (1 - b, 1 - c), (a + 1, d + 1), min(b, c), tables.bit_length())
         return Real(fmpq(tail, tables))
 
@@ -146,8 +149,8 @@ def walk(a: Number, b: Number, c: Number, d: Number) -> list[tuple[Four, int, in
     """The legs from two identical arms to (a,b,c,d): shapes at the start, which shape rises, and by how much."""
     low, high = min(a, c), min(b, d)
     legs: list[tuple[Four, int, int]] = [
-        ((low, high, low, high), 0 if a > c else 2, int(abs(a - c))),
-        ((a, high, c, high), 1 if b > d else 3, int(abs(b - d))),
+        ((low, high, low, high), 0 if a > c else 2, abs(int(a - c))),
+        ((a, high, c, high), 1 if b > d else 3, abs(int(b - d))),
     ]
     return [leg for leg in legs if leg[2]]
 

@@ -37,9 +37,7 @@ def _vetted_answer(topic: str, level: int, numbers: tuple[Any, ...]) -> tuple[in
     if not 2 < exact.q <= TOPICS[topic].denominators[level] or not 0.03 < answer < 0.97:
         return None
     # Early rounding lands close to the answer by its nature.
-    wrong = [
-        (m, rounding.to_float(v)) for m, v in slips(question_of(problem.answer)) if m.name != "rounded_early"
-    ]
+    wrong = [(m, rounding.to_float(v)) for m, v in slips(question_of(problem.answer)) if m.name != "rounded_early"]
     if any(abs(value - answer) < _CLEARANCE for _, value in wrong):
         return None
     if problem.mistake:
@@ -54,9 +52,7 @@ class _Pool:
 
     def __init__(self, topic: str, level: int, seed: int) -> None:
         self._topic, self._level = topic, level
-        self._waiting = sorted(
-            TOPICS[topic].candidates(level), key=lambda numbers: _rank(seed, topic, *numbers)
-        )
+        self._waiting = sorted(TOPICS[topic].candidates(level), key=lambda numbers: _rank(seed, topic, *numbers))
         self._found: dict[tuple[int, int], tuple[Any, ...]] = {}
         self._lock = threading.Lock()
 
@@ -79,9 +75,7 @@ def _topics_of_sheet(count: int, seed: int, topics: Sequence[str]) -> list[str]:
     return sorted((shuffled[i % len(shuffled)] for i in range(count)), key=list(TOPICS).index)
 
 
-def problems(
-    count: int, seed: int, variant: int, topics: Sequence[str], difficulty: str
-) -> Iterator[Problem]:
+def problems(count: int, seed: int, variant: int, topics: Sequence[str], difficulty: str) -> Iterator[Problem]:
     level = DIFFICULTIES.index(difficulty)
     position = 0
     for topic, wanted in Counter(_topics_of_sheet(count, seed, topics)).items():

@@ -53,13 +53,9 @@ def own_problem(answer: Result) -> Problem:
     names = wording.Names(question.rates)
     task = phrase("Find the {}.", wording.subject(question, names))
     if isinstance(question, q.Allocation) and not independent(question.rates):
-        task += (
-            " Ties are broken at random." if question.ties == "uniform" else " Ties go to the first arm.",
-        )
+        task += (" Ties are broken at random." if question.ties == "uniform" else " Ties go to the first arm.",)
     if isinstance(question, q.Policy) and question.allocation is None:
-        shares = [
-            phrase("{} for {}", result(s).shown(4), names.arm(j)) for j, s in enumerate(question.shares)
-        ]
+        shares = [phrase("{} for {}", result(s).shown(4), names.arm(j)) for j, s in enumerate(question.shares)]
         task += phrase(" Those probabilities are {}.", listed(shares))
     if not getattr(question, "highest", True):
         task += (" A lower rate is better.",)
@@ -82,7 +78,5 @@ def _givens(names: wording.Names) -> tuple[Block, ...]:
         for j, past in enumerate(pasts)
         if past
     ]
-    words = (
-        "The rates have independent priors, and these data:" if several else "A rate has this prior and data:"
-    )
+    words = "The rates have independent priors, and these data:" if several else "A rate has this prior and data:"
     return say(words), table(("Rate", "Prior", "Successes", "Failures"), rows)

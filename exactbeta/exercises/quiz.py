@@ -29,10 +29,7 @@ class Item:
 def groups(sheets: Sequence[Worksheet]) -> list[list[Item]]:
     """For each position on the sheet, its variants, of which a quiz draws one."""
     return [
-        [
-            _item(f"Problem {number}, variant {sheet.variant}", problem)
-            for sheet, problem in zip(sheets, variants)
-        ]
+        [_item(f"Problem {number}, variant {sheet.variant}", problem) for sheet, problem in zip(sheets, variants)]
         for number, variants in enumerate(zip(*(sheet.problems for sheet in sheets)), 1)
     ]
 
@@ -44,9 +41,7 @@ def _item(name: str, problem: Problem) -> Item:
         raise InputError(f"the answer to {name.lower()} is too small to be typed as a decimal; leave it out")
     unit = 10.0**-places
     answer = rounding.fixed(problem.answer.value, places + 6)
-    values = [
-        (mistake, rounding.fixed(value, places + 6)) for mistake, value in slips(question_of(problem.answer))
-    ]
+    values = [(mistake, rounding.fixed(value, places + 6)) for mistake, value in slips(question_of(problem.answer))]
     marked = [(m, x) for m, x in values if abs(float(x) - float(answer)) > unit and float(x) < 1e9]
     # The first match wins, so mistakes that a rounded answer cannot tell apart share their feedback.
     wrong = {

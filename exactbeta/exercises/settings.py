@@ -26,9 +26,7 @@ class Setting:
         pasts = [rate.variables[0].history for rate in trial.rates]
         tallies = [(name, p.successes, p.successes + p.failures) for name, p in zip(trial, pasts) if p]
         (name, successes, total), *others = tallies
-        first = (
-            f"{successes} of {total} {self.unit}{'s' * (total != 1)} {self.on} {self.arm} {name} {self.did}"
-        )
+        first = f"{successes} of {total} {self.unit}{'s' * (total != 1)} {self.on} {self.arm} {name} {self.did}"
         rest = listed([f"{s} of {n} {self.on} {self.arm} {name}" for name, s, n in others])
         prior = wording.beta(*next(p for p in pasts if p).prior)
         return phrase(
@@ -42,9 +40,7 @@ class Setting:
 
     def posteriors(self, names: wording.Names) -> Phrase:
         words = "After {}, the {}s of {} {}s have independent posteriors {}."
-        return phrase(
-            words, self.study, self.rate, _COUNTS[len(names.rates)], self.arm, wording.givens(names)
-        )
+        return phrase(words, self.study, self.rate, _COUNTS[len(names.rates)], self.arm, wording.givens(names))
 
     def next_unit(self, where: str) -> str:
         return f"the next {self.unit} {self.on} {where} {self.does}"
@@ -53,9 +49,7 @@ class Setting:
 _COUNTS: Sequence[str] = "no", "one", "two", "three"
 
 SETTINGS = (
-    Setting(
-        "a hypothetical pilot trial", "treatment", "patient", "on", "responded", "responds", "response rate"
-    ),
+    Setting("a hypothetical pilot trial", "treatment", "patient", "on", "responded", "responds", "response rate"),
     Setting("a hypothetical web test", "page", "visitor", "to", "signed up", "signs up", "sign-up rate"),
     Setting(
         "a hypothetical greenhouse trial",

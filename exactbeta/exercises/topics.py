@@ -99,12 +99,13 @@ def _applies(setting: Setting, a: Any, b: Any, c: Any, d: Any) -> Problem:
     ask = "Does the finite sum for {} apply as it stands? Can its Beta functions be evaluated with factorials? Find {}."
     verdict = "The sum applies, because both shapes of {} are integers."
     if not whole(c, d):
-        verdict = "The sum does not apply as it stands, because a shape of {} is not an integer. It does apply to the reverse ordering."
+        verdict = (
+            "The sum does not apply as it stands, because a shape of {} is not an integer. "
+            "It does apply to the reverse ordering."
+        )
     factorials = "Factorials do not apply: they need all four shapes to be integers."
     opening = step("conditions", "Check the conditions", say("{} {}", phrase(verdict, _Y), factorials))
-    return Problem(
-        "does-it-apply", (say("{} {}", given, phrase(ask, _LABEL, _LABEL)),), answer, before=(opening,)
-    )
+    return Problem("does-it-apply", (say("{} {}", given, phrase(ask, _LABEL, _LABEL)),), answer, before=(opening,))
 
 
 def _sum_candidates(level: int) -> Iterable[tuple[int, ...]]:
@@ -124,9 +125,7 @@ def _integral_candidates(level: int) -> Iterable[tuple[int, ...]]:
 
 def _direct_integral(setting: Setting, *shapes: int) -> Problem:
     given, answer = _pair(setting, *shapes)
-    ask = phrase(
-        "Write the density of {} and the CDF of {} as polynomials, and integrate to find {}.", _X, _Y, _LABEL
-    )
+    ask = phrase("Write the density of {} and the CDF of {} as polynomials, and integrate to find {}.", _X, _Y, _LABEL)
     return Problem("direct-integral", (say("{} {}", given, ask),), answer, "integral")
 
 
@@ -144,7 +143,8 @@ def _best_or_predictive(setting: Setting, *shapes: int) -> Problem:
         say("The probability that {} is the posterior mean:", setting.next_unit(f"{setting.arm} A")),
         show(chain(Sym("m", "A"), expr(shapes[0]) / (expr(shapes[0]) + shapes[1]), mean.value.constant)),
         say(
-            "That forecasts one outcome on one {}. The probability of being best compares two rates, so the colleague is wrong.",
+            "That forecasts one outcome on one {}. The probability of being best compares two rates, so the "
+            "colleague is wrong.",
             setting.arm,
         ),
     )
@@ -163,9 +163,7 @@ def _fractional_candidates(level: int) -> Iterable[tuple[Any, ...]]:
 
 def _fractional(setting: Setting, *shapes: Any) -> Problem:
     given, answer = _pair(setting, *shapes)
-    return Problem(
-        "fractional-shapes", (say("{} Find {} exactly, using Gamma values.", given, _LABEL),), answer
-    )
+    return Problem("fractional-shapes", (say("{} Find {} exactly, using Gamma values.", given, _LABEL),), answer)
 
 
 def _thompson(setting: Setting, *shapes: int) -> Problem:
@@ -174,9 +172,7 @@ def _thompson(setting: Setting, *shapes: int) -> Problem:
         f"The next {setting.unit} is assigned by Thompson sampling. Find the probability of each assignment, "
         f"and then the overall probability that this {setting.unit} {setting.does}."
     )
-    return Problem(
-        "thompson", (say("{} {}", setting.counts(trial), ask),), trial.predictive(trial.allocation())
-    )
+    return Problem("thompson", (say("{} {}", setting.counts(trial), ask),), trial.predictive(trial.allocation()))
 
 
 def _ties_candidates(level: int) -> Iterable[tuple[Any, ...]]:
@@ -193,16 +189,30 @@ def _ties(setting: Setting, weight: Fraction, a: int, b: int, c: int, d: int) ->
         given = phrase(
             "After {}, there is posterior probability {} that {}s A and B have one and the same {}, distributed as {}. "
             "Otherwise their rates are independent, {} for A and {} for B.",
-            setting.study, weight, arm, rate, wording.beta(2, 2), first, second,
-        )  # fmt: skip
+            setting.study,
+            weight,
+            arm,
+            rate,
+            wording.beta(2, 2),
+            first,
+            second,
+        )
     else:
         trial = Trial({"A": Beta(a, b), "B": SameAs("A"), "C": Beta(c, d)})
         given = phrase(
             "In {}, {}s A and B turn out to be identical, so they share one {}, with posterior {}. The rate of {} C "
             "is independent of it, with posterior {}.",
-            setting.study, arm, rate, first, arm, second,
-        )  # fmt: skip
-    ask = f"Thompson sampling breaks ties at random. Find the probability that it assigns the next {setting.unit} to {arm} A."
+            setting.study,
+            arm,
+            rate,
+            first,
+            arm,
+            second,
+        )
+    ask = (
+        "Thompson sampling breaks ties at random. "
+        f"Find the probability that it assigns the next {setting.unit} to {arm} A."
+    )
     return Problem("ties", (say("{} {}", given, ask),), trial.allocation()["A"])
 
 

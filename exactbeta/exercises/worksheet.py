@@ -37,9 +37,7 @@ class Worksheet(Displayable):
         self.problems: tuple[Problem, ...] = tuple(
             problem
             for item in (problems.values() if hasattr(problems, "values") else problems)
-            for problem in (
-                [item] if isinstance(item, Problem) else map(own_problem, results_of(item, "set"))
-            )
+            for problem in ([item] if isinstance(item, Problem) else map(own_problem, results_of(item, "set")))
         )
         if not self.problems:
             raise InputError("a worksheet needs at least one problem")
@@ -70,9 +68,7 @@ class Worksheet(Displayable):
         inputs.choice(difficulty, "difficulty", DIFFICULTIES)
         named = list(TOPICS) if topics is None else [topics] if isinstance(topics, str) else topics
         if not isinstance(named, Iterable) or not (named := list(named)):
-            raise InputError(
-                f"topics must name at least one of {', '.join(TOPICS)}, but it is {quoted(topics)}"
-            )
+            raise InputError(f"topics must name at least one of {', '.join(TOPICS)}, but it is {quoted(topics)}")
         chosen = list(dict.fromkeys(inputs.choice(topic, "a topic", tuple(TOPICS)) for topic in named))
         sheet = cls(choosing.problems(count, seed, variant, chosen, difficulty), title)
         sheet.seed, sheet.variant = seed, variant

@@ -33,9 +33,7 @@ def by_hand(names: Names) -> bool:
 
 
 def cdfs(names: Names) -> Block:
-    return show(
-        *(chain(F(names, j), polynomial(polynomials.cdf(*r.shapes), x_)) for j, r in enumerate(names.rates))
-    )
+    return show(*(chain(F(names, j), polynomial(polynomials.cdf(*r.shapes), x_)) for j, r in enumerate(names.rates)))
 
 
 def beaten_polynomial(names: Names, arms: list[int], highest: bool) -> fmpq_poly:
@@ -52,12 +50,17 @@ def steps(names: Names, values: Mapping[int, Real], highest: bool, length: Lengt
         say(
             "If an arm's rate equals {}, that arm is best when every other rate lies {} {}. Given {}, those events are "
             "independent, so their probabilities multiply. Then average over the arm's density:",
-            x_, "below" if highest else "above", x_, x_,
+            x_,
+            "below" if highest else "above",
+            x_,
+            x_,
         ),
         show(*(chain(names.of("q", j), integral(x_, f(names, j) * beaten(names, others[j], highest))) for j in arms)),
-        say("The other {} arms are treated in the same way.", len(values) - len(arms), lead="…") if len(arms) < len(values) else None,
+        say("The other {} arms are treated in the same way.", len(values) - len(arms), lead="…")
+        if len(arms) < len(values)
+        else None,
         hint="Fix the arm's rate at x. Every other rate must then do worse than x: multiply those probabilities.",
-    )  # fmt: skip
+    )
     integers = all(whole(*rate.shapes) for rate in names.rates)
     exact = all(value.is_rational for value in values.values())
     if by_hand(names):
@@ -72,9 +75,7 @@ def steps(names: Names, values: Mapping[int, Real], highest: bool, length: Lengt
     elif integers and exact:
         yield _binomial_tails()
     elif exact:
-        words = say(
-            "All arms but one have polynomial CDFs, so the moments of that one give each integral exactly."
-        )
+        words = say("All arms but one have polynomial CDFs, so the moments of that one give each integral exactly.")
         yield step("method", "Choose the method", words)
     else:
         yield step("method", "Choose the method", numerical.METHOD, hint="Evaluate the integral numerically.")
@@ -113,9 +114,7 @@ def _binomial_tails() -> Step:
     )
 
 
-def _beta_sum(
-    names: Names, j: int, others: list[int], highest: bool, value: Real, length: Length
-) -> Iterator[Block]:
+def _beta_sum(names: Names, j: int, others: list[int], highest: bool, value: Real, length: Length) -> Iterator[Block]:
     """The first terms. Where the lowest rate is best, successes and failures change places."""
 
     def oriented(i: int) -> tuple[int, int]:

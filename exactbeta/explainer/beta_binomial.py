@@ -63,9 +63,7 @@ def _term(a: Number, b: Number, n: int, j: int, length: Length) -> Chain:
     return chain(Sym("t", str(j)), term(a, b, n, j), *middle, *length.links(one_arm.exactly(a, b, n, j)))
 
 
-def sum_steps(
-    a: Number, b: Number, n: int, indices: range, label: Expr, value: Real, length: Length
-) -> Iterator[Step]:
+def sum_steps(a: Number, b: Number, n: int, indices: range, label: Expr, value: Real, length: Length) -> Iterator[Step]:
     """From the Beta values to the total, which is `value`."""
     length = length.for_sum(len(indices))
     first, *later = length.each(indices, lambda j: beta_value(a + j, b + n - j, length), "value")
@@ -84,14 +82,10 @@ def sum_steps(
         hint="Multiply each Beta value by its binomial coefficient, and divide by the normalising Beta value.",
     )
     if len(indices) > 1:
-        yield addition(
-            label, indices, [one_arm.exactly(a, b, n, j) for j in length.runs(indices)[0]], value, length
-        )
+        yield addition(label, indices, [one_arm.exactly(a, b, n, j) for j in length.runs(indices)[0]], value, length)
 
 
-def addition(
-    label: Expr, indices: range, terms: list[Real], value: Real, length: Length, index: Sym = j_
-) -> Step:
+def addition(label: Expr, indices: range, terms: list[Real], value: Real, length: Length, index: Sym = j_) -> Step:
     """The total of terms t_j, of which `terms` holds all, or only the first few."""
     total_links = Length(digits=max(length.digits, 120)).links(value)
     hint = "Add the terms as fractions, and round only at the end."

@@ -15,9 +15,11 @@ from exactbeta.model import questions as q
 from exactbeta.model import wording
 from exactbeta.model.answers import two_arm_shapes
 from exactbeta.model.asking import question_of
+from exactbeta.model.estimate import Estimate
+from exactbeta.model.formula import Formula
 from exactbeta.model.groups import heading
 from exactbeta.model.posterior import independent
-from exactbeta.model.results import Estimate, Formula, Result
+from exactbeta.model.results import Result
 from exactbeta.model.wording import Names
 from exactbeta.notation import numerals
 from exactbeta.notation.tree import Add, Chain, Expr, Frac, Num, add, chain
@@ -30,7 +32,8 @@ _MEANINGS: list[tuple[type | tuple[type, ...], str]] = [
     ),
     (
         q.Event,
-        "It ranks the rates, given the model, the prior and the data. It is neither a patient's chance of success nor a p-value.",
+        "It ranks the rates, given the model, the prior and the data. "
+        "It is neither a patient's chance of success nor a p-value.",
     ),
     (q.Allocation, "It says how often an arm is chosen, not how often its patients succeed."),
     (
@@ -83,9 +86,7 @@ def final_equation(answer: Result, names: Names, length: Length, earlier: Sequen
     recap: Links = [
         last.members[1] for last in earlier[-1:] if last.members[0] == label and _short_sum(last.members[1])
     ]
-    shown = answer.shown(
-        4 if exact and answer.value.is_rational else 15, 0 if exact is None else length.digits
-    )[-1]
+    shown = answer.shown(4 if exact and answer.value.is_rational else 15, 0 if exact is None else length.digits)[-1]
     if isinstance(shown, Chain):
         return chain(
             label,
@@ -101,9 +102,7 @@ def _short_sum(node: Expr) -> bool:
 
 
 def _small(node: Expr) -> bool:
-    return isinstance(node, Frac) and all(
-        isinstance(x, Num) and len(x.digits) < 5 for x in (node.top, node.bottom)
-    )
+    return isinstance(node, Frac) and all(isinstance(x, Num) and len(x.digits) < 5 for x in (node.top, node.bottom))
 
 
 def answer_step(results: Sequence[Result], names: Names, length: Length, earlier: Sequence[Chain]) -> Step:
@@ -112,15 +111,16 @@ def answer_step(results: Sequence[Result], names: Names, length: Length, earlier
     blocks: list[Block | None] = [show(*(final_equation(r, names, length, earlier) for r in results))]
     if len(results) == 1:
         formula = phrase("This is the {}.", wording.subject(question, names))
-        blocks.append(
-            say("{} {}", formula if isinstance(results[0], Formula) else results[0].sentence(), meaning)
-        )
+        blocks.append(say("{} {}", formula if isinstance(results[0], Formula) else results[0].sentence(), meaning))
         if results[0].written(digits=length.digits) is None and (remark := results[0].remark()):
             blocks.append(say("Only a decimal is shown here ({}).", remark))
     elif isinstance(question, q.Quantile):
         low, high = (r.shown(4, 0)[-1] for r in results)
         level = numerals.typed(100 * (1 - 2 * question.p))[0]
-        words = "With posterior probability {}%, {} lies between about {} and {}, and each tail outside is equally likely. {}"
+        words = (
+            "With posterior probability {}%, {} lies between about {} and {}, and each tail outside is "
+            "equally likely. {}"
+        )
         blocks.append(say(words, level, names.rate(0), low, high, meaning))
     else:
         blocks += [

@@ -25,9 +25,7 @@ def thompson(names: Names, values: Mapping[int, Real], length: Length) -> Step:
             "Thompson sampling draws one rate from each posterior, and picks the arm with the best draw. Ties have "
             "probability 0, so an arm is picked exactly as often as it is best:"
         ),
-        show(
-            *(chain(names.of("r", j), names.of("q", j), *length.links(value)) for j, value in values.items())
-        ),
+        show(*(chain(names.of("r", j), names.of("q", j), *length.links(value)) for j, value in values.items())),
         hint="Thompson sampling picks each arm with its probability of being best.",
     )
 
@@ -51,11 +49,13 @@ def fixed_rule(question: q.Allocation, names: Names, values: Mapping[int, Real])
         "Pick the best mean",
         say(
             "The greedy rule sends every patient to the {} mean, which belongs to {}. {}",
-            "largest" if question.highest else "smallest", listed(leaders), tie * (len(leaders) > 1),
+            "largest" if question.highest else "smallest",
+            listed(leaders),
+            tie * (len(leaders) > 1),
         ),
         shares,
         hint="The greedy rule looks only at the means.",
-    )  # fmt: skip
+    )
 
 
 def _means(names: Names) -> Step:
@@ -68,16 +68,12 @@ def _means(names: Names) -> Step:
     )
 
 
-def policy(
-    question: q.Policy, names: Names, label: Expr, length: Length, shares_known: bool
-) -> Iterator[Step]:
+def policy(question: q.Policy, names: Names, label: Expr, length: Length, shares_known: bool) -> Iterator[Step]:
     arms = range(len(names.rates))
     if not shares_known:
         source = f"from {RULES[question.allocation.rule]}" if question.allocation is not None else "given"
         shares = show(*(chain(names.of("r", j), *length.links(question.shares[j])) for j in arms))
-        yield step(
-            "allocation", "Note the allocation", say("The allocation probabilities are {}:", source), shares
-        )
+        yield step("allocation", "Note the allocation", say("The allocation probabilities are {}:", source), shares)
     if not shares_known or question.allocation is None or question.allocation.rule != "greedy":
         yield _means(names)
     parts = [x for j in arms for x in (question.shares[j], Real.of(answers.mean(names.rates[j])))]
@@ -86,7 +82,8 @@ def policy(
         "Weight the means by the allocation",
         say(
             "Let {} be 1 if the patient has {}. The arm is chosen before the outcome is seen, so average over it:",
-            FUTURE, "a success" if question.highest else outcome(False),
+            FUTURE,
+            "a success" if question.highest else outcome(False),
         ),
         show(
             equation(
@@ -97,7 +94,7 @@ def policy(
             )
         ),
         hint="Weight each arm's mean by the probability of being allocated to it.",
-    )  # fmt: skip
+    )
 
 
 def loss(question: q.Loss, names: Names, values: Mapping[int, Real], length: Length) -> Iterator[Step]:
@@ -111,7 +108,8 @@ def loss(question: q.Loss, names: Names, values: Mapping[int, Real], length: Len
         "loss",
         "Define the loss",
         say(
-            "Choosing an arm loses the gap between its rate and the best rate, which is 0 if it is the best. On average,"
+            "Choosing an arm loses the gap between its rate and the best rate, which is 0 if it is the best. "
+            "On average,"
         ),
         show(*(chain(names.of("L", j), shortfall(extreme, names.of("m", j))) for j in list(values)[:8])),
         hint="The expected loss is the gap between the expected best rate and the arm's mean.",
@@ -139,9 +137,7 @@ def _expected_best(names: Names, label: Expr, value: Real, highest: bool, length
         pairs = [((own[0] + 1, own[1]), other) for own, other in ((x, y), (y, x))]
         contests = [(*own, *other) if highest else (*other, *own) for own, other in pairs]
         parts = [
-            v
-            for own, four in zip((x, y), contests)
-            for v in (Real.of(one_arm.mean(*own)), two_arms.greater(*four))
+            v for own, four in zip((x, y), contests) for v in (Real.of(one_arm.mean(*own)), two_arms.greater(*four))
         ]
         return step(
             "expected best",
@@ -149,7 +145,10 @@ def _expected_best(names: Names, label: Expr, value: Real, highest: bool, length
             say(
                 "Split by which arm is best. Multiplying a density by {} raises its first shape by 1 and brings out "
                 "its mean. So, writing {} for the probability that {} exceeds {},",
-                x_, call("g", a_, b_, c_, d_), call("Beta", a_, b_), call("Beta", c_, d_),
+                x_,
+                call("g", a_, b_, c_, d_),
+                call("Beta", a_, b_),
+                call("Beta", c_, d_),
             ),
             show(
                 equation(
@@ -160,7 +159,7 @@ def _expected_best(names: Names, label: Expr, value: Real, highest: bool, length
                 )
             ),
             hint="Split the expected best rate by which arm is best; each part is a mean times a two-arm probability.",
-        )  # fmt: skip
+        )
     chance = best.beaten(names, arms, highest)
     links: Links = [integral(x_, 1 - chance if highest else chance)]
     if best.by_hand(names):

@@ -44,13 +44,9 @@ def assumptions(names: Names) -> Step:
             rest * (len(set(weighted[0][1])) > 1),
         )
         return step("assumptions", "What is assumed", words, _key(names))
-    rows = [
-        (str(i), Length().links(Real.of(w))[-1], structure(names, v)) for i, (w, v) in enumerate(weighted, 1)
-    ]
+    rows = [(str(i), Length().links(Real.of(w))[-1], structure(names, v)) for i, (w, v) in enumerate(weighted, 1)]
     words = say("The posterior is a mixture of these cases. {}", rest)
-    return step(
-        "assumptions", "What is assumed", words, table(("Case", "Weight", "Rates"), rows), _key(names)
-    )
+    return step("assumptions", "What is assumed", words, table(("Case", "Weight", "Rates"), rows), _key(names))
 
 
 def _key(names: Names) -> Paragraph | None:
@@ -64,11 +60,7 @@ def _key(names: Names) -> Paragraph | None:
 
 def _rule(question: q.Question) -> str:
     if isinstance(question, q.Allocation):
-        rule = (
-            "shares that draw equally among them"
-            if question.ties == "uniform"
-            else "gives it to the first of them"
-        )
+        rule = "shares that draw equally among them" if question.ties == "uniform" else "gives it to the first of them"
         return f"Tied arms draw the same rate. When that is the best draw, the tie rule {rule}."
     if isinstance(question, q.Best | q.Compare):
         if question.strict:
@@ -112,8 +104,7 @@ def steps(question: q.Question, names: Names, values: Mapping[int, Real], length
 
     def mixed(parts: list[Expr]) -> Expr:
         return add(
-            product(w, part) if len(weighted) == 1 else w * part
-            for w, part in zip(parts, parts[len(weights) :])
+            product(w, part) if len(weighted) == 1 else w * part for w, part in zip(parts, parts[len(weights) :])
         )
 
     for j, value in values.items():
@@ -134,8 +125,10 @@ def steps(question: q.Question, names: Names, values: Mapping[int, Real], length
         )
     g = say(
         "Here {} is the probability that {} exceeds an independent {}.",
-        call("g", a_, b_, c_, d_), call("Beta", a_, b_), call("Beta", c_, d_),
-    )  # fmt: skip
+        call("g", a_, b_, c_, d_),
+        call("Beta", a_, b_),
+        call("Beta", c_, d_),
+    )
     if len(weighted) > 1:
         words = say("Answer the question within each case, then average with the cases' weights:")
     else:

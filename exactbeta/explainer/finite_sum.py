@@ -37,11 +37,12 @@ def steps(pair: Pair) -> Iterator[Step]:
         say(
             "The finite sum needs integer shapes for the rate that is to be smaller. {} does not have them, but {} "
             "does. Ties have probability 0, so find the reverse ordering and subtract:",
-            pair.Y, pair.X,
+            pair.Y,
+            pair.X,
         ),
         show(chain(pair.label, 1 - reverse.label)),
         hint="Only one of the rates has integer shapes. Find the probability that the other one exceeds it.",
-    )  # fmt: skip
+    )
     yield from _forwards(reverse)
     links = pair.length.worked(lambda parts: 1 - parts[0], [reverse.value])
     yield step("complement", "Subtract from 1", show(chain(pair.label, *links)), hint="Subtract from 1.")
@@ -58,13 +59,16 @@ def _forwards(pair: Pair) -> Iterator[Step]:
         "Write the CDF as a finite sum",
         say(
             "The shapes {} and {} of {} are positive integers, so its CDF is a binomial tail, with {}:",
-            chain(c_, c), chain(d_, d), pair.Y, chain(n_, c_ + d_ - 1, n),
+            chain(c_, c),
+            chain(d_, d),
+            pair.Y,
+            chain(n_, c_ + d_ - 1, n),
         ),
         show(chain(pair.F, summation(j_, c_, n_, binomial_term(n_)))),
         say("Against the density of {}, each term integrates to a Beta function:", pair.X),
         show(chain(pair.label, theorem(a_, b_, c_))),
         hint="The second rate has integer shapes, so its CDF is a binomial tail. Integrate it term by term.",
-    )  # fmt: skip
+    )
     values = listed([expr(j) for j in indices]) if 1 < d <= 6 else phrase("from {} to {}", c, n)
     span = phrase("{} takes only the value {}", j_, c)
     span = phrase("{} {} {}", j_, "takes the values" if d <= 6 else "runs", values) if d > 1 else span

@@ -35,15 +35,27 @@ def steps(pair: Pair) -> Iterator[Step]:
         say(
             "With integer shapes, {} is distributed as the value of rank {} among {} uniform draws, counting from the "
             "smallest, and {} as the value of rank {} among {} more. Pool all {} draws. Then {} exactly when the {} "
-            "smallest include at least {} from the second group. Every choice of them is equally likely, so add the chances of each surplus k:",
-            pair.X, a, first, pair.Y, c, second, first + second, chain(pair.X, ">", pair.Y), lowest, c,
+            "smallest include at least {} from the second group. Every choice of them is equally likely. "
+            "Add the chances of {} more than that, for each {}:",
+            pair.X,
+            a,
+            first,
+            pair.Y,
+            c,
+            second,
+            first + second,
+            chain(pair.X, ">", pair.Y),
+            lowest,
+            c,
+            k_,
+            k_,
         ),
         show(
             chain(Sym("t", "k"), general / call("C", a_ + b_ + c_ + d_ - 2, a_ + c_ - 1)),
             chain(pair.label, summation(k_, 0, indices[-1], Sym("t", "k"))),
         ),
         hint="A Beta rate with integer shapes is an order statistic of uniform draws. Pool the draws, and count.",
-    )  # fmt: skip
+    )
 
     def counts(k: int) -> list[tuple[int, int]]:
         return [(first, a - 1 - k), (second, c + k), (first + second, lowest)]
@@ -56,9 +68,7 @@ def steps(pair: Pair) -> Iterator[Step]:
     def term(k: int) -> Chain:
         x, y, z = (call("C", *pair) for pair in counts(k))
         u, v, w = (length.exact(_binomial(*pair)) for pair in counts(k))
-        return chain(
-            Sym("t", str(k)), x * y / z, *([u * v / w] if u and v and w else []), *length.links(value(k))
-        )
+        return chain(Sym("t", str(k)), x * y / z, *([u * v / w] if u and v and w else []), *length.links(value(k)))
 
     yield step(
         "terms",
@@ -71,13 +81,7 @@ def steps(pair: Pair) -> Iterator[Step]:
     yield step(
         "fisher",
         "Compare with Fisher's exact test",
-        say(
-            "The same sum is the one-sided p-value of Fisher's test on this table, against a lower rate in row one:"
-        ),
-        table(
-            ("", "Successes", "Failures"), [(pair.X, expr(a - 1), expr(b)), (pair.Y, expr(c), expr(d - 1))]
-        ),
-        say(
-            "The two numbers agree, but a p-value is a probability of data, and this is a probability of rates."
-        ),
+        say("The same sum is the one-sided p-value of Fisher's test on this table, against a lower rate in row one:"),
+        table(("", "Successes", "Failures"), [(pair.X, expr(a - 1), expr(b)), (pair.Y, expr(c), expr(d - 1))]),
+        say("The two numbers agree, but a p-value is a probability of data, and this is a probability of rates."),
     )

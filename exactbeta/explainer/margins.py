@@ -32,9 +32,7 @@ def steps(event: q.Compare, names: Names, value: Real, length: Length) -> Iterat
         words = say("Equality has probability 0, so work with the opposite event:")
         yield step("reverse", "Reverse the comparison", words, show(chain(opposite, 1 - label)))
     if low >= high:
-        words = say(
-            "Both rates lie between 0 and 1, so {} {} holds.", condition, "always" if margin < 0 else "never"
-        )
+        words = say("Both rates lie between 0 and 1, so {} {} holds.", condition, "always" if margin < 0 else "never")
         yield step("range", "Look at the ranges", words, hint="Can the event fail, or hold, at all?")
         return
 
@@ -76,28 +74,20 @@ def steps(event: q.Compare, names: Names, value: Real, length: Length) -> Iterat
                 chain(F(names, 1), polynomial(polynomials.cdf(*y), x_)),
             ),
             say("Substitute, multiply, and integrate each power:"),
-            show(
-                chain(area, integral(x_, polynomial(f_x * F_y, x_), typed(low), typed(high)), bracket, inside)
-            ),
+            show(chain(area, integral(x_, polynomial(f_x * F_y, x_), typed(low), typed(high)), bracket, inside)),
             rest,
-            show(chain(label, *length.worked(lambda p: p[0] + p[1], [Real(inside), beyond])))
-            if rest
-            else None,
+            show(chain(label, *length.worked(lambda p: p[0] + p[1], [Real(inside), beyond]))) if rest else None,
             hint="Both factors are polynomials: multiply them out and integrate.",
         )
         return
-    exact = say(
-        "A CDF with integer shapes is a polynomial, so the integral can be done exactly, one power at a time."
-    )
+    exact = say("A CDF with integer shapes is a polynomial, so the integral can be done exactly, one power at a time.")
     form = value.exact_form()
     by_hand = form is not None and form.cost <= 2
     yield step(
         "integrate",
         "Evaluate the integral",
         show(chain(f(names, 0), density(*x))),
-        *numerical.integrand(
-            x, f(names, 0), cdf, lambda t: one_arm.cdf(*y, Fraction(t - margin, ratio)), low, high
-        ),
+        *numerical.integrand(x, f(names, 0), cdf, lambda t: one_arm.cdf(*y, Fraction(t - margin, ratio)), low, high),
         exact if by_hand else numerical.METHOD,
         rest,
         show(chain(label, *(length.links(value) if by_hand else near(value, 15)))),

@@ -15,7 +15,8 @@ from exactbeta.notation import numerals
 from exactbeta.notation.tree import Expr
 
 METHOD = say(
-    "No short exact form is at hand, so the integral is evaluated numerically. The range is cut into panels; on each, the "
+    "No short exact form is at hand, so the integral is evaluated numerically. "
+    "The range is cut into panels; on each, the "
     "integrand is replaced by its Taylor polynomial, which integrates exactly, and the remainder is bounded."
 )
 

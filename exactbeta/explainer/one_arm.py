@@ -44,11 +44,16 @@ def update(names: Names) -> Step | None:
         say(
             "Given a rate {}, outcomes are independent, so {} successes and {} failures have likelihood {}. "
             "Multiplying a Beta density by it adds {} to the first shape and {} to the second.",
-            theta, s, f_, theta**s * (1 - theta) ** f_, s, f_,
+            theta,
+            s,
+            f_,
+            theta**s * (1 - theta) ** f_,
+            s,
+            f_,
         ),
         *lines,
         hint="Add the successes to the prior's first shape, and the failures to its second.",
-    )  # fmt: skip
+    )
 
 
 def mean_equation(names: Names, j: int) -> Chain:
@@ -69,20 +74,24 @@ def means(question: q.Mean, names: Names, arms: list[int]) -> Iterator[Step]:
             say(
                 "If the rate {} were known, the chance of {} for the next patient would be {} itself. It is not "
                 "known, so average over its posterior. The predictive probability is therefore the posterior mean.",
-                theta, outcome(question.highest), theta,
+                theta,
+                outcome(question.highest),
+                theta,
             ),
             hint="Given the rate, what is the patient's chance? Average that over the posterior.",
-        )  # fmt: skip
+        )
     yield step(
         "mean",
         "Find the mean" if len(arms) == 1 else "Find the means",
         say(
             "Multiplying a {} density by {} raises its first shape by 1, so its mean is {}:",
-            call("Beta", a_, b_), x_, chain(B(a_ + 1, b_) / B(a_, b_), a_ / (a_ + b_)),
+            call("Beta", a_, b_),
+            x_,
+            chain(B(a_ + 1, b_) / B(a_, b_), a_ / (a_ + b_)),
         ),
         show(*(mean_equation(names, j) for j in arms)),
         hint="The mean of Beta(a, b) is a/(a + b).",
-    )  # fmt: skip
+    )
 
 
 def variance(names: Names) -> Iterator[Step]:
@@ -116,15 +125,11 @@ def pdf(question: q.Density, names: Names, length: Length) -> Iterator[Step]:
         hint="The density is x^(a − 1) (1 − x)^(b − 1) divided by B(a, b).",
     )
     if not 0 <= x <= 1:
-        yield step(
-            "substitute", "Substitute", say("The point {} lies outside, where the density is 0.", typed(x))
-        )
+        yield step("substitute", "Substitute", say("The point {} lies outside, where the density is 0.", typed(x)))
         return
     top = kernel(a - 1, b - 1, typed(x))
     links = length.worked(lambda parts: top / parts[0], [Real.of(beta(a, b))])
-    yield step(
-        "substitute", "Substitute", show(chain(f(names, 0, typed(x)), *links)), hint="Put the point in."
-    )
+    yield step("substitute", "Substitute", show(chain(f(names, 0, typed(x)), *links)), hint="Put the point in.")
 
 
 def future(question: q.Successes, names: Names, label: Expr, value: Real, length: Length) -> Iterator[Step]:
@@ -144,11 +149,18 @@ def future(question: q.Successes, names: Names, label: Expr, value: Real, length
         say(
             "Let {} count the successes among the {}. If the rate were known to be {}, then {} would be binomial. "
             "Average over the posterior to get the probability {} of exactly {} successes:",
-            FUTURE, plural(n, "future patient"), x_, FUTURE, t, j_,
+            FUTURE,
+            plural(n, "future patient"),
+            x_,
+            FUTURE,
+            t,
+            j_,
         ),
         show(chain(t, integral(x_, binomial_term(n) * f(names, 0)), beta_binomial.general_term(a, b, n))),
         say("The event takes {}:", plural(len(indices), "term")),
-        show(chain(label, summation(j_, indices[0], indices[-1], t) if len(indices) > 1 else Sym("t", str(indices[0])))),
+        show(
+            chain(label, summation(j_, indices[0], indices[-1], t) if len(indices) > 1 else Sym("t", str(indices[0])))
+        ),
         hint="Given the rate, the count is binomial. Average that probability over the posterior.",
-    )  # fmt: skip
+    )
     yield from beta_binomial.sum_steps(a, b, n, indices, label, value, length)

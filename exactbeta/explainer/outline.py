@@ -16,10 +16,11 @@ from exactbeta.explainer.writing import Length
 from exactbeta.model import answers, inputs, wording
 from exactbeta.model import questions as q
 from exactbeta.model.asking import question_of, results_of
+from exactbeta.model.formula import Formula
 from exactbeta.model.groups import heading
 from exactbeta.model.posterior import independent
 from exactbeta.model.rates import Beta
-from exactbeta.model.results import Formula, Result
+from exactbeta.model.results import Result
 from exactbeta.model.trial import Trial
 from exactbeta.model.wording import Names
 from exactbeta.notation.tree import chain
@@ -63,20 +64,14 @@ def _title(results: Sequence[Result], names: Names) -> Phrase:
     if len(results) > 1:
         titles = {"P(best)": "probability that each arm is best", "Mean": "posterior means"}
         name = heading(question)[0]
-        what = (
-            ("credible interval",)
-            if len(names.rates) == 1
-            else (titles.get(name, f"{name.lower()} of each arm"),)
-        )
+        what = ("credible interval",) if len(names.rates) == 1 else (titles.get(name, f"{name.lower()} of each arm"),)
     return phrase("The {}", what)
 
 
 def _update(rate: Beta, detail: str) -> Derivation:
     names = Names([rate])
     if (updated := one_arm.update(names)) is None:
-        raise InputError(
-            "this Beta has not been updated, so there is nothing to derive; try explain(X.mean())"
-        )
+        raise InputError("this Beta has not been updated, so there is nothing to derive; try explain(X.mean())")
     words = say(
         "The posterior is {}. It is as sound as the prior and the model of independent outcomes.",
         names.distribution(0),
@@ -127,17 +122,13 @@ def _opening(question: q.Question, names: Names) -> Iterator[Step]:
 def _solution(results: Sequence[Result], names: Names, method: str | None, length: Length) -> list[Step]:
     question = question_of(results[0])
     if method is not None and answers.two_arm_order(question) is None:
-        raise InputError(
-            "method= chooses among the ways to P(X > Y) for two independent rates; leave it out here"
-        )
+        raise InputError("method= chooses among the ways to P(X > Y) for two independent rates; leave it out here")
     if question.rate.draws is not None:
         steps = [dependence.from_draws(question, results)]
     elif isinstance(question, q.Quantile):
         steps = [_quantile(result, names, length) for result in results]
     else:
-        values = {
-            getattr(r.question, "arm", 0): Real.of(0) if isinstance(r, Formula) else r.value for r in results
-        }
+        values = {getattr(r.question, "arm", 0): Real.of(0) if isinstance(r, Formula) else r.value for r in results}
         steps = list(_working(question, names, values, method, length))
     earlier = [equation for done in steps for equation in done.equations]
     return [*steps, closing.answer_step(results, names, length, earlier)]

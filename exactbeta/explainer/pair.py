@@ -57,8 +57,14 @@ class Pair:
             say(
                 "If {} equals {}, then {} says that {} lies below {}. By independence, that has probability {}. "
                 "Average it over the density of {}:",
-                self.X, x_, chain(self.X, ">", self.Y), self.Y, x_, self.F, self.X,
+                self.X,
+                x_,
+                chain(self.X, ">", self.Y),
+                self.Y,
+                x_,
+                self.F,
+                self.X,
             ),
             show(chain(self.label, integral(x_, self.f * self.F))),
             hint="Fix the value of one rate. What must the other then do, and which function gives that probability?",
-        )  # fmt: skip
+        )

@@ -46,12 +46,13 @@ def rules(pair: Pair, shown: tuple[int, ...]) -> Step:
         say(
             "Write {} for {} as a function of the four shapes. Integration by parts shows that raising one shape "
             "by 1 changes it by a single ratio of Beta functions:",
-            g, pair.label,
+            g,
+            pair.label,
         ),
         show(chain(h, step_size(*LETTERS)), *moves),
         hint="Raising a or d by 1 adds h/a or h/d, and raising b or c subtracts h/b or h/c, "
         "where h = B(a + c, b + d)/(B(a, b) B(c, d)).",
-    )  # fmt: skip
+    )
 
 
 def _move(shapes: Four, i: int, length: Length) -> Chain:
@@ -74,8 +75,9 @@ def _from_identical_arms(pair: Pair, shapes: Four) -> Step:
     start = applied("g", min(a, c), min(b, d), min(a, c), min(b, d))
     exchange = say(
         "Exchanging the two middle shapes leaves {} unchanged, so {}.",
-        Sym("g"), chain(applied("g", *pair.shapes), applied("g", *shapes)),
-    )  # fmt: skip
+        Sym("g"),
+        chain(applied("g", *pair.shapes), applied("g", *shapes)),
+    )
     return step(
         "start",
         "Start from identical arms",
@@ -100,9 +102,7 @@ def _from_a_shape_of_one(start: Four, i: int, length: Length) -> Step:
             "With {} set to 1, that rate's CDF holds a single power, and the integral is one Beta function:",
             LETTERS[i],
         ),
-        show(
-            chain(applied("g", *start), at_one(*start, i), *length.links(two_arms.greater(*start), tidy=True))
-        ),
+        show(chain(applied("g", *start), at_one(*start, i), *length.links(two_arms.greater(*start), tidy=True))),
         hint="One shape is an integer. Start with it set to 1, where the integral is a single Beta function.",
     )
 
@@ -140,8 +140,10 @@ def _first_step_size(shapes: Four, length: Length) -> Step:
     pi = say(
         "Since {}, the Beta function of two half-integers is a fraction times {}. Two of them stand in the "
         "denominator, which is where {} comes from.",
-        chain(call("Γ", HALF), call("√", PI)), PI, 1 / PI**2,
-    )  # fmt: skip
+        chain(call("Γ", HALF), call("√", PI)),
+        PI,
+        1 / PI**2,
+    )
     return step(
         "step size",
         "Find the first step",

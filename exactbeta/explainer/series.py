@@ -42,20 +42,22 @@ def steps(pair: Pair) -> Iterator[Step]:
         say(
             "Raise {} and {} in turn, for ever. The two rates move to opposite ends of the interval, so {} tends to "
             "{}, and the sizes of the steps add up to {}. Because {}, they shrink from the start. The first are:",
-            *letters, Sym("g"), str(int(forwards)), wanted.label, chain(a_ * d_, "≥" if forwards else "<", b_ * c_),
+            *letters,
+            Sym("g"),
+            str(int(forwards)),
+            wanted.label,
+            chain(a_ * d_, "≥" if forwards else "<", b_ * c_),
         ),
         show(*lines),
         hint="Raise two of the shapes in turn for ever. The steps form a series of positive terms.",
-    )  # fmt: skip
+    )
 
     a, b, c, d = shapes if forwards else (*shapes[2:], *shapes[:2])
     bound = Real.of(series.step_size(a, b, c, d)) * Fraction(*series.tail_bound(a, b, c, d)) / (a * d)
     yield step(
         "error bound",
         "Bound the rest",
-        say(
-            "Every term is positive, so nothing cancels, and the later terms lie below a geometric series. So far,"
-        ),
+        say("Every term is positive, so nothing cancels, and the later terms lie below a geometric series. So far,"),
         show(chain(0, "<", wanted.label - add(terms), "<", at_most(bound))),
         say("The sum continues until this bound is negligible:"),
         show(chain(wanted.label, *near(wanted.value, 15))),

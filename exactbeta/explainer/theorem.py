@@ -44,9 +44,7 @@ def assumed(shapes: Sequence[Any], integers: Sequence[Any] = ()) -> Paragraph | 
     if loose := [x for x in dict.fromkeys(shapes) if is_symbolic(x) and not x.is_positive]:
         parts.append(phrase("{} {} positive", listed(written(*loose)), "is" if len(loose) == 1 else "are"))
     if loose := [x for x in dict.fromkeys(integers) if is_symbolic(x) and not x.is_integer]:
-        parts.append(
-            phrase("{} {}", listed(written(*loose)), "is an integer" if len(loose) == 1 else "are integers")
-        )
+        parts.append(phrase("{} {}", listed(written(*loose)), "is an integer" if len(loose) == 1 else "are integers"))
     return say("Assume that {}.", listed(parts, "and that")) if parts else None
 
 
@@ -83,12 +81,17 @@ def _proof(pair: Pair, n: Sym, j: Sym) -> Iterator[Step]:
         say(
             "What is subtracted for {} is added for {}, so the sum telescopes. At {} there is nothing to subtract, "
             "and only the first part of the first term survives:",
-            j, j + 1, chain(j, n),
+            j,
+            j + 1,
+            chain(j, n),
         ),
         show(chain(Over("d", x_, tail), survivor, x_ ** (c - 1) * (1 - x_) ** (d - 1) / B(c, d))),
-        say("That is the density of {}. The sum and the CDF have one derivative and both start from 0, so they agree.", pair.Y),
+        say(
+            "That is the density of {}. The sum and the CDF have one derivative and both start from 0, so they agree.",
+            pair.Y,
+        ),
         hint="Differentiate the binomial tail. The terms telescope, and leave the Beta density.",
-    )  # fmt: skip
+    )
     one = integral(x_, x_ ** (a + j - 1) * (1 - x_) ** (b + n - j - 1))
     yield step(
         "integrate",
@@ -135,9 +138,7 @@ def _given_integers(pair: Pair, j_: Sym) -> Iterator[Step]:
         ),
         *pair.length.each(range(c, n + 1), term),
         say("The terms share a denominator. Add them, and factor."),
-        show(chain(pair.label, add(Sym("t", str(j)) for j in range(c, n + 1))))
-        if d <= pair.length.terms
-        else None,
+        show(chain(pair.label, add(Sym("t", str(j)) for j in range(c, n + 1)))) if d <= pair.length.terms else None,
         hint="Cancel the Gamma values, add over the common denominator, and factor.",
     )
 

@@ -104,9 +104,7 @@ def _series(a: Number, b: Number, x: Number, label: Expr, letter: str) -> Iterat
     lines = [chain(terms[0], kernel(p, r, typed(y)) / product(typed(p), B(p, r)), *near(size))]
     for k in range(1, 4):
         size *= Fraction((p + r + k - 1) * y, p + k)
-        lines.append(
-            chain(terms[k], terms[k - 1] * typed(y) * (typed(p + r + k - 1) / typed(p + k)), *near(size))
-        )
+        lines.append(chain(terms[k], terms[k - 1] * typed(y) * (typed(p + r + k - 1) / typed(p + k)), *near(size)))
     yield say(
         "The shapes are not both integers, so the binomial tail does not apply. Integrating by parts again and again "
         "gives {} as a series of positive terms, each a multiple of the one before:",
@@ -134,16 +132,11 @@ def quantile(question: q.Quantile, names: Names, label: Expr, value: Real, lengt
             show(chain(F(names, 0, expr(value.constant)), typed(p))),
         ]
     else:
-        blocks.append(
-            say("The CDF rises steadily, so there is one such point, and Newton's method finds it.")
-        )
+        blocks.append(say("The CDF rises steadily, so there is one such point, and Newton's method finds it."))
         if 1e-12 < (estimate := rounding.to_float(value)) < 0.9998:
             unit = Fraction(10) ** (math.floor(math.log10(estimate)) - 3)
             below = plain(math.floor(Fraction(estimate) / unit) * unit)
-            lines = [
-                chain(F(names, 0, numerals.typed(x)[0]), *near(cdf(x), 7))
-                for x in (below, plain(below + unit))
-            ]
+            lines = [chain(F(names, 0, numerals.typed(x)[0]), *near(cdf(x), 7)) for x in (below, plain(below + unit))]
             blocks += [say("These two values of the CDF bracket it:"), show(*lines)]
         blocks.append(error_bound(value))
     return step(

@@ -25,9 +25,7 @@ def steps(pair: Pair, method: str | None) -> Iterator[Step]:
 
         applies = "recurrence" if theorem.summed_side(pair.shapes) is None else "sum"
         if method not in (None, applies):
-            raise InputError(
-                f'method "{method}" needs shapes that are numbers; the method that applies is "{applies}"'
-            )
+            raise InputError(f'method "{method}" needs shapes that are numbers; the method that applies is "{applies}"')
         return theorem.steps(pair)
     usable = [name for name, module in METHODS.items() if not module.obstacle(pair)]
     if method is not None and method not in usable:
@@ -36,4 +34,5 @@ def steps(pair: Pair, method: str | None) -> Iterator[Step]:
             f'method "{method}" needs {METHODS[method].obstacle(pair)}, but here {shapes}; '
             f"the methods that apply are {', '.join(usable)}"
         )
-    return iter(METHODS[method or usable[0]].steps(pair))
+    chosen: Iterator[Step] = METHODS[method or usable[0]].steps(pair)
+    return chosen

@@ -109,9 +109,7 @@ class Length:
         solved = value.closed(3e-8 * self.digits**1.5 + 2e-4) if value.terms else value
         if solved is None or numerals.size(solved) > self.digits:
             return None
-        if tidy and not all(
-            isinstance(x, Gammas) and {y for y, _ in x.gammas} <= {HALF} for x in solved.terms
-        ):
+        if tidy and not all(isinstance(x, Gammas) and {y for y, _ in x.gammas} <= {HALF} for x in solved.terms):
             return None
         return numerals.closed_form(solved)
 
@@ -137,9 +135,7 @@ def equation(first: Term, *links: Term | str) -> Chain:
     if "≈" not in made.signs:
         return made
     i = made.signs.index("≈")
-    return Chain(
-        made.members, made.signs[:i] + tuple("≈" if sign == "=" else sign for sign in made.signs[i:])
-    )
+    return Chain(made.members, made.signs[:i] + tuple("≈" if sign == "=" else sign for sign in made.signs[i:]))
 
 
 def common_denominator(terms: Sequence[Real]) -> Expr:

@@ -22,9 +22,7 @@ def prior_of(variable: Variable) -> Shapes:
     return (HALF, HALF) if variable.a % 1 == variable.b % 1 == HALF else (1, 1)
 
 
-def _misread(
-    question: Question, shapes: Callable[[Number, Number, Number, Number], Shapes]
-) -> Iterator[Real]:
+def _misread(question: Question, shapes: Callable[[Number, Number, Number, Number], Shapes]) -> Iterator[Real]:
     """The question's value, had each posterior been built from (α, β, successes, failures) another way."""
     changed = {}
     for rate in question.rates:

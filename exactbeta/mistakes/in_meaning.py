@@ -75,7 +75,10 @@ def mean_in_cdf(question: q.Question) -> Iterator[Real]:
 @mistake(
     "the two orderings were assumed to be equally likely",
     "That needs identical distributions, and mirrored shapes are not identical; work out the sum.",
-    warning="The two rates have mirrored shapes, but that does not make the answer 1/2. Only identical distributions guarantee that.",
+    warning=(
+        "The two rates have mirrored shapes, but that does not make the answer 1/2. "
+        "Only identical distributions guarantee that."
+    ),
 )
 def assumed_half(question: q.Question) -> Iterator[Real]:
     if two_arm_shapes(question):
@@ -85,7 +88,10 @@ def assumed_half(question: q.Question) -> Iterator[Real]:
 @mistake(
     "the pairwise probabilities were multiplied",
     "The comparisons share one rate, so they are not independent: multiply the CDFs inside a single integral.",
-    warning="Do not multiply the pairwise probabilities. Every comparison involves the same rate, so they are not independent.",
+    warning=(
+        "Do not multiply the pairwise probabilities. "
+        "Every comparison involves the same rate, so they are not independent."
+    ),
 )
 def pairwise_product(question: q.Question) -> Iterator[Real]:
     many = 2 < len(question.rates) <= 12 and independent(question.rates)
@@ -106,9 +112,7 @@ def mode_for_mean(question: q.Question) -> Iterator[Real]:
         yield Real.of(Fraction(a - 1, a + b - 2))
 
 
-@mistake(
-    "the sample proportion was given for the mean", "Add the prior's shapes to the counts before dividing."
-)
+@mistake("the sample proportion was given for the mean", "Add the prior's shapes to the counts before dividing.")
 def proportion_for_mean(question: q.Question) -> Iterator[Real]:
     (a, b), (alpha, beta) = question.rate.shapes, prior_of(question.rate.variables[0])
     if isinstance(question, q.Mean) and a >= alpha and b >= beta and a + b > alpha + beta:
@@ -128,7 +132,10 @@ def unweighted_average(question: q.Question) -> Iterator[Real]:
 @mistake(
     "the probabilities of being best, which count a tie for every tied arm, were used to allocate",
     "Share each tie among the tied arms by the tie rule, so that the allocation adds up to 1.",
-    warning="Under ties the probabilities of being best add up to more than 1, so they cannot serve as allocation probabilities.",
+    warning=(
+        "Under ties the probabilities of being best add up to more than 1, so they cannot serve as "
+        "allocation probabilities."
+    ),
 )
 def ties_not_shared(question: q.Question) -> Iterator[Real]:
     rule = question.allocation if isinstance(question, q.Policy) else question
@@ -141,15 +148,16 @@ def ties_not_shared(question: q.Question) -> Iterator[Real]:
 @mistake("a tie was shared between the arms", "An arm that ties for the best rate counts as best in full.")
 def ties_shared(question: q.Question) -> Iterator[Real]:
     if isinstance(question, q.Best) and not independent(question.rates):
-        yield answers.value(
-            q.Allocation(question.rates, question.arm, question.highest, "thompson", "uniform")
-        )
+        yield answers.value(q.Allocation(question.rates, question.arm, question.highest, "thompson", "uniform"))
 
 
 @mistake(
     "the mean was used as though it were the known rate, as in squaring it for two successes",
     "Future patients share one unknown rate: average the binomial probability over its posterior.",
-    warning="Future patients share one unknown rate, so their outcomes are not independent. A binomial at the mean has too little spread.",
+    warning=(
+        "Future patients share one unknown rate, so their outcomes are not independent. "
+        "A binomial at the mean has too little spread."
+    ),
 )
 def mean_as_known_rate(question: q.Question) -> Iterator[Real]:
     if isinstance(question, q.Successes) and question.low <= question.high:
@@ -173,9 +181,7 @@ def boundary_count(question: q.Question) -> Iterator[Real]:
                 yield answers.value(replace(question, high=high + step))
 
 
-@mistake(
-    "the margin or the ratio was ignored", "Put it inside the CDF, and adjust the limits of the integral."
-)
+@mistake("the margin or the ratio was ignored", "Put it inside the CDF, and adjust the limits of the integral.")
 def margin_ignored(question: q.Question) -> Iterator[Real]:
     if isinstance(question, q.Compare) and not question.plain:
         yield answers.value(replace(question, ratio=1, margin=0))

@@ -36,9 +36,7 @@ def _in_the_sum(values: Callable[[Number, Number, int, int], Iterable[Real]]) ->
     return of_question
 
 
-@mistake(
-    "the binomial coefficients were dropped", "Multiply each Beta value by its coefficient C(c + d − 1, j)."
-)
+@mistake("the binomial coefficients were dropped", "Multiply each Beta value by its coefficient C(c + d − 1, j).")
 @_in_the_sum
 def dropped_coefficients(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     if d <= _BY_HAND:
@@ -46,17 +44,13 @@ def dropped_coefficients(a: Number, b: Number, c: int, d: int) -> Iterator[Real]
         yield last * hypergeometric((b,), (2 - a - c - d,), d, -1)
 
 
-@mistake(
-    "the sum was not divided by B(a, b)", "Divide every term by the Beta value of the first rate's shapes."
-)
+@mistake("the sum was not divided by B(a, b)", "Divide every term by the Beta value of the first rate's shapes.")
 @_in_the_sum
 def not_normalised(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield greater(a, b, c, d) * beta(a, b)
 
 
-@mistake(
-    "the terms were divided by B(c, d)", "Divide by B(a, b), which comes from the density of the first rate."
-)
+@mistake("the terms were divided by B(c, d)", "Divide by B(a, b), which comes from the density of the first rate.")
 @_in_the_sum
 def wrong_denominator(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield greater(a, b, c, d) * (Real.of(beta(a, b)) / beta(c, d))
@@ -86,9 +80,7 @@ def gamma_as_factorial(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield greater(a + 1, b + 1, c, d) * Fraction(a + b + c + d, a + b + 1)
 
 
-@mistake(
-    "the terms were rounded before they were added", "Keep the terms as fractions, and round only the total."
-)
+@mistake("the terms were rounded before they were added", "Keep the terms as fractions, and round only the total.")
 @_in_the_sum
 def rounded_early(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     if 1 < d <= 12 and c < 100:
@@ -100,7 +92,10 @@ def rounded_early(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
 @mistake(
     "the fractional shapes were rounded, so that factorials or the finite sum could be used",
     "Keep the shapes as they are: the sum needs only c and d to be integers, and Gamma values replace factorials.",
-    warning="Do not round fractional shapes in order to use factorials. That answers a question about different distributions.",
+    warning=(
+        "Do not round fractional shapes in order to use factorials. "
+        "That answers a question about different distributions."
+    ),
 )
 def shapes_rounded(question: Question) -> Iterator[Real]:
     if (shapes := two_arm_shapes(question)) and not whole(*shapes):

@@ -60,9 +60,7 @@ def _compare(event: q.Compare, x: Variable, y: Variable) -> Real:
         slope = 1 - event.ratio
         if not slope and not event.margin:
             return Real.of(int(not event.strict))
-        below = (
-            one_arm.cdf(x.a, x.b, Fraction(event.margin, slope)) if slope else Real.of(int(event.margin > 0))
-        )
+        below = one_arm.cdf(x.a, x.b, Fraction(event.margin, slope)) if slope else Real.of(int(event.margin > 0))
         above = below if slope < 0 else 1 - below
     elif event.plain:
         above = two_arms.greater(x.a, x.b, y.a, y.b)
@@ -136,11 +134,7 @@ def formula(question: q.Question) -> Any:
 def two_arm_order(question: q.Question) -> tuple[int, int] | None:
     """If the question is P(X > Y) for two independent Beta rates: the positions of that X and that Y."""
     rates = question.rates
-    if (
-        len(rates) != 2
-        or any(len(r.variables) != 1 for r in rates)
-        or rates[0].variables == rates[1].variables
-    ):
+    if len(rates) != 2 or any(len(r.variables) != 1 for r in rates) or rates[0].variables == rates[1].variables:
         return None
     if isinstance(question, q.Compare) and question.plain:
         return (0, 1) if question.above else (1, 0)

@@ -9,8 +9,9 @@ from exactbeta.core.real import settle
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import answers
 from exactbeta.model import questions as q
+from exactbeta.model.formula import Formula
 from exactbeta.model.groups import Interval, PerArm
-from exactbeta.model.results import Formula, Result, budget_for, result
+from exactbeta.model.results import Result, budget_for, result
 
 
 def P(event: q.Event, exact: bool | None = None) -> Result:
@@ -28,9 +29,7 @@ def P(event: q.Event, exact: bool | None = None) -> Result:
     ≈ 0.435637067998149
     """
     if not isinstance(event, q.Event):
-        hint = "; X == Y only compares shapes, so for a tie use P(X >= Y) - P(X > Y)" * isinstance(
-            event, bool
-        )
+        hint = "; X == Y only compares shapes, so for a tie use P(X >= Y) - P(X > Y)" * isinstance(event, bool)
         raise UsageError(f"P needs an event such as X > Y, but it got {quoted(event)}{hint}")
     return ask(event, exact)
 
@@ -80,9 +79,7 @@ def results_of(subject: Any, verb: str, exact: bool | None = None) -> list[Resul
         return [subject]
     if isinstance(subject, Result):
         raise UsageError(f"arithmetic on a result leaves no question to {verb}; pass the result itself")
-    raise UsageError(
-        f"{verb} needs a result or an event, such as P(X > Y) or trial.best(), not {quoted(subject)}"
-    )
+    raise UsageError(f"{verb} needs a result or an event, such as P(X > Y) or trial.best(), not {quoted(subject)}")
 
 
 def question_of(answer: Result) -> q.Question:

@@ -95,7 +95,5 @@ def option(role: str) -> str:
 def roles(keywords: dict[str, object]) -> dict[str, str | None]:
     """The column that the user named for each role, if any."""
     if unknown := keywords.keys() - _USUAL.keys():
-        raise InputError(
-            f"there is no option {quoted(min(unknown))}; columns are named with {'=, '.join(_USUAL)}="
-        )
+        raise InputError(f"there is no option {quoted(min(unknown))}; columns are named with {'=, '.join(_USUAL)}=")
     return {role: None if keywords.get(role) is None else str(keywords[role]) for role in _USUAL}

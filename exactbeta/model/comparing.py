@@ -45,7 +45,7 @@ class Linear:
         return self._plus(other, -1)
 
     def __rsub__(self, other: Any) -> Combination:
-        return -self + other
+        return (-self)._plus(other, 1)
 
     def __neg__(self) -> Combination:
         return self * -1
@@ -80,11 +80,7 @@ class Linear:
         above ^= lead < 0
         bound = plain(Fraction(-constant, lead)) if constant else 0
         if len(terms) == 1:
-            return (
-                q.Within((rate,), bound, None, strict)
-                if above
-                else q.Within((rate,), None, bound, True, strict)
-            )
+            return q.Within((rate,), bound, None, strict) if above else q.Within((rate,), None, bound, True, strict)
         rival, k = terms[1]
         return q.Compare((rate, rival), above, strict, 1 if k == -lead else plain(Fraction(-k, lead)), bound)
 

@@ -21,13 +21,11 @@ def read_count(text: str, name: str) -> int:
     """One count, with or without thousands separators."""
     text = text.strip()
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
-        raise InputError(
-            f"{name} is {quoted(text)}, which could be thousands or a decimal; write it without the point"
-        )
+        raise InputError(f"{name} is {quoted(text)}, which could be thousands or a decimal; write it without the point")
     if re.fullmatch(r"[1-9]\d{0,2}([,.' \u00a0\u202f_])\d{3}(\1\d{3})*(\.0+)?", text):
         text = re.sub(r"\D", "", re.sub(r"\.0{1,2}$", "", text))
-    if "/" in text:
-        raise InputError(f"{name} must be a whole number, but it is {quoted(text)}")
+    if not re.fullmatch(r"[-+−]?\d[\d.,]*([eE]\+?\d+)?", text) or re.search(r",\d*[1-9]", text):
+        raise InputError(f"{name} must be a whole number, but it is {quoted(text) if text else 'empty'}")
     return int(inputs.count(re.sub(r",0+$", "", text), name))
 
 
@@ -60,6 +58,4 @@ def read_prior(prior: Any) -> Beta:
         from exactbeta.model.typed import read_rate
 
         return read_rate(prior)
-    raise InputError(
-        f'the prior must be "uniform", "jeffreys" or a Beta such as Beta(2, 2), not {quoted(prior)}'
-    )
+    raise InputError(f'the prior must be "uniform", "jeffreys" or a Beta such as Beta(2, 2), not {quoted(prior)}')

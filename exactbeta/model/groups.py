@@ -9,7 +9,8 @@ from exactbeta.document import Displayable, Document, Phrase, say, table
 from exactbeta.errors import InputError, quoted
 from exactbeta.model import questions as q
 from exactbeta.model import wording
-from exactbeta.model.results import Estimate, Result
+from exactbeta.model.estimate import Estimate
+from exactbeta.model.results import Result
 
 
 class UnknownArm(InputError, KeyError):

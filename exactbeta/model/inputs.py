@@ -30,9 +30,7 @@ def number(value: Any, name: str) -> Number:
 
 
 def _too_long(value: object, name: str) -> LimitError:
-    return LimitError(
-        f"{name} is {quoted(value)}, which needs more than {limits.NUMBER_DIGITS} digits; round it"
-    )
+    return LimitError(f"{name} is {quoted(value)}, which needs more than {limits.NUMBER_DIGITS} digits; round it")
 
 
 def _read(value: Any, name: str) -> Number:
@@ -56,9 +54,7 @@ def _read(value: Any, name: str) -> Number:
     if isinstance(value, float) or getattr(getattr(value, "dtype", None), "kind", "") == "f":
         return _as_typed(value, name)
     if getattr(value, "is_irrational", False) or hasattr(value, "exact"):
-        raise InputError(
-            f"{name} must be rational, but it is {quoted(value)}; round it to a decimal yourself"
-        )
+        raise InputError(f"{name} must be rational, but it is {quoted(value)}; round it to a decimal yourself")
     raise InputError(f"{name} must be a finite number, but it is {quoted(value)}")
 
 
@@ -152,7 +148,5 @@ def outcomes(successes: Any, failures: Any, trials: Any) -> tuple[Any, Any]:
     if not is_symbolic(n - part) and part > n:
         raise InputError(f"{name} ({part}) cannot exceed trials ({n}); check the counts")
     if s is not None and f is not None and s + f != n:
-        raise InputError(
-            f"successes ({s}) and failures ({f}) do not add up to trials ({n}); check the counts"
-        )
+        raise InputError(f"successes ({s}) and failures ({f}) do not add up to trials ({n}); check the counts")
     return (n - f, f) if s is None else (s, n - s)

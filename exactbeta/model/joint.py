@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 from exactbeta import limits
@@ -12,8 +13,9 @@ from exactbeta.core.numbers import Number, plain
 from exactbeta.core.real import Real, total
 from exactbeta.errors import InputError, LimitError, quoted
 from exactbeta.model import inputs
+from exactbeta.model.estimate import Estimate
 from exactbeta.model.posterior import Case, Variable
-from exactbeta.model.results import Estimate, Result
+from exactbeta.model.results import Result
 
 
 def updated(weighted: Sequence[Case], arm: int, successes: Any, failures: Any) -> list[Case]:
@@ -24,7 +26,8 @@ def updated(weighted: Sequence[Case], arm: int, successes: Any, failures: Any) -
         if inputs.is_symbolic(successes + failures):
             raise InputError("a mixture is updated with numbers, not symbols")
         weights = [weight * _evidence(variables[arm], new[variables[arm]]) for weight, variables in weighted]
-        weights = [plain(weight / sum(weights)) for weight in weights]
+        evidence = sum(weights)
+        weights = [plain(Fraction(weight, evidence)) for weight in weights]
     return [
         (weight, tuple(new[v] if v is variables[arm] else v for v in variables))
         for weight, (_, variables) in zip(weights, weighted)
@@ -44,9 +47,7 @@ def shares(given: Mapping[str, Any], arms: Iterable[str]) -> tuple[Real, ...]:
     for name in arms:
         share = given.get(name, 0)
         known = isinstance(share, Result) and share >= 0
-        values.append(
-            share.value if known else Real.of(inputs.probability(share, f"the share of {quoted(name)}"))
-        )
+        values.append(share.value if known else Real.of(inputs.probability(share, f"the share of {quoted(name)}")))
     excess = total(values) - 1
     rounded = any(isinstance(share, float | Estimate) for share in given.values())
     if rounded and excess.is_rational and abs(rounding.to_float(excess)) < 1e-14:

@@ -160,14 +160,10 @@ class Beta(Rate):
 
 def refuse_unnamed(counts: tuple[Any, ...]) -> None:
     if counts:
-        raise UsageError(
-            "name the counts, as in successes=4, failures=2: a second number could also mean trials"
-        )
+        raise UsageError("name the counts, as in successes=4, failures=2: a second number could also mean trials")
 
 
-def rate_of(
-    variables: tuple[Variable, ...], weights: tuple[Number, ...], source: object, name: str | None
-) -> Rate:
+def rate_of(variables: tuple[Variable, ...], weights: tuple[Number, ...], source: object, name: str | None) -> Rate:
     rate = object.__new__(Beta if len(variables) == 1 else Rate)
     rate.variables, rate.weights, rate.source, rate.name = variables, weights, source, name
     return rate

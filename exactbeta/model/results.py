@@ -9,14 +9,14 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from exactbeta import limits
 from exactbeta.core import rounding
 from exactbeta.core.gamma import gammas
 from exactbeta.core.real import Real
 from exactbeta.document import Phrase, phrase, words
-from exactbeta.errors import InputError, LimitError, UsageError
+from exactbeta.errors import InputError, LimitError
 from exactbeta.model import inputs, wording
 from exactbeta.model.formatting import formatted
 from exactbeta.model.questions import Question
@@ -31,14 +31,14 @@ def _operand(x: Any) -> Real | None:
     if isinstance(x, Result):
         return x.value
     if isinstance(x, numbers.Rational) and not hasattr(x, "is_Rational"):
-        return Real.of(x if isinstance(x, int | Fraction) else int(x))
+        return Real.of(x if isinstance(x, int | Fraction) else int(x.numerator))
     return None
 
 
 def _arithmetic(apply: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     def forward(self: Result, other: Any, swap: bool = False) -> Any:
         pair: tuple[Any, Any]
-        if hasattr(other, "free_symbols") or isinstance(self, Formula) or isinstance(other, Formula):
+        if hasattr(other, "free_symbols") or any(isinstance(x, Result) and x.symbolic for x in (self, other)):
             pair = self._sympy_(), other._sympy_() if isinstance(other, Result) else other
         elif (value := _operand(other)) is not None:
             return derived(apply(value, self.value) if swap else apply(self.value, value), self, other)
@@ -82,6 +82,7 @@ class Result:
     'The posterior probability that X exceeds Y is 53/70 ≈ 0.7571.'
     """
 
+    sampled = symbolic = False
     value: Real
     question: Question | None = None
     budget: float = limits.EXACT_BY_DEFAULT
@@ -120,7 +121,7 @@ class Result:
         exact = self.written(self.budget, math.inf)
         return {
             "statement": self.statement,
-            "exact": exact and printers.plain(exact),
+            "exact": printers.plain(exact) if exact else None,
             "decimal": str(self.decimal(digits)).lower(),
             "method": self.method,
         }
@@ -238,7 +239,7 @@ class _Coprime(NamedTuple):
 numbers.Rational.register(_Coprime)
 
 
-class Exact(Result, Fraction):  # type: ignore[misc]
+class Exact(Result, Fraction):
     """A rational result."""
 
     @cached_property
@@ -276,10 +277,11 @@ class Inexact(Result):
 
     def __floor__(self) -> int:
         nearest: int = round(self)
-        return nearest - (self < nearest)
+        return nearest - bool(self < nearest)
 
     def __ceil__(self) -> int:
-        return -math.floor(-self)
+        floor: int = math.floor(-self)
+        return -floor
 
     def __int__(self) -> int:
         return math.ceil(self) if self < 0 else math.floor(self)
@@ -288,68 +290,6 @@ class Inexact(Result):
 
 
 numbers.Real.register(Inexact)
-
-
-class Estimate(Inexact):
-    """An average over draws. It is as good as its Monte Carlo `standard_error`."""
-
-    budget = -1
-
-    def __init__(self, value: Real, standard_error: float) -> None:
-        super().__init__(value)
-        self.standard_error = standard_error
-
-    @property
-    def method(self) -> str:
-        return "Monte Carlo"
-
-    def written(self, budget: float = 0, digits: float = 0) -> None:
-        return None
-
-    def shown(self, digits: int = 4, longest: int = 0) -> Phrase:
-        if not self.standard_error:
-            return "≈ ", numerals.rounded(self.value, min(digits, 4))
-        places = 1 - math.floor(math.log10(self.standard_error))
-        error = rounding.fixed(Real.of(Fraction(self.standard_error)), places)
-        return "≈ ", numerals.decimal(rounding.fixed(self.value, places)), " ± ", numerals.decimal(error)
-
-    def remark(self) -> str:
-        return "Monte Carlo estimate" + " and standard error" * bool(self.standard_error)
-
-
-class Formula(Result):
-    """A result in symbols."""
-
-    def __init__(self, expression: Any) -> None:
-        from exactbeta.core.symbolic import with_gammas
-
-        self._expression, self.exact = expression, with_gammas(expression)
-
-    @property
-    def value(self) -> NoReturn:  # type: ignore[override]
-        raise UsageError("this result is a formula in symbols; put numbers in with r.exact.subs(...)")
-
-    @property
-    def method(self) -> str:
-        return "symbolic"
-
-    def written(self, budget: float = 0, digits: float = 0) -> Expr:
-        return numerals.formula(self._expression)
-
-    def shown(self, digits: int = 4, longest: int = 0) -> Phrase:
-        return (self.written(),)
-
-    def _display(self) -> tuple[Phrase, str]:
-        return self.shown(), ""
-
-    def __format__(self, spec: str) -> str:
-        return format(str(self), spec)
-
-    def __eq__(self, other: object) -> bool:
-        return bool(self.exact == getattr(other, "exact", other))
-
-    def __hash__(self) -> int:
-        return hash(self.exact)
 
 
 def result(value: Real, question: Question | None = None, budget: float = limits.EXACT_BY_DEFAULT) -> Result:
@@ -367,11 +307,9 @@ def result(value: Real, question: Question | None = None, budget: float = limits
 def derived(value: Real, *operands: Any) -> Any:
     """Arithmetic on results. On estimates it gives a float, since their errors are not independent."""
     results = [x for x in operands if isinstance(x, Result)]
-    if any(isinstance(x, Estimate) for x in results):
+    if any(x.sampled for x in results):
         return rounding.to_float(value)
-    return result(
-        value, None, min((x.budget for x in results if x.value.terms), default=limits.EXACT_BY_DEFAULT)
-    )
+    return result(value, None, min((x.budget for x in results if x.value.terms), default=limits.EXACT_BY_DEFAULT))
 
 
 def budget_for(exact: bool | None) -> float:

@@ -16,8 +16,8 @@ from exactbeta.core.real import Real
 from exactbeta.errors import InputError, quoted
 from exactbeta.model import answers
 from exactbeta.model import questions as q
+from exactbeta.model.estimate import Estimate
 from exactbeta.model.posterior import Marginal, Variable
-from exactbeta.model.results import Estimate
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def simulated(rates: Sequence[Marginal], count: int, random: np.random.Generator
     def log_gamma(shape: Number) -> Any:
         if shape >= 1:
             return np.log(random.standard_gamma(float(shape), count))
-        return np.log(random.standard_gamma(float(shape) + 1, count)) - random.exponential(1 / shape, count)
+        return np.log(random.standard_gamma(float(shape) + 1, count)) - random.exponential(1 / float(shape), count)
 
     logits: dict[Variable, Any] = {}
     picks: dict[int, Any] = {}
@@ -108,9 +108,7 @@ def observations(question: q.Question, draws: Draws, random: np.random.Generator
             return np.array([rounding.to_float(share) for share in shares]) @ draws.values
         case q.ArmQuestion():
             return for_every_arm(question, draws)[question.arm]
-    raise InputError(
-        "a density cannot be estimated as an average of draws; ask for the probability of a range"
-    )
+    raise InputError("a density cannot be estimated as an average of draws; ask for the probability of a range")
 
 
 def for_every_arm(question: q.ArmQuestion, draws: Draws) -> Any:
@@ -167,7 +165,5 @@ def read_draws(name: str, values: Any) -> Any:
     if draws.ndim != 1 or len(draws) < 2:
         raise InputError(f"the draws of arm {quoted(name)} must be a flat list of two or more numbers")
     if len(bad := np.flatnonzero(~((draws >= 0) & (draws <= 1)))):
-        raise InputError(
-            f"draw {bad[0] + 1} of arm {quoted(name)} is {draws[bad[0]]}; a rate lies between 0 and 1"
-        )
+        raise InputError(f"draw {bad[0] + 1} of arm {quoted(name)} is {draws[bad[0]]}; a rate lies between 0 and 1")
     return draws

@@ -33,7 +33,7 @@ def open_text(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         raise InputError(f"{quoted(path)} is not the path of a file")
     name = quoted(os.fspath(path), 200)
     try:
-        with open(path, "rb", buffering=_SAMPLE) as file:
+        with open(path, "rb", buffering=0) as raw, io.BufferedReader(raw, _SAMPLE) as file:
             sample = file.peek(_SAMPLE)
             if len(sample) == _SAMPLE:  # end the sample between two characters
                 sample = sample[: next((i for i in range(_SAMPLE - 4, 0, -4) if sample[i] < 128), None)]
@@ -42,9 +42,7 @@ def open_text(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}; check the path") from None
     except (csv.Error, UnicodeError) as error:
-        raise InputError(
-            f"cannot read {name} ({error}); check its quotes, and save it as CSV in UTF-8"
-        ) from None
+        raise InputError(f"cannot read {name} ({error}); check its quotes, and save it as CSV in UTF-8") from None
 
 
 def csv_rows(file: TextIO, named: dict[str, str | None]) -> tuple[Sequence[str], Rows]:
@@ -81,9 +79,7 @@ def table_rows(table: Any) -> tuple[Sequence[str], Rows]:
     elif isinstance(table, Mapping):
         lengths = {len(c) if isinstance(c, Sized) and not isinstance(c, str) else 0 for c in table.values()}
         if len(lengths) != 1 or 0 in lengths:
-            raise InputError(
-                "a dict of columns needs lists of one length; for counts by arm use Trial.from_counts"
-            )
+            raise InputError("a dict of columns needs lists of one length; for counts by arm use Trial.from_counts")
         header, rows = list(table), zip(*table.values())
     else:
         records = map(_record, table if hasattr(table, "__iter__") else [table])

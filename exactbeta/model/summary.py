@@ -21,9 +21,7 @@ def history(rate: Marginal) -> History | None:
 
 
 def _counts(past: History | None) -> Phrase:
-    return (
-        phrase("{} of {}", *wording.written(past.successes, past.successes + past.failures)) if past else ()
-    )
+    return phrase("{} of {}", *wording.written(past.successes, past.successes + past.failures)) if past else ()
 
 
 def _posterior(rate: Marginal, rates: Sequence[Marginal]) -> Phrase:

@@ -40,10 +40,7 @@ class Tally:
         if not name or name in ("NA", "#N/A"):
             raise InputError(f"row {row} has no arm; fill it in or remove the row")
         arm = self.arms.setdefault(name.casefold(), Arm(name, row))
-        if (
-            name != arm.name
-            and (note := f"{quoted(name)} was read as arm {quoted(arm.name)}.") not in self.notes
-        ):
+        if name != arm.name and (note := f"{quoted(name)} was read as arm {quoted(arm.name)}.") not in self.notes:
             self.notes.append(note)
         if len(self.arms) > limits.ARMS + 1:
             raise LimitError(f"row {row} brings more than {limits.ARMS} arms; check {option('arm')}")
@@ -66,9 +63,7 @@ def _odd(row: Sequence[str], number: int, columns: Columns) -> Sequence[str] | N
     if not filled or (row[0].startswith("#") and len(row) == 1):
         return None
     if any(cell.strip() for cell in row[width:]):
-        raise InputError(
-            f"row {number} has more cells than the header; put quotes round any that holds a separator"
-        )
+        raise InputError(f"row {number} has more cells than the header; put quotes round any that holds a separator")
     return [*row, *[""] * width][:width]
 
 
@@ -87,9 +82,7 @@ def tally(rows: Rows, columns: Columns, success: Any, failure: Any, guessed: boo
     return counted
 
 
-def _by_patient(
-    counted: Tally, rows: Rows, columns: Columns, outcome: int, yes: set[str], no: set[str]
-) -> None:
+def _by_patient(counted: Tally, rows: Rows, columns: Columns, outcome: int, yes: set[str], no: set[str]) -> None:
     seen: dict[tuple[str, str], list[int]] = {}  # the first row, and the number of patients
     width, arm, weight = len(columns.header), columns.arm, columns.trials
     heading = columns.header[arm], columns.header[outcome]
@@ -118,9 +111,7 @@ def _by_patient(
         setattr(entry, meaning, getattr(entry, meaning) + patients)
     for entry in counted.arms.values():
         if not entry.successes + entry.failures:
-            raise InputError(
-                f"row {entry.row} starts arm {quoted(entry.name)}, which has no outcomes; remove its rows"
-            )
+            raise InputError(f"row {entry.row} starts arm {quoted(entry.name)}, which has no outcomes; remove its rows")
     typed = {_plain(value): quoted(value.strip()) for _, value in seen}
     sides = [
         f"{' or '.join(values)} is a {word}"
@@ -143,9 +134,7 @@ def _meanings(values: set[str], yes: set[str], no: set[str]) -> dict[str, str]:
         others = values - (good if yes else bad)
         if len(others) == 1:
             good, bad = (good, others) if yes else (others, bad)
-    return {
-        value: "successes" if value in good else "failures" if value in bad else "unknown" for value in values
-    }
+    return {value: "successes" if value in good else "failures" if value in bad else "unknown" for value in values}
 
 
 def _by_arm(counted: Tally, rows: Rows, columns: Columns, guessed: bool) -> None:
@@ -171,9 +160,7 @@ def _by_arm(counted: Tally, rows: Rows, columns: Columns, guessed: bool) -> None
             raise weights_unclear(heading, columns.header[columns.trials])
     for key in _TOTALS & counted.arms.keys():
         total = counted.arms[key]
-        sums = [
-            sum(getattr(arm, side) for arm in arms if arm is not total) for side in ("successes", "failures")
-        ]
+        sums = [sum(getattr(arm, side) for arm in arms if arm is not total) for side in ("successes", "failures")]
         if sums == [total.successes, total.failures]:
             del counted.arms[key]
             counted.notes.append(f"Row {total.row} is the total of the others, and was left out.")

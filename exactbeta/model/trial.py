@@ -46,9 +46,7 @@ def _named(arms: Any, holding: str) -> dict[str, Any]:
     if len(named) < len(pairs) or not all(name.strip() for name in named):
         raise InputError("every arm needs a name of its own")
     if len(named) < 2:
-        raise InputError(
-            f"a trial needs at least two arms, but this has {len(named)}; for one rate, use Beta"
-        )
+        raise InputError(f"a trial needs at least two arms, but this has {len(named)}; for one rate, use Beta")
     if len(named) > limits.ARMS:
         raise LimitError(f"a trial is limited to {limits.ARMS} arms, but this has {len(named):,}")
     return named
@@ -65,9 +63,7 @@ def _variables(arms: dict[str, Any]) -> tuple[Variable, ...]:
                 break
             arm = arms[find_arm(arm.arm, arms)]
         else:
-            raise InputError(
-                f"SameAs goes round in a circle from arm {quoted(name)}; give one of them a Beta"
-            )
+            raise InputError(f"SameAs goes round in a circle from arm {quoted(name)}; give one of them a Beta")
         if not isinstance(arm, Beta):
             raise UsageError(
                 f"arm {quoted(name)} must be a Beta or SameAs, not {quoted(arm)}; for counts use Trial.from_counts"
@@ -170,9 +166,7 @@ class Trial(Displayable):
         shares = joint.shares({find_arm(name, self._arms): share for name, share in arm.items()}, self._arms)
         return ask(q.Policy(self.rates, shares, self.higher_is_better, own), exact)
 
-    def update(
-        self, arm: str, *unnamed: Any, successes: Any = None, failures: Any = None, trials: Any = None
-    ) -> Trial:
+    def update(self, arm: str, *unnamed: Any, successes: Any = None, failures: Any = None, trials: Any = None) -> Trial:
         """A new trial with more outcomes on one arm. Tied arms move together, and a mixture's weights change.
 
         >>> Trial({"A": Beta(2, 2), "B": SameAs("A")}).update("A", successes=1, failures=0)["B"]
@@ -181,9 +175,7 @@ class Trial(Displayable):
         refuse_unnamed(unnamed)
         if self[arm].draws is not None:
             raise InputError("draws cannot be updated; draw again from the new posterior")
-        weighted = joint.updated(
-            cases(self.rates), self._position(arm), *inputs.outcomes(successes, failures, trials)
-        )
+        weighted = joint.updated(cases(self.rates), self._position(arm), *inputs.outcomes(successes, failures, trials))
         trial = object.__new__(type(self))._fill(list(self), weighted, self.higher_is_better)
         trial.notes, trial.missing = self.notes, self.missing
         return trial
@@ -279,9 +271,7 @@ class Trial(Displayable):
         {'A': 7/8, 'B': 3/8}
         """
         pairs = list(parts) if isinstance(parts, Iterable) else []
-        if not pairs or not all(
-            isinstance(p, Sequence) and len(p) == 2 and isinstance(p[1], Trial) for p in pairs
-        ):
+        if not pairs or not all(isinstance(p, Sequence) and len(p) == 2 and isinstance(p[1], Trial) for p in pairs):
             raise UsageError("give a mixture as [(weight, trial), (weight, trial), ...]")
         first = pairs[0][1]
         weighted: list[tuple[Number, tuple[Variable, ...]]] = []
@@ -293,9 +283,7 @@ class Trial(Displayable):
             if higher_is_better is None and trial.higher_is_better != first.higher_is_better:
                 raise InputError("these trials disagree on higher_is_better; give it to Trial.mixture")
             share = inputs.probability(weight, "a weight")
-            weighted += [
-                (share * w, variables) for w, variables in cases([trial[name] for name in first]) if share
-            ]
+            weighted += [(share * w, variables) for w, variables in cases([trial[name] for name in first]) if share]
         if (total := sum(weight for weight, _ in weighted)) != 1:
             raise InputError(f"the weights must add up to 1, but they add up to {quoted(total)}")
         direction = first.higher_is_better if higher_is_better is None else higher_is_better

@@ -97,9 +97,7 @@ class Reader:
         """A rate, a combination of rates, future successes or a number."""
         if isinstance(node, Sym) and node in self.rates:
             return self.rates[node]
-        if not any(
-            x in self.rates if isinstance(x, Sym) else getattr(x, "name", "") == "Beta" for x in walk(node)
-        ):
+        if not any(x in self.rates if isinstance(x, Sym) else getattr(x, "name", "") == "Beta" for x in walk(node)):
             return self.scope.number(node)
         match node:
             case Call("Beta"):
@@ -109,9 +107,7 @@ class Reader:
             case Neg(of):
                 return -self._linear(of)
             case Add(parts) | Mul(parts):
-                return reduce(
-                    operator.add if isinstance(node, Add) else operator.mul, map(self._linear, parts)
-                )
+                return reduce(operator.add if isinstance(node, Add) else operator.mul, map(self._linear, parts))
             case Frac(top, bottom):
                 return self._linear(top) / self._linear(bottom)
         raise Unknown(f"{shown(node)} is not a rate, or a multiple of one plus a number")
@@ -157,9 +153,7 @@ class Reader:
         if len(set(names)) < len(names):
             raise InputError("an arm appears twice; for a tie with the first arm, write same(1)")
         arms: list[Any] = [
-            SameAs(printers.plain(arg.args[0]))
-            if isinstance(arg, Call) and arg.name == "same"
-            else self.rate(arg)
+            SameAs(printers.plain(arg.args[0])) if isinstance(arg, Call) and arg.name == "same" else self.rate(arg)
             for arg in args
         ]
         return Trial(dict(zip(names, arms)))

@@ -45,11 +45,7 @@ class Names:
         self.tags = [symbol.sub or symbol.name for symbol in self.symbols]
         if len(rates) == 1:
             self.tags = [self.symbols[0].sub]
-        elif (
-            len(set(self.tags)) < len(rates)
-            or "θ" in self.tags
-            or any(map(self._numbered, range(len(rates))))
-        ):
+        elif len(set(self.tags)) < len(rates) or "θ" in self.tags or any(map(self._numbered, range(len(rates)))):
             self.tags = [str(i + 1) for i in range(len(rates))]
             self.symbols = [Sym("θ", tag) for tag in self.tags]
 
@@ -154,32 +150,20 @@ def _event(event: q.Event, names: Names) -> Phrase:
     rate = names.rate(0)
     match event:
         case q.Compare(_, above, strict) if event.plain:
-            verb = (
-                ("exceeds" if strict else "is at least")
-                if above
-                else ("is below" if strict else "is at most")
-            )
+            verb = ("exceeds" if strict else "is at least") if above else ("is below" if strict else "is at most")
             return phrase("{} {} {}", rate, verb, names.rate(1))
         case q.Successes(_, patients, low, high):
             span = f"between {low} and {high}"
             span = f"exactly {low}" if low == high else f"at least {low}" if high == patients else span
             span = f"at most {high}" if low == 0 and low < high < patients else span
             where = phrase(" on {}", names.arm(0)) if names.is_arm(0) else ()
-            return phrase(
-                "{} of {} future patient{}{} will succeed", span, str(patients), "s" * (patients != 1), where
-            )
+            return phrase("{} of {} future patient{}{} will succeed", span, str(patients), "s" * (patients != 1), where)
         case q.Best(_, arm, highest, strict):
             if strict:
                 others = [names.rate(j) for j in range(len(names.rates)) if j != arm]
-                return phrase(
-                    "{} {} {}", names.rate(arm), "exceeds" if highest else "is below", listed(others)
-                )
+                return phrase("{} {} {}", names.rate(arm), "exceeds" if highest else "is below", listed(others))
             return phrase("{} is best{}", names.arm(arm), "" if highest else " (has the lowest rate)")
-    named = [
-        phrase("{} is {}", names.symbols[j], names.rate(j))
-        for j in range(len(names.rates))
-        if names.is_arm(j)
-    ]
+    named = [phrase("{} is {}", names.symbols[j], names.rate(j)) for j in range(len(names.rates)) if names.is_arm(j)]
     return phrase("{}{}", condition(event, names), phrase(", where {},", listed(named)) if named else ())
 
 

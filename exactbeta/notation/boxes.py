@@ -149,9 +149,7 @@ def _product(factors: tuple[Expr, ...], style: Style) -> Item:
 
 def _needs_gap(before: Expr, after: Expr) -> bool:
     if isinstance(before, Pow):
-        return isinstance(after, Sym) or not (
-            isinstance(before.exponent, Num) and before.exponent.digits.isdigit()
-        )
+        return isinstance(after, Sym) or not (isinstance(before.exponent, Num) and before.exponent.digits.isdigit())
     if isinstance(before, Sym):
         if isinstance(after, Sym) and not before.sub and not after.sub and before.name < after.name:
             return not {before.name, after.name} <= set("abcd")
@@ -169,9 +167,7 @@ def _call(node: Call, style: Style, small: Style) -> Item:
         return Box("root", (lay_out(args[0], small),))
     if name == "C" and style is not Style.PLAIN:
         return Box("binomial", tuple(lay_out(arg, small) for arg in args))
-    short = all(
-        isinstance(x, Sym) or (isinstance(x, Num) and x.digits.isdigit() and len(x.digits) < 3) for x in args
-    )
+    short = all(isinstance(x, Sym) or (isinstance(x, Num) and x.digits.isdigit() and len(x.digits) < 3) for x in args)
     comma = Token("comma", "," if short and name != "Beta" else ", ")
     inside = [part for arg in args for part in (comma, lay_out(arg, small))][1:]
     return row(_name(name, node.sub), bracketed(row(*inside), "[]" if name == "E" else "()"))

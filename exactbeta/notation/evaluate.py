@@ -9,7 +9,7 @@ from flint import fmpq, fmpz
 
 from exactbeta import limits
 from exactbeta.core import gamma, one_arm, rounding
-from exactbeta.core.numbers import HALF, Number, plain, whole
+from exactbeta.core.numbers import HALF, Number, absolute, plain, whole
 from exactbeta.core.real import Power, Real
 from exactbeta.errors import InputError, LimitError, UndecidedError, quoted
 from exactbeta.notation import kernels, printers
@@ -33,9 +33,7 @@ def shown(node: Expr) -> str:
 
 def literal(node: Num) -> Real:
     whole, _, fraction = node.digits.partition(".")
-    return ten_to(node.exponent - len(fraction) - 2 * node.percent) * fmpz(
-        (whole + fraction).lstrip("0") or "0"
-    )
+    return ten_to(node.exponent - len(fraction) - 2 * node.percent) * fmpz((whole + fraction).lstrip("0") or "0")
 
 
 def ten_to(exponent: int) -> Real:
@@ -93,9 +91,7 @@ class Scope:
         if not value.is_rational:
             raise Unknown(f"{shown(node)} is not a fraction, which it must be here")
         if value.constant.height_bits() > limits.NUMBER_DIGITS * 10 // 3:
-            raise LimitError(
-                f"{shown(node)} has more than {limits.NUMBER_DIGITS} digits; use a shorter number"
-            )
+            raise LimitError(f"{shown(node)} has more than {limits.NUMBER_DIGITS} digits; use a shorter number")
         return plain(value.constant)
 
     def value_with(self, node: Expr, values: dict[Sym, Value]) -> Value:
@@ -139,9 +135,7 @@ class Scope:
             return value
         bits = max(x.height_bits() for x in (value.constant, *value.terms.values()))
         if bits > limits.VALUE_BITS:
-            raise LimitError(
-                "a value here has more than 300,000 digits; look for a mistyped power or factorial"
-            )
+            raise LimitError("a value here has more than 300,000 digits; look for a mistyped power or factorial")
         if value.nesting() > limits.NESTING:
             raise LimitError("this expression is too involved to evaluate; check it in parts")
         self.spend(bits // 32 + 8 * len(value.terms))
@@ -178,34 +172,33 @@ class Scope:
             return ONE if side else ZERO
         if exponent == -1:
             return self._checked(ONE / base)
-        if abs(exponent) * (base.constant.height_bits() if base.is_rational else 100) > limits.VALUE_BITS:
+        if absolute(exponent) * (base.constant.height_bits() if base.is_rational else 100) > limits.VALUE_BITS:
             raise LimitError("a power here has more than 300,000 digits; look for a mistyped exponent")
         if base.is_rational and exponent.denominator == 1:
             return self._checked(Real(base.constant ** int(exponent)))
         if base.is_rational and base.constant.height_bits() < 10_000:
             return self._checked(gamma.gammas(powers=[(plain(base.constant), exponent)]).simplest())
         match list(base.terms.items()):
-            case [(gamma.Gammas() as atom, weight)] if (
-                not base.constant and abs(exponent) <= 8 and weight > 0
-            ):
+            case [(gamma.Gammas() as atom, weight)] if not base.constant and absolute(exponent) <= 8 and weight > 0:
                 if all(whole(k * exponent) for _, k in atom.gammas):  # as in √π
                     return self.times(self.power(Real(weight), exponent), atom.raised(exponent).simplest())
-        if exponent.denominator == 1 and abs(exponent) <= 8:
-            return self.power(reduce(self.times, [base] * abs(int(exponent))), 1 if exponent > 0 else -1)
+        if exponent.denominator == 1 and absolute(exponent) <= 8:
+            return self.power(self._repeated(base, abs(int(exponent))), 1 if exponent > 0 else -1)
         flip = -1 if side < 0 and exponent % 2 else 1
         return self._checked(Real.of(Power(base * side, Real.of(exponent))) * flip)
+
+    def _repeated(self, base: Value, count: int) -> Value:
+        return reduce(self.times, [base] * count)
 
     def _kernel_power(self, base: Kernel, exponent: Number) -> Value:
         if (single := kernels.monomial(base)) and not single[0][2]:
             (p, q, _), weight = single
-            return Kernel(
-                base.depth, {(plain(p * exponent), plain(q * exponent), ()): self.power(weight, exponent)}
-            )
+            return Kernel(base.depth, {(plain(p * exponent), plain(q * exponent), ()): self.power(weight, exponent)})
         if exponent.denominator > 1 or exponent < 0:
             raise Unknown("only sums of x^p (1 − x)^q can be integrated here")
         if exponent > limits.DEGREE:
             raise LimitError("this polynomial is too long to multiply out; check a smaller problem")
-        return reduce(self.times, [base] * int(exponent))
+        return self._repeated(base, int(exponent))
 
     def _call(self, node: Call) -> Value:
         name = "B" if node.name == "Beta" else node.name
@@ -247,14 +240,9 @@ class Scope:
             if low.denominator > 1 or high.denominator > 1:
                 raise Undefined("a sum runs between whole numbers, and these limits are not")
             if high - low > limits.SUM_TERMS:
-                raise LimitError(
-                    f"a sum here has more than {limits.SUM_TERMS:,} terms; check a smaller problem"
-                )
-            terms = (
-                self.value_with(node.body, {node.variable: Real.of(j)})
-                for j in range(int(low), int(high) + 1)
-            )
-            return reduce(self.plus, terms, ZERO)
+                raise LimitError(f"a sum here has more than {limits.SUM_TERMS:,} terms; check a smaller problem")
+            terms = (self.value_with(node.body, {node.variable: Real.of(j)}) for j in range(int(low), int(high) + 1))
+            return reduce(self.plus, [ZERO, *terms])
         ends = [self.value(limit) for limit in node.limits]
         if node.operator == "[":
             first, last = (self.value_with(node.body, {node.variable: end}) for end in ends)
@@ -270,8 +258,7 @@ class Scope:
                 raise Unknown(f"{shown(node)} cannot be differentiated here")
             return self._at(kernels.derivative(body, depth), depth, self.value(node.variable))
         parts = [
-            self.times(weight, self._integral(key, *ends))
-            for key, weight in kernels.terms_at(body, depth).items()
+            self.times(weight, self._integral(key, *ends)) for key, weight in kernels.terms_at(body, depth).items()
         ]
         return reduce(self.plus, parts)
 
@@ -287,13 +274,7 @@ class Scope:
         p, q, factors = key
         if (p <= -1 and low == ZERO) or (q <= -1 and high == ONE):
             raise Undefined("the integral is infinite")
-        if (
-            not factors
-            and q.denominator == 1
-            and q >= 0
-            and p > -1
-            and (q == 0 or (low, high) != (ZERO, ONE))
-        ):
+        if not factors and q.denominator == 1 and q >= 0 and p > -1 and (q == 0 or (low, high) != (ZERO, ONE)):
             terms = [((e + 1, 0, ()), Real.of(c) / (e + 1)) for e, c in kernels.powers_of_x(p, int(q))]
             area = Kernel(-1, dict(terms))
             return self.plus(self._at(area, -1, high), kernels.negated(self._at(area, -1, low)))

@@ -110,9 +110,10 @@ def _factors(atom: Atom) -> tuple[list[Expr], list[Expr]]:
     if isinstance(atom, Inverse):
         return [], [closed_form(atom.of)]
     assert isinstance(atom, Gammas)
-    above, below = [_root(expr(base), exponent) for base, exponent in atom.powers], []
+    above = [_root(expr(base), exponent) for base, exponent in atom.powers]
+    below: list[Expr] = []
     for x, k in sorted(atom.gammas, key=lambda factor: factor[0] != HALF):
-        factor = _root(PI, plain(abs(k) * HALF)) if x == HALF else power(call("Γ", x), abs(k))
+        factor = _root(PI, plain(abs(int(k)) * HALF)) if x == HALF else power(call("Γ", x), abs(int(k)))
         (above if k > 0 else below).append(factor)
     return above, below
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput
@@ -47,9 +48,7 @@ class ParseError(InputError):
         start = max(0, position - 40)
         before, after = harmless(text[start:position]), harmless(text[position : position + 30])
         super().__init__(f"{problem}:\n    {before}{after}\n    {' ' * len(before)}^")
-        self.summary = (
-            f"{problem} at {quoted(text[position : position + 20])}" if text[position:] else problem
-        )
+        self.summary = f"{problem} at {quoted(text[position : position + 20])}" if text[position:] else problem
 
 
 @dataclass(frozen=True)
@@ -189,7 +188,7 @@ class _Builder:
         return Chain(parts[::2], tuple(relation(sign) for sign in parts[1::2]))
 
     def _sum(self, *parts: Any) -> Expr:
-        signed = parts if isinstance(parts[0], Token) else ("+", *parts)
+        signed: tuple[Any, ...] = parts if isinstance(parts[0], Token) else ("+", *parts)
         terms = tuple(term if sign == "+" else Neg(term) for sign, term in zip(signed[::2], signed[1::2]))
         return Add(terms) if len(terms) > 1 else terms[0]
 
@@ -239,12 +238,10 @@ class _Builder:
         return tree.mul(run.factors[:count]), run.factors[count:]
 
     def _run(self, *factors: Expr) -> Expr:
-        for left, right in zip(factors, factors[1:]):
+        for left, right in pairwise(factors):
             if isinstance(left, Num) and isinstance(right, Num):
                 position = self.text.find(" " + right.digits[:1], max(self.text.find(left.digits), 0))
-                raise ParseError(
-                    "two numbers stand side by side; put a sign between them", self.text, position + 1
-                )
+                raise ParseError("two numbers stand side by side; put a sign between them", self.text, position + 1)
         return Mul(factors)
 
     def _number(self, token: Token) -> Expr:
@@ -308,11 +305,7 @@ class _Builder:
 
     def _percent(self, of: Expr, _: Token) -> Expr:
         plain_number = isinstance(of, Num) and not of.percent
-        return (
-            Num(of.digits, of.exponent, True, of.cut_short)
-            if isinstance(of, Num) and plain_number
-            else of / 100
-        )
+        return Num(of.digits, of.exponent, True, of.cut_short) if isinstance(of, Num) and plain_number else of / 100
 
     def _root(self, _: Token, of: Expr) -> Expr:
         return Call("√", (of,))
@@ -351,11 +344,6 @@ def _scientific(factors: list[Expr]) -> Expr | None:
     match factors:
         case [Num(digits, 0, False), Pow(Num("10", 0, False), exponent)]:
             sign, size = (-1, exponent.of) if isinstance(exponent, Neg) else (1, exponent)
-            if (
-                isinstance(size, Num)
-                and size.digits.isdigit()
-                and len(size.digits) < 16
-                and not size.exponent
-            ):
+            if isinstance(size, Num) and size.digits.isdigit() and len(size.digits) < 16 and not size.exponent:
                 return Num(digits, sign * int(size.digits))
     return None

@@ -50,9 +50,7 @@ def legible(line: str) -> str:
         return line
     line = re.sub(f"[{SUPERSCRIPTS}]+", lambda m: "^" + m[0].translate(TO_DIGITS), line)
     line = re.sub(f"[{SUBSCRIPTS}]+", lambda m: "_" + m[0].translate(TO_DIGITS), line)
-    return (
-        "".join(_ASCII.get(char, char) for char in line).encode(encoding, "backslashreplace").decode(encoding)
-    )
+    return "".join(_ASCII.get(char, char) for char in line).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def harmless(words: str) -> str:
@@ -60,8 +58,7 @@ def harmless(words: str) -> str:
     if words.isprintable():
         return words
     return "".join(
-        " " if char in "\t\n\r\u2028\u2029" else ascii(char)[1:-1] if _steers(char) else char
-        for char in words
+        " " if char in "\t\n\r\u2028\u2029" else ascii(char)[1:-1] if _steers(char) else char for char in words
     )
 
 
@@ -122,9 +119,7 @@ def mathml(item: Item, stretch: bool = False) -> str:
             case "number":
                 return f"<mn>{content}</mn>"
             case "letter" | "word":
-                return (
-                    f'<mi mathvariant="normal">{content}</mi>' if item.text == "Γ" else f"<mi>{content}</mi>"
-                )
+                return f'<mi mathvariant="normal">{content}</mi>' if item.text == "Γ" else f"<mi>{content}</mi>"
             case "sign":
                 return f'<mo lspace="0" rspace="0" stretchy="{str(stretch).lower()}">{content}</mo>'
             case "operator":
@@ -179,9 +174,7 @@ def typeset_width(item: Item) -> float:
     widths = [typeset_width(part) for part in item.parts]
     if item.kind == "scripts":
         return widths[0] + 0.7 * max(widths[1:])
-    return (
-        {"fraction": 0.6, "binomial": 3, "root": 2}[item.kind] + max(widths) if _stack(item) else sum(widths)
-    )
+    return {"fraction": 0.6, "binomial": 3, "root": 2}[item.kind] + max(widths) if _stack(item) else sum(widths)
 
 
 def _stack(box: Box) -> bool:

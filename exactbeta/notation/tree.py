@@ -135,9 +135,7 @@ def add(terms: Iterable[Term]) -> Expr:
 
 
 def mul(factors: Iterable[Term]) -> Expr:
-    flat = [
-        f for factor in map(expr, factors) for f in (factor.factors if isinstance(factor, Mul) else [factor])
-    ]
+    flat = [f for factor in map(expr, factors) for f in (factor.factors if isinstance(factor, Mul) else [factor])]
     return Mul(tuple(flat)) if len(flat) > 1 else flat[0] if flat else ONE
 
 
@@ -210,12 +208,14 @@ def rewrite(node: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
     return replace(
         node,
         **{
-            name: tuple(rewrite(x, change) for x in field)
-            if isinstance(field, tuple)
-            else rewrite(field, change)
+            name: tuple(rewrite(x, change) for x in field) if isinstance(field, tuple) else rewrite(field, change)
             for name, field in fields.items()
         },
     )
+
+
+def substituted(node: Expr, old: Expr, new: Expr) -> Expr:
+    return rewrite(node, lambda part: new if part == old else None)
 
 
 def free_symbols(node: Expr) -> set[Sym]:

@@ -39,9 +39,7 @@ def grid(rates: Sequence[Marginal], widths: float = 5) -> Any:
 
 def _log_density(shapes: Shapes, x: Any) -> Any:
     a, b = map(float, shapes)
-    return (
-        (a - 1) * np.log(x) + (b - 1) * np.log1p(-x) - (math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b))
-    )
+    return (a - 1) * np.log(x) + (b - 1) * np.log1p(-x) - (math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b))
 
 
 def density(rate: Marginal, x: Any) -> Any:
@@ -68,9 +66,7 @@ def _log_cdf(shapes: Shapes, y: Any) -> Any:
     return np.where(y <= 0, -np.inf, np.where(y >= 1, 0, logs))
 
 
-def integrand(
-    rates: Sequence[Marginal], own: int, above: bool, ratio: Number, margin: Number
-) -> tuple[Any, Any]:
+def integrand(rates: Sequence[Marginal], own: int, above: bool, ratio: Number, margin: Number) -> tuple[Any, Any]:
     """x, and the log of one rate's density times the chance of its beating all the others there."""
 
     def logs(x: Any) -> Any:

@@ -65,9 +65,7 @@ def write_all(folder: Path, makers: Makers, force: bool) -> None:
 
 
 def _move_in(stage: Path, folder: Path, names: Sequence[str], replaced: Sequence[str]) -> None:
-    moves = [(folder / name, stage / f"old-{name}") for name in replaced] + [
-        (stage / n, folder / n) for n in names
-    ]
+    moves = [(folder / name, stage / f"old-{name}") for name in replaced] + [(stage / n, folder / n) for n in names]
     done = 0
     try:
         for source, target in moves:

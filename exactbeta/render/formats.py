@@ -41,9 +41,7 @@ def format_of(path: str | os.PathLike[str]) -> str:
     for format, known in ALL_SUFFIXES.items():
         if suffix == known:
             return format
-    raise InputError(
-        f"cannot tell the format of {quoted(str(path))}; end it in {', '.join(ALL_SUFFIXES.values())}"
-    )
+    raise InputError(f"cannot tell the format of {quoted(str(path))}; end it in {', '.join(ALL_SUFFIXES.values())}")
 
 
 def save(document: Document, path: str | os.PathLike[str], format: str | None = None) -> None:
@@ -64,6 +62,4 @@ def write(path: Path, content: bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(
-            f"cannot write {quoted(str(path), 200)}: {error.strerror}; choose another path"
-        ) from None
+        raise InputError(f"cannot write {quoted(str(path), 200)}: {error.strerror}; choose another path") from None

@@ -54,8 +54,7 @@ def aligned(block: Equations, width: float, newline: str) -> str:
     lines = align(block.chains, Style.DISPLAY, width, printers.typeset_width)
     indent = r"\quad{}"
     return f" {newline}\n".join(
-        f"{printers.latex(line.left)} &{indent * line.continued}{printers.latex(line.right)}".strip()
-        for line in lines
+        f"{printers.latex(line.left)} &{indent * line.continued}{printers.latex(line.right)}".strip() for line in lines
     )
 
 
@@ -72,9 +71,7 @@ def _table(block: Table) -> str:
     shares = column_shares(block)
     layout = "".join("l" if share is None else rf"p{{{share:.3f}\linewidth}}" for share in shares)
     header, *rows = (
-        " & ".join(
-            ("" if share is None else r"\raggedright ") + _phrase(cell) for cell, share in zip(row, shares)
-        )
+        " & ".join(("" if share is None else r"\raggedright ") + _phrase(cell) for cell, share in zip(row, shares))
         + r" \tabularnewline"
         for row in (block.header, *block.rows)
     )

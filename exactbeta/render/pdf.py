@@ -36,7 +36,5 @@ def compile_pdf(source: str) -> bytes:
     with _COMPILER:
         lacking = [char for char in sorted(set(source)) if not char.isascii() and not _can_print(char, False)]
         if missing := "".join(char for char in lacking if not _can_print(char, True)):
-            raise InputError(
-                f"no installed font has {quoted(missing)}; install one that does, or save as HTML"
-            )
+            raise InputError(f"no installed font has {quoted(missing)}; install one that does, or save as HTML")
         return bytes(_compiler(bool(lacking)).compile(source.encode(), format="pdf"))

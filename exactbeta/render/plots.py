@@ -81,9 +81,7 @@ def save(figure: Any, path: Path) -> None:
         try:
             content = image(figure, path.suffix.lower()[1:])
         except UserWarning as warning:
-            raise InputError(
-                f"the plot's font cannot show an arm's name ({warning}); rename the arm"
-            ) from None
+            raise InputError(f"the plot's font cannot show an arm's name ({warning}); rename the arm") from None
     formats.write(path, content)
 
 
@@ -168,9 +166,7 @@ def _integrand(axes: Any, results: Sequence[Result], names: wording.Names) -> No
     order = answers.two_arm_order(question)
     own = order[0] if order else getattr(question, "arm", 0)
     above = bool(order) or getattr(question, "above", getattr(question, "highest", True))
-    x, y = curves.integrand(
-        names.rates, own, above, getattr(question, "ratio", 1), getattr(question, "margin", 0)
-    )
+    x, y = curves.integrand(names.rates, own, above, getattr(question, "ratio", 1), getattr(question, "margin", 0))
     heights, unit = curves.scaled(y)
     axes.fill_between(x, heights, color=_COLOURS[0], alpha=0.3, linewidth=0)
     axes.plot(x, heights, color=_COLOURS[0], linewidth=2)

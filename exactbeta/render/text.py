@@ -93,11 +93,7 @@ class Terminal:
                     continue
                 case Paragraph(parts, lead):
                     yield from wrap(self._phrase((f"{lead} ", *parts) if lead else parts), width)
-                    if (
-                        lead.endswith(":")
-                        and isinstance(following, Paragraph)
-                        and following.lead.endswith(":")
-                    ):
+                    if lead.endswith(":") and isinstance(following, Paragraph) and following.lead.endswith(":"):
                         continue  # the entries of a legend
                 case Equations():
                     yield from (f"   {line}" for line in self._equations(block, width - 3))

@@ -19,9 +19,7 @@ def inline_pieces(node: Expr) -> list[Item]:
 
 
 def _width(cell: Phrase) -> float:
-    return sum(
-        len(part) if isinstance(part, str) else typeset_width(lay_out(part, Style.INLINE)) for part in cell
-    )
+    return sum(len(part) if isinstance(part, str) else typeset_width(lay_out(part, Style.INLINE)) for part in cell)
 
 
 def column_shares(block: Table) -> list[float | None]:

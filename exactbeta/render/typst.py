@@ -57,10 +57,7 @@ def _phrase(parts: Phrase) -> str:
 
 def _equations(block: Equations) -> str:
     lines = align(block.chains, Style.DISPLAY, WIDTH, printers.typeset_width)
-    rows = (
-        f"{printers.typst(line.left)} & {'quad ' * line.continued}{printers.typst(line.right)}"
-        for line in lines
-    )
+    rows = (f"{printers.typst(line.left)} & {'quad ' * line.continued}{printers.typst(line.right)}" for line in lines)
     return "$ " + " \\\n  ".join(rows) + " $"
 
 

@@ -3,6 +3,7 @@
 python -m tests.benchmarks.speed [part of a row's name ...]
 """
 
+import compileall
 import itertools
 import math
 import random
@@ -13,6 +14,7 @@ import time
 from fractions import Fraction
 from pathlib import Path
 
+import exactbeta
 from exactbeta import Beta, P, Trial, Worksheet, explain
 from exactbeta.render import formats
 
@@ -21,7 +23,7 @@ draw = random.Random(1)
 
 def arms(count, n):
     """Fresh arms near 30% of n patients, so that no answer is ever cached."""
-    successes = [round(draw.gauss(0.3 * n, math.sqrt(0.21 * n))) for _ in range(count)]
+    successes = [max(0, round(draw.gauss(0.3 * n, math.sqrt(0.21 * n)))) for _ in range(count)]
     return [(s + 1, n - s + 1) for s in successes]
 
 
@@ -41,9 +43,7 @@ def pari(program, calls, repeat):
         f'start = getabstime(); for(i = 1, {repeat}, r = {call}); print(getabstime() - start, " ", r * 1.);\n'
         for call in calls
     )
-    lines = subprocess.run(
-        ["gp", "-q"], input=script, capture_output=True, text=True, check=True
-    ).stdout.splitlines()
+    lines = subprocess.run(["gp", "-q"], input=script, capture_output=True, text=True, check=True).stdout.splitlines()
     times = sorted(int(line.split()[0]) / 1000 / repeat for line in lines)
     return times[len(times) // 2], lines[-1].split(maxsplit=1)[1]
 
@@ -124,9 +124,7 @@ def fifty_digits():
             a, b, c, d = (mpmath.mpf(x.numerator) / x.denominator for arm in pair for x in arm)
             scale = mpmath.beta(a, b)
             return (
-                mpmath.quad(
-                    lambda x: x ** (a - 1) * (1 - x) ** (b - 1) * mpmath.betainc(c, d, 0, x, True), [0, 1]
-                )
+                mpmath.quad(lambda x: x ** (a - 1) * (1 - x) ** (b - 1) * mpmath.betainc(c, d, 0, x, True), [0, 1])
                 / scale
             )
 
@@ -145,9 +143,7 @@ def fifteen_digits():
         mean, scale = a / (a + b), special.betaln(a, b)
         reach = 10 * math.sqrt(mean * (1 - mean) / (a + b + 1))
         return integrate.quad(
-            lambda x: (
-                math.exp((a - 1) * math.log(x) + (b - 1) * math.log1p(-x) - scale) * special.betainc(c, d, x)
-            ),
+            lambda x: math.exp((a - 1) * math.log(x) + (b - 1) * math.log1p(-x) - scale) * special.betainc(c, d, x),
             max(0, mean - reach),
             min(1, mean + reach),
         )
@@ -165,9 +161,7 @@ def fifteen_digits_many_arms():
     from cprior.models import BernoulliModel, BernoulliMVTest
 
     def peer(shapes):
-        test = BernoulliMVTest(
-            {chr(65 + j): BernoulliModel(alpha=a, beta=b) for j, (a, b) in enumerate(shapes)}
-        )
+        test = BernoulliMVTest({chr(65 + j): BernoulliModel(alpha=a, beta=b) for j, (a, b) in enumerate(shapes)})
         return [test.probability_vs_all(method="quad", variant=name) for name in test.models]
 
     for count in (3, 10):
@@ -181,6 +175,7 @@ def run(command):
 
 
 def cold_start():
+    compileall.compile_dir(Path(exactbeta.__file__).parent, quiet=1)  # as pip does on installing
     ours = seconds(run, [[Path(sys.executable).with_name("exactbeta"), "calc", "3", "2", "2", "3"]] * 12)
     yield (
         "`calc 3 2 2 3`, from cold",
@@ -211,9 +206,7 @@ def worksheets():
 
     sheets = [Worksheet.generate(variant=v, seed=0) for v in range(1, 31)]
     sources = [
-        formats.render(sheet.document(key), "typst", whole=True).encode()
-        for sheet in sheets
-        for key in (False, True)
+        formats.render(sheet.document(key), "typst", whole=True).encode() for sheet in sheets for key in (False, True)
     ]
     start = time.perf_counter()
     for source in sources:
@@ -248,9 +241,7 @@ def main(wanted):
             continue
         for work, peer, ours, theirs, target in rows():
             ratio = theirs / ours
-            goal = (
-                f"{round(target, 2):,g} | {'yes' if ratio >= target else '**no**'}" if target else "none | "
-            )
+            goal = f"{round(target, 2):,g} | {'yes' if ratio >= target else '**no**'}" if target else "none | "
             print(
                 f"| {work} | {peer} | {duration(ours)} | {duration(theirs)} | {ratio:,.{2 * (ratio < 10)}f} | {goal} |",
                 flush=True,

@@ -93,9 +93,7 @@ def attempt(seed):
     with suppress(ExactBetaError):
         repr(
             read_question(
-                draw.choice(["{}", "P(Beta(3,2) > {})", "best(Beta(1,2), {})", "cdf(Beta(2,3), {})"]).format(
-                    typed
-                )
+                draw.choice(["{}", "P(Beta(3,2) > {})", "best(Beta(1,2), {})", "cdf(Beta(2,3), {})"]).format(typed)
             )
         )
     with suppress(ExactBetaError):

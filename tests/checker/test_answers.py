@@ -20,9 +20,26 @@ def names(subject, answer):
 
 @pytest.mark.parametrize(
     "answer",
-    ["53/70", "106/140", ".757", "0.76", "75.7 %", "0,757", "7.57×10⁻¹", "0.7571.", "0.75714...", "P(X>Y) ≈ 76%", "I get 53/70",
-     0.757, 53 / 70, F(53, 70), Decimal("0.757"), sympy.Rational(53, 70), R],
-)  # fmt: skip
+    [
+        "53/70",
+        "106/140",
+        ".757",
+        "0.76",
+        "75.7 %",
+        "0,757",
+        "7.57×10⁻¹",
+        "0.7571.",
+        "0.75714...",
+        "P(X>Y) ≈ 76%",
+        "I get 53/70",
+        0.757,
+        53 / 70,
+        F(53, 70),
+        Decimal("0.757"),
+        sympy.Rational(53, 70),
+        R,
+    ],
+)
 def test_right_answers(answer):
     verdict = check(R, answer)
     assert (verdict.correct, verdict.line, verdict.mistakes) == (True, None, ())

@@ -53,9 +53,7 @@ def test_every_quantity_passes_its_quadrature(seed):
     assert report.passed and (report["quadrature"].passed or "no integral" in report["quadrature"].detail)
 
 
-@pytest.mark.skipif(
-    not hasattr(campaign.signal, "SIGALRM"), reason="the campaign times its cases with SIGALRM"
-)
+@pytest.mark.skipif(not hasattr(campaign.signal, "SIGALRM"), reason="the campaign times its cases with SIGALRM")
 @pytest.mark.parametrize("seed", range(30))
 def test_the_start_of_the_campaign(seed):
     assert campaign.run(seed)[1:3] == ("right", [])

@@ -101,10 +101,22 @@ def test_untidy_working(sample):
 
 @pytest.mark.parametrize(
     "text",
-    ["1+" * 60_000, "(" * 101 + "1" + ")" * 101, "9^9^9", "(10^9)!", "1e999999999", "2" + "^2" * 500, "1" + "/2" * 5000,
-     "3" + "!" * 200, r"\sum_{j=1}^{10^9} j", r"\sum_{i=1}^{4000}\sum_{j=1}^{4000} j", "∫ (1+x+x^2)^1999 dx", "Γ(10^9)"],
+    [
+        "1+" * 60_000,
+        "(" * 101 + "1" + ")" * 101,
+        "9^9^9",
+        "(10^9)!",
+        "1e999999999",
+        "2" + "^2" * 500,
+        "1" + "/2" * 5000,
+        "3" + "!" * 200,
+        r"\sum_{j=1}^{10^9} j",
+        r"\sum_{i=1}^{4000}\sum_{j=1}^{4000} j",
+        "∫ (1+x+x^2)^1999 dx",
+        "Γ(10^9)",
+    ],
     ids=lambda text: text[:12],
-)  # fmt: skip
+)
 def test_what_is_too_large_is_refused(text):
     with pytest.raises(ExactBetaError):
         check(R, text)

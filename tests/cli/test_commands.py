@@ -78,9 +78,7 @@ def test_trial(run, tmp_path):
         "--plot",
         "p.png",
     )
-    assert (
-        "Prior: Beta(2, 2)" in shown and "lowest rate" in shown and (tmp_path / "p.png").stat().st_size > 1000
-    )
+    assert "Prior: Beta(2, 2)" in shown and "lowest rate" in shown and (tmp_path / "p.png").stat().st_size > 1000
 
 
 @pytest.mark.parametrize(
@@ -135,13 +133,9 @@ def test_own_questions_and_the_list_of_topics(run, tmp_path):
 
 def test_a_plain_fraction_loads_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "exactbeta", "calc", "3", "2", "2", "3"]
-    done = subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}
-    )
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert "53/70 ~= 0.757" in done.stdout
-    assert not {"sympy", "numpy", "lark", "rich", "mpmath"} & {
-        line.split()[-1] for line in done.stderr.splitlines()
-    }
+    assert not {"sympy", "numpy", "lark", "rich", "mpmath"} & {line.split()[-1] for line in done.stderr.splitlines()}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")

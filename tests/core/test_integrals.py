@@ -114,9 +114,7 @@ def test_the_cdf_by_panels_matches_a_binomial_identity():
     """I(1/2; n, n+1) = 1/2 + C(2n, n)/2^(2n+1), where the series would need a million terms."""
     n = 10**10
     with mpmath.workdps(60):
-        excess = mpmath.exp(mpmath.loggamma(2 * n + 1) - 2 * mpmath.loggamma(n + 1)) / mpmath.mpf(2) ** (
-            2 * n + 1
-        )
+        excess = mpmath.exp(mpmath.loggamma(2 * n + 1) - 2 * mpmath.loggamma(n + 1)) / mpmath.mpf(2) ** (2 * n + 1)
         assert abs(mpmath.mpf(str(Beta(n, n + 1).cdf(0.5).decimal(30))) - 0.5 - excess) < 1e-29
 
 

@@ -24,9 +24,7 @@ def test_thirty_digits(case, exact):
 
 
 def test_michigan_ecmo_trial():
-    assert Trial.from_counts({"ECMO": "11 of 11", "conventional": "0 of 1"}).best()["ECMO"] == Fraction(
-        90, 91
-    )
+    assert Trial.from_counts({"ECMO": "11 of 11", "conventional": "0 of 1"}).best()["ECMO"] == Fraction(90, 91)
 
 
 def test_inputs_on_which_other_tools_failed():

@@ -33,9 +33,7 @@ def test_moodle_marks_the_answer_right_and_each_mistake_wrong():
     for question, problem in zip(quiz.iterfind("question[@type='numerical']"), BY_POSITION, strict=True):
         assert moodle_grade(question, f"{problem.answer:.3f}")[0] == 1
         assert moodle_grade(question, "77")[0] == 0
-        assert r"\[" in question.findtext("generalfeedback/text") and "$" not in question.findtext(
-            "questiontext/text"
-        )
+        assert r"\[" in question.findtext("generalfeedback/text") and "$" not in question.findtext("questiontext/text")
         for mistake, value in slips(problem.answer.question):
             if abs(to_float(value) - float(problem.answer)) > 0.001:
                 score, feedback = moodle_grade(question, f"{to_float(value):.3f}")
@@ -65,8 +63,6 @@ def test_an_independent_reader_recovers_the_canvas_answers(tmp_path):
 
 def test_the_key_holds_no_date_and_no_formula():
     own = Worksheet([Trial({"=1+1": Beta(1, 2), "@x": Beta(3, 2)}).best()], title="=cmd")
-    rows = list(
-        csv.DictReader(io.StringIO(folder.files([*SHEETS, own], "text")["key.csv"]().decode("utf-8-sig")))
-    )
+    rows = list(csv.DictReader(io.StringIO(folder.files([*SHEETS, own], "text")["key.csv"]().decode("utf-8-sig"))))
     assert [row["exact"] for row in rows[:10]] == [f"exactly {p.answer}" for p in SHEETS[0].problems]
     assert all(cell[0].isalpha() or float(cell) >= 0 for row in rows for cell in row.values() if cell)

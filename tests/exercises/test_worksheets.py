@@ -19,11 +19,7 @@ def test_two_hundred_seeds(first, verified=set()):  # noqa: B006
             answer = problem.answer
             assert check(answer, repr(answer)).correct and check(answer, f"{answer:.3f}").correct
             assert answer != Fraction(1, 2) and "hypothetical" in problem.question
-            wrong = [
-                to_float(value)
-                for mistake, value in slips(answer.question)
-                if mistake.name != "rounded_early"
-            ]
+            wrong = [to_float(value) for mistake, value in slips(answer.question) if mistake.name != "rounded_early"]
             assert all(abs(value - float(answer)) > 0.001 for value in wrong)
             if (problem.topic, answer) not in verified:
                 verified.add((problem.topic, answer))
@@ -49,10 +45,7 @@ def explained(problem):
 
 
 def test_no_repeats_and_too_many_is_refused():
-    assert (
-        len({problem.answer for problem in Worksheet.generate(30, topics="finite-sum", variant=40).problems})
-        == 30
-    )
+    assert len({problem.answer for problem in Worksheet.generate(30, topics="finite-sum", variant=40).problems}) == 30
     with pytest.raises(ExactBetaError, match=r"only \d+ different easy problems"):
         Worksheet.generate(100, topics="direct-integral", difficulty="easy")
 

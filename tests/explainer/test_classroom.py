@@ -8,9 +8,7 @@ EVENT = Beta(3, 2) > Beta(2, 3)
 def test_stepping_through():
     steps = explain(EVENT)
     assert [step.kind for step in steps[:2]] == ["assumptions", "condition"] and steps[-1].kind == "answer"
-    assert (
-        "53/70" not in repr(steps[:4]) and repr(steps[5]).startswith("6. ") and repr(steps[5]) in repr(steps)
-    )
+    assert "53/70" not in repr(steps[:4]) and repr(steps[5]).startswith("6. ") and repr(steps[5]) in repr(steps)
 
 
 def test_levels_of_detail():

@@ -31,9 +31,7 @@ def assert_every_link_holds(subject, derivation):
     for (answer, _), last in zip(answers, derivation[-1].equations):
         assert last.members[0] == wording.label(answer.question, wording.Names(answer.question.rates))
         final = last.members[-1]
-        assert tolerance.close(
-            marker.problem.real(final), answer.value, tolerance.slack(final, marker.problem)
-        )
+        assert tolerance.close(marker.problem.real(final), answer.value, tolerance.slack(final, marker.problem))
 
 
 def two_arm_derivations(seed):
@@ -60,9 +58,7 @@ def test_every_quantity(seed):
     assert_every_link_holds(subject, explain(subject))
 
 
-@pytest.mark.parametrize(
-    "shapes", [(30, 45, 28, 40), (30.5, 70.5, 4.5, 40.5), (2.3, 4.7, 5, 40), (200, 300, 180, 290)]
-)
+@pytest.mark.parametrize("shapes", [(30, 45, 28, 40), (30.5, 70.5, 4.5, 40.5), (2.3, 4.7, 5, 40), (200, 300, 180, 290)])
 def test_abridged_derivations(shapes):
     answer = P(Beta(*shapes[:2]) > Beta(*shapes[2:]))
     derivation = explain(answer)

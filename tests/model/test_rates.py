@@ -28,9 +28,7 @@ def test_every_kind_of_number(shape):
 
 def test_a_float_means_what_was_typed():
     assert repr(Beta(0.1, 1 / 3)) == "Beta(1/10, 1/3)"
-    assert Beta(np.float32(0.1), 22 / 7).b == Fraction(22, 7) and Beta(np.float32(0.1), 1).a == Fraction(
-        1, 10
-    )
+    assert Beta(np.float32(0.1), 22 / 7).b == Fraction(22, 7) and Beta(np.float32(0.1), 1).a == Fraction(1, 10)
     assert Beta(0.333333, 30000000.3).a == Fraction(333333, 10**6)
     assert type(Beta(3.0, np.int64(2)).a) is type(Beta(3.0, np.int64(2)).b) is int
 

@@ -54,9 +54,7 @@ def test_an_irrational_result_is_a_number():
 @given(st.fractions(), st.integers(-400, 400), st.integers(1, 40))
 def test_rounding_agrees_with_the_decimal_module(x, exponent, digits):
     x *= Fraction(10) ** exponent
-    assert result(Real.of(x)).decimal(digits) == decimal.Context(prec=digits).divide(
-        x.numerator, x.denominator
-    )
+    assert result(Real.of(x)).decimal(digits) == decimal.Context(prec=digits).divide(x.numerator, x.denominator)
 
 
 @pytest.mark.parametrize("exact", [None, False])
@@ -71,9 +69,7 @@ def test_a_fraction_of_a_hundred_thousand_digits():
     r = P(Beta(120_001, 280_000) > Beta(119_900, 280_100))
     assert r.denominator.bit_length() > 100_000 * math.log2(10)
     for value in (r, 1 - r, -r, abs(r), pickle.loads(pickle.dumps(r)), copy.deepcopy(r)):
-        assert (
-            len(repr(value)) == len(str(value)) == len(f"{value}") < 100 and "digits" in value._repr_latex_()
-        )
+        assert len(repr(value)) == len(str(value)) == len(f"{value}") < 100 and "digits" in value._repr_latex_()
     assert pickle.loads(pickle.dumps(r)) == r and f"{r:.3f}" == f"{float(r):.3f}"
     top, bottom = json.loads(json.dumps(r.as_dict()))["exact"].split("/")
     assert (int(flint.fmpz(top)), int(flint.fmpz(bottom))) == (r.numerator, r.denominator)

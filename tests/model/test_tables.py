@@ -21,9 +21,7 @@ SAVED = {
     "utf-16": lambda text: text.replace(",", "\t").encode("utf-16"),
     "title": lambda text: f"Results, week 4\n\n{text}".encode(),
     "empty rows": lambda text: text.replace("\n", "\n,,\n\n").encode(),
-    "capitals": lambda text: (
-        text.replace("arm", "ARM").replace("yes", "TRUE").replace("no", "False").encode()
-    ),
+    "capitals": lambda text: text.replace("arm", "ARM").replace("yes", "TRUE").replace("no", "False").encode(),
     "digits": lambda text: text.replace("yes", "1").replace("no", "0.0").encode(),
 }
 
@@ -46,16 +44,12 @@ def test_files_as_people_save_them(read, text, saved):
 
 def test_missing_outcomes_are_reported_and_not_counted(read):
     trial = read(PATIENTS + "7,B,\n8,B,NA\n")
-    assert (
-        trial["B"] == Beta(3, 5) and trial.missing["B"] == 2 and "2 on arm B" in " ".join(repr(trial).split())
-    )
+    assert trial["B"] == Beta(3, 5) and trial.missing["B"] == 2 and "2 on arm B" in " ".join(repr(trial).split())
 
 
 def test_named_columns_and_values(read):
     text = "drug,state,n\nA,cured,4\nA,ill,1\nA,died,1\nB,cured,2\nB,ill,4\n"
-    assert read(text, outcome="state", trials="n", success="cured", failure=["ill", "died"])["A"] == Beta(
-        5, 3
-    )
+    assert read(text, outcome="state", trials="n", success="cured", failure=["ill", "died"])["A"] == Beta(5, 3)
     assert read(PATIENTS, success="no")["B"] == Beta(5, 3)
     assert list(read(COUNTS + "Total,6,12\n")) == ["Müller", "B"]
 

@@ -49,9 +49,7 @@ def test_draws_keep_their_dependence():
     assert abs(float(best["A"]) - 53 / 70) < 4 * best["A"].standard_error < 0.01 and float(best["C"]) == 0
     assert best["A"].exact is None and "±" in repr(best["A"]) and "±" in repr(trial)
     assert float(trial["A"].quantile(0.5)) == pytest.approx(float(Beta(3, 2).quantile(0.5)), abs=0.01)
-    assert float(trial.predictive(trial.allocation())) == pytest.approx(
-        53 / 70 * 0.6 + 17 / 70 * 0.4, abs=0.01
-    )
+    assert float(trial.predictive(trial.allocation())) == pytest.approx(53 / 70 * 0.6 + 17 / 70 * 0.4, abs=0.01)
     for subject in (best, best["A"], trial.means(), trial.expected_loss()["B"], trial["A"].interval(), trial):
         assert "draws" in explain(subject).render()
     assert [check.passed for check in verify(best["A"]).checks].count(True) == 1

@@ -64,9 +64,7 @@ SPELLINGS = {
 }
 
 
-@pytest.mark.parametrize(
-    ("text", "value"), [(text, value) for value, texts in SPELLINGS.items() for text in texts]
-)
+@pytest.mark.parametrize(("text", "value"), [(text, value) for value, texts in SPELLINGS.items() for text in texts])
 def test_spellings(text, value):
     assert Scope().number(parse(text)) == value
 

@@ -40,9 +40,7 @@ def everything():
         check(Beta(3, 2) > Beta(2, 3), "B(6,3) = 1/186\nw = #$&<\nP = 75%"),
         Worksheet.generate(count=10),
     ]
-    return replace(
-        parts[1].document(), blocks=tuple(block for part in parts for block in part.document().blocks)
-    )
+    return replace(parts[1].document(), blocks=tuple(block for part in parts for block in part.document().blocks))
 
 
 def tool(name):
@@ -53,9 +51,7 @@ def tool(name):
 
 
 def pdf_text(content):
-    return "".join(
-        "".join(page.extract_text().split()) for page in pypdf.PdfReader(io.BytesIO(content)).pages[:2]
-    )
+    return "".join("".join(page.extract_text().split()) for page in pypdf.PdfReader(io.BytesIO(content)).pages[:2])
 
 
 def test_text_fits_the_terminal(everything, monkeypatch):
@@ -155,7 +151,5 @@ def test_a_character_that_no_font_has_is_refused(tmp_path):
 def test_a_missing_extra_gives_its_install_command(module, extra, tmp_path):
     call = "explain(event).save('x.pdf')" if extra == "pdf" else "plot(event)"
     program = f"import sys; sys.modules['{module}'] = None\nfrom exactbeta import *\nevent = Beta(3, 2) > 0.5\n{call}"
-    error = subprocess.run(
-        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True
-    ).stderr
+    error = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True).stderr
     assert f'pip install ".[{extra}]"' in error

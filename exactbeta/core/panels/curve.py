@@ -67,9 +67,7 @@ class Point:
         y, y1 = exp(log_y), exp(log_y1)
         self.log_y, self.log_y1 = log_y, log_y1
         self.log_f = a * log_y + b * log_y1 - curve.log_beta
-        self.slack = 1e-14 * (curve.size - a * log_y - b * log_y1) + (
-            1e-9 if curve.whole else 0.01 + 2e-13 * (a + b)
-        )
+        self.slack = 1e-14 * (curve.size - a * log_y - b * log_y1) + (1e-9 if curve.whole else 0.01 + 2e-13 * (a + b))
         self.slope = a * y1 - b * y
         self.spread = (a + b) * y * y1
 
@@ -114,9 +112,7 @@ class Point:
             return 0, error
         log_speed = min(0, self.log_speed + radius + 1e-14 * abs(self.z))  # as |u''| ≤ u' ≤ 1
         turn = min(exp(log_speed), sum(exp(min(0, radius - abs(self.z + c))) for c in self.curve.shifts))
-        return log_speed, error * exp(log_speed) + (
-            abs(self.slope) + self.slope_error
-        ) * turn * radius * radius / 2
+        return log_speed, error * exp(log_speed) + (abs(self.slope) + self.slope_error) * turn * radius * radius / 2
 
     def curvature(self, radius: float) -> float:
         """A bound on the second derivative of the log density of z, in the complex disc of this radius."""

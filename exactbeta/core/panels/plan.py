@@ -16,9 +16,7 @@ def max_degree(bits: int) -> int:
     return bits * 7 // 8 + 12
 
 
-def degree(
-    weighted: Sequence[tuple[Point, float]], radius: float, slope: float, nats: float
-) -> tuple[float, float]:
+def degree(weighted: Sequence[tuple[Point, float]], radius: float, slope: float, nats: float) -> tuple[float, float]:
     """The terms that leave an error of exp(-nats), by Cauchy's estimate, and the disc (in radii) that shows it."""
     best = inf, _DISCS[-1]
     for disc in _DISCS:

@@ -16,7 +16,7 @@ from exactbeta.progress import Progress
 
 
 def check_bits(bits: int) -> None:
-    if bits > limits.INTEGRAL_DIGITS * math.log2(10) + 700:
+    if bits > limits.INTEGRAL_DIGITS * 7:  # twice the bits of that many digits, which a retry may ask for
         raise LimitError(
             f"this value needs integration, which is limited to {limits.INTEGRAL_DIGITS:,} digits; ask for fewer"
         )

@@ -16,8 +16,9 @@ from exactbeta.core.panels.curve import Curve, Point
 
 
 def working_bits(bits: int, terms: int, points: Sequence[Point]) -> int:
+    """Radii in power-series arithmetic grow by up to about a bit a term."""
     size = max((point.curve.a + point.curve.b + 1) * (abs(point.z) + 1) for point in points)
-    return bits + terms // 4 + guard_bits(size)
+    return bits + max(terms // 4, terms * 6 // 5 - 60) + guard_bits(size)
 
 
 class Density:
