@@ -12,6 +12,7 @@ from exactbeta.core.numbers import Number, Shapes
 from exactbeta.model import answers
 from exactbeta.model import questions as q
 from exactbeta.model.posterior import Variable, cases
+from exactbeta.progress import Progress
 
 
 class Integrals:
@@ -80,7 +81,11 @@ class Integrals:
         """∫ f_j Π F_l for each j; or the loss, ∫ F_j (1 - Π F_l) dx."""
         if (arms, loss) not in self._known:
             grid = self._grid(*(Arm(*arm) for arm in arms), *[Arm(1, 1)] * loss)
-            cdfs = [grid.running(j) for j in range(len(arms))]
+            cdfs = []
+            with Progress("quadrature", len(arms)) as progress:
+                for j in range(len(arms)):
+                    cdfs.append(grid.running(j))
+                    progress.advance()
             if loss:  # 1 - Π F is built up from the upper tails, so that it does not cancel
                 tails = [grid.running(j, from_right=True) for j in range(len(arms))]
                 others = _all_but_each(tails, lambda s, t: s + t - s * t, mp.zero)

@@ -16,7 +16,7 @@ from exactbeta.progress import Progress
 # The entries are integers, balls, or polynomials in the index at which the run starts.
 _Run: TypeAlias = tuple[Any, Any, Any]
 
-_BLOCK = 16
+_BLOCK = 32
 _STRIPPED = (128, 2048)
 
 
@@ -64,10 +64,9 @@ def _common_factor(count: int) -> fmpz:
 @cache
 def _new_factor(count: int, pairs: int) -> fmpz:
     """The part of a run's common factor that its shorter runs have not already lost."""
-    factor, short = _common_factor(count), _STRIPPED[0]
-    if count > short:
-        factor //= factor.gcd(_common_factor(short) ** (count // short))
-    return factor**pairs
+    lost = math.prod(_new_factor(short, pairs) ** (count // short) for short in _STRIPPED if short < count)
+    factor = _common_factor(count) ** pairs
+    return factor // factor.gcd(lost)
 
 
 class _Splitter:

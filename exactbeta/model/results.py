@@ -113,7 +113,7 @@ class Result:
         how = " and ".join(sorted({atom.method for atom in self.value.terms})) + " with a proved error bound"
         form = self.value.exact_form()
         if form and form.cost <= self.budget:
-            return f"closed form; decimals by {how}"
+            return f"exact form; decimals by {how}"
         return f"{how}; {reason}" if (reason := self._why_not_exact()) else how
 
     def as_dict(self, digits: int = 15) -> dict[str, str | None]:
@@ -165,7 +165,7 @@ class Result:
             top, bottom = map(numerals.digit_count, (self.value.constant.p, self.value.constant.q))
             return f"exactly a fraction of {top:,} digits over {bottom:,}"
         form = self.value.exact_form()
-        return "the closed form is long" if form and form.cost <= self.budget else self._why_not_exact()
+        return "the exact form is long" if form and form.cost <= self.budget else self._why_not_exact()
 
     def __repr__(self) -> str:
         parts, remark = self._display()

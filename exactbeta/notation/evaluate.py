@@ -138,7 +138,7 @@ class Scope:
             raise LimitError("a value here has more than 300,000 digits; look for a mistyped power or factorial")
         if value.nesting() > limits.NESTING:
             raise LimitError("this expression is too involved to evaluate; check it in parts")
-        self.spend(bits // 32 + 8 * len(value.terms))
+        self.spend(int((bits / 512) ** 1.4) + 8 * len(value.terms))
         return value
 
     def plus(self, u: Value, v: Value) -> Value:

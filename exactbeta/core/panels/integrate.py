@@ -16,7 +16,6 @@ from exactbeta.progress import Progress
 def integrate(curves: Sequence[Curve], targets: Sequence[int], bits: int) -> dict[int, arb]:
     """An enclosure of each target's integral, aiming at a relative radius of 2^-bits."""
     tail.check_bits(bits)
-    bits += 2
     cells = plan(curves, targets, bits)
     panels = [cell for cell in cells if cell.live]
     working = max(taylor.working_bits(bits, cell.terms, cell.points) for cell in panels)

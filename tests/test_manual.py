@@ -1,0 +1,70 @@
+"""Every example in the manual runs, and prints what the manual says."""
+
+import ast
+import doctest
+import json
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import exactbeta
+from exactbeta.cli import main
+from exactbeta.mistakes import MISTAKES
+from exactbeta.model.typed import read_question
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+PAGES = [ROOT / "README.md", *sorted(EXAMPLES.glob("*.md"))]
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_page(page):
+    session = "".join(blocks(page, "pycon")).replace("\n\n", "\n<BLANKLINE>\n")
+    assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, page.name, None, 0)).failed
+    for command, output in re.findall(
+        r"\$ exactbeta (.*)\n((?:[^$].*\n|\n)*?)(?=\$ |\Z)", "".join(blocks(page, "console"))
+    ):
+        assert CliRunner().invoke(main, shlex.split(command)).output == output
+    for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / link).exists()
+
+
+def test_the_tables_are_complete_and_true():
+    assert all(f"`{name}`" in (EXAMPLES / "checking.md").read_text("utf-8") for name in MISTAKES)
+    questions = re.findall(r'`"(.*?)"`', (EXAMPLES / "command-line.md").read_text("utf-8"))
+    assert len(questions) > 15 and all(repr(read_question(question)) for question in questions)
+
+
+@pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.py")), ids=lambda script: script.name)
+def test_script(script, capsys):
+    runpy.run_path(str(script))
+    assert capsys.readouterr().out
+
+
+def test_every_cell_of_the_notebook_is_typeset():
+    cells, names = json.loads((EXAMPLES / "lecture.ipynb").read_text("utf-8"))["cells"], {}
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        body = ast.parse("".join(cell["source"])).body
+        last = body.pop() if isinstance(body[-1], ast.Expr) else None
+        exec(compile(ast.Module(body, []), "cell", "exec"), names)
+        if last:
+            shown = eval(compile(ast.Expression(last.value), "cell", "eval"), names)
+            assert any(getattr(shown, f"_repr_{kind}_", str)() for kind in ("latex", "markdown", "png"))
+
+
+@pytest.mark.parametrize("name", exactbeta.__all__)
+def test_help_has_an_example(name):
+    assert ">>>" in getattr(exactbeta, name).__doc__
