@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from types import ModuleType
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from exactbeta.notation.printers import harmless, plain
 from exactbeta.notation.tree import Chain, Expr, Term, expr
@@ -127,5 +127,5 @@ class Displayable:
     def _repr_markdown_(self) -> str:
         return self.render("markdown")
 
-    def _repr_pretty_(self, printer: object, cycle: bool) -> None:
-        printer.text(repr(self))  # type: ignore[attr-defined]
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))

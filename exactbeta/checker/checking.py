@@ -22,6 +22,7 @@ from exactbeta.model.asking import question_of, results_of
 from exactbeta.model.formula import Formula
 from exactbeta.model.results import Result
 from exactbeta.notation import numerals, parser, printers
+from exactbeta.notation.builder import ParseError, relation
 from exactbeta.notation.tree import Expr, Num, expr, walk
 
 
@@ -92,11 +93,11 @@ def _sides(statement: lines.Statement, marker: Marker) -> list[Side]:
         marker.problem.spend(20 + len(member.text) // 2)
         try:
             readings = parser.readings(_with_differential(member.text))
-        except parser.ParseError as error:
+        except ParseError as error:
             marker.report(member.line, "unread", (f"{error.summary}.",))
             continue
         terms = getattr(readings[0].tree, "terms", ()) if len(member.starts) > 1 else ()
-        sign = parser.relation(member.sign) if sides or statement.members[0].sign else ""
+        sign = relation(member.sign) if sides or statement.members[0].sign else ""
         sides.append(Side(sign, readings, member.line, member.lines_of_terms()[: len(terms)]))
     if statement.in_sentence and sides:
         numbered = len(sides) > 1 and isinstance(sides[0].tree, Num) and not tolerance.is_decimal(sides[0].tree)
@@ -113,7 +114,7 @@ def _with_differential(text: str) -> str:
 def _is_claim(statement: lines.Statement) -> bool:
     """Prose mentions mathematics without claiming anything, as in "for j = 2, 3, 4" or "the event X > Y"."""
     members = statement.members
-    if not {parser.relation(member.sign) for member in members} & {"=", "≈", "~"}:
+    if not {relation(member.sign) for member in members} & {"=", "≈", "~"}:
         return not statement.words
     if len(members) != 2:
         return True

@@ -29,7 +29,7 @@ def of(answer: Result) -> list[tuple[Result, dict[Sym, Number]]]:
         x for rate in question.rates for v in rate.variables for x in v.shapes if inputs.is_symbolic(x)
     ]
     symbols = sorted({s for x in shapes for s in x.free_symbols}, key=str)
-    found = []
+    found: list[tuple[Result, dict[Sym, Number]]] = []
     for sample in _SAMPLES:
         values = {s: sample[i % len(sample)] for i, s in enumerate(symbols)}
         # A symbol that is subtracted, as in trials - successes, must be the smaller.
@@ -44,7 +44,7 @@ def of(answer: Result) -> list[tuple[Result, dict[Sym, Number]]]:
                 {symbol(s.name): k for s, k in values.items()},
             )
         )
-    return found  # type: ignore[return-value]
+    return found
 
 
 def _shape(x: Any, values: dict[Any, int]) -> Any:

@@ -254,11 +254,10 @@ class Marker:
 
     def _names_other_rate(self, left: Expr, right: Expr) -> bool:
         """A bare f or F may be introduced as either rate's."""
-        name = getattr(left, "name", "")
-        if name in ("f", "F") and not getattr(left, "sub", "") and name not in self.problem.bare:
+        if isinstance(left, Sym | Call) and left.name in {"f", "F"} - self.problem.bare.keys() and not left.sub:
             for tag in self.problem.names.tags:
-                if self.fits(replace(left, sub=tag), "=", right):  # type: ignore[call-arg]
-                    self.problem.bare[name] = tag
+                if self.fits(replace(left, sub=tag), "=", right):
+                    self.problem.bare[left.name] = tag
                     return True
         return False
 

@@ -16,7 +16,7 @@ from exactbeta.progress import Progress
 # The entries are integers, balls, or polynomials in the index at which the run starts.
 _Run: TypeAlias = tuple[Any, Any, Any]
 
-_BLOCK = 32
+_BLOCK = 16
 _STRIPPED = (128, 2048)
 
 

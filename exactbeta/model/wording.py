@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from exactbeta.core.numbers import Number
 from exactbeta.document import Phrase, listed, phrase
@@ -17,9 +18,9 @@ from exactbeta.notation.tree import Chain, Expr, Neg, Sym, add, call, chain, pro
 FUTURE = Sym("S")
 
 
-def written(*values: object) -> list[Expr]:
+def written(*values: Any) -> list[Expr]:
     """Shapes or other inputs, as numbers in one style or as formulas."""
-    numbers = iter(numerals.typed(*(x for x in values if not is_symbolic(x))))  # type: ignore[arg-type]
+    numbers = iter(numerals.typed(*(x for x in values if not is_symbolic(x))))
     return [numerals.formula(x) if is_symbolic(x) else next(numbers) for x in values]
 
 
@@ -101,8 +102,8 @@ def condition(event: q.Question, names: Names) -> Expr:
         case q.Within(_, low, None, strict) if low is not None:
             return chain(x, _sign(True, strict), _number(low))
         case q.Within(_, low, high, strict_low, strict_high) if high is not None:
-            start = [] if low is None else [_number(low), _sign(False, strict_low)]
-            return chain(*start, x, _sign(False, strict_high), _number(high))  # type: ignore[arg-type]
+            upper = x, _sign(False, strict_high), _number(high)
+            return chain(*upper) if low is None else chain(_number(low), _sign(False, strict_low), *upper)
         case q.Successes(_, patients, low, high):
             if low == high:
                 return chain(FUTURE, low)
