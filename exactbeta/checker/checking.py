@@ -43,7 +43,7 @@ def check(subject: Any, answer: Any, places: int | None = None) -> Verdict:
     """
     truth, *others = results_of(subject, "check")
     if others:
-        raise UsageError('check one result at a time, as in check(trial.best()["A"], ...)')
+        raise UsageError('check one result at a time: an arm, as in trial.best()["A"], or an interval\'s .low or .high')
     if places is not None:
         inputs.integer(places, "places", 0, limits.DIGITS)
     verdicts = []
@@ -144,9 +144,12 @@ def _check_text(text: str, problem: Problem, truth: Result, places: int | None) 
         if statement.words.startswith("|"):
             message = "a table does not say what its cells equal; write each value as an equation."
             marker.report(statement.members[0].line, "unread", (message,))
+        elif "posterior" in statement.words and re.fullmatch(r"(?i)beta ?\([^()]*\)", statement.members[0].text):
+            for side in _sides(statement, marker):
+                marker.posterior(side, statement.words)
     # A mention counts if the next line carries it on, or if it is all there is, as in "I get 53/70".
     carried = {s.members[0].line - 1 for s in found if s.members[0].sign and not s.in_sentence}
-    lone = len(mentions) == 1 and not any(map(_is_claim, found))
+    lone = len(mentions) == 1 and not any(map(_is_claim, found)) and not re.search(r"not\b|n.t\b", mentions[0].words)
     counted = {
         id(s)
         for s in mentions
@@ -165,7 +168,13 @@ def _check_text(text: str, problem: Problem, truth: Result, places: int | None) 
             candidates.append(thread)
     final = conclusion.final_thread(candidates, marker)
     for thread in marker.threads:
-        alone = not thread.links and thread is not final and thread.name is None and thread not in mentioned
+        alone = (
+            not thread.links
+            and thread is not final
+            and thread.name is None
+            and not thread.bound
+            and thread not in mentioned
+        )
         compound = len(list(walk(thread.head))) > 3 and not problem.has_label(thread.head)
         if alone and compound and not marker.fits(thread.head, "=", problem.label):
             marker.report(thread.last.line, "unread", ("it does not say what it equals; add an = sign.",))

@@ -48,13 +48,16 @@ def judge(node: Expr, problem: Problem, truth: Result, places: int | None) -> Ve
         fit = "It agrees as far as it goes" if agrees else "It does not agree even so far"
         summary = phrase("{} is too coarse to judge. {}; give at least two significant digits.", node, fit)
         return Verdict(None, summary, mistakes=() if agrees else _fits(value, Real.of(0), problem))
+    precision = "at the precision given" if places is None else f"to {places} decimal places"
     if agrees:
         return Verdict(
             True,
-            phrase("{} {} agrees with that at the precision given.", truth.sentence(), _capital(brief(node))),
+            phrase("{} {} agrees with that {}.", truth.sentence(), _capital(brief(node)), precision),
         )
 
     summary = phrase("The answer is {}, not {}.", right, brief(node))
+    if isinstance(node, Num) and tolerance.close(literal(node), truth.value, tolerance.slack(node, problem)):
+        return Verdict(False, summary, remarks=((f"It is right as far as it goes, but must be right {precision}.",),))
     found = _of_form(number, node, problem, truth.value)
     # Two digits would match one of a dozen mistakes by chance about one time in eight.
     telling = number is None or tolerance.significant_digits(number) >= 3 or tolerance.places(number) >= 3

@@ -18,6 +18,7 @@ from exactbeta.model.results import result
 from exactbeta.notation.tree import (
     ONE,
     Add,
+    Call,
     Expr,
     Frac,
     Mul,
@@ -66,7 +67,13 @@ def locate(left: Expr, right: Expr, problem: Problem) -> list[tuple[int | None, 
     """For each slip: the term of `right` that holds it, a part of `left`, and what wrongly replaced that."""
     before, after = _terms(left, problem), right.terms if isinstance(right, Add) else [right]
     wrong = _differing(before, after, problem) if len(before) == len(after) else []
-    if not wrong or len(wrong) > max(1, len(after) / 2) + (len(after) == 3):
+    if len(wrong) > max(1, len(after) / 2) + (len(after) == 3):
+        # Most terms differ. If the first was worked out part for part, its first wrong part shows why.
+        olds, news = _factors(before[0]), _factors(after[0])
+        inner = _differing(olds, news, problem) if len(olds) == len(news) > 1 else []
+        calls = [i for i in inner if isinstance(olds[i], Call) and not isinstance(news[i], Call)]
+        return [(0, olds[calls[0]], news[calls[0]])] if calls else [(None, left, right)]
+    if not wrong:
         return [(None, left, right)]
     found: list[tuple[int | None, Expr, Expr]] = []
     for i in wrong:

@@ -11,6 +11,7 @@ from exactbeta.core import series
 from exactbeta.core.numbers import Number, whole
 from exactbeta.core.real import Real
 from exactbeta.errors import InputError, LimitError
+from exactbeta.mistakes.in_counts import prior_of
 from exactbeta.model import questions as q
 from exactbeta.model import wording
 from exactbeta.notation import printers
@@ -48,6 +49,10 @@ class Problem(Quantities):
                 claimed[name] = meaning
             elif isinstance(name, Sym) and not self.knows(name) and name.name not in "nxyijk":
                 self.definitions[name] = meaning
+        priors = [prior_of(v) for rate in self.question.rates for v in rate.variables]
+        opening = tuple(self.number(claimed[x]) for x in map(Sym, "ab") if x in claimed)
+        if opening in priors and all(opening != v.shapes for rate in self.question.rates for v in rate.variables):
+            self.letters = {}  # the writer's a and b are the prior's
         if len(self.letters) == 4 and len(claimed) > 1:
             a, b, c, d = self.letters.values()
             for shapes in ([a, b, c, d], [c, d, a, b]):
@@ -106,7 +111,7 @@ class Problem(Quantities):
     def _is_function(self, node: Sym) -> bool:
         """Whether this is a function written without its argument, as in f F."""
         own = any(isinstance(head, Call) and head.name == node.name for head in self.definitions)
-        return own or (node.name in "fF" and (node.sub in self.tags or not node.sub))
+        return own or (node.name in "fF" and node not in self.definitions and (node.sub in self.tags or not node.sub))
 
     def _indexed(self, node: Sym) -> bool:
         """Whether this is t₃, and a general term t_j has been given."""
@@ -159,6 +164,8 @@ class Problem(Quantities):
         if node == Sym("n") and len(self.letters) == 4:
             a, b, c, d = self.letters.values()
             return Real.of((c + d if whole(c, d) else a + b) - 1)
+        if node == Sym("K"):
+            return Real.of(len(self.question.rates))
         if node == Sym("h") and len(self.letters) == 4:
             return series.step_size(*self.letters.values()).simplest()
         return self.answer if node in (Sym("p"), Sym("q")) else super().symbol(node)
@@ -187,6 +194,6 @@ class Problem(Quantities):
                 continue
             if symbol in self.definitions and Sym(symbol.sub) not in INDICES:
                 found |= self.unknowns(self.definitions[symbol], depth + 1) if depth < 3 else set()
-            elif Sym(symbol.sub) not in INDICES and symbol.name not in "nhpq":
+            elif Sym(symbol.sub) not in INDICES and symbol.name not in "nhpqK":
                 found.add(symbol)
         return found

@@ -54,6 +54,7 @@ class Quantities(Scope):
             self.rates |= {Sym(tag): rate for tag in (*"XYZ"[j : j + 1], *"AB"[j : j + 1])}
         self.tags |= {tag: j for j, tag in enumerate(names.tags)}
         self.rates |= {Sym(letter, tag): question.rates[j] for tag, j in self.tags.items() for letter in "θp"}
+        self.rates |= {Sym(rate.name): rate for rate in question.rates if rate.name and rate.name in "ABCDEFGH"}
         self.rates |= dict(zip(names.symbols, question.rates))
 
     def name_rate(self, name: Sym, rate: Marginal) -> None:
@@ -101,7 +102,8 @@ class Quantities(Scope):
             return self._ask(q.Quantile(self.question.rates[:1], inputs.probability(self.number(args[0]), "p")))
         reader = Reader(self.rates, self)
         if isinstance(self.question, q.Successes) and isinstance(self.question.rate, Rate):
-            reader.rates[wording.FUTURE] = self.question.rate.future(self.question.patients)
+            future = self.question.rate.future(self.question.patients)
+            reader.rates |= {x: future for x in free_symbols(node) if x.name.isupper() and x not in self.rates}
         match name, args:
             case "P", (Chain((x, y), ("=",)),) if x in self.rates and y in self.rates:
                 weak, strict = (reader.event(Chain((x, y), (sign,))) for sign in "≥>")

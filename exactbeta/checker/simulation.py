@@ -13,6 +13,7 @@ from exactbeta.model import inputs
 from exactbeta.model import questions as q
 from exactbeta.model.asking import question_of, results_of
 from exactbeta.model.groups import Interval, PerArm
+from exactbeta.model.trial import Trial
 from exactbeta.notation.printers import legible
 from exactbeta.progress import Progress
 
@@ -47,7 +48,7 @@ def simulate(subject: Any, draws: int = 100_000, seed: int | None = None) -> Any
     questions = [subject] if isinstance(subject, q.Event) else [question_of(r) for r in results_of(subject, "simulate")]
     count = inputs.integer(draws, "draws", 2, limits.DRAWS)
     found = estimates(questions, count, None if seed is None else inputs.integer(seed, "seed", 0, 2**128))
-    if isinstance(subject, PerArm):
+    if isinstance(subject, PerArm | Trial):
         return dict(zip(subject, found))
     return tuple(found) if isinstance(subject, Interval) else found[0]
 
@@ -85,4 +86,6 @@ def estimates(questions: Sequence[q.Question], count: int, seed: int | None) -> 
             mean += shift * (size / done)
             progress.advance()
     errors = np.sqrt(squares / (count - 1) / count)
+    if isinstance(first, q.Event):  # all or none of the draws is no proof of certainty
+        errors = np.maximum(errors, 1 / count)
     return [Simulation(float(m), float(e), count) for m, e in zip(mean, errors)]

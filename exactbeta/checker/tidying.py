@@ -13,7 +13,7 @@ _VALUE = r"[\d.½⅓⅔¼¾\\](?:[^\sA-Za-z\\]|\\[a-z]{1,9}\b| [-+*/%] ?){0,60}?
 _INTEGRAL = r"(∫|\b[Ii]nt(?:egral)?\b)"
 _LIMITS = r"(?:from ([\d./]+) to ([\d./]+)|(?:over|on) [\[(]([\d./]+), ?([\d./]+)[\])])"
 _ARROWS = r"={1,3}>|(?<!\d)-{1,3}>|<-{1,3}(?!\d)|(?<!\d)→|[←⇒⟹∴#✓✔✗?]|//|\\(?:Rightarrow|implies|therefore)"
-_ABOUT = r"(?:,? (?:which |that )?is|[,=])? ?\(?(?<!\\)\b(?:about|approx(?:imately|\.)?|roughly)"
+_ABOUT = r"(?:,? (?:which |that )?is|[,=])? ?\(?(?<!\\)\b(?:about|approx(?:imately|\.)?|roughly|exactly(?= \d+/))"
 _IS = r"(?<=[\d)%]|\b[a-dnP]),? (?:which |that )?(?:is equal to|equals|is|gives|or|i\.?e\.?)"
 _ANSWER = r"\b(?:answer|ans|result|prob(?:ability)?) ?(?:is\b:?|[:=]|(?=[≈~]))|^ *(?:final )?ans(?:wer)?\b"
 
@@ -25,6 +25,9 @@ _MARKUP = [
     (r" {4,}", "   "),
     (r"₀ˣ", "_0^x "),
     (r"ℙ", "P"),
+    (r"\bP\(Y_?\{?(?:\\mathrm\{| )?(?:new|next)[ }]*= ?1(?:[^()]{0,40}= ?(\w+))?[^()]{0,9}\)", r"P(success \1)"),
+    (r"(?i),? \(?to \d+ (?:decimal places?|significant (?:figures|digits)|sig\.? figs?)\)?", ""),
+    (r"^(\d+) out of (\d+)\.?$", r"\1/\2"),
     (r"(?<=\)) (?=\w{1,12} ?~)", "; "),
     (r"\bw/(?= )", "with"),
     (r"\](?: evaluated| ?\|)(?= from|_)", "]"),

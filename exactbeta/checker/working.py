@@ -15,8 +15,9 @@ from exactbeta.checker.locating import Slips, complaint, locate
 from exactbeta.checker.problem import INDICES, Problem
 from exactbeta.checker.verdict import Finding
 from exactbeta.core.real import Real
-from exactbeta.document import Phrase, phrase
+from exactbeta.document import Phrase, listed, phrase
 from exactbeta.errors import InputError, LimitError
+from exactbeta.mistakes.in_counts import prior_of
 from exactbeta.model import wording
 from exactbeta.model.typed import Reader
 from exactbeta.notation.evaluate import Undefined, Unknown, shown
@@ -54,6 +55,8 @@ class Thread:
     links: int = 0
     name: Expr | None = None
     """The name that it defines."""
+    bound: bool = False
+    """Whether it is only one side of an inequality."""
 
 
 class Marker:
@@ -95,24 +98,43 @@ class Marker:
             with self.guarded(first.line):
                 self._distribution(first.tree, rest, words)
             return None
-        elif rest and rest[0].sign in "=≈" and self._is_new_name(first.tree):
+        elif rest and rest[0].sign in "=≈" and self._is_new_name(first.tree, rest[0].tree):
             thread = self._start(rest.pop(0))
             thread.name = first.tree
         else:
             thread = self._start(first)
+        opening = thread
         for side in rest:
+            if side.sign in "<>≤≥":  # what follows an inequality is a chain of its own
+                with self.guarded(side.line):
+                    self._inequality(thread.last.tree, side, doubtful)
+                thread.bound = not thread.links
+                thread = self._start(side)
+                thread.bound = True
+                continue
             with self.guarded(side.line):
                 side = self._link(thread, side, doubtful)
             thread.last, thread.links = side, thread.links + 1
-        if not thread.links:
-            with self.guarded(thread.last.line), suppress(Unknown), self._sampled([thread.head], 0):
-                self.problem.value(thread.head)
-        if thread.name is not None:
-            alias = isinstance(thread.head, Call) and thread.head.name == "P" and not thread.links
-            self.problem.define(thread.name, thread.last.tree, alias)
-        return thread
+        if not opening.links:
+            with self.guarded(opening.last.line), suppress(Unknown), self._sampled([opening.head], 0):
+                self.problem.value(opening.head)
+        if opening.name is not None:
+            alias = isinstance(opening.head, Call) and opening.head.name == "P" and not opening.links
+            self.problem.define(opening.name, opening.last.tree, alias)
+        return None if opening.bound and opening.name is None else opening
 
-    def _is_new_name(self, node: Expr) -> bool:
+    def _inequality(self, left: Expr, side: Side, doubtful: bool) -> None:
+        """One between numbers is a claim; one such as 0 < x < 1 or X > Y is only a condition."""
+        problem, sides = self.problem, (left, side.tree)
+        condition = any(
+            problem.unknowns(x) or (not isinstance(x, Call) and free_symbols(x) & problem.rates.keys()) for x in sides
+        )
+        if not condition and not doubtful and not self._holds(left, side.sign, side.tree):
+            self.report(side.line, "wrong", phrase("{} {} {} is false.", brief(left), side.sign, brief(side.tree)))
+
+    def _is_new_name(self, node: Expr, meaning: Expr) -> bool:
+        if isinstance(node, Sym) and node.name == "f" and not free_symbols(meaning):
+            return True  # a number of failures, not a density
         if isinstance(node, Call):
             return not self.problem.knows(node) and all(isinstance(arg, Sym) for arg in node.args)
         return isinstance(node, Sym) and not self.problem.knows(node)
@@ -138,6 +160,20 @@ class Marker:
         self.threads = [*(t for t in self.threads if t is not chosen), chosen]
         return chosen
 
+    def posterior(self, side: Side, words: str) -> None:
+        """A sentence that calls a distribution the posterior."""
+        rates = self.problem.question.rates
+        known = [v.shapes for rate in rates for v in rate.variables]
+        priors = [prior_of(v) for rate in rates for v in rate.variables] * ("prior" in words)
+        with self.guarded(side.line):
+            if (
+                isinstance(side.tree, Call)
+                and known
+                and Reader({}, self.problem).shapes(side.tree) not in known + priors
+            ):
+                truth = listed([wording.beta(*shapes) for shapes in known[:3]], "or")
+                self.report(side.line, "wrong", phrase("the posterior is {}, not {}.", truth, side.tree))
+
     def _distribution(self, name: Sym, sides: Sequence[Side], words: str) -> None:
         """X ~ Beta(3, 2) names a rate; for a name that the question fixes, it is a claim."""
         problem = self.problem
@@ -151,8 +187,12 @@ class Marker:
                     phrase("those shapes make {}, not {}.", wording.beta(*before), side.tree),
                 )
         own = problem.rates.get(name)
-        matching = [r for r in (own, *rates) if r and any(v.shapes == stated[0] for v in r.variables)]
-        priors = {(1, 1)} | {v.history.prior for rate in rates for v in rate.variables if v.history}
+        matching = [
+            r
+            for r in ([own] if own and own.name else (own, *rates))
+            if r and any(v.shapes == stated[0] for v in r.variables)
+        ]
+        priors = {prior_of(v) for rate in rates for v in rate.variables}
         if matching:
             problem.name_rate(name, matching[0])
         elif own and len(own.variables) == 1 and "prior" not in words and stated[0] not in priors:
@@ -204,13 +244,6 @@ class Marker:
         """Judge one link, and return its right side in the reading that was used."""
         sign = "≈" if side.sign == "~" else side.sign
         left, right = thread.last.tree, side.tree
-        if sign in "<>≤≥":
-            symbols = free_symbols(left) | free_symbols(right)
-            general = self.problem.unknowns(left + right) or symbols & {*VARIABLES, *self.problem.rates}
-            if not general and not doubtful and not self._holds(left, sign, right):
-                self.report(side.line, "wrong", phrase("{} {} {} is false.", brief(left), sign, brief(right)))
-            thread.head = thread.truth = right
-            return side
         pairs = list(itertools.product(thread.last.readings, side.readings))
         for before, after in pairs if len(pairs) > 1 else ():
             if self.fits(before.tree, sign, after.tree):

@@ -32,6 +32,8 @@ def _counts(arms: tuple[str, ...]) -> dict[str, dict[str, int]]:
         tally = counts.setdefault(name.strip(), {"successes": 0, "failures": 0})
         for side, count in zip(tally, outcomes):
             tally[side] += count
+    if len(counts) < 2:
+        raise InputError("give at least two arms with different names, as in --arm A=4/6 --arm B=2/6")
     return counts
 
 

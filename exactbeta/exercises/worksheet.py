@@ -37,7 +37,9 @@ class Worksheet(Displayable):
         self.problems: tuple[Problem, ...] = tuple(
             problem
             for item in (problems.values() if hasattr(problems, "values") else problems)
-            for problem in ([item] if isinstance(item, Problem) else map(own_problem, results_of(item, "set")))
+            for problem in (
+                [item] if isinstance(item, Problem) else map(own_problem, results_of(item, "make a problem of"))
+            )
         )
         if not self.problems:
             raise InputError("a worksheet needs at least one problem")

@@ -50,6 +50,8 @@ class Derivation(Displayable, Sequence[Step]):
     @overload
     def __getitem__(self, index: slice) -> Derivation: ...
     def __getitem__(self, index: int | slice) -> Step | Derivation:
+        if isinstance(index, int) and not -len(self) <= index < len(self):
+            raise IndexError(f"this derivation has {len(self)} steps, indexed from 0")
         return replace(self, steps=self.steps[index]) if isinstance(index, slice) else self.steps[index]
 
     @property

@@ -84,9 +84,11 @@ def _trial(trial: Trial, method: str | None, detail: str, length: Length) -> Der
     results = list(trial.best().values())
     *steps, ranking = _solution(results, names, method, length)
     steps = [*_opening(question_of(results[0]), names), *steps, replace(ranking, title="Which arm is best")]
+    if any(rate.symbolic for rate in trial.rates):
+        return assemble(("The trial, step by step",), steps, detail)
     allocation = trial.allocation()
     success = trial.predictive(allocation)
-    if (policy := question_of(success)).rate.draws is None and not policy.rate.symbolic:
+    if (policy := question_of(success)).rate.draws is None:
         assert isinstance(policy, q.Policy)
         if simple := independent(trial.rates):
             steps.append(decisions.thompson(names, dict(enumerate(policy.shares)), length))

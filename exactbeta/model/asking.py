@@ -73,13 +73,17 @@ def results_of(subject: Any, verb: str, exact: bool | None = None) -> list[Resul
     """What `explain`, `verify` and their like were given, as results that have questions."""
     if isinstance(subject, q.Event):
         return [ask(subject, exact)]
+    if hasattr(subject, "best"):  # a trial stands for its best-arm probabilities
+        subject = subject.best(exact)
     if isinstance(subject, PerArm | Interval):
         return list(subject.values() if isinstance(subject, PerArm) else subject)
     if isinstance(subject, Result) and subject.question is not None:
         return [subject]
     if isinstance(subject, Result):
         raise UsageError(f"arithmetic on a result leaves no question to {verb}; pass the result itself")
-    raise UsageError(f"{verb} needs a result or an event, such as P(X > Y) or trial.best(), not {quoted(subject)}")
+    raise UsageError(
+        f"cannot {verb} a {type(subject).__name__}; give a result or an event, such as P(X > Y) or trial.best()"
+    )
 
 
 def question_of(answer: Result) -> q.Question:

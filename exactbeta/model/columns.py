@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from exactbeta.errors import InputError, quoted
 
 _EITHER = "success response responded converted conversion event death cured improved"
+_ADVERSE = "death", "deaths", "died", "event", "events"
 _USUAL = {
     "arm": "arm arms treatment trt tx group variant variation condition therapy drug armname treatmentarm "
     "treatmentgroup testgroup studyarm",
@@ -79,6 +80,16 @@ def find_columns(header: Sequence[str], named: dict[str, str | None]) -> Columns
     if trials is not None and not named["trials"]:
         raise weights_unclear(header[outcome], header[trials])
     return Columns(header, arm, outcome, trials=trials)
+
+
+def check_direction(columns: Columns, named: dict[str, str | None]) -> None:
+    """A column of deaths is not taken for successes, with the highest rate best, unless the user names it."""
+    for role, i in (("outcome", columns.outcome), ("successes", columns.successes)):
+        if i is not None and not named[role] and _key(columns.header[i]) in _ADVERSE:
+            raise InputError(
+                f"{quoted(columns.header[i])} may be a bad outcome; if so, give higher_is_better=False "
+                f"(--lower-is-better), and if not, name the column with {option(role)}"
+            )
 
 
 def weights_unclear(outcome: str, trials: str) -> InputError:

@@ -57,7 +57,8 @@ def document(rates: Sequence[Marginal], highest: bool, notes: Sequence[str]) -> 
     questions: list[q.ArmQuestion] = [q.Mean(arms, 0, highest), q.Mean(arms, 0, highest, True)]
     if not symbolic:
         questions.insert(0, q.Best(arms, 0, highest))
-    if not symbolic and rates[0].draws is None and not independent(rates):
+    sampled = rates[0].draws is not None
+    if not symbolic and (sum(ask_every_arm(questions[0]).values()) > 1 + 1e-12 if sampled else not independent(rates)):
         questions.append(q.Allocation(arms, 0, highest, "thompson", "uniform"))
     for question in questions:
         results = list(ask_every_arm(question, exact=False).values())

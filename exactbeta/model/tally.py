@@ -38,7 +38,9 @@ class Tally:
     def arm(self, cell: str, row: int) -> Arm:
         name = " ".join(cell.split())
         if not name or name in ("NA", "#N/A"):
-            raise InputError(f"row {row} has no arm; fill it in or remove the row")
+            raise InputError(
+                f"row {row} has no arm{f' ({name} means missing)' * bool(name)}; name one or remove the row"
+            )
         arm = self.arms.setdefault(name.casefold(), Arm(name, row))
         if name != arm.name and (note := f"{quoted(name)} was read as arm {quoted(arm.name)}.") not in self.notes:
             self.notes.append(note)
@@ -73,6 +75,8 @@ def tally(rows: Rows, columns: Columns, success: Any, failure: Any, guessed: boo
         if success is not None or failure is not None:
             raise InputError(f"success= is for a row per patient; name that column with {option('outcome')}")
         _by_arm(counted, rows, columns, guessed)
+        if columns.successes is not None:
+            counted.notes.append(f"Column {quoted(columns.header[columns.successes])} holds the successes.")
     else:
         _by_patient(counted, rows, columns, columns.outcome, _values(success), _values(failure))
     if not counted.arms:
@@ -132,6 +136,11 @@ def _meanings(values: set[str], yes: set[str], no: set[str]) -> dict[str, str]:
         good, bad = yes, no
     if bool(yes) != bool(no):  # one side is named, so a single other value must be the other side
         others = values - (good if yes else bad)
+        if len(others) == 1 and others == values and not others <= _YES | _NO:
+            raise InputError(
+                f"the outcome {quoted(min(yes | no))} never occurs, only {quoted(min(others))}; check its spelling, "
+                "or name both with success= and failure= (--success, --failure)"
+            )
         if len(others) == 1:
             good, bad = (good, others) if yes else (others, bad)
     return {value: "successes" if value in good else "failures" if value in bad else "unknown" for value in values}

@@ -249,12 +249,15 @@ class Trial(Displayable):
         higher_is_better: bool = True,
         **columns: Any,
     ) -> Trial:
-        from exactbeta.model.columns import find_columns, roles
+        from exactbeta.model.columns import check_direction, find_columns, roles
         from exactbeta.model.tally import tally
 
         named = roles(columns)
         header, rows = read(named)
-        counted = tally(rows, find_columns(header, named), success, failure, guessed=not named["successes"])
+        found = find_columns(header, named)
+        if higher_is_better and success is None and failure is None:
+            check_direction(found, named)
+        counted = tally(rows, found, success, failure, guessed=not named["successes"])
         arms = counted.arms.values()
         counts = {arm.name: {"successes": arm.successes, "failures": arm.failures} for arm in arms}
         trial = cls.from_counts(counts, prior, higher_is_better)

@@ -221,6 +221,9 @@ class Builder:
                 return Over("Σ", index, body, (low, stop))
         raise self._fail("a sum starts with its index, as in j=2", token)
 
+    def _over_arms(self, _: Token, index: Token, body: Expr) -> Expr:
+        return Over("Σ", Sym(str(index)), body, (tree.ONE, Sym("K")))
+
     def _bounds(self, *parts: Any) -> tuple[Expr, ...]:
         if len(parts) == 2:
             return parts

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from exactbeta.document import Document
-from exactbeta.errors import InputError, quoted
+from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.render import text
 
 # Each is a module of this package with `fragment(document)` and `page(document)`.
@@ -45,6 +45,8 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 
 def save(document: Document, path: str | os.PathLike[str], format: str | None = None) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"save needs the path of a file, not {quoted(path)}")
     write(Path(path), to_bytes(document, format or format_of(path)))
 
 

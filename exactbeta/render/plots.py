@@ -153,7 +153,7 @@ def _mark(axes: Any, results: Sequence[Result], rate: Marginal, x: Any) -> str:
             linewidth=1,
         )
     if ends:
-        inside = x.clip(max(ends[0], x[0]), min(max(ends), x[-1]))
+        inside = x.clip(max(ends[0], x[0]), min(max(ends), x[-1])).clip(x[0], x[-1])
         axes.fill_between(inside, curves.density(rate, inside), color=_COLOURS[0], alpha=0.3, linewidth=0)
     if len(results) > 1:
         return f"Interval from {shown[0]} to {shown[1]}"

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from exactbeta import Beta, ExactBetaError, P, check
+from exactbeta import Beta, ExactBetaError, P, Trial, check
 from tests.checker import fuzzing
 
 R = P(Beta(3, 2) > Beta(2, 3))
@@ -64,6 +64,15 @@ def test_a_slip_is_followed_through_and_a_second_is_found():
         ("P(Y>X) = 17/70\nP(X>Y) = 1 - 17/70 = 53/70", True, None),
         ("B(5,4) = 1/281\nP(X>Y) = 53/70", False, 1),
         ("B(5,4) = 1/280", None, None),
+        ("P(X>Y) = 53/70 > 1/2", True, None),
+        ("P(X>Y) = 0.757 > 0.5, so X is probably better", True, None),
+        ("P = 53/70\n0 < 53/70 < 1", True, None),
+        ("P(X>Y) > 53/70", False, 1),
+        ("P(X>Y) < 0.757", False, 1),
+        ("It is not 53/70", None, None),
+        ("0.757 to 3 decimal places", True, None),
+        ("0.757 (exactly 53/70)", True, None),
+        ("53 out of 70", True, None),
         ("t = 3 @ 4\nP(X>Y) = 53/70", None, None),
         ("9/35 + 2/7 + 3/15\n53/70", None, None),
         ("P(X>Y) = 53/70\nw = 1/0", False, 2),
@@ -74,6 +83,31 @@ def test_a_slip_is_followed_through_and_a_second_is_found():
 def test_verdicts(text, correct, line):
     verdict = check(R, text)
     assert (verdict.correct, verdict.line) == (correct, line)
+
+
+TWO = Trial.from_counts({"A": "4/6", "B": "2/6"})
+THREE = Trial({"A": Beta(3, 2), "B": Beta(2, 3), "C": Beta(2, 2)})
+MIRRORED = Trial([Beta(2, 1), Beta(1, 2)])
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "line"),
+    [
+        (TWO.means()["A"], "s=4, f=2\nm_A = (1+s)/(2+s+f) = 5/8", None),
+        (TWO.means()["A"], "a=1, b=1, s=4, f=2\n(a+s)/(a+b+s+f) = 5/8", None),
+        (TWO.means()["A"], "P(Y_new = 1 | H) = 5/8", None),
+        (TWO.means()["A"], "Posterior: Beta(5,3)\nP = 5/8", None),
+        (TWO.means()["A"], "Posterior: Beta(4,2)\nP = 5/8", 1),
+        (TWO.best()["A"], "θ_A ~ Beta(3,5), θ_B ~ Beta(5,3)\nq_A = 0.857", 1),
+        (THREE.best()["A"], "P(A>B) = 53/70\nP(A>C) = 22/35\nP(A>B and A>C) = 0.536", None),
+        (THREE.best()["A"], "P(A>B)*P(A>C) = 0.536", 1),
+        (Beta(5, 3).future(2) >= 1, "P(K=0) = 3/8*4/9 = 1/6\nP(K>=1) = 1 - 1/6 = 5/6", None),
+        (MIRRORED.predictive(MIRRORED.allocation()), r"\sum_j r_j m_j = 11/18", None),
+    ],
+)
+def test_working_for_other_quantities(subject, text, line):
+    verdict = check(subject, text)
+    assert (verdict.correct, verdict.line) == (line is None, line), verdict
 
 
 def test_an_ambiguous_line_says_how_it_was_read():

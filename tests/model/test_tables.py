@@ -1,4 +1,5 @@
 import tracemalloc
+from fractions import Fraction
 
 import pandas as pd
 import pytest
@@ -50,6 +51,9 @@ def test_missing_outcomes_are_reported_and_not_counted(read):
 def test_named_columns_and_values(read):
     text = "drug,state,n\nA,cured,4\nA,ill,1\nA,died,1\nB,cured,2\nB,ill,4\n"
     assert read(text, outcome="state", trials="n", success="cured", failure=["ill", "died"])["A"] == Beta(5, 3)
+    with pytest.raises(ExactBetaError, match="'wel' never occurs"):
+        read("arm,outcome\nA,well\nB,well\n", success="wel")
+    assert read("arm,deaths,n\nA,0,1\nB,1,1\n", higher_is_better=False).best()["A"] == Fraction(5, 6)
     assert read(PATIENTS, success="no")["B"] == Beta(5, 3)
     assert list(read(COUNTS + "Total,6,12\n")) == ["Müller", "B"]
 
@@ -66,6 +70,7 @@ def test_named_columns_and_values(read):
         ("arm,group,outcome\nA,B,1\n", "'arm' and 'group'"),
         ("x1,x2\nA,1\n", "the columns are 'x1, x2'"),
         ("arm,success,n\nA,1,38\nA,0,17\nB,1,17\nB,0,35\n", "may count the patients"),
+        ("arm,deaths,n\nA,3,10\nB,5,10\n", "may be a bad outcome"),
         ("", "empty"),
         ("arm,outcome\n", "no rows"),
         (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00b\xee\x9dh^", "not a text file|the columns are"),
