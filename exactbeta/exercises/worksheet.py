@@ -81,6 +81,8 @@ class Worksheet(Displayable):
         blocks: list[Block] = [say("{}", f"{origin}Made with exactbeta {__version__}.")]
         if not solutions:
             blocks += [Blank("Name:"), say("Show your working, and give exact answers where you can.")]
+        elif self.seed is not None:
+            blocks.append(say("Whatever the setting, the solutions speak of arms, patients and successes."))
         for number, problem in enumerate(self.problems, 1):
             room = Space(TOPICS[problem.topic].lines if problem.topic in TOPICS else 11)
             rest = problem.solution.document().blocks if solutions else (room,)

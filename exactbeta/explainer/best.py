@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from flint import fmpq_poly, fmpz, fmpz_poly
 
@@ -32,8 +32,8 @@ def by_hand(names: Names) -> bool:
     return whole(*shapes) and sum(shapes) - len(names.rates) <= _BY_HAND
 
 
-def cdfs(names: Names) -> Block:
-    return show(*(chain(F(names, j), polynomial(polynomials.cdf(*r.shapes), x_)) for j, r in enumerate(names.rates)))
+def cdfs(names: Names, arms: Iterable[int]) -> Block:
+    return show(*(chain(F(names, j), polynomial(polynomials.cdf(*names.rates[j].shapes), x_)) for j in arms))
 
 
 def beaten_polynomial(names: Names, arms: list[int], highest: bool) -> fmpq_poly:
@@ -69,7 +69,7 @@ def steps(names: Names, values: Mapping[int, Real], highest: bool, length: Lengt
             "expand",
             "Write out the CDFs",
             words,
-            cdfs(names),
+            cdfs(names, sorted({i for rivals in others.values() for i in rivals})),
             hint="With integer shapes, each CDF is a polynomial.",
         )
     elif integers and exact:

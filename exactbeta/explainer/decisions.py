@@ -168,7 +168,7 @@ def _expected_best(names: Names, label: Expr, value: Real, highest: bool, length
     return step(
         "expected best",
         title,
-        best.cdfs(names) if best.by_hand(names) else None,
+        best.cdfs(names, arms) if best.by_hand(names) else None,
         say(
             "The mean of a rate is the integral of the chance that it exceeds {}. For the best rate, by independence,",
             x_,

@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from exactbeta.core import one_arm
+from exactbeta.core import one_arm, two_arms
+from exactbeta.core.numbers import whole
 from exactbeta.core.real import Real
+from exactbeta.core.two_arms import Four
 from exactbeta.document import Paragraph, Phrase, listed, phrase, say, show, table
+from exactbeta.explainer import beta_binomial
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.writing import Length, a_, applied, b_, c_, d_, equation
+from exactbeta.explainer.writing import Length, Links, a_, applied, b_, c_, d_, equation
 from exactbeta.model import answers, wording
 from exactbeta.model import questions as q
 from exactbeta.model.posterior import Variable, cases
 from exactbeta.model.results import Result
 from exactbeta.model.wording import Names
-from exactbeta.notation.tree import Expr, add, call, chain, expr, product
+from exactbeta.notation.tree import Chain, Expr, add, call, chain, expr, product
 
 
 def structure(names: Names, variables: Sequence[Variable]) -> Phrase:
@@ -77,14 +80,34 @@ def _in_case(question: q.Question, variables: Sequence[Variable]) -> Real:
     return answers.in_case(question, variables)
 
 
-def _as_two_arms(question: q.Question, variables: Sequence[Variable]) -> Expr | None:
-    """The case's value in terms of g, where two distinct rates compete."""
+def _contest(question: q.Question, variables: Sequence[Variable]) -> Four | None:
+    """The shapes of g, where two distinct rates compete."""
     distinct = list(dict.fromkeys(variables))
     if len(distinct) != 2 or not isinstance(question, q.Best | q.Allocation):
         return None
     own, other = distinct if distinct[0] is variables[question.arm] else distinct[::-1]
-    shapes = (*own.shapes, *other.shapes) if question.highest else (*other.shapes, *own.shapes)
-    return product(answers.tie_share(question, variables, question.arm), applied("g", *shapes))
+    return (*own.shapes, *other.shapes) if question.highest else (*other.shapes, *own.shapes)
+
+
+def _contests(contests: Sequence[Four], length: Length) -> Step:
+    lines = []
+    for a, b, c, d in contests:
+        links: Links = []
+        if whole(c, d) and d <= 6 and c <= 30:
+            n = int(c + d - 1)
+            indices = range(int(c), n + 1)
+            terms = [one_arm.exactly(a, b, n, j) for j in indices]
+            links = [add(beta_binomial.term(a, b, n, j) for j in indices), *length.worked(add, terms)]
+        lines.append(equation(applied("g", a, b, c, d), *links, *length.links(two_arms.greater(a, b, c, d))))
+    words = say(
+        "Write {} for the probability that {} exceeds an independent {}. This is a comparison of two arms:",
+        call("g", a_, b_, c_, d_),
+        call("Beta", a_, b_),
+        call("Beta", c_, d_),
+    )
+    return step(
+        "contests", "Compare the distinct rates", words, show(*lines), hint="Compare the distinct rates as two arms."
+    )
 
 
 def steps(question: q.Question, names: Names, values: Mapping[int, Real], length: Length) -> Iterator[Step]:
@@ -99,7 +122,8 @@ def steps(question: q.Question, names: Names, values: Mapping[int, Real], length
     if isinstance(question, q.Variance):
         yield _mixed_variance(names, values[0], length)
         return
-    lines, uses_g = [], False
+    lines: list[Chain] = []
+    contests: dict[Four, None] = {}
     weights = [Real.of(weight) for weight, _ in weighted]
 
     def mixed(parts: list[Expr]) -> Expr:
@@ -110,11 +134,14 @@ def steps(question: q.Question, names: Names, values: Mapping[int, Real], length
     for j, value in values.items():
         one = replace(question, arm=j) if isinstance(question, q.ArmQuestion) else question
         parts = [_in_case(one, variables) for _, variables in weighted]
-        named = [_as_two_arms(one, variables) for _, variables in weighted]
+        named: list[Expr | None] = [None] * len(weighted)
+        for i, (_, variables) in enumerate(weighted):
+            if (shapes := _contest(one, variables)) and isinstance(one, q.ArmQuestion):
+                contests[shapes] = None
+                named[i] = product(answers.tie_share(one, variables, j), applied("g", *shapes))
         formula = [x or length.exact(part) for x, part in zip(named, parts)]
         known = [x for x in (*map(length.exact, weights), *formula) if x]
         through_g = [mixed(known)] if any(named) and len(known) == 2 * len(weights) else []
-        uses_g |= bool(through_g)
         lines.append(
             equation(
                 wording.label(one, names),
@@ -123,12 +150,8 @@ def steps(question: q.Question, names: Names, values: Mapping[int, Real], length
                 *length.links(value),
             )
         )
-    g = say(
-        "Here {} is the probability that {} exceeds an independent {}.",
-        call("g", a_, b_, c_, d_),
-        call("Beta", a_, b_),
-        call("Beta", c_, d_),
-    )
+    if contests:
+        yield _contests(list(contests), length)
     if len(weighted) > 1:
         words = say("Answer the question within each case, then average with the cases' weights:")
     else:
@@ -138,7 +161,6 @@ def steps(question: q.Question, names: Names, values: Mapping[int, Real], length
         "Combine",
         words,
         show(*lines),
-        g if uses_g else None,
         hint="Answer the question in each case, and weight the answers.",
     )
 

@@ -81,7 +81,7 @@ def steps(pair: Pair) -> Iterator[Step]:
     yield step(
         "fisher",
         "Compare with Fisher's exact test",
-        say("The same sum is the one-sided p-value of Fisher's test on this table, against a lower rate in row one:"),
+        say("The same sum is the one-sided p-value of Fisher's test on this table, for a lower rate in row one:"),
         table(("", "Successes", "Failures"), [(pair.X, expr(a - 1), expr(b)), (pair.Y, expr(c), expr(d - 1))]),
         say("The two numbers agree, but a p-value is a probability of data, and this is a probability of rates."),
     )

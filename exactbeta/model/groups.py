@@ -82,3 +82,6 @@ class Interval(NamedTuple):
 
     low: Result
     high: Result
+
+    def __repr__(self) -> str:
+        return f"({self.low}, {self.high})"

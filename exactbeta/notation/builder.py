@@ -156,7 +156,6 @@ class Builder:
             raise LimitError(f"the exponent in {quoted(str(token))} is too large")
         if COMMA in digits:
             digits = self._commas(digits, token)
-        digits = "".join(char if char == "." else str(int(char)) for char in digits)
         return Num("0" + digits if digits[0] == "." else digits, int(exponent or 0), False, written != token)
 
     def _commas(self, digits: str, token: Token) -> str:

@@ -83,6 +83,7 @@ def _check_depth(parsed: Any) -> None:
 def _marked(text: str) -> str:
     """Settle what a grammar cannot, keeping every position: commas inside numbers, and x as a times sign."""
     text = text.replace(r"\{", " (").replace(r"\}", ") ").replace(COMMA, "?")
+    text = re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)  # digits of other scripts
     crosses = r"(?<=[\d)!] )x(?= [\d(.]| [BC]\()"
     if len(re.findall(crosses, text)) == text.count("x"):  # x is a times sign unless it is also a variable
         text = re.sub(crosses, "×", text)

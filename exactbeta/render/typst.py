@@ -20,6 +20,7 @@ from exactbeta.document import (
 from exactbeta.notation import printers
 from exactbeta.notation.boxes import Style
 from exactbeta.notation.breaking import align
+from exactbeta.notation.tree import Expr
 from exactbeta.render.typeset import WIDTH, column_shares, inline_pieces
 
 _PREAMBLE = """#set page(paper: "a4", margin: 24mm, numbering: "1")
@@ -46,13 +47,15 @@ def escape(text: str) -> str:
     return text if safe else f"#{_string(text)};"
 
 
+def _inline(node: Expr) -> str:
+    """Boxes, so that a line breaks only between the pieces; before an operator, at a space."""
+    first, *rest = inline_pieces(node)
+    gaps = ["", *(" " if printers.text(piece).startswith(" ") else "#sym.zws;" for piece in rest)]
+    return "".join(f"{gap}#box(${printers.typst(piece)}$);" for gap, piece in zip(gaps, (first, *rest)))
+
+
 def _phrase(parts: Phrase) -> str:
-    return "".join(
-        escape(part)
-        if isinstance(part, str)
-        else "#sym.zws;".join(f"#box(${printers.typst(piece)}$);" for piece in inline_pieces(part))
-        for part in parts
-    )
+    return "".join(escape(part) if isinstance(part, str) else _inline(part) for part in parts)
 
 
 def _equations(block: Equations) -> str:

@@ -40,6 +40,7 @@ SPELLINGS = {
     F(6): [
         "C(4,2)",
         "4C2",
+        "٤C٢",
         "binom(4,2)",
         r"\binom{4}{2}",
         "(4 choose 2)",
