@@ -71,7 +71,7 @@ class Integrals:
                 return self._exceeds(other, shapes, Fraction(1, ratio), Fraction(-margin, ratio))
             case q.Within(_, low, high):
                 return self.mass(shapes, 0 if low is None else low, 1 if high is None else high)
-            case q.Successes(_, n, low, high) if low <= high:
+            case q.Successes(_, n, low, high) if low <= high <= n:
                 return self._successes(shapes, n, low, high)
             case q.Density(_, x) if 0 < x < 1:
                 return mp.exp(real(a - 1) * mp.log(real(x)) + real(b - 1) * mp.log(real(1 - x)) - log_beta(a, b))

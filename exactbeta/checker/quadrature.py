@@ -24,7 +24,7 @@ mp = mpmath.mp.clone()  # a context of our own, so that the caller's precision i
 mp.prec = 120
 
 _NODES = 12
-_PANELS = 600
+PANELS = 600
 
 
 class TooHard(Exception):
@@ -103,7 +103,7 @@ class Arm:
                 free = max(1.15, (abs(u) - math.log(a + b + 1)) / 3)
                 u += side * step * min(free, 3 / (abs(a * rest - b * y) + 1e-300), 1.05 / math.sqrt(bend + 1e-300))
                 points.append(u)
-                if len(points) > 4 * _PANELS:
+                if len(points) > 4 * PANELS:
                     raise TooHard
         if (self.low, self.high) == (0, 1):
             return sorted(points)
@@ -139,7 +139,7 @@ class Grid:
         edges = [min(mesh[0] for mesh in meshes if mesh)]
         while ahead := [m[min(i + (i > 0), len(m) - 1)] for m in meshes if (i := bisect.bisect(m, edges[-1])) < len(m)]:
             edges.append(min(ahead))
-            if len(edges) > _PANELS * fineness:
+            if len(edges) > PANELS * fineness:
                 raise TooHard
         self._halves = [(mp.mpf(right) - left) / 2 for left, right in pairwise(edges)]
         points = [left + half * (1 + x) for left, half in zip(edges, self._halves) for x in nodes]

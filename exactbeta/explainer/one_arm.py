@@ -134,7 +134,7 @@ def pdf(question: q.Density, names: Names, length: Length) -> Iterator[Step]:
 
 def future(question: q.Successes, names: Names, label: Expr, value: Real, length: Length) -> Iterator[Step]:
     (a, b), n = question.rate.shapes, question.patients
-    indices = range(question.low, question.high + 1)
+    indices = range(question.low, min(question.high, n) + 1)
     if not indices:
         yield step(
             "impossible",

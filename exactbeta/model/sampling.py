@@ -72,6 +72,8 @@ def _compare(event: q.Compare, draws: Draws) -> Any:
     ratio, margin = event.ratio, event.margin
     if event.plain:
         x, y = u, v
+    elif draws.key is _logit and not -ratio < margin < 1:  # settled, though rounded draws might tie
+        x, y = np.zeros_like(x), 1 if margin > 0 else -1
     elif draws.key is _logit and margin == 0:  # compare logarithms, which survive near 0
         x, y = -np.logaddexp(0, -u), log(ratio) - np.logaddexp(0, -v)
     elif draws.key is _logit and ratio + margin == 1:  # and near 1

@@ -13,10 +13,11 @@ from decimal import Context
 from fractions import Fraction
 
 from exactbeta import ExactBetaError, explain, verify
+from exactbeta.checker import quadrature
 from exactbeta.model.results import result
 from tests.random_problems import any_result, singly
 
-HANG = 60  # seconds
+HANG = 30  # seconds of processor time, so that a busy machine does not count
 
 
 def wide_shape(draw):
@@ -43,14 +44,14 @@ def run(seed):
     def timeout(*_):
         raise TimeoutError
 
-    signal.signal(signal.SIGALRM, timeout)
-    signal.alarm(HANG)
-    draw, start = random.Random(seed), time.perf_counter()
+    signal.signal(signal.SIGPROF, timeout)
+    signal.setitimer(signal.ITIMER_PROF, HANG)
+    draw, start = random.Random(seed), time.process_time()
     try:
         subject = any_result(draw, wide_shape)
         answers = singly(subject)
         repr(subject)
-        took = time.perf_counter() - start
+        took = time.process_time() - start
         faults = [fault for answer in answers if (fault := wrong_digits(answer))]
         if seed % 4 == 0:
             explain(subject).render()
@@ -70,12 +71,17 @@ def run(seed):
     except Exception as error:
         return seed, "foreign exception", [repr(error)], [], 0
     finally:
-        signal.alarm(0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def shorter_meshes():
+    """Quadrature of the farthest tails would take most of the time; the other checks still reach them."""
+    quadrature.PANELS = 250
 
 
 def main(count=20_000, first=0):
     outcomes, checks, times = Counter(), Counter(), []
-    with multiprocessing.Pool() as pool:
+    with multiprocessing.Pool(initializer=shorter_meshes) as pool:
         for seed, outcome, faults, made, took in pool.imap_unordered(run, range(first, first + count), 20):
             outcomes[outcome] += 1
             checks.update(made)

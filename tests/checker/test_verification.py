@@ -53,10 +53,14 @@ def test_every_quantity_passes_its_quadrature(seed):
     assert report.passed and (report["quadrature"].passed or "no integral" in report["quadrature"].detail)
 
 
-@pytest.mark.skipif(not hasattr(campaign.signal, "SIGALRM"), reason="the campaign times its cases with SIGALRM")
+@pytest.mark.skipif(not hasattr(campaign.signal, "SIGPROF"), reason="the campaign times its cases with SIGPROF")
 @pytest.mark.parametrize("seed", range(30))
 def test_the_start_of_the_campaign(seed):
     assert campaign.run(seed)[1:3] == ("right", [])
+
+
+def test_simulation_where_draws_round_to_the_ends():
+    assert simulate(Beta(2e-9, 4e-6) > Beta(6707000, 0.03) / 2 - 0.5, seed=1).estimate == 1
 
 
 def test_simulation():

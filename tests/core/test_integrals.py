@@ -89,6 +89,13 @@ def test_a_cdf_that_is_nearly_constant_over_a_very_long_tail():
     assert answer.decimal(3).adjusted() == pytest.approx(69640000 * mpmath.log10(0.71), abs=500)
 
 
+def test_many_hopeless_arms_with_huge_shapes():
+    """Each is hundreds of standard deviations below the next; the runner-up is then a two-arm problem."""
+    arms = [Beta(10**9 + j * 10**7, 2 * 10**9) for j in range(12)]
+    best = Trial(arms).best()
+    assert best["11"].decimal(15) == P(arms[10] > arms[11]).decimal(15) and 0 < best["1"] < best["2"]
+
+
 def test_a_hundred_arms():
     best = Trial([Beta(300.5 + j, 700.5 - j) for j in range(100)]).best()
     values = list(map(float, best.values()))

@@ -32,6 +32,10 @@ def test_names_are_carried_through():
     assert "F_control(x)" in explain(Trial({"drug": Beta(3, 2), "control": Beta(2, 3)}).best()).render()
 
 
+def test_an_impossible_count():
+    assert "No number of successes" in explain(Beta(3, 2).future(3) == 5).render()
+
+
 def test_the_default_method():
     def kinds(*shapes):
         return {step.kind for step in explain(Beta(*shapes[:2]) > Beta(*shapes[2:]))}

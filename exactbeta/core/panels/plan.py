@@ -82,13 +82,17 @@ class Cell:
         nats = (bits + 3) * LOG2
         self.flat = {i for i, mass in enumerate(self.log_masses) if mass < self.log_cdfs[i] - nats}
         self.tilts: dict[int, float] = {}
-        weighted, rising, falling = [], 0.0, 0.0
+        weighted, rising, falling, fewest = [], 0.0, 0.0, 0.0
         for i, point in enumerate(points):
             if i in self.flat or self.live == [i]:
                 continue
             slope = point.z_slope
-            if min(slope, point.slope * exp(point.log_speed)) * radius > 0.6 * most:
+            steepness = min(slope, point.slope * exp(point.log_speed))
+            if steepness * radius > 0.6 * most:
                 self.tilts[i] = slope * radius
+            elif steepness > max(2 * most, 1 / radius) and steepness**2 > 4.5 * nats * point.curvature(radius):
+                # So many standard deviations below the mode, tilting works on any panel, given enough terms.
+                self.tilts[i], fewest = slope * radius, nats
             elif slope > 0:
                 rising += slope
             else:
@@ -108,7 +112,7 @@ class Cell:
         terms, self.disc = degree(weighted, radius, slope, nats + min(rising, steepest) * radius)
         if terms > most:
             return False
-        self.terms = math.ceil(terms) + 1
+        self.terms = math.ceil(max(terms, fewest)) + 1
         return True
 
 
