@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import math
 import numbers
-import re
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -11,23 +11,20 @@ from typing import Any
 from flint import fmpq
 
 from exactbeta import limits
-from exactbeta.checker import conclusion, final_answer, instances, lines, tolerance
+from exactbeta.checker import final_answer, instances, page
 from exactbeta.checker.problem import Problem
 from exactbeta.checker.verdict import Verdict
-from exactbeta.checker.working import Marker, Side, Thread
-from exactbeta.document import phrase
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import inputs
 from exactbeta.model.asking import question_of, results_of
 from exactbeta.model.formula import Formula
 from exactbeta.model.results import Result
-from exactbeta.notation import numerals, parser, printers
-from exactbeta.notation.builder import ParseError, relation
-from exactbeta.notation.tree import Expr, Num, expr, walk
+from exactbeta.notation import numerals, printers
+from exactbeta.notation.tree import Expr, expr
 
 
 def check(subject: Any, answer: Any, places: int | None = None) -> Verdict:
-    """Judge a final answer, or working of any length, as a tutor would.
+    """Judge a final answer, or a page of working, as a tutor would.
 
     A fraction is an exact claim. A decimal or a percentage is judged at the precision typed, or at `places`.
     The verdict has `correct` (None if undecided), `line` (the first wrong one) and the likely `mistakes`.
@@ -45,14 +42,14 @@ def check(subject: Any, answer: Any, places: int | None = None) -> Verdict:
     if others:
         raise UsageError('check one result at a time: an arm, as in trial.best()["A"], or an interval\'s .low or .high')
     if places is not None:
-        inputs.integer(places, "places", 0, limits.DIGITS)
+        places = inputs.integer(places, "places", 0, limits.DIGITS)
     verdicts = []
     for instance, values in instances.of(truth):
         problem = Problem(question_of(instance), instance.value, values)
         if isinstance(answer, str):
-            verdicts.append(_check_text(answer, problem, instance, places))
+            verdicts.append(page.check_text(answer, problem, instance, places))
         else:
-            verdicts.append(final_answer.judge(_as_notation(answer), problem, instance, places))
+            verdicts.append(final_answer.judge(_as_notation(answer, instance), problem, instance, places))
         if isinstance(truth, Formula):
             tried = ", ".join(f"{printers.plain(symbol)} = {value}" for symbol, value in values.items())
             remark = (f"The symbols were given sample values ({tried}).",)
@@ -60,7 +57,7 @@ def check(subject: Any, answer: Any, places: int | None = None) -> Verdict:
     return next((verdict for verdict in verdicts if not verdict.correct), verdicts[0])
 
 
-def _as_notation(answer: Any) -> Expr:
+def _as_notation(answer: Any, truth: Result) -> Expr:
     if isinstance(answer, Result):
         return answer.written(answer.budget, 10**5) or numerals.decimal(answer.decimal(15))
     if isinstance(answer, numbers.Rational) and not isinstance(answer, bool):
@@ -73,111 +70,7 @@ def _as_notation(answer: Any) -> Expr:
         number = Decimal("nan")
     if not number.is_finite():
         raise InputError(f"the answer must be text or a finite number, but it is {quoted(answer)}")
-    if isinstance(answer, float) and len(number.as_tuple().digits) > 13:
-        # The last digits of a computed float are noise.
-        return Num(*_scientific(f"{abs(answer):.12e}")) if answer > 0 else numerals.decimal(number)
+    if isinstance(answer, float) and len(number.as_tuple().digits) > 13:  # the last digits of a float are noise
+        close = math.isclose(answer, float(truth), rel_tol=1e-13)
+        return numerals.decimal(truth.decimal(13) if close else Decimal(f"{answer:.12e}"))
     return numerals.decimal(number)
-
-
-def _scientific(text: str) -> tuple[str, int]:
-    digits, _, exponent = text.partition("e")
-    return digits, int(exponent)
-
-
-def _sides(statement: lines.Statement, marker: Marker) -> list[Side]:
-    """The members that can be read. Those that cannot are reported."""
-    sides: list[Side] = []
-    for member in statement.members:
-        if not member.text:  # words follow the sign, or nothing does
-            continue
-        marker.problem.spend(20 + len(member.text) // 2)
-        try:
-            readings = parser.readings(_with_differential(member.text))
-        except ParseError as error:
-            marker.report(member.line, "unread", (f"{error.summary}.",))
-            continue
-        terms = getattr(readings[0].tree, "terms", ()) if len(member.starts) > 1 else ()
-        sign = relation(member.sign) if sides or statement.members[0].sign else ""
-        sides.append(Side(sign, readings, member.line, member.lines_of_terms()[: len(terms)]))
-    if statement.in_sentence and sides:
-        numbered = len(sides) > 1 and isinstance(sides[0].tree, Num) and not tolerance.is_decimal(sides[0].tree)
-        if numbered and not sides[0].sign:  # "for arm 1 = 5/6"
-            return [replace(sides[1], sign=""), *sides[2:]]
-    return sides
-
-
-def _with_differential(text: str) -> str:
-    forgotten = re.search(r"∫|\\int|\b[Ii]nt", text) and not re.search(r"d\}?[xytuθp\\]", text.replace("\\cdot", ""))
-    return f"{text} dx" if forgotten else text
-
-
-def _is_claim(statement: lines.Statement) -> bool:
-    """Prose mentions mathematics without claiming anything, as in "for j = 2, 3, 4" or "the event X > Y"."""
-    members = statement.members
-    if not {relation(member.sign) for member in members} & {"=", "≈", "~"}:
-        return not statement.words
-    if len(members) != 2:
-        return True
-    left, right = (member.text for member in members)
-    return not (left in ("X", "Y") and right in ("x", "y", "Y")) and not (
-        left in ("i", "j", "k") and not right.isdigit()
-    )
-
-
-def _closing_number(member: lines.Member, final: Thread, marker: Marker) -> None:
-    """A last sentence that ends on a decimal most likely restates the answer, or its complement."""
-    if re.fullmatch(r"\d{0,3}([.,]\d{1,30})? ?%|0?[.,]\d{2,30}", member.text):
-        number, answer = parser.readings(member.text)[0].tree, final.last.tree
-        if not any(marker.fits(value, "≈", number) for value in (answer, 1 - answer)):
-            message = phrase("{} is not the value reached above; write what it equals.", number)
-            marker.report(member.line, "unread", message)
-
-
-def _check_text(text: str, problem: Problem, truth: Result, places: int | None) -> Verdict:
-    parser.check_length(text)
-    if not text.strip():
-        raise InputError("there is nothing to check; give an answer or some working")
-    marker = Marker(problem)
-    found = lines.statements(text, problem.label_for)
-    mentions = [s for s in found if not _is_claim(s) and re.search(r"\d|P\(", s.members[0].text)]
-    for statement in mentions:
-        if statement.words.startswith("|"):
-            message = "a table does not say what its cells equal; write each value as an equation."
-            marker.report(statement.members[0].line, "unread", (message,))
-        elif "posterior" in statement.words and re.fullmatch(r"(?i)beta ?\([^()]*\)", statement.members[0].text):
-            for side in _sides(statement, marker):
-                marker.posterior(side, statement.words)
-    # A mention counts if the next line carries it on, or if it is all there is, as in "I get 53/70".
-    carried = {s.members[0].line - 1 for s in found if s.members[0].sign and not s.in_sentence}
-    lone = len(mentions) == 1 and not any(map(_is_claim, found)) and not re.search(r"not\b|n.t\b", mentions[0].words)
-    counted = {
-        id(s)
-        for s in mentions
-        if len(s.members) == 1 and (lone or (s.members[0].line in carried and not s.members[0].text.isdigit()))
-    }
-    read = [(s, _sides(s, marker)) for s in found if _is_claim(s) or id(s) in counted]
-    problem.look_ahead([(s[0].tree, s[1].tree) for _, s in read if len(s) > 1 and not s[0].sign and s[1].sign in "=≈"])
-
-    candidates: list[Thread] = []
-    mentioned: list[Thread] = []
-    for statement, sides in read:
-        thread = marker.chain(sides, statement.words, statement.in_sentence, statement.doubtful) if sides else None
-        if thread and id(statement) in counted and not lone:
-            mentioned.append(thread)
-        if thread and (not re.search(r"\b(check|sanity)", statement.words) or problem.is_answer(thread.head)):
-            candidates.append(thread)
-    final = conclusion.final_thread(candidates, marker)
-    for thread in marker.threads:
-        alone = (
-            not thread.links
-            and thread is not final
-            and thread.name is None
-            and not thread.bound
-            and thread not in mentioned
-        )
-        compound = len(list(walk(thread.head))) > 3 and not problem.has_label(thread.head)
-        if alone and compound and not marker.fits(thread.head, "=", problem.label):
-            marker.report(thread.last.line, "unread", ("it does not say what it equals; add an = sign.",))
-    if final and found[-1] in mentions and id(found[-1]) not in counted:
-        _closing_number(found[-1].members[0], final, marker)
-    return conclusion.verdict(marker, final, truth, places)
