@@ -28,10 +28,9 @@ class Integrals:
     def value(self, question: q.Question) -> Any:
         if isinstance(question, q.Policy):
             rule, arms = question.allocation, range(len(question.rates))
-            thompson = rule is not None and rule.rule == "thompson"
             shares = [
                 self.value(replace(rule, arm=j))
-                if thompson and rule is not None
+                if q.is_thompson(rule)
                 else real(Fraction(float(question.shares[j].ball(60))))
                 for j in arms
             ]

@@ -261,7 +261,7 @@ def _compares(question: q.Question) -> bool:
 
 
 def _ranks(question: q.Question) -> bool:
-    thompson = isinstance(question, q.Allocation) and question.rule == "thompson"
+    thompson = q.is_thompson(question)
     return thompson or isinstance(question, q.Best) or (isinstance(question, q.Compare) and question.plain)
 
 

@@ -56,7 +56,7 @@ _MEANINGS: list[tuple[type | tuple[type, ...], str]] = [
 
 def _pitfall(question: q.Question) -> Paragraph | None:
     shapes = two_arm_shapes(question)
-    thompson = isinstance(question, q.Allocation) and question.rule == "thompson"
+    thompson = q.is_thompson(question)
     if any(rate.symbolic or rate.draws is not None for rate in question.rates):
         return None
     if shapes and not thompson:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from exactbeta.core import one_arm, rounding
 from exactbeta.core.gamma import gammas
 from exactbeta.core.numbers import Number, plain, whole
-from exactbeta.core.real import Real, total
+from exactbeta.core.real import Real
 from exactbeta.document import Block, say, show
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.finite_sum import binomial_term
@@ -23,6 +23,7 @@ from exactbeta.explainer.writing import (
     near,
     typed,
 )
+from exactbeta.model import answers
 from exactbeta.model import questions as q
 from exactbeta.model.wording import Names
 from exactbeta.notation import numerals
@@ -120,11 +121,11 @@ def _series(a: Number, b: Number, x: Number, label: Expr, letter: str) -> Iterat
 
 
 def quantile(question: q.Quantile, names: Names, label: Expr, value: Real, length: Length) -> Step:
-    p, rate = question.p, question.rate
+    p = question.p
     blocks: list[Block] = [say("The quantile {} is the point at which the CDF reaches {}.", label, typed(p))]
 
     def cdf(x: Number) -> Real:
-        return total(one_arm.cdf(*v.shapes, x) * weight for weight, v in zip(rate.weights, rate.variables))
+        return answers.value(q.Within(question.rates, None, x))
 
     if value.is_rational:
         blocks += [

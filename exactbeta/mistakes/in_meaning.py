@@ -21,7 +21,7 @@ from exactbeta.model.posterior import independent
 
 def _ranks(question: q.Question) -> bool:
     """Whether the question is which rate is higher."""
-    thompson = isinstance(question, q.Allocation) and question.rule == "thompson"
+    thompson = q.is_thompson(question)
     return thompson or isinstance(question, q.Best) or two_arm_shapes(question) is not None
 
 
@@ -139,7 +139,7 @@ def unweighted_average(question: q.Question) -> Iterator[Real]:
 )
 def ties_not_shared(question: q.Question) -> Iterator[Real]:
     rule = question.allocation if isinstance(question, q.Policy) else question
-    if isinstance(rule, q.Allocation) and rule.rule == "thompson" and not independent(rule.rates):
+    if q.is_thompson(rule) and not independent(rule.rates):
         best = answers.for_every_arm(q.Best(rule.rates, 0, rule.highest))
         weighted = (value * answers.mean(rate) for value, rate in zip(best, rule.rates))
         yield best[rule.arm] if rule is question else total(weighted)

@@ -138,7 +138,7 @@ def two_arm_order(question: q.Question) -> tuple[int, int] | None:
         return None
     if isinstance(question, q.Compare) and question.plain:
         return (0, 1) if question.above else (1, 0)
-    if isinstance(question, q.Best) or (isinstance(question, q.Allocation) and question.rule == "thompson"):
+    if isinstance(question, q.Best) or q.is_thompson(question):
         return (0, 1) if question.highest == (question.arm == 0) else (1, 0)
     return None
 

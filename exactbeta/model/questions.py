@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import NoReturn
+from typing import NoReturn, TypeGuard
 
 from exactbeta.core.numbers import Number
 from exactbeta.core.real import Real
@@ -135,6 +135,10 @@ class Density(Question):
 @dataclass(frozen=True, eq=False, repr=False)
 class Quantile(Question):
     p: Number
+
+
+def is_thompson(question: Question | None) -> TypeGuard[Allocation]:
+    return isinstance(question, Allocation) and question.rule == "thompson"
 
 
 def _join(first: Event, second: object) -> Event | None:

@@ -102,7 +102,7 @@ def observations(question: q.Question, draws: Draws, random: np.random.Generator
             return draws.values[arm]
         case q.Variance():
             return (x - x.mean()) ** 2 * (len(x) / max(len(x) - 1, 1))
-        case q.Policy(_, _, _, allocation) if allocation is not None and allocation.rule == "thompson":
+        case q.Policy(_, _, _, allocation) if q.is_thompson(allocation):
             return _wins(allocation, draws).T @ draws.values.mean(axis=1) + (
                 _wins(allocation, draws).mean(axis=1) @ (draws.values - draws.values.mean(axis=1)[:, None])
             )  # the second part averages 0, and carries the error of the means
