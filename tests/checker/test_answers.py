@@ -202,3 +202,17 @@ def test_five_hundred_problems():
         diagnosed += [bool(verdict.mistakes) for verdict in guesses if verdict.correct is False]
     print(f"diagnosed by chance: {sum(diagnosed)} of {len(diagnosed)}")
     assert sum(diagnosed) < 0.03 * len(diagnosed)
+
+
+@pytest.mark.parametrize(
+    ("subject", "answer", "said"),
+    [
+        (R, "0.8", "though the answer rounds to it"),
+        (R, "0.3", "but the answer does not round to it"),
+        (POSTERIOR, "0.6", "asks for a distribution"),
+        (POSTERIOR.interval(), "0.35", "two ends"),
+    ],
+)
+def test_an_undecided_answer_is_told_what_it_lacks(subject, answer, said):
+    verdict = check(subject, answer)
+    assert verdict.correct is None and said in verdict.as_dict()["message"]

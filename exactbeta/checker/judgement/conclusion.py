@@ -77,6 +77,16 @@ class Conclusion:
     def example(self) -> Phrase:
         return phrase("{} = …", self.scope.setting.label)
 
+    def lack(self) -> str:
+        """Why there is no final answer."""
+        found = self.record.threads or self.marker.distributions.stated
+        return "Every line holds, but there is no final answer" if found else "No mathematics was found"
+
+    def _is_one_number(self) -> bool:
+        threads = self.record.threads
+        alone = len(threads) == 1 and not (threads[0].checked or threads[0].name or self.marker.distributions.stated)
+        return alone and is_numeral(threads[0].head)
+
     def is_only_an_answer(self) -> bool:
         """Whether the page does no more than give a value, perhaps with its name."""
         reasons = self.marker.distributions.stated or "symmetry" in vocabulary.topics(self.marker.words)
@@ -239,9 +249,7 @@ class Conclusion:
             remarks = (("The final answer is right.",),) * bool(judged)
             return Verdict(None, UNCHECKED, remarks=remarks)
         if judged is None:
-            found = self.record.threads or self.marker.distributions.stated
-            what = "Every line holds, but there is no final answer" if found else "No mathematics was found"
-            return Verdict(None, phrase("{}; end with a line such as {}", what, self.example()))
+            return Verdict(None, phrase("{}; end with a line such as {}", self.lack(), self.example()))
         method = self.method()
         summary = phrase("Every line holds. {}", judged.summary)
         return replace(

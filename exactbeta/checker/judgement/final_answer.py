@@ -67,8 +67,8 @@ def judge(node: Expr, scope: Meanings, places: int | None) -> Verdict:
     if number and number.cut_short:
         agrees = tolerance.truncates(number, truth.value * side) or tolerance.close(value, truth.value, allowed / 2)
     if number and places is None and tolerance.significant_digits(number) < 2:
-        fit = "It agrees as far as it goes" if agrees else "It does not agree even so far"
-        summary = phrase("{} is too coarse to judge. {}; give at least two significant digits.", node, fit)
+        fit = "though the answer rounds to it" if agrees else "but the answer does not round to it"
+        summary = phrase("{} has too few digits to judge, {}. Give at least two significant digits.", node, fit)
         return Verdict(None, summary, mistakes=() if agrees else _fits(value, _ZERO, scope))
     precision = "at the precision given" if places is None else f"to {places} decimal places"
     if agrees:

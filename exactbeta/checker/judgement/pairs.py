@@ -56,7 +56,7 @@ def judge_interval(low: Expr, high: Expr, truth: Interval, places: int | None) -
         if verdict.correct is False
     ]
     if not wrong:
-        return Verdict(None, ("An end is too coarse to judge; give at least two significant digits.",))
+        return Verdict(None, ("An end has too few digits to judge. Give at least two significant digits.",))
     # A mistake of method spoils both ends.
     mistakes = [x for x in ends[0].mistakes if x in ends[1].mistakes]
     mistakes += [x for end in ends for x in end.mistakes if x in (TRUNCATED, PERCENTAGE)]
@@ -112,6 +112,9 @@ class OfPosterior(Conclusion):
 
     def example(self) -> Phrase:
         return ("Beta(…, …)",)
+
+    def lack(self) -> str:
+        return "The question asks for a distribution, not one number" if self._is_one_number() else super().lack()
 
 
 class OfInterval(Conclusion):
@@ -173,3 +176,6 @@ class OfInterval(Conclusion):
 
     def example(self) -> Phrase:
         return ("(lower, upper)",)
+
+    def lack(self) -> str:
+        return "An interval has two ends, and this is one number" if self._is_one_number() else super().lack()
