@@ -125,6 +125,11 @@ class Names:
         name = self.rates[j].name
         return name is not None and _own_symbol(name) != self.symbols[j]
 
+    @property
+    def alike(self) -> bool:
+        """Whether all the rates are spoken of as arms, or all as symbols."""
+        return len({self.is_arm(j) for j in range(len(self.rates))}) == 1
+
     def arm(self, j: int) -> Phrase:
         """Such as page A. A word is quoted, since only its author knows whether it could stand before the noun."""
         if not self.is_arm(j):

@@ -22,7 +22,7 @@ from exactbeta.model.parts import Point
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.rates.summary import SummaryTable
 from exactbeta.model.rates.uncertain import Uncertain
-from exactbeta.model.results.answering import ask_every_arm
+from exactbeta.model.results.answering import for_display
 from exactbeta.model.results.groups import Interval, PerArm
 from exactbeta.model.results.result import Result
 from exactbeta.model.subjects import answer_of
@@ -205,5 +205,5 @@ def _arms(question: q.AnyArmQuestion, names: Names) -> ArmChart:
 
 
 def _column(question: q.AnyArmQuestion, label: str) -> Column:
-    results = ask_every_arm(question, exact=False).results
+    results = for_display(question)
     return Column(label, tuple(map(float, results)), tuple(words(result.shown(3, 0)) for result in results))

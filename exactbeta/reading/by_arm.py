@@ -25,7 +25,7 @@ def count_arms(table: Table) -> Tally:
             f"already, choose {option('outcome')}"
         )
     if table.options.success or table.options.failure:
-        raise InputError(f"success= is for a row per patient; name that column with {option('outcome')}")
+        raise InputError(f"outcome values are for a row per patient; name that column with {option('outcome')}")
     try:
         lines = read_lines(table)
     except InputError as error:

@@ -13,7 +13,7 @@ from exactbeta.reading.frequency import find_frequency
 from exactbeta.reading.grid import filled
 from exactbeta.reading.labels import statistic_label, total_label
 from exactbeta.reading.lines import read_lines
-from exactbeta.reading.options import ROW_FOR_EACH, option
+from exactbeta.reading.options import OR_ITS_OWN_PRIOR, ROW_FOR_EACH, option
 from exactbeta.reading.outcomes import BOTH, Meaning, meanings
 from exactbeta.reading.table import Row, Table
 from exactbeta.reading.tally import Tally, listing
@@ -215,7 +215,7 @@ def _tally(table: Table, outcome: int, groups: Sequence[_Group], tally: Tally) -
         if not arm.counts["successes"] + arm.counts["failures"] and words.plain(arm.name) not in _known_arms(table):
             remedy = "remove its rows"
             if table.options.replayed is not None:
-                remedy += ", or, if it is an arm of the trial, give it a prior of its own"
+                remedy += OR_ITS_OWN_PRIOR
             raise InputError(f"row {arm.row} starts arm {quoted(arm.name)}, which has no outcomes; {remedy}")
     sides: dict[Meaning, str] = {"successes": "a success", "failures": "a failure"}
     if not table.options.higher_is_better:

@@ -11,7 +11,7 @@ from exactbeta.reading import words
 from exactbeta.reading.grid import Cells
 from exactbeta.reading.options import Options, option
 
-_ARMS_IN_COLUMNS = "give their counts, as in --arm A=4/6 --arm B=2/6 or Trial.from_counts"
+ARMS_IN_COLUMNS = "give their counts, as in --arm A=4/6 --arm B=2/6 or Trial.from_counts"
 
 
 class ColumnsNotFound(InputError):
@@ -129,7 +129,7 @@ class _Finder:
         down = {words.key(row[0]) for row in self.sample if row}
         across = [part for heading in self.header for part in set(words.parts(heading)) & counting]
         if len(down & counting) > 1 or (len(set(across)) < len(across) and not self.all("arm")):
-            raise ColumnsNotFound(f"the arms seem to be in columns, a layout that is not read; {_ARMS_IN_COLUMNS}")
+            raise ColumnsNotFound(f"the arms seem to be in columns, a layout that is not read; {ARMS_IN_COLUMNS}")
 
 
 def find_columns(header: Cells, sample: Sequence[Cells], options: Options) -> Columns:
@@ -138,7 +138,7 @@ def find_columns(header: Cells, sample: Sequence[Cells], options: Options) -> Co
     arm = finder.one("arm")
     no_arm = ColumnsNotFound(
         f"cannot tell which column names the arm; choose with {option('arm')}, or, if each arm has a column, "
-        f"{_ARMS_IN_COLUMNS}; {finder.listing}"
+        f"{ARMS_IN_COLUMNS}; {finder.listing}"
     )
     try:
         results = finder.results()

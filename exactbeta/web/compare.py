@@ -70,10 +70,8 @@ def _equation(result: Result) -> Phrase:
 
 
 def _ends(interval: Interval) -> Phrase:
-    exact = [end.written(digits=_LONGEST) for end in interval]
-    short = [form if form and end.value.is_rational else None for end, form in zip(interval, exact)]
-    low, high = (form or end.shown(_DIGITS, 0)[1] for end, form in zip(interval, short))
-    return phrase("{} to {}" if all(short) else "≈ {} to {}", low, high)
+    (*rounded, low), (*rounded_too, high) = (end.brief(_DIGITS, _LONGEST) for end in interval)
+    return phrase("≈ {} to {}" if rounded or rounded_too else "{} to {}", low, high)
 
 
 def _answer(answer: Asked) -> str:

@@ -7,7 +7,8 @@ from dataclasses import asdict, replace
 
 from exactbeta.document.blocks import say
 from exactbeta.errors import InputError
-from exactbeta.reading.options import Options, option
+from exactbeta.reading.columns import ARMS_IN_COLUMNS
+from exactbeta.reading.options import OR_ITS_OWN_PRIOR, SEVERAL, Options, option
 from exactbeta.reading.outcomes import BOTH
 from exactbeta.reading.sequence import in_order
 from exactbeta.reading.tables import Counted, count_bytes
@@ -27,13 +28,13 @@ _LABELS = {
     "sheet": "Sheet",
     "ignore": "Columns to ignore",
 }
-_SEVERAL = "success", "failure", "ignore"  # one on each line
 
 # The reader's messages name options as Python and the command line have them. Here they are fields.
 _ON_THE_PAGE = {
     BOTH: f"“{_LABELS['success']}” and “{_LABELS['failure']}”",
     **{option(key): f"“{label}”" for key, label in _LABELS.items()},
-    "give their counts, as in --arm A=4/6 --arm B=2/6 or Trial.from_counts": "type their counts above",
+    ARMS_IN_COLUMNS: "type their counts above",
+    OR_ITS_OWN_PRIOR: ", and add the arm afterwards if it is in the trial",
     "give totals=True (--totals)": "choose “Are totals”",
     "totals=False (--no-totals)": "“Are data”",
     "give higher_is_better=False (--lower-is-better)": "tick “A lower rate is better”",
@@ -46,7 +47,7 @@ def fields() -> str:
     written = []
     for key, label in _LABELS.items():
         several = f'<textarea data-option="{key}" rows="2" placeholder="one a line"></textarea>'
-        control = several if key in _SEVERAL else f'<input data-option="{key}">'
+        control = several if key in SEVERAL else f'<input data-option="{key}">'
         written.append(f"<label>{label}{control}</label>")
     totals = markup.options([("", "Ask me"), ("yes", "Are totals"), ("no", "Are data")])
     return f'{"".join(written)}<label>Rows like totals<select data-option="totals">{totals}</select></label>'
@@ -55,9 +56,10 @@ def fields() -> str:
 def _options(request: Request) -> Options:
     given = request.part("options")
     named: dict[str, object] = {key: given.text(key).strip() or None for key in _LABELS}
-    named |= {key: [line.strip() for line in given.text(key).splitlines() if line.strip()] for key in _SEVERAL}
+    named |= {key: [line.strip() for line in given.text(key).splitlines() if line.strip()] for key in SEVERAL}
     named["totals"] = {"yes": True, "no": False}.get(given.text("totals"))
-    return Options.of(named, not request.part("form").text("lower"))
+    form = request.part("form")
+    return Options.of(named, not form.text("lower"), () if form.text("ask") == REPLAY else None)
 
 
 def _counted(file: Upload, options: Options) -> Counted:

@@ -6,7 +6,6 @@ import io
 import zipfile
 import zlib
 from functools import lru_cache
-from importlib import import_module
 from pathlib import Path
 
 from exactbeta import limits
@@ -19,10 +18,6 @@ from exactbeta.exercises.marking.scheme import read_scheme
 from exactbeta.reading import inputs
 from exactbeta.web import markup
 from exactbeta.web.messages import FieldError, Reply, Request, Upload, blaming, download
-
-# A static site fetches these when an import of them fails. Marking would take that failure for one in a student's
-# answer, and send the cell to review, so they are imported beforehand.
-_CHECKERS_LIBRARIES = "numpy", "sympy"
 
 
 def _class_json(file: Upload) -> bytes:
@@ -42,8 +37,6 @@ def _class_json(file: Upload) -> bytes:
 
 @lru_cache(maxsize=1)  # the marks are shown, and then downloaded
 def _marked(scheme: bytes, answers: Upload) -> Marks:
-    for library in _CHECKERS_LIBRARIES:
-        import_module(library)
     return mark_class(scheme, answers.content, answers.name)
 
 

@@ -114,3 +114,9 @@ def test_an_arm_in_a_remark_stays_text_in_jupyter():
     worst = Design(Prior(1, 1, name="$5 off") > Prior(1, 1, name="B"), 30, 0.9).type_one_error()
     assert worst._repr_latex_() is None and "near" in worst._repr_markdown_() and "$5" not in worst._repr_markdown_()
     assert P(Beta(3, 2) > Beta(2, 3))._repr_markdown_() is None
+
+
+def test_every_digit_of_a_decimal_that_ends_is_not_called_rounded():
+    assert Beta(5, 3).mean().equation(15, every_digit=True) == "E[θ] = 5/8 = 0.625"
+    assert Beta(5, 3).mean().equation(2, every_digit=True) == "E[θ] = 5/8 ≈ 0.62"
+    assert Beta(5, 3).future(8).mean().equation(15, every_digit=True) == "E[S] = 5"

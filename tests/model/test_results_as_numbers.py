@@ -24,6 +24,18 @@ def test_a_float_in_a_comparison_is_what_was_typed(typed):
     assert r == typed and r >= typed and r <= typed and not r > typed and not r < typed and not r != typed  # noqa: SIM202
 
 
+@pytest.mark.parametrize("typed", [np.float64(0.95), np.float32(0.95), np.float16(0.95)])
+def test_a_numpy_float_on_the_left_is_what_was_typed(typed):
+    r = NINETY_FIVE
+    assert (typed == r, typed != r, typed < r, typed > r, typed - r) == (True, False, False, False, 0)
+
+
+def test_other_numpy_values_on_the_left():
+    r = NINETY_FIVE
+    assert (np.int8(20) * r, np.True_ * r, np.complex64(20j) * r) == (19, F(19, 20), 19j)
+    assert list(np.array([20, 40]) * r) == [19, 38] and list(np.array([0.9, 0.95]) < r) == [True, False]
+
+
 def test_floats_on_either_side():
     assert not 0.95 < NINETY_FIVE and NINETY_FIVE - 0.95 == 0  # noqa: SIM300
     assert Beta(1, 2).mean() == 1 / 3 and Beta(1, 2).mean() > 0.3333333

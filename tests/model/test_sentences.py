@@ -292,3 +292,10 @@ def test_an_interval():
 @pytest.mark.parametrize(("trial", "winner"), [(HIGH, "arm A is best is"), (LOW, "arm B is best (has the lowest")])
 def test_a_trial_ends_with_its_likeliest_winner(trial, winner):
     assert winner in words(trial.document().blocks[-1].parts)
+
+
+def test_an_arm_beside_a_bare_symbol_is_a_symbol_too():
+    arm, gloss = Beta(2, 1, name="P"), "(where θ_P is the rate of arm P)"
+    assert P(arm > Beta(1, 2)).statement == f"The {THAT} θ_P > Y {gloss} is 5/6 ≈ 0.8333."
+    both = (arm > Beta(1, 1)) & (arm > Beta(1, 1))
+    assert P(both).statement == f"The {THAT} θ_P > max(Y,Z) {gloss} is 1/2 = 0.5."

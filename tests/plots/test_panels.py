@@ -156,3 +156,20 @@ def test_a_long_tail_does_not_flatten_a_ratio():
     """For a uniform X and Y ~ Beta(1/2, 1), P(X/Y > t) = 2/(3√t) from t = 1: the median is 16/9."""
     (graph,) = panels(Beta(1, 1) / Beta(0.5, 1))
     assert 2 < graph.x_range[1] < 30
+
+
+@pytest.mark.parametrize(
+    ("arms", "best", "means"),
+    [
+        ([Beta(3, 1), Beta(1, 3)], ("0.95", "0.05"), ("0.75", "0.25")),
+        ([Beta(2, 2), SameAs("1")], ("1", "1"), ("0.5", "0.5")),
+        (list(ARMS.values()), ("≈ 0.833", "≈ 0.167"), ("≈ 0.667", "≈ 0.333")),
+    ],
+)
+def test_only_a_rounded_bar_is_marked_as_rounded(arms, best, means):
+    assert [column.texts for column in panels(Trial(arms))[1].columns] == [best, means]
+
+
+def test_only_a_rounded_title_is_marked_as_rounded():
+    assert panels(Beta(8, 1) < 0.1)[0].title == "P(θ < 0.1) = 1e-8"
+    assert panels(Beta(1, 1).interval(0.9999))[0].title.startswith("99.99% interval: 0.00005 to")

@@ -174,3 +174,16 @@ def test_the_symbol_a_keeps_its_case_in_an_error_and_the_article_does_not():
     symbol, article = (form(ask=TYPED, typed=q) for q in ("P(Beta(a,1) > 1/2)", "bayes_factor(Beta(2,3) > 1/2)"))
     assert send("answer", form=symbol)["error"]["message"].startswith("a has")
     assert send("answer", form=article)["error"]["message"].startswith("A Bayes")
+
+
+@pytest.mark.parametrize(
+    ("content", "remedy"),
+    [
+        (b"arm,outcome,k\nA,yes,9\nA,no,1\nB,yes,2\nB,no,8\n", "if so, give a row for each patient"),
+        (b"arm,outcome\nA,12\nB,19\n", "holds counts, give a row for each patient"),
+        (b"arm,outcome\nA,yes\nB,no\nA,no\nC,NA\n", "remove its rows, and add the arm afterwards"),
+    ],
+)
+def test_a_file_to_step_through_gets_a_remedy_that_would_work(content, remedy):
+    message = send("file", form=form(ask=REPLAY), file=upload("trial.csv", content))["error"]["message"]
+    assert remedy in message and "Patients column" not in message

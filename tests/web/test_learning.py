@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import subprocess
 import sys
 import zipfile
 
@@ -127,14 +128,6 @@ def test_a_class_is_marked_from_its_download():
     assert send("mark", scheme=sheets, answers=upload("a.csv", b"x,y\n1,2"))["error"]["field"] == "answers"
 
 
-@pytest.mark.parametrize("library", ["numpy", "sympy"])
-def test_marking_asks_for_a_library_before_any_cell_could_need_it(library, monkeypatch):
-    sheets = upload("sheets.zip", saved(send("sheets", **CLASS | {"source": "own", "questions": PROBLEMS})))
-    monkeypatch.setitem(sys.modules, library, None)
-    reply = send("mark", scheme=sheets, answers=upload(f"{library}.csv", b"name,variant,1a\nfirst,1,0.5\n"))
-    assert reply["missing"] == library
-
-
 @pytest.mark.parametrize(
     "question, stated",
     [
@@ -151,3 +144,32 @@ def test_a_bayes_factor_is_asked_with_what_it_needs(question, stated):
 def test_a_gap_in_a_line_is_shown_as_a_space(line):
     shown = text(send("check", form=form(), working=f"B(3,2) = 1/12\n{line}\nP = 53/70"), "verdict")
     assert "Asitwasread" in shown and "x0b" not in shown
+
+
+WITHOUT_LIBRARIES = """
+import sys
+sys.modules.update(numpy=None, sympy=None, mpmath=None)
+from exactbeta.web.answering import exchange
+print(exchange(sys.stdin.read(), lambda *_: None))
+"""
+
+
+def marking(answers):
+    sheets = upload("sheets.zip", saved(send("sheets", **CLASS | {"source": "own", "questions": PROBLEMS})))
+    return {"action": "marks", "format": "csv", "scheme": sheets, "answers": upload("a.csv", answers)}
+
+
+def test_plain_answers_are_marked_without_the_large_libraries():
+    request = marking(b'name,variant,1a,1b,1c\nfirst,1,"Beta(3,2)",53/70,no\nsecond,1,"Beta(2,1)",0.243,yes\n')
+    command = [sys.executable, "-c", WITHOUT_LIBRARIES]
+    reply = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True, check=True).stdout
+    assert saved(json.loads(reply)) == saved(send(**request))
+
+
+def test_a_library_that_a_cell_needs_is_asked_for_and_the_cell_is_not_sent_to_review(monkeypatch):
+    def check(*_):
+        raise ModuleNotFoundError("No module named 'sympy'", name="sympy")
+
+    request = marking(b"name,variant,1a\nfirst,1,0.5\n")
+    monkeypatch.setattr("exactbeta.exercises.marking.judging.check", check)
+    assert send(**request)["missing"] == "sympy"

@@ -79,6 +79,8 @@ def _checked(asked: object, text: str) -> Judgement:
     try:
         verdict = check(asked, text)
         message = " ".join(verdict.render().split()).removeprefix("Undecided. ")
+    except ImportError:  # no fault of the student's: a static site fetches the library, and marks again
+        raise
     except Exception as error:  # whatever one student wrote, the others are still marked
         cause = str(error).splitlines()[0].rstrip(":") if isinstance(error, InputError) else "the checker failed on it"
         return Judgement(None, f"{quoted(text, 80)} could not be checked: {cause}")

@@ -86,6 +86,10 @@ class Event(Question):
     def label(self, names: Names) -> Expr:
         return call("P", self.condition(names))
 
+    def in_symbols(self, names: Names) -> Phrase:
+        """A subject that gives the condition as it is written."""
+        return names.phrase("{posterior} probability that {}", names.glossed(self.condition(names)))
+
     def bounds(self) -> Bounds:
         return UNIT
 

@@ -62,13 +62,13 @@ class Compare(Event):
         return chain(x, inequality(self.above, self.strict), affine(y, self.ratio, self.margin))
 
     def subject(self, names: Names) -> Phrase:
-        second = names.rate(1) if names.is_arm(1) else names.arm(1)
-        if names.words.own and names.is_arm(0) and names.is_arm(1):
-            second = phrase("that of {}", names.arm(1))
-        claim = phrase("{} {} {}", names.rate(0), _VERBS[inequality(self.above, self.strict)], second)
-        return names.phrase(
-            "{posterior} probability that {}", claim if self.direct else names.glossed(self.condition(names))
-        )
+        if not self.direct or not names.alike:
+            return self.in_symbols(names)
+        second = names.arm(1)
+        if names.is_arm(1):
+            second = phrase("that of {}", second) if names.words.own else names.rate(1)
+        verb = _VERBS[inequality(self.above, self.strict)]
+        return names.phrase("{posterior} probability that {} {} {}", names.rate(0), verb, second)
 
     def meaning(self, names: Names) -> Phrase:
         return meaning_of_ranking(names)

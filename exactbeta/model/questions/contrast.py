@@ -203,7 +203,7 @@ class Band(Range):
         return chain(call("abs", self.of.symbol(names)), "≥" if self.strict_high else ">", number(self.high))
 
     def subject(self, names: Names) -> Phrase:
-        return names.phrase("{posterior} probability that {}", names.glossed(self.condition(names)))
+        return self.in_symbols(names)
 
     def meaning(self, names: Names) -> Phrase:
         return names.phrase("It is a belief about the gap between the rates, {}.", names.given())

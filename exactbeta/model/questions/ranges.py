@@ -64,7 +64,7 @@ class Within(Range):
         return self.around(names.symbols[0])
 
     def subject(self, names: Names) -> Phrase:
-        return names.phrase("{posterior} probability that {}", names.glossed(self.condition(names)))
+        return self.in_symbols(names)
 
     def meaning(self, names: Names) -> Phrase:
         return names.phrase("It is a belief about the rate, {}; it is not to be read as a p-value.", names.given())

@@ -121,6 +121,8 @@ class Best(Contest, Event):
         return super().label(names) if self.strict else names.of("q", self.arm)
 
     def subject(self, names: Names) -> Phrase:
+        if self.strict and not names.alike:
+            return self.in_symbols(names)
         if self.strict:
             others = listed([names.rate(j) for j in range(len(self.rates)) if j != self.arm])
             claim = phrase("{} {} {}", names.rate(self.arm), "exceeds" if self.highest else "is below", others)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from exactbeta import limits
 from exactbeta.core.real import settle
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import questions as q
@@ -57,3 +58,11 @@ def ask_every_arm(question: q.AnyArmQuestion, exact: bool | None = None) -> PerA
     else:
         results = [ask(one, exact) for one in questions]
     return PerArm({str(rate.name): answer for rate, answer in zip(question.rates, results)})
+
+
+def for_display(question: q.AnyArmQuestion) -> tuple[Result, ...]:
+    """Every arm's result, for a table or a chart. An exact value that is short enough to show there is also cheap."""
+    results = ask_every_arm(question, exact=False).results
+    for answer in results:
+        answer.budget = -1 if answer.sampled else limits.EXACT_FOR_DISPLAY / len(results)
+    return results

@@ -16,6 +16,7 @@ from exactbeta.model.results.result import Result
 
 Fields: TypeAlias = dict[str, object]
 
+_CELL = 7  # digits of a fraction that fits a table's cell beside its decimal
 _FINEST = 15  # digits of an interval's end in a sentence
 _WIDE = Context(Emin=MIN_EMIN, Emax=MAX_EMAX)  # an end can be far smaller than Decimal usually allows
 
@@ -30,10 +31,6 @@ def find_arm(name: object, names: Mapping[str, object]) -> str:
         known = quoted(", ".join(names), 200)
         raise UnknownArm(f"there is no arm {quoted(name)}; the arms are {known[1:].removesuffix(known[0])}")
     return str(name)
-
-
-def cell(result: Result, digits: int = 4) -> Phrase:
-    return result.shown(digits, longest=7)
 
 
 class PerArm(Displayable, dict[str, Result]):
@@ -73,7 +70,7 @@ class PerArm(Displayable, dict[str, Result]):
             return Document((), (table(("Name", "Value"), [(str(name), str(x)) for name, x in self.items()]),))
         names = Names(self.asked.rates)
         column, _, asks = self.asked.heading(names)
-        rows = [(name, cell(result, digits)) for name, result in self.items()]
+        rows = [(name, result.shown(digits, _CELL)) for name, result in self.items()]
         note = " These are Monte Carlo estimates, with their standard errors." * self.results[0].sampled
         header = names.words.arm.capitalize(), column
         return Document((), (table(header, rows), say("{}{}", asks, note, lead=f"{column}:")))
@@ -133,11 +130,8 @@ class Interval(tuple[Result, Result]):
         low, high = (end.decimal(_FINEST) for end in self)
         shared = max(low.copy_abs(), high.copy_abs()).adjusted() - _WIDE.subtract(high, low).adjusted()
         digits = 4 if low == high else min(max(4, shared + 2), _FINEST)
-        exact = [end.written(digits=_FINEST if isinstance(self.of, q.FutureCount) else 4) for end in self]
-        return [
-            (short,) if short and end.value.is_rational else phrase("{}{}", about, end.shown(digits, 0)[1])
-            for end, short in zip(self, exact)
-        ]
+        briefly = [end.brief(digits, _FINEST if isinstance(self.of, q.FutureCount) else 4) for end in self]
+        return [phrase("{}{}", about * bool(sign), value) for *sign, value in briefly]
 
     def sentence(self) -> Phrase:
         question, names, of = self.asked, Names(self.asked.rates), self.of

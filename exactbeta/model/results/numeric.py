@@ -27,8 +27,13 @@ ROUNDED = 2**127 - 1  # a prime: in a denominator, it shows that a rounded value
 _WRITTEN_OUT = 10**5  # a Decimal with a larger exponent is not expanded into a fraction
 
 
+def _kind(x: Foreign) -> str:
+    """NumPy's letter for the kind of one of its numbers; nothing for an array or any other object."""
+    return "" if getattr(x, "ndim", 0) else getattr(getattr(x, "dtype", None), "kind", "")
+
+
 def _is_float(x: Foreign) -> bool:
-    return isinstance(x, float) or (getattr(getattr(x, "dtype", None), "kind", "") == "f" and not x.ndim)
+    return isinstance(x, float) or _kind(x) == "f"
 
 
 def _is_finite(x: Foreign) -> bool:
@@ -41,6 +46,8 @@ def _operand(x: Foreign) -> Real | None:
         return x.value
     if _is_float(x):
         return Real.of(as_typed(x, "a float"))
+    if _kind(x) == "b":
+        return Real.of(int(x))
     if isinstance(x, Decimal) and abs(exponent := int(x.as_tuple().exponent)) > _WRITTEN_OUT:
         return Real.of(gammas(powers=[(10, exponent)])) * int(Decimal((*x.as_tuple()[:2], 0)))
     if isinstance(x, Decimal):
@@ -61,8 +68,10 @@ def _arithmetic(plainly: Operator, exactly: Operator | None = None) -> tuple[Ope
     def forward(self: Numeric, other: Foreign, order: int = 1) -> Outcome:
         if hasattr(other, "free_symbols") or any(isinstance(x, Numeric) and x.symbolic for x in (self, other)):
             return plainly(*(self._sympy_(), other._sympy_() if isinstance(other, Numeric) else other)[::order])
-        if isinstance(other, complex) or not _is_finite(other):
-            return plainly(*(float(self), other if isinstance(other, complex) else float(other))[::order])
+        if isinstance(other, complex) or _kind(other) == "c":
+            return plainly(*(float(self), other)[::order])
+        if not _is_finite(other):
+            return plainly(*(float(self), float(other))[::order])
         if (value := _operand(other)) is None:
             return NotImplemented
         outcome = (exactly or plainly)(*(self.value, value)[::order])
@@ -86,6 +95,10 @@ def _comparison(apply: Callable[[Foreign, Foreign], bool]) -> Callable[[Numeric,
 
 
 class Numeric:
+    # Above that of NumPy's numbers and below that of its arrays. A number on the left then defers to our operators,
+    # and is read as typed; NumPy would first widen a float32 0.95 to 0.949999988.
+    __array_priority__ = -1
+
     symbolic = False
     value: Real
 

@@ -110,20 +110,41 @@ class Result(Numeric):
     def _certain(self, digits: int) -> Decimal:
         return rounding.certain(self.value, inputs.integer(digits, "digits", 1, limits.DIGITS))
 
+    def _solved(self, budget: float = limits.EXACT_FOR_DISPLAY) -> Real | None:
+        return self.value.closed(min(budget, self.budget)) if self.value.terms else self.value
+
     def written(self, budget: float = limits.EXACT_FOR_DISPLAY, digits: float = _SHORT) -> Expr | None:
         """The exact value as notation, if it is this cheap and this short."""
-        solved = self.value.closed(min(budget, self.budget)) if self.value.terms else self.value
+        solved = self._solved(budget)
         return numerals.closed_form(solved) if solved and numerals.size(solved) <= digits else None
 
+    def _ending(self, digits: int) -> Expr | None:
+        """The decimal, if it ends within that many significant digits."""
+        solved = self._solved()
+        if not solved or not solved.is_rational or solved.constant.height_bits() > 4 * (digits + limits.NUMBER_DIGITS):
+            return None
+        ends = Real.of(Fraction(rounding.significant(solved, digits))) == solved
+        return numerals.terminating(solved.constant) if ends else None
+
     def shown(self, digits: int = 4, longest: int = _SHORT) -> Phrase:
-        """53/70 ≈ 0.7571, or as much of that as applies."""
+        """53/70 ≈ 0.7571, or as much of that as applies. A decimal that is exact has no ≈."""
         exact = self.written(digits=longest)
-        if exact and (solved := self.value.solve()).is_rational:
-            ending = numerals.terminating(solved.constant)
-            if ending and len(printers.as_text(ending).lstrip("-−0.")) <= max(digits, _WHOLE * (ending == exact)):
-                return (chain(exact, ending),)
+        if exact and exact == self._ending(_WHOLE):  # a whole number
+            return (chain(exact),)
+        if ending := self._ending(digits):
+            return (chain(exact, ending) if exact else ending,)
         near = numerals.rounded(self.value, digits)
         return (chain(exact, "≈", near),) if exact else ("≈ ", near)
+
+    def brief(self, digits: int, longest: int) -> Phrase:
+        """A short fraction, or else a decimal."""
+        exact = self.written(digits=longest) if self.value.is_rational else None
+        return (exact,) if exact else self.shown(digits, 0)
+
+    def equated(self, digits: int = 4, longest: int = _SHORT) -> str:
+        """As `shown`, with the sign that joins it to a label."""
+        text = words(self.shown(digits, longest))
+        return text if text.startswith("≈") else f"= {text}"
 
     def sentence(self, digits: int = 4, longest: int = 12) -> Phrase:
         question = self.question
@@ -134,10 +155,10 @@ class Result(Numeric):
         """One line, as in P(X > Y) = 53/70 ≈ 0.757143."""
         label = printers.as_text(self.asked.label(Names(self.asked.rates)))
         if every_digit and (exact := self.written(self.budget, math.inf)):
-            return f"{label} = {printers.as_text(exact)} {words(self.shown(digits, 0))}"
-        if self.written():
-            return f"{label} = {words(self.shown(digits))}"
-        return f"{label} {words(self.shown(digits))}" + (f" ({remark})" if (remark := self.remark()) else "")
+            whole, near = f"= {printers.as_text(exact)}", self.equated(digits, 0)
+            return f"{label} {whole}" if near == whole else f"{label} {whole} {near}"
+        remark = "" if self.written() else self.remark()
+        return f"{label} {self.equated(digits)}" + f" ({remark})" * bool(remark)
 
     def _why_not_exact(self) -> str:
         form = self.value.exact_form()

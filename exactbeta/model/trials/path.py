@@ -22,10 +22,9 @@ def _by_name(rates: Sequence[Marginal]) -> dict[str, Marginal]:
     return {str(rate.name): rate for rate in rates}
 
 
-def brief(answer: Result, digits: int = 3) -> Phrase:
-    """For a cell of a table: a short fraction, or else a decimal."""
-    exact = answer.written(digits=digits) if answer.value.is_rational else None
-    return (exact,) if exact else answer.shown(4, 0)
+def brief(answer: Result, longest: int = 3) -> Phrase:
+    """For a cell of a table."""
+    return answer.brief(4, longest)
 
 
 @dataclass(frozen=True, repr=False)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from exactbeta import limits
 from exactbeta.core.numbers import HALF
 from exactbeta.document.blocks import Block, Document, Paragraph, Phrase, Table, phrase, say, table
 from exactbeta.errors import InputError
@@ -16,7 +15,7 @@ from exactbeta.model.names import Names, distribution, written
 from exactbeta.model.rates.gap import Gap
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results import columns
-from exactbeta.model.results.answering import ask_every_arm
+from exactbeta.model.results.answering import for_display
 from exactbeta.model.results.groups import Interval
 from exactbeta.model.results.result import Result
 
@@ -46,16 +45,9 @@ def _lacking(what: str, error: InputError) -> Paragraph:
     return say("{}.", str(error).partition(";")[0], lead=f"No {what}:")
 
 
-def _results(question: q.AnyArmQuestion) -> Sequence[Result]:
-    results = ask_every_arm(question, exact=False).results
-    for result in results:  # a fraction short enough for the table is also cheap
-        result.budget = -1 if result.sampled else limits.EXACT_FOR_DISPLAY / len(results)
-    return results
-
-
 def _may_tie(rates: tuple[Rate, ...], highest: bool) -> bool:
     if basis_of(rates) is Basis.DRAWS:
-        return sum(map(float, _results(q.Best(rates, 0, highest)))) > 1 + 1e-12
+        return sum(map(float, for_display(q.Best(rates, 0, highest)))) > 1 + 1e-12
     parts = [part for rate in rates for part in set(rate.parts)]
     return not independent(rates) and len(set(parts)) < len(parts)
 
@@ -66,7 +58,7 @@ def _decisions(rates: tuple[Rate, ...], highest: bool, places: int) -> tuple[lis
     questions: list[q.AnyArmQuestion] = [best, q.Loss(rates, 0, highest), q.Mean(rates, 0, highest, True)]
     questions += [q.Allocation(rates, 0, highest, "thompson", "uniform")] * _may_tie(rates, highest)
     try:
-        answers = [(question, _results(question)) for question in questions]
+        answers = [(question, for_display(question)) for question in questions]
     except InputError as error:
         return [], [_lacking("ranking", error)]
     numbers = [
@@ -147,11 +139,11 @@ def document(rates: tuple[Rate, ...], highest: bool, notes: Sequence[str], contr
     mean = q.Mean(rates, 0, highest)
     legend.append(say("{}", mean.heading(names).asks, lead="Mean:"))
     if basis_of(rates) is Basis.SYMBOLS:
-        return Document((), (_table(names, rates, words, [("Mean", columns.values(_results(mean)))]), *legend))
+        return Document((), (_table(names, rates, words, [("Mean", columns.values(for_display(mean)))]), *legend))
 
     intervals = [rate.interval(LEVEL) for rate in rates]
     places = columns.places_for(intervals)
-    numbers = [("Mean", columns.values(_results(mean), places)), (_INTERVAL, columns.spans(intervals, places))]
+    numbers = [("Mean", columns.values(for_display(mean), places)), (_INTERVAL, columns.spans(intervals, places))]
     legend.append(say("A credible interval with equal tails.", lead=f"{_INTERVAL}:"))
     gaps, gaps_legend = ([], []) if control is None else _contrasts(rates, control, highest, places)
     ranks, ranks_legend = _decisions(rates, highest, places)
