@@ -81,6 +81,15 @@ OPERATORS = _table(
 )
 POSTFIXES = _table({"%": "percent pct pc prozent procent", "^ 2": "squared", "^ 3": "cubed", "!": "factorial"})
 
+# Nouns after which a small number only tells one from another, as in "arm 2".
+LABELS = _table(
+    {
+        "arm": "arm variant group treatment option drug version page machine bras brazo braccio braço groupe gruppe "
+        "grupo gruppo variante traitement tratamiento behandlung ramię",
+        "other": "patient step case stage day week",
+    }
+)
+
 # Words that may stand between two values and say that they are the same.
 LINKS = _table(
     {

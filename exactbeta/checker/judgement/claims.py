@@ -61,6 +61,11 @@ def is_claimed(thread: Thread, member: Member, trail: tuple[str, ...], links: Li
     return not (label or vocabulary.topic(before) == "governing" or _completes(left, member, links))
 
 
+def is_loosely_written(*members: Member) -> bool:
+    """Whether one holds an integral with no dx, so that we had to guess where it ends."""
+    return any(member.text.count("∫") > member.text.count("d_") for member in members)
+
+
 def is_frequency(member: Member, trail: tuple[str, ...]) -> bool:
     """Whether it is only the start of "= 76 in 100"."""
     whole = isinstance(member.tree, Num) and not tolerance.is_decimal(member.tree)
@@ -141,7 +146,8 @@ def is_round(probability: float) -> bool:
 def _completes(head: Expr, member: Member, links: Links) -> bool:
     """Whether the words before a chain join it to the value before them, as in "3 mal 1/2 = 3/2"."""
     threads = links.record.threads
-    if len(threads) < 2 or links.scope.unknowns(previous := threads[-2].last.tree):
+    linked = vocabulary.LINKS.get(word_before(threads[-1].statement).lower()) == "is"
+    if len(threads) < 2 or linked or links.scope.unknowns(previous := threads[-2].last.tree):
         return False
     joined = (previous + head, previous - head, Mul((previous, head)), previous / head, head / previous)
     return any(links.fits(whole, member.sign, member.tree) for whole in joined)

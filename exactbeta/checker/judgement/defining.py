@@ -9,6 +9,7 @@ from exactbeta.checker.judgement.final_answer import brief, is_numeral
 from exactbeta.checker.judgement.links import Links
 from exactbeta.checker.judgement.threads import Thread
 from exactbeta.checker.meanings import identities, tolerance
+from exactbeta.checker.meanings.arms import is_distribution
 from exactbeta.checker.meanings.scope import INDICES, VARIABLES, Meanings
 from exactbeta.checker.statements.statement import Member
 from exactbeta.core.real import Real
@@ -83,7 +84,12 @@ def compare_with_words(thread: Thread, links: Links) -> None:
     """After "the mean of X is", the value should be a mean."""
     first = thread.members[0]
     labelled = thread.name is None and isinstance(first.tree, Sym | Call) and len(thread.members) > 1
-    if thread.anchored or labelled or not names.is_named_by(thread.statement, thread.topic):
+    if (
+        thread.anchored
+        or labelled
+        or is_distribution(first.tree)
+        or not names.is_named_by(thread.statement, thread.topic)
+    ):
         return
     if len(thread.outline) != 1 + (thread.topic in ("density", "cdf")):
         return

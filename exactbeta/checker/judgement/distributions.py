@@ -12,7 +12,7 @@ from exactbeta.checker import vocabulary
 from exactbeta.checker.judgement.final_answer import brief
 from exactbeta.checker.judgement.threads import Record
 from exactbeta.checker.meanings import tolerance
-from exactbeta.checker.meanings.arms import is_distribution, shapes_in, tag_of
+from exactbeta.checker.meanings.arms import derivation, is_distribution, shapes_in, tag_of
 from exactbeta.checker.meanings.counts import is_count
 from exactbeta.checker.meanings.scope import Meanings
 from exactbeta.checker.statements.statement import Member, Statement
@@ -20,10 +20,11 @@ from exactbeta.core.numbers import HALF, Shapes
 from exactbeta.document.blocks import Phrase, listed, phrase
 from exactbeta.model.names import beta_of
 from exactbeta.notation.evaluate import Scope, Undefined, Unknown
-from exactbeta.notation.tree import Add, Call, Expr, Sym, call, children
+from exactbeta.notation.tree import Add, Call, Expr, Sym, call, children, expr
 
 _USUAL_PRIORS = (1, 1), (HALF, HALF), (0, 0)
-_OTHERS = {"Binomial", "Bin", "Bernoulli", "Bern", "Uniform", "Unif", "U", "BetaBinomial", "BetaBin", "BB", "N", "C"}
+_OTHERS = {"Binomial", "Bin", "Bernoulli", "Bern", "Uniform", "Unif", "U", "BetaBinomial", "BetaBin", "BB"}
+_ALSO_FUNCTIONS = {"N", "C", "exp", "Γ", "Exponential", "Normal", "Dirichlet", "Hypergeometric"}
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ def _is_beta(member: Member) -> bool:
 
 def _is_other(member: Member) -> bool:
     tree = member.tree
-    return isinstance(tree, Call | Sym) and tree.name in _OTHERS and (tree.name not in "CN" or member.sign == "~")
+    names = _OTHERS | _ALSO_FUNCTIONS if member.sign == "~" else _OTHERS
+    return isinstance(tree, Call | Sym) and tree.name in names
 
 
 def role_of(statement: Statement) -> str:
@@ -109,6 +111,8 @@ class Distributions:
         if self.introduce(statement):
             return
         members = [member for member in statement.members if member.readings]
+        if definition := derivation(statement):
+            self.scope.define(*definition)
         found = [(m, shapes) for m in members if (shapes := shapes_in(m.tree, self.scope)) and not self._is_general(m)]
         resumed = bool(found and self.stated) and statement.members[0].sign == "=" and not statement.lead
         if resumed and self.stated[-1].line >= statement.line - 2 and not self._counts_from(self.stated[-1], found[0]):
@@ -187,9 +191,27 @@ class Distributions:
                 and not (could_be_prior and setting.arms == 1 and self._goes_on(stated))
             ):
                 self.record.report(stated.line, "wrong", message)
+                doubts += self._miscounts(stated)
             elif missing or arm is not None:
                 doubts.append(Doubt(stated.line, message, stated.summed or bool(stated.name and not could_be_prior)))
         return doubts
+
+    def _miscounts(self, stated: Stated) -> list[Doubt]:
+        """The count above that a wrong posterior was made from, where the right count is nowhere on the page."""
+        setting = self.scope.setting
+        if setting.arms != 1 or not (truth := setting.shapes[0]):
+            return []
+        counts = [t for t in self.record.threads if t.is_count and t.outline and t.line < stated.line]
+        for prior in dict.fromkeys((*self.scope.priors, *setting.priors)):
+            right, used = ([x - y for x, y in zip(shapes, prior)] for shapes in (truth, stated.shapes))
+            for k, noun in enumerate(("successes", "failures")):
+                others = [*prior, right[1 - k], sum(right)]
+                written = [t for t in counts if t.value == used[k]]
+                spare = len(written) > others.count(used[k]) and all(t.value != right[k] for t in counts)
+                if spare and right[1 - k] == used[1 - k] and min(right) >= 0:
+                    message = phrase("the count of {} is {}, not {}.", noun, expr(right[k]), written[-1].last.tree)
+                    return [Doubt(written[-1].line, message)]
+        return []
 
     def _may_become(self, posterior: Shapes, shapes: Shapes) -> bool:
         """Whether these are the posterior's shapes, now or after some of the future patients."""

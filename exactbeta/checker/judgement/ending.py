@@ -39,6 +39,8 @@ def ending(accounts: Accounts) -> Ending | None:
     values = [t for t in accounts.threads if len(t.outline) == 1 and is_worked_out(t.last.tree)]
     right = [t for t in values if is_near(t.value, CARRIED * t.error, [answer]) and t.value * answer >= 0]
     right = [t for t in right if t.topic != "bounding" and (t.error < abs(answer) / PRECISE or t is values[-1])]
+    if right[-1:] == values[-1:] and _only_rounds(values[-2:], answer):
+        right, values = right[:-1], values[:-1]
     solved = values[-1:] if accounts.scope.setting.kind in ROOTS else []  # there, "x = 0.3" is no substitution
     remarks = [t for t in right[1:] if t.statement.aside and not is_near(t.value, t.error, [answer])]
     right = [t for t in right if t not in remarks]  # a value in brackets that is merely near does not replace it
@@ -58,6 +60,16 @@ def ending(accounts: Accounts) -> Ending | None:
     seen = any(is_near(t.value, t.error, [answer]) for t in precise)
     tally = end.thread.value.is_integer() and bool(end.thread.statement.sentence)
     return Ending(end.thread, end.sure and not seen and not tally)
+
+
+def _only_rounds(threads: list[Thread], answer: float) -> bool:
+    """Whether the second is a rough remark on the first, which is not the answer: "39/64, a little over 0.6"."""
+    if len(threads) < 2:
+        return False
+    fine, rough = threads
+    restates = not rough.checked and fine.line <= rough.line and is_near(rough.value, 2 * rough.error, fine.outline)
+    coarse = fine.error * PRECISE < rough.error > abs(answer) / PRECISE
+    return restates and coarse and not is_near(fine.value, CARRIED * fine.error, [answer])
 
 
 def _is_labelled(thread: Thread, accounts: Accounts) -> bool:
@@ -87,12 +99,16 @@ def _last_result(offered: list[Thread], accounts: Accounts) -> Ending | None:
     own = [t for t in worked if not t.anchored]
     if own and not accounts.is_landmark(own[-1]):  # what follows it are true remarks, such as a mean
         return Ending(own[-1])
-    later = _after(worked[-1], offered) if worked and not accounts.is_headline(worked[-1]) else []
+    later = _after(worked[-1], offered) if worked else []
     if strays := [t for t in later if not (t.statement.aside or accounts.is_landmark(t) or accounts.is_data(t))]:
         return Ending(strays[-1])  # the last thing worked out was a right step, and the rest is told in words
     if worked:
         return Ending(worked[-1])
-    return Ending(offered[-1], len(offered) == 1 or not accounts.is_headline(offered[-1])) if offered else None
+    if not offered:
+        return None
+    last = offered[-1]
+    told = "probability" in vocabulary.topics(last.statement.trail[:2]) and last is accounts.threads[-1]
+    return Ending(last, len(offered) == 1 or told or not accounts.is_headline(last))
 
 
 def _is_result(thread: Thread) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 from exactbeta.checker.judgement.accounting import PRECISE, Accounts, is_near
 from exactbeta.checker.judgement.final_answer import is_numeral
@@ -16,11 +17,23 @@ from exactbeta.core.rounding import to_float
 
 _FINE = 0.001  # a small term given to three places has few digits, but is on the page
 _SHAPES_TRIED = 12  # numbers on the page; each costs an answer for every shape
+_DROPPED = 1e-9  # what is left of a term that was dropped, in floats
+
+
+class _Gap(NamedTuple):
+    terms: tuple[float, ...]
+    place: int
+    written: float
+    """What must have stood in that place, for the sum to give the wrong answer."""
+    error: float
 
 
 def wrong_term(accounts: Accounts, final: Thread) -> Thread | None:
     terms = [thread for thread in _candidates(accounts, final) if not (thread.is_count or _is_fact(thread, accounts))]
-    return next((x for route in accounts.marks.routes for x in _wrong_term(route, terms, final, accounts)), None)
+    gaps = [gap for route in accounts.marks.routes for gap in _gaps(route, final, accounts)]
+    if any(abs(gap.written) <= gap.error + _DROPPED and len(gap.terms) > 2 for gap in gaps):  # the rest are sound
+        terms = [thread for thread in terms if not accounts.is_landmark(thread)]
+    return min((x for gap in gaps for x in _filling(gap, terms)), key=accounts.is_landmark, default=None)
 
 
 def _is_fact(thread: Thread, accounts: Accounts) -> bool:
@@ -28,10 +41,10 @@ def _is_fact(thread: Thread, accounts: Accounts) -> bool:
     return thread.name is None and getattr(thread.head, "name", "") in FACTS and accounts.is_landmark(thread)
 
 
-def wrong_number(accounts: Accounts, final: Thread) -> Thread | None:
+def wrong_number(accounts: Accounts, final: Thread, above: float = math.inf) -> Thread | None:
     """These match by chance more often than a term does, so they are the last resort."""
     known = [float(x) for a, b in filter(None, accounts.scope.setting.shapes) for x in (a, b, a + b)]
-    values = [t for t in _candidates(accounts, final) if t.value not in known]
+    values = [t for t in _candidates(accounts, final) if t.value not in known and t.line < above]
     searches = (search(values, final, accounts) for search in (_wrong_ingredient, _wrong_factor, _wrong_shape))
     return next(filter(None, searches), None) if values else None
 
@@ -47,10 +60,15 @@ def _candidates(accounts: Accounts, final: Thread) -> list[Thread]:
     return [t for t in free if t.error < abs(t.value) / PRECISE and not (t.checked and is_near(t.value, 0, complement))]
 
 
-def _wrong_term(route: Route, values: list[Thread], final: Thread, accounts: Accounts) -> Iterator[Thread]:
-    """What stands for the one missing term of a sum."""
+def _gaps(route: Route, final: Thread, accounts: Accounts) -> Iterator[_Gap]:
+    """The one term of a sum that is not on the page, if the answer was taken from that sum."""
     written_out = [(t.value, t.error) for t in accounts.threads if t.error < max(_FINE, abs(t.value) / PRECISE)]
-    missing = [term for term in route.terms if not any(is_near(*pair, [term]) for pair in written_out)]
+    counts = [sum(is_near(*pair, [term]) for pair in written_out) for term in route.terms]
+    missing = [term for term, count in zip(route.terms, counts) if not count]
+    if not missing:  # two terms may be equal
+        missing = [
+            x for k, x in enumerate(route.terms) if sum(math.isclose(x, y) for y in route.terms[:k]) >= counts[k]
+        ]
     if len(route.terms) < 2 or len(missing) != 1:
         return
     total, answer = sum(route.terms), accounts.marks.headlines[0]
@@ -58,12 +76,13 @@ def _wrong_term(route: Route, values: list[Thread], final: Thread, accounts: Acc
     for right, wrong in ((answer, final.value), (1 - answer, 1 - final.value)):
         if right and any(math.isclose(total, right * scale) for scale in scales):
             written, error = missing[0] + (wrong - right) * total / right, final.error * total / right
-            fitting = [t for t in values if is_near(t.value, t.error * len(route.terms) + abs(error), [written])]
-            yield from _in_its_place(fitting, route.terms, route.terms.index(missing[0]))
+            yield _Gap(route.terms, route.terms.index(missing[0]), written, abs(error))
 
 
-def _in_its_place(fitting: list[Thread], terms: tuple[float, ...], place: int) -> list[Thread]:
+def _filling(gap: _Gap, values: list[Thread]) -> list[Thread]:
     """A value may be written twice, once rightly. A bare one is the likelier slip; then order decides."""
+    terms, place = gap.terms, gap.place
+    fitting = [t for t in values if is_near(t.value, t.error * len(terms) + gap.error, [gap.written])]
     fitting = [thread for thread in fitting if not thread.checked] or fitting
     equal = [k for k, term in enumerate(terms) if fitting and is_near(fitting[0].value, fitting[0].error, [term])]
     return fitting[:1] if any(k > place for k in equal) else fitting[-1:]

@@ -173,11 +173,10 @@ class Marker:
                 self.record.unbracketed.update(found)
             finished = member is statement.members[0] and is_numeral(thread.last.tree)
             led = len(thread.members) == 1 and "".join(thread.statement.lead[-1:]).isalpha() and not thread.anchored
-            if found and (finished or led or member.sign in (IS, RESTATES)):
+            guessed = finished or member.sign in (IS, RESTATES) or (led and member.sign != "=")
+            if found and (guessed or led or claims.is_loosely_written(thread.last, member)):
                 sides = identities.outline(self.scope, thread.last.tree)[:1] + value[:1]
-                self.record.inferred |= {
-                    finding: Inferred(sides, linked=led and member.sign == "=") for finding in found
-                }
+                self.record.inferred |= dict.fromkeys(found, Inferred(sides, linked=not guessed))
         thread.members.append(held or member)
         thread.checked = True
         return True

@@ -73,7 +73,10 @@ def usual_meanings(head: Expr, meaning: Expr, scope: Meanings) -> list[Expr]:
         first = scope.conventions[0].get(Sym("c"), 0)
         return [Sym(head.name, str(k)) for k in (int(head.sub), int(head.sub) + int(first) - 1) if k >= 0 and general]
     if head.name in ("q", "m", "r", "L") and head.sub in scope.tags and scope.setting.arms > 1:
-        return [] if scope.setting.is_bayes_factor else [head]  # there, m and L are likelihoods
+        ranked = head.name == "m" and head.sub.isdigit() and scope.setting.kind in ("Compare", "Best")
+        rates = scope.setting.names.symbols[:3] if ranked else []
+        moments = [call("E", rate ** int(head.sub)) for rate in rates]
+        return [] if scope.setting.is_bayes_factor else [head, *moments]  # there, m and L are likelihoods
     if head == ANSWER:
         return [head, 1 - head]
     return []
@@ -123,7 +126,12 @@ def is_named_by(statement: Statement, topic: str) -> bool:
     if not places:  # it is the name that the chain starts with
         return True
     before, after = words[max(0, places[-1] - 3) : places[-1]], words[places[-1] + 1 :]
-    linked = bool(statement.members[0].sign) or bool(_NAMING & set(after)) or len(statement.members) > 1
+    linked = (
+        bool(statement.members[0].sign)
+        or (before[-1:] == ["has"] and not after)
+        or bool(_NAMING & set(after))
+        or len(statement.members) > 1
+    )
     simple = all(len(word) == 1 or "_" in word or word in _BETWEEN | _NAMING for word in after)
     qualified = any(word in "-+*/" or (len(word) > 3 and word not in _BETWEEN | _OPENERS) for word in before[-1:])
     return linked and simple and not qualified and "governing" not in vocabulary.topics(before) and ":" not in after

@@ -10,6 +10,7 @@ from exactbeta.checker.meanings.identities import Approximation
 from exactbeta.checker.meanings.scope import INDICES, VARIABLES, Meanings
 from exactbeta.checker.statements.statement import Member, Statement
 from exactbeta.checker.verdict import Finding
+from exactbeta.core.real import Real
 from exactbeta.document.blocks import Phrase
 from exactbeta.notation.tree import Add, Call, Expr, Frac, Num, Over, children
 
@@ -96,6 +97,8 @@ class Thread:
     def measure(self, scope: Meanings) -> None:
         self.outline = identities.outline(scope, self.last.tree)
         self.error = next((error for _, error in identities.approximately(scope, self.last.tree)), 0)
+        if self.checked and scope.errors.get(self.last.tree) == Real.of(0):  # as in 10/20 = 0.5
+            self.error = 0
         new, self._measured = self.members[self._measured :], len(self.members)
         self.looks_ahead |= any(scope.symbols(member.tree) & scope.promised.keys() for member in new)
         for member in new:

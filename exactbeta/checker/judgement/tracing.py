@@ -40,9 +40,15 @@ def first_astray(accounts: Accounts, before: int, final: list[Thread]) -> Thread
         if len(final) == 1 and _foretells(thread, final[0], accounts):
             return thread
         if not thread.slip and _is_stray(thread, accounts) and _feeds(thread, accounts.threads[i + 1 :]):
-            return thread
+            return _source(thread, accounts, final) or thread
     culprit = explaining.wrong_number(accounts, final[0]) if len(final) == 1 else None
     return culprit if culprit and culprit.line <= before else None
+
+
+def _source(stray: Thread, accounts: Accounts, final: list[Thread]) -> Thread | None:
+    """A value above that this chain takes up, and that accounts for the whole error."""
+    culprit = explaining.wrong_number(accounts, final[0], stray.line) if len(final) == 1 and stray.checked else None
+    return culprit if culprit and is_near(culprit.value, culprit.error, (x for x, _ in stray.parts)) else None
 
 
 def miscopies(threads: list[Thread], accounts: Accounts) -> bool:

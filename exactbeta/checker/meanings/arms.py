@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 
 from exactbeta.checker.meanings.setting import Setting
 from exactbeta.checker.statements.statement import INEQUALITIES, Statement
 from exactbeta.core.numbers import Shapes
 from exactbeta.notation.evaluate import Scope, Undefined, Unknown
-from exactbeta.notation.tree import Call, Chain, Expr, Sym, walk
+from exactbeta.notation.tree import Add, Call, Chain, Expr, Sym, walk
 
 Tags = dict[str, int]
 """The arm for each tag: the A of θ_A, q_A and P(A > B)."""
 
 _FAMILIES = ("XYZ", "xyz", "ABCDEFGH", "123456789")
+_MEANS = ("m", "μ", "mean", "rate", "e")
 
 
 def tag_of(name: Sym) -> str:
@@ -37,12 +39,22 @@ def shapes_in(node: Expr, scope: Scope) -> Shapes | None:
     return None
 
 
+def derivation(statement: Statement) -> tuple[Sym, Expr] | None:
+    """The name and the meaning in "U = 1 − X ~ Beta(2, 3)"."""
+    match [(member.sign, member.tree) for member in statement.members if member.readings]:
+        case [(_, Sym() as name), ("=", Add() | Call("max" | "min") as meaning), ("~" | "is", _)]:
+            return name, meaning
+    return None
+
+
 def namings(setting: Setting, statements: Sequence[Statement]) -> list[Tags]:
     """The likeliest naming; and, where the writer has not said which of two arms is which, the other."""
     fixed = _of_question(setting)
-    pairs = list(_compared(statements)) if setting.arms == 2 else []
+    derived = {tag_of(found[0]) for statement in statements if (found := derivation(statement))}
+    pairs = [pair for pair in _compared(statements) if not derived & set(pair)] if setting.arms == 2 else []
     used = {tag for pair in pairs for tag in pair} | _subscripts(statements)
-    said = {tag: arm for tag, arm in _stated(setting, statements, used) if tag not in fixed}
+    hints = [*_by_mean(setting, statements, used), *_stated(setting, statements, used)]
+    said = {tag: arm for tag, arm in hints if tag not in fixed and tag not in derived}
     settled = fixed | said
     usual = {tag: arm for family in _FAMILIES for arm, tag in enumerate(family[: setting.arms])}
     usual |= {tag: arm for arm, tag in enumerate(setting.names.tags)}
@@ -108,6 +120,17 @@ def _stated(setting: Setting, statements: Sequence[Statement], used: set[str]) -
             yield from ((tag, arm) for tag in tags if len(tags) == 1 and not (named and tag in "XY"))
             yield from [(tag_of(named), arm)] if named else []
         words = []
+
+
+def _by_mean(setting: Setting, statements: Sequence[Statement], used: set[str]) -> Iterator[tuple[str, int]]:
+    """Each of the writer's own tags that is first given the mean of exactly one arm, as in "rate_old = 1/3"."""
+    means = [shapes and Fraction(shapes[0]) / sum(shapes) for shapes in setting.shapes]
+    for statement in reversed(statements):
+        match [member.tree for member in statement.members if member.readings]:
+            case [Sym(name, tag), *_, value] if name.lower() in _MEANS and tag in used - set("".join(_FAMILIES)):
+                with suppress(Unknown, Undefined):
+                    if means.count(mean := Fraction(Scope().number(value))) == 1:
+                        yield tag, means.index(mean)
 
 
 def _spells(word: str, tag: str) -> bool:

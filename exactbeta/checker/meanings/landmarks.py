@@ -67,6 +67,8 @@ def landmarks(setting: Setting, priors: Sequence[Shapes]) -> Landmarks:
     marks.headlines += [float(1 - x) for x in setting.points] + ([answer / (1 - answer)] if answer < 1 else [])
     marks.headlines += [x for shapes in {*arms, *priors[:4], *setting.priors[:4]} for x in _summaries(*shapes)]
     marks.headlines += _of_data(arms, [*priors[:4], *setting.priors[:4]])
+    if setting.kind == "Mean" and setting.arms == len(arms) == 1:
+        marks.ingredients += [x for prior in {*priors[:4], *setting.priors} for x in _shrinkage(arms[0], prior)]
     _of_evidence(marks, setting)
     _of_mixtures(marks, setting)
     variance = sum(float(a * b / ((a + b) ** 2 * (a + b + 1))) for a, b in arms)  # of a difference
@@ -112,6 +114,18 @@ def _of_data(arms: Sequence[Shapes], priors: Sequence[Shapes]) -> Iterator[float
             yield from (float((a - alpha) / trials), float(trials / (a + b)), float((alpha + beta_) / (a + b)))
     for first, second in itertools.permutations([float(a / (a + b)) for a, b in arms], 2):
         yield from (first - second, first / second, first / second - 1)
+
+
+def _shrinkage(shapes: Shapes, prior: Shapes) -> list[tuple[float, float]]:
+    """The ingredients of a mean that is found by weighting the prior's mean and the proportion."""
+    if (trials := sum(shapes) - sum(prior)) <= 0:
+        return []
+    weight, before, seen = (
+        float(sum(prior) / sum(shapes)),
+        float(prior[0] / sum(prior)),
+        (shapes[0] - prior[0]) / trials,
+    )
+    return [(weight, before - seen), (1 - weight, seen - before), (before, weight), (float(seen), 1 - weight)]
 
 
 def _density(a: Number, b: Number) -> Terms:

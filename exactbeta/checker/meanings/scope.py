@@ -18,6 +18,7 @@ from exactbeta.notation.evaluate import Undefined, Unknown, shown
 from exactbeta.notation.kernels import Value
 from exactbeta.notation.tree import (
     PI,
+    Add,
     Call,
     Chain,
     Expr,
@@ -27,6 +28,7 @@ from exactbeta.notation.tree import (
     Sym,
     call,
     children,
+    free_symbols,
     rewrite,
 )
 
@@ -175,6 +177,10 @@ class Meanings(Quantities):
         parts = self.unknowns(meaning)
         return meaning if parts and name not in parts and all(self.arm_of(x) is not None for x in parts) else None
 
+    def _is_of_rates(self, name: Sym) -> bool:
+        meaning = self.definitions.get(name)
+        return isinstance(meaning, Add) and any(x in self.rates for x in free_symbols(meaning))
+
     def unknowns(self, node: Expr, depth: int = 0) -> set[Sym]:
         """The symbols that have no value, even by custom."""
         found: set[Sym] = set()
@@ -208,7 +214,8 @@ class Meanings(Quantities):
             return self.symbols(node.members[node.signs == ("=",)])
         inner = set().union(*map(self.symbols, children(node)))
         if isinstance(node, Call) and node.name in OF_RATES:
-            return {name for name in inner if self.arm_of(name) is None and len(name.name) == 1 and name.name.islower()}
+            letters = {name for name in inner if len(name.name) == 1 and name.name.islower()}
+            return {name for name in letters if self.arm_of(name) is None and not self._is_of_rates(name)}
         return inner
 
 

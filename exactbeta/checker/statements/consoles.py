@@ -185,6 +185,8 @@ def _without_prompt(line: str, continued: bool) -> str:
 
 def _is_code(module: ast.Module, source: str) -> bool:
     """Whether a line without a prompt is a command, and not mathematics or a word that happens to parse."""
+    if re.match(r"\s*[^\W\d]\w+: ", source):  # a label, and not R's range
+        return False
     for command in module.body:
         if isinstance(command, ast.AnnAssign) or re.search(
             r"\b(?:P|Pr|E|B)[(\[]", re.sub(r"[\"'].*[\"']|#.*", "", source)

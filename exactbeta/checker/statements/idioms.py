@@ -29,6 +29,24 @@ def with_sizes(tokens: list[Token]) -> list[Token]:
     return [*tokens[:first], *_call("abs", tokens[first], tokens[first + 1 : second]), *tokens[second + 1 :]]
 
 
+def with_capitals(tokens: list[Token]) -> list[Token]:
+    """In E(x²) and P(x > y), where nothing else could be random, the small letters are the rates."""
+    names = [token for token in leaves(tokens) if token.kind is not Kind.NUMBER and token.text[:1].isalpha()]
+    if all(token.text in ("x", "y", "z") and not token.sub for token in names):
+        for token in names:
+            token.text = token.text.upper()
+    return tokens
+
+
+def rename_pi(tokens: list[Token]) -> None:
+    """Some courses call the rate π. Under the name θ it cannot be taken for 3.14."""
+    for token in leaves(tokens):
+        if token.text in ("π", "pi"):
+            token.text = "θ"
+        for limit in token.limits:
+            rename_pi(limit)
+
+
 def _call(name: str, place: Token, inside: list[Token]) -> list[Token]:
     return [place.like(Kind.FUNCTION, name), replace(place.like(Kind.GROUP, "("), inside=inside)]
 

@@ -6,12 +6,15 @@ import re
 from collections.abc import Sequence
 
 from exactbeta.checker.markup.lines import Line
-from exactbeta.checker.statements import phrases, scripts, sentences, tables
+from exactbeta.checker.statements import idioms, phrases, scripts, sentences, tables
 from exactbeta.checker.statements.consoles import Console
 from exactbeta.checker.statements.roles import Roles
 from exactbeta.checker.statements.spelling import Speller
 from exactbeta.checker.statements.statement import Statement, check_count
 from exactbeta.checker.statements.tokens import Token, tokens_of
+
+_PI_AS_RATE = re.compile(r"1 ?[-−] ?(?:π|pi) ?\)")
+_PI_AS_NUMBER = re.compile(r"√ ?[({]?(?:π|pi)|sqrt\(pi|(?:π|pi) ?/ ?\d|θ|theta")
 
 
 def statements_of(lines: Sequence[Line]) -> list[Statement]:
@@ -35,6 +38,8 @@ def statements_of(lines: Sequence[Line]) -> list[Statement]:
             i += 1
 
     tokens = _tokens(prose)
+    if _PI_AS_RATE.search(text := " ".join(line.text for line in prose)) and not _PI_AS_NUMBER.search(text):
+        idioms.rename_pi(tokens)
     decimal_commas = any(re.search(r"(?<![\d,(.])0,\d", line.text) for line in lines)
     speller = Speller(Roles.of(tokens, frozenset(console.program.names)), decimal_commas)
     found = [*console.statements, *_read(tokens, speller)]

@@ -28,6 +28,8 @@ def numbers(tokens: list[Token]) -> list[Token]:
             done.append(chosen)
         elif last.text.lower() == "term" and not last.sub and _is_ordinal(token, at(tokens, i + 1)):
             last.text, last.sub = "term", token.text
+        elif last.text.lower() in vocabulary.LABELS and not last.sub and _is_label(token, tokens[i + 1 : i + 3]):
+            done.append(token.like(Kind.WORD, token.text))
         elif (
             last.text in ("θ", "α", "β", "μ") and re.fullmatch("[A-DXY]", token.text) and not (token.spaces or last.sub)
         ):
@@ -40,6 +42,14 @@ def numbers(tokens: list[Token]) -> list[Token]:
 def _is_ordinal(token: Token, following: Token) -> bool:
     """Whether it numbers a term, as in "term 2", and does not start its value, as in "term 2/7"."""
     return token.text.isdigit() and len(token.text) < 3 and (following.text not in "/*^!" or following.spaces > 0)
+
+
+def _is_label(token: Token, following: list[Token]) -> bool:
+    """Whether it numbers an arm, as in "arm 2 has", and does not start a value, as in "drug 3/4" or "drug 3 of 4"."""
+    after = at(following, 0)
+    counted = after.text in ("of", "out", "in", "x", "times", "over") and at(following, 1).text != "the"
+    ends = after.kind in (Kind.WORD, Kind.STOP, Kind.RELATION, Kind.NEWLINE, Kind.GAP)
+    return len(token.text) == 1 and token.text.isdigit() and token.spaces == 1 and ends and not counted
 
 
 def _ends_mixed_number(done: list[Token], bottom: Token) -> bool:

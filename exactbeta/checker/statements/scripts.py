@@ -161,6 +161,8 @@ def _worded_limits(tokens: list[Token], i: int, adjacent: bool) -> tuple[list[li
             return [[group.like(Kind.NUMBER, end)] for end in inside[0].text.split(",")], i + 1
         cut = next((k for k, token in enumerate(inside) if token.text in _TO - {"a", "y"} | {",", ";"}), 0)
         return ([inside[:cut], inside[cut + 1 :]], i + 1) if cut else None
+    if adjacent and [token.text for token in tokens[i : i + 3]] == ["0", "-", "1"]:
+        return [[tokens[i]], [tokens[i + 2]]], i + 3
     middle = _end_of_limit(tokens, i)
     if middle == i or at(tokens, middle).text not in (_TO if announced else _TO - {"a", "y"}):
         return None

@@ -245,7 +245,9 @@ def _starts_afresh(tokens: list[Token], i: int, run: list[Token]) -> bool:
     if token.kind is Kind.NUMBER:
         scripted = at(run, len(run) - 2).text in ("^", "∫") or last.kind is Kind.GROUP
         return (last.kind is Kind.NUMBER or last.text == "%") and not scripted
-    if token.spaces > 1 and _has_reached_a_number(run) and _has_own_equation(tokens[i : i + _WORDS]):
+    cramped = len(run) == 3 and not (run[1].spaces or last.spaces or at(tokens, i + 1).spaces)  # b=9 a+b=12
+    parted = token.spaces > 1 or (cramped and token.kind is run[0].kind is Kind.NAME and token.text not in "xytθ")
+    if parted and _has_reached_a_number(run) and _has_own_equation(tokens[i : i + _WORDS]):
         return True
     sign = at(tokens, i + 1 + (token.kind is Kind.FUNCTION))
     chosen = at(token.inside, 1).text == "choose"

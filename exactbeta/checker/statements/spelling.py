@@ -19,6 +19,7 @@ from exactbeta.notation.tree import Add, Call, Expr, Mul, Num, Pow, rewrite
 
 _ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0303": "new"}
 _IN_WORDS = str.maketrans({"≥": "at least ", "≤": "at most ", ">": "above ", "<": "below "})
+_OF_RATES = ("P", "E", "Var", "sd", "mode", "median")
 _ONE_ARGUMENT = {"f", "F", "G", "Γ", "P", "E", "Q", "√"}
 
 
@@ -126,7 +127,11 @@ class Speller:
             known, sub = whole, ""
         is_event = any(token.kind is Kind.RELATION for token in group.inside[:4])
         function = "P" if stem == "p" and is_event else known or stem
+        if stem in ("b", "c") and not sub and re.fullmatch(r"[\d./]+, ?[\d./]+", written(group.inside)):
+            function = stem.upper()
         inside = idioms.with_sizes(group.inside)
+        if function in _OF_RATES and not sub:
+            inside = idioms.with_capitals(inside)
         bar = next((i for i, token in enumerate(inside) if token.kind is Kind.BAR), None)
         parts = [inside[:bar], inside[bar + 1 :]] if bar else [inside]
         arguments = " ∣ ".join(self._arguments(function, part, given=bool(i)) for i, part in enumerate(parts))
@@ -135,7 +140,7 @@ class Speller:
         return f" ⟪{function}|{sub}⟫({arguments})"
 
     def _arguments(self, function: str, tokens: list[Token], given: bool) -> str:
-        if function in ("P", "E", "Var") or given:
+        if function in _OF_RATES or given:
             tokens = [_as_name(token) if _is_compared(tokens, i) else token for i, token in enumerate(tokens)]
             odd = at(tokens, 0).kind is Kind.RELATION or (given and not self._readings(tokens[:3]))
             if odd or is_prose(Token(Kind.GROUP, "(", inside=tokens)):
