@@ -50,6 +50,7 @@ def ending(accounts: Accounts) -> Ending | None:
         onward = [t for t in _after(last, values) if t.head == last.last.tree and t.name is None and t.checked]
         return Ending((onward or claimed)[-1])
     offered = [t for t in values if t.topic != "check" and not _is_tally(t, values) and not _is_step(t)]
+    offered = [t for t in offered if t in right or not _quotes_question(t, accounts)] or offered
     written = [t for t in right if t in offered[-1:] or not accounts.scope.symbols(t.last.tree) - {PI}]
     if written := [t for t in written if t.checked or t in offered or t is values[-1]]:
         return _at_or_past(written, offered, accounts)
@@ -137,6 +138,13 @@ def _is_rival(thread: Thread, right: Thread, accounts: Accounts) -> bool:
 def _is_tally(thread: Thread, values: list[Thread]) -> bool:
     """Whether it is a whole number among other values, such as "2 terms" or a total of 1."""
     return len(values) > 1 and (thread.is_count or (thread.value == 1 and thread.topic != "answer"))
+
+
+def _quotes_question(thread: Thread, accounts: Accounts) -> bool:
+    """Whether it only mentions the threshold, as in "the chance that it is over 30%"."""
+    mentioned = len(thread.members) == 1 and not thread.members[0].sign and bool(thread.statement.lead)
+    linked = "".join(thread.statement.lead[-1:]).lower() in vocabulary.LINKS
+    return mentioned and not linked and is_near(thread.value, 0, map(float, accounts.scope.setting.points))
 
 
 def _is_step(thread: Thread) -> bool:

@@ -14,6 +14,7 @@ from exactbeta.checker.judgement.threads import Thread
 from exactbeta.checker.meanings.landmarks import BY_HAND, Route, beta
 from exactbeta.checker.meanings.setting import mentions
 from exactbeta.core.rounding import to_float
+from exactbeta.notation.tree import Mul
 
 _FINE = 0.001  # a small term given to three places has few digits, but is on the page
 _SHAPES_TRIED = 12  # numbers on the page; each costs an answer for every shape
@@ -45,8 +46,10 @@ def wrong_number(accounts: Accounts, final: Thread, above: float = math.inf) -> 
     """These match by chance more often than a term does, so they are the last resort."""
     known = [float(x) for a, b in filter(None, accounts.scope.setting.shapes) for x in (a, b, a + b)]
     values = [t for t in _candidates(accounts, final) if t.value not in known and t.line < above]
-    searches = (search(values, final, accounts) for search in (_wrong_ingredient, _wrong_factor, _wrong_shape))
-    return next(filter(None, searches), None) if values else None
+    needed = [value for value, _ in accounts.marks.ingredients]
+    values = [t for t in values if not (_is_fact(t, accounts) and is_near(t.value, t.error, needed))]
+    searches = _wrong_ingredient, _wrong_factor, _wrong_shape, _foreign_factor
+    return next(filter(None, (search(values, final, accounts) for search in searches)), None) if values else None
 
 
 def _candidates(accounts: Accounts, final: Thread) -> list[Thread]:
@@ -118,6 +121,15 @@ def _wrong_factor(values: list[Thread], final: Thread, accounts: Accounts) -> Th
             if any(is_near(x, abs(x * final.error / final.value), missing) for x in mended):
                 return thread
     return None
+
+
+def _foreign_factor(values: list[Thread], final: Thread, accounts: Accounts) -> Thread | None:
+    """In a product of patients' chances, the first that is not one of them, where others are."""
+    if accounts.scope.setting.patients is None or not any(isinstance(member.tree, Mul) for member in final.members):
+        return None
+    used = [t for t in values if t.checked and is_near(t.value, t.error, (x for x, _ in final.parts[1:]))]
+    foreign = [t for t in used if not is_near(t.value, t.error, accounts.marks.factors)]
+    return foreign[0] if 0 < len(foreign) < len(used) else None
 
 
 def _wrong_shape(values: list[Thread], final: Thread, accounts: Accounts) -> Thread | None:

@@ -10,8 +10,10 @@ from exactbeta.checker.judgement import explaining
 from exactbeta.checker.judgement.accounting import PRECISE, Accounts, is_near
 from exactbeta.checker.judgement.final_answer import is_numeral
 from exactbeta.checker.judgement.threads import Thread
+from exactbeta.checker.meanings import identities
 from exactbeta.checker.meanings.landmarks import BY_HAND, beta
-from exactbeta.checker.meanings.scope import INDICES, VARIABLES
+from exactbeta.checker.meanings.scope import INDICES, VARIABLES, Meanings
+from exactbeta.core.real import Real
 from exactbeta.notation.tree import Call, Expr, Mul, Pow, Sym, walk
 
 _SHAPES = ("a", "b", "α", "β", "a′", "b′", "α′", "β′")
@@ -110,6 +112,9 @@ def _goes_on_counting(thread: Thread, line: int) -> bool:
 
 def _foretells(thread: Thread, final: Thread, accounts: Accounts) -> bool:
     """Whether it already gives the wrong answer, and is not a right step towards the right one."""
+    if len(thread.outline) == 2:
+        other_tail = is_near(final.value, final.error, accounts.marks.headlines[1:2])  # then the curve is sound
+        return not other_tail and is_near(final.value, final.error, _at_threshold(thread.last.tree, accounts.scope))
     if len(thread.outline) != 1 or thread.value.is_integer() or thread.error > abs(thread.value) / PRECISE:
         return False
     restated = final.statement.code or all(is_numeral(member.tree) for member in final.members[final.answers :])
@@ -122,10 +127,17 @@ def _foretells(thread: Thread, final: Thread, accounts: Accounts) -> bool:
     return thread.statement.code or not is_near(thread.value, thread.error, steps)
 
 
+def _at_threshold(curve: Expr, scope: Meanings) -> tuple[float, ...]:
+    if scope.setting.kind != "Within" or len(points := [x for x in scope.setting.points if 0 < x < 1]) != 1:
+        return ()
+    with identities.at(scope, dict.fromkeys(scope.unknowns(curve), Real.of(points[0]))):
+        return identities.outline(scope, curve)
+
+
 def _is_stray(thread: Thread, accounts: Accounts) -> bool:
     if len(thread.outline) == 2:
         made = any(all(map(math.isclose, thread.outline, curve)) for curve in accounts.curves_above(thread))
-        mentioned = _is_power(thread.members[0].tree) and thread.members[0].sign != "="
+        mentioned = _is_power(thread.members[0].tree) and thread.members[0].sign != "=" and not thread.topic
         return not (mentioned or made or accounts.is_landmark(thread))
     scope, name = accounts.scope, thread.name
     shapes = [float(x) for pair in scope.setting.shapes for x in pair or ()]

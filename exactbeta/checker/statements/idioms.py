@@ -38,6 +38,17 @@ def with_capitals(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
+def as_spoken(tokens: list[Token]) -> list[Token]:
+    """Said aloud, "4 times 5 over 7 times 8" is one fraction. Nothing comes back unless that is a second reading."""
+    bars = [i for i, token in enumerate(tokens) if token.spoken and token.text in "/÷"]
+    if len(bars) != 1 or not bars[0] or not any(token.spoken for token in tokens[bars[0] + 1 :]):
+        return []
+    top, bottom = (
+        replace(part[0].like(Kind.GROUP, "("), inside=part) for part in (tokens[: bars[0]], tokens[bars[0] + 1 :])
+    )
+    return [top, tokens[bars[0]], bottom]
+
+
 def rename_pi(tokens: list[Token]) -> None:
     """Some courses call the rate π. Under the name θ it cannot be taken for 3.14."""
     for token in leaves(tokens):

@@ -85,7 +85,7 @@ def signs(tokens: list[Token]) -> list[Token]:
         token.inside = signs(token.inside) if token.inside else token.inside
         word, width = _operator(tokens, i)
         if word and last.ends_operand and _next(tokens, i + width).starts_operand:
-            done.append(token.like(Kind.INFIX, word))
+            done.append(replace(token.like(Kind.INFIX, word), spoken=token.kind is Kind.WORD))
             i += width
             continue
         i += 1

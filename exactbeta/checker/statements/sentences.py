@@ -242,6 +242,8 @@ def _starts_afresh(tokens: list[Token], i: int, run: list[Token]) -> bool:
     token, last = tokens[i], run[-1]
     if not token.spaces or not last.ends_operand:
         return False
+    if len(run) == 3 and run[0].text in ("i", "j", "k") and run[1].text == "=" and last.text.isdigit():
+        return token.starts_operand
     if token.kind is Kind.NUMBER:
         scripted = at(run, len(run) - 2).text in ("^", "∫") or last.kind is Kind.GROUP
         return (last.kind is Kind.NUMBER or last.text == "%") and not scripted

@@ -37,6 +37,8 @@ class Speller:
             alone = sum(token.text == "!" for token in tokens) == 1 and len(tokens) == 4 and tokens[0].text != "1"
             plain = self._readings(tokens[:-1])
             readings = plain + readings if alone else readings + plain
+        if spoken := idioms.as_spoken(tokens):
+            readings = self._readings(spoken) + readings
         if readings and any(token.text == "∫" and not token.limits for token in tokens):
             readings += self._readings(tokens, upper="⟨x⟩")
         if readings and any(token.text == "E" for token in tokens):

@@ -41,6 +41,8 @@ class Token:
     inside: list[Token] = field(default_factory=list)
     sub: str = ""
     limits: list[list[Token]] = field(default_factory=list)
+    spoken: bool = False
+    """Whether it is a sign that was written as a word."""
 
     def like(self, kind: Kind, text: str) -> Token:
         return Token(kind, text, self.line, self.spaces)
