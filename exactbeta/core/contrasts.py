@@ -6,30 +6,19 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from typing import Literal
 
 from flint import arb
 
 from exactbeta import limits
 from exactbeta.core import one_arm, rounding
 from exactbeta.core.margins import exceeds
-from exactbeta.core.numbers import (
-    HALF,
-    SPARE_BITS,
-    Number,
-    Shapes,
-    log,
-    plain,
-    precision,
-    whole,
-    within,
-)
-from exactbeta.core.quantile import SMALL, simple_fraction
-from exactbeta.core.real import ExactForm, Integral, Real, Routed, Rule, total
+from exactbeta.core.numbers import HALF, Number, Shapes, guard_bits, log, plain, precision, sigmoid, whole
+from exactbeta.core.real import Integral, Real, Routed, Rule, total
+from exactbeta.core.roots import SMALL, Root
 from exactbeta.core.scales import Scale, routes
 from exactbeta.core.scales.density import density
-from exactbeta.core.scales.routes import FAR
-from exactbeta.core.scales.search import Cases, Search
+from exactbeta.core.scales.search import Cases, Search, end_powers
 from exactbeta.core.trapezoid import pair
 from exactbeta.core.two_arms import greater
 from exactbeta.errors import InputError, UndecidedError
@@ -117,49 +106,46 @@ def quantile(scale: Scale, cases: Cases, p: Number) -> Real:
     if side == 0:
         return neutral
     if side > 0:
-        lower = Real.of(Quantile(scale, cases, p, False))
-        return -lower if scale == "difference" else lower
-    return Real.of(Quantile(scale, exchanged, 1 - p, scale != "difference"))
+        return _point(scale, cases, p) - int(scale == "difference")
+    if scale == "difference":
+        return 1 - _point(scale, exchanged, 1 - p)
+    return 1 + Real.of(Quantile(scale, exchanged, 1 - p, "1/v - 1"))
+
+
+def _point(scale: Scale, cases: Cases, p: Number) -> Real:
+    """v, measured from 1 for a difference and from 0 for a ratio, unless piled-up mass puts it near the other end."""
+    from_one = scale == "difference"
+    if any(end_powers(scale, x, y)[0 if from_one else 1] < 0.5 for _, x, y in cases):
+        beyond = total(above(scale, x, y, HALF - from_one) * weight for weight, x, y in cases)
+        from_one = bool((beyond - (1 - p)).ball(30).mid() > 0)
+    return 1 - Real.of(Quantile(scale, cases, p, "1 - v")) if from_one else Real.of(Quantile(scale, cases, p, "v"))
 
 
 @dataclass(frozen=True)
-class Quantile(Integral):
-    """For a quantile below the point of equal arms: the size of a difference, or a ratio, or the inverse of that."""
+class Quantile(Root):
+    """One of three functions of the v below which the mass is p."""
 
     scale: Scale
     cases: Cases
     p: Number
-    inverted: bool
+    form: Literal["v", "1 - v", "1/v - 1"]
 
-    reach = 256  # every try is a whole search
+    method = Integral.method
+    most_bits = Integral.most_bits
 
     def enclose(self, bits: int) -> arb:
         u = Search(self.scale, self.cases, self.p).root(bits)
-        with precision(bits + SPARE_BITS):
-            if u is None:
-                return 1 + within(arb(-FAR).exp())
-            if self.scale == "difference":
-                return 1 / (1 + u.exp())
-            return 1 + (-u).exp() if self.inverted else 1 / (1 + (-u).exp())
+        with precision(bits + guard_bits(abs(float(u)))):
+            return (-u).exp() if self.form == "1/v - 1" else sigmoid(u if self.form == "v" else -u)
 
-    @cached_property
-    def _closed(self) -> Real | None:
+    def recognised(self) -> Real | None:
         """A simple fraction that the exact CDF confirms."""
         shapes = [x + y for _, x, y in self.cases]
         if self.scale == "odds ratio" or not all(whole(*four) and sum(four) < SMALL for four in shapes):
             return None
-        size = simple_fraction(self)
-        if size is None:
+        if (size := self.simple_fraction()) is None:
             return None
-        t = -size if self.scale == "difference" else size
-        if self.inverted:
-            t = Fraction(1, t)
+        v = {"v": size, "1 - v": 1 - size, "1/v - 1": Fraction(1, 1 + size)}[self.form]
+        t = v - (self.scale == "difference")
         beyond = total(above(self.scale, x, y, t) * weight for weight, x, y in self.cases)
         return Real.of(size) if beyond.closed(limits.EXACT_BY_DEFAULT) == Real.of(1 - self.p) else None
-
-    def exact_form(self) -> ExactForm | None:
-        return ExactForm(0, True) if self._closed else None
-
-    def solve(self) -> Real:
-        assert self._closed
-        return self._closed

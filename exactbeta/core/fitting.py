@@ -20,7 +20,8 @@ from exactbeta import limits
 from exactbeta.core import newton, steering
 from exactbeta.core.numbers import HALF, SPARE_BITS, Number, ball, decimal_bits, log, plain, precision
 from exactbeta.core.panels import tail
-from exactbeta.core.real import Atom, Cached, Real
+from exactbeta.core.real import Cached, Integral, Real
+from exactbeta.core.roots import Root
 from exactbeta.errors import InputError, LimitError, UndecidedError
 from exactbeta.progress import Progress
 
@@ -149,13 +150,11 @@ class _Fit(Cached):
 
 
 @dataclass(frozen=True)
-class Shape(Atom):
+class Shape(Root):
     fit: _Fit
     which: int
 
-    method = "Newton's method"
-    reach = 256  # every try is a whole search
-    most_bits = decimal_bits(limits.INTEGRAL_DIGITS)
+    most_bits = Integral.most_bits
 
     def enclose(self, bits: int) -> arb:
         return self.fit.shapes(bits)[self.which]

@@ -18,10 +18,11 @@ from flint import arb
 
 from exactbeta import limits
 from exactbeta.core import newton, steering
-from exactbeta.core.numbers import HALF, Number, absolute, ball, decimal_bits, log, precision, within
+from exactbeta.core.numbers import HALF, Number, absolute, ball, decimal_bits, log, precision, sigmoid, within
 from exactbeta.core.panels import tail
 from exactbeta.core.quantile import FAR, quantile
-from exactbeta.core.real import Atom, Cached, Real
+from exactbeta.core.real import Cached, Real
+from exactbeta.core.roots import Root
 from exactbeta.errors import InputError, LimitError
 
 _STEP_BITS = 6  # the bits that a Newton step is allowed to lose before more are needed
@@ -96,20 +97,17 @@ _shared_ends = lru_cache(1)(_Ends)  # each end is a question of its own, and the
 
 
 @dataclass(frozen=True)
-class End(Atom):
+class End(Root):
     """An end's distance from 0 (side = 1) or from 1 (side = -1)."""
 
     ends: _Ends
     which: int
     side: int
 
-    method = "Newton's method"
-    reach = 256  # every try is a whole search
-
     def enclose(self, bits: int) -> arb:
         u = self.ends.logits(bits)[self.which]
         with precision(tail.logit_bits(0, 0, FAR, bits)):
-            return 1 / (1 + (-self.side * u).exp())
+            return sigmoid(self.side * u)
 
 
 class _Gap(newton.Equation):

@@ -5,18 +5,17 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 from flint import arb
 
-from exactbeta import limits
 from exactbeta.core import newton, rounding
 from exactbeta.core.hdi import check_clear_of_one, hdi
-from exactbeta.core.numbers import Number, ball, decimal_bits, log, precision
+from exactbeta.core.numbers import Number, ball, decimal_bits, log, precision, sigmoid
 from exactbeta.core.panels import tail
-from exactbeta.core.quantile import FAR, SMALL, Mixture, Parts, mixture, simple_fraction
-from exactbeta.core.real import Atom, Cached, ExactForm, Real
-from exactbeta.core.turns import Turn, density, sigmoid, turns
+from exactbeta.core.quantile import FAR, Mixture, Parts, mixture
+from exactbeta.core.real import Cached, Integral, Real
+from exactbeta.core.roots import SMALL, Root
+from exactbeta.core.turns import Turn, density, turns
 from exactbeta.errors import InputError, UndecidedError
 
 _TIE = 200  # bits to which two peaks must agree to be taken as equal
@@ -65,27 +64,18 @@ def _highest(parts: Mixture, peaks: list[Turn | float]) -> Turn | float:
 
 
 @dataclass(frozen=True)
-class Peak(Atom):
+class Peak(Root):
     turn: Turn
 
     method = "the secant method"
-    reach = 256  # every try is a whole search
 
     def enclose(self, bits: int) -> arb:
         with precision(newton.squeezing_bits(bits)):
             return sigmoid(self.turn.logit(bits))
 
-    @cached_property
-    def _closed(self) -> Real | None:
-        x = simple_fraction(self) if all(a + b < SMALL for _, a, b in self.turn.parts) else None
+    def recognised(self) -> Real | None:
+        x = self.simple_fraction() if all(a + b < SMALL for _, a, b in self.turn.parts) else None
         return Real.of(x) if x is not None and self.turn.is_at(x) else None
-
-    def exact_form(self) -> ExactForm | None:
-        return ExactForm(0, True) if self._closed else None
-
-    def solve(self) -> Real:
-        assert self._closed
-        return self._closed
 
 
 def hdi_of_mixture(parts: Parts, mass: Number) -> tuple[Real, Real]:
@@ -111,13 +101,12 @@ def hdi_of_mixture(parts: Parts, mass: Number) -> tuple[Real, Real]:
 
 
 @dataclass(frozen=True)
-class Edge(Atom):
+class Edge(Root):
     region: _Region
     which: int
 
     method = "the secant method"
-    reach = 256  # every try is a whole search
-    most_bits = decimal_bits(limits.INTEGRAL_DIGITS)
+    most_bits = Integral.most_bits
 
     def enclose(self, bits: int) -> arb:
         with precision(newton.squeezing_bits(bits)):

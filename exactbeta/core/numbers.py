@@ -61,6 +61,13 @@ def within(radius: arb | int) -> arb:
     return arb(0, 1) * radius
 
 
+def sigmoid(u: arb) -> arb:
+    """The rate whose logit is u, which may be infinite."""
+    if u.is_exact() and not u.is_finite():
+        return arb(int(u > 0))
+    return 1 / (1 + (-u).exp())
+
+
 def log_beta(a: Number, b: Number) -> arb:
     return ball(a).lgamma() + ball(b).lgamma() - ball(a + b).lgamma()
 

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import TypeAlias
 
 from flint import arb
@@ -15,9 +14,10 @@ from flint import arb
 from exactbeta import limits
 from exactbeta.core import newton, one_arm, rounding
 from exactbeta.core.gamma import gammas
-from exactbeta.core.numbers import HALF, SPARE_BITS, Number, decimal_bits, plain, precision, whole
+from exactbeta.core.numbers import HALF, SPARE_BITS, Number, decimal_bits, plain, precision, sigmoid, whole
 from exactbeta.core.panels import tail
-from exactbeta.core.real import Atom, ExactForm, Real, total
+from exactbeta.core.real import Real, total
+from exactbeta.core.roots import ROUGH, SMALL, Root
 from exactbeta.errors import LimitError, UndecidedError
 
 Mixture: TypeAlias = tuple[tuple[Real, Number, Number], ...]
@@ -27,10 +27,7 @@ Parts: TypeAlias = Sequence[tuple[Real | Number, Number, Number]]
 """The same as a caller gives it: a weight may be a plain number, or 0."""
 
 FAR = 1e14  # no quantile inside the limits has a logit further from 0
-SMALL = 200  # a + b up to which trying a fraction in the exact CDF is instant
 
-_ROUGH = 60  # bits that show a float
-_SIMPLE = 10**6  # the largest denominator tried: two such fractions differ by far more than a float's error
 _STEP_BITS = 8  # the bits that a Newton step is allowed to lose before more are needed
 
 
@@ -41,15 +38,6 @@ def mixture(parts: Parts) -> Mixture:
 def mirrored(parts: Mixture) -> Mixture:
     """The distribution of 1 - θ."""
     return tuple((weight, b, a) for weight, a, b in parts)
-
-
-def simple_fraction(value: Atom) -> Number | None:
-    """The fraction with a small denominator that the value appears to be, for an exact test to confirm."""
-    near = float(value.ball(_ROUGH))
-    if not near or not math.isfinite(near):
-        return None
-    guess = Fraction(near).limit_denominator(_SIMPLE)
-    return plain(guess) if math.isclose(guess, near, rel_tol=1e-15) else None
 
 
 def _excess(parts: Mixture, x: Number, p: Real) -> Real:
@@ -94,31 +82,28 @@ class _LowerTail(newton.Equation):
 
 
 @dataclass(frozen=True)
-class Quantile(Atom):
+class Quantile(Root):
     parts: Mixture
     p: Real
 
-    method = "Newton's method"
-    reach = 256  # every try is a whole search, so fewer are made than for a series
-
     def enclose(self, bits: int) -> arb:
         if bits > decimal_bits(limits.INTEGRAL_DIGITS):  # refuse now what the last step would refuse
-            rough = float(self._logit(_ROUGH))
+            rough = float(self._logit(ROUGH))
             for _, a, b in self.parts:
                 tail.check_cdf(a, b, rough, bits)
         u = self._logit(bits)
         with precision(bits + SPARE_BITS + int(FAR).bit_length()):
-            return 1 / (1 + (-u).exp())
+            return sigmoid(u)
 
     def _logit(self, bits: int) -> arb:
         """Solved on the smaller tail."""
-        side = 1 if float(self.p.ball(_ROUGH)) <= 0.5 else -1
+        side = 1 if float(self.p.ball(ROUGH)) <= 0.5 else -1
         parts, p = (self.parts, self.p) if side > 0 else (mirrored(self.parts), 1 - self.p)
         # A tail grows like exp(a u), so a tiny shape hides that many bits of u.
         flatness = math.ceil(-math.log2(min(1, *(min(a, b) for _, a, b in parts))))
         work = bits + _STEP_BITS + flatness
         equation = _LowerTail(parts, p)
-        _, a, b = max(parts, key=lambda part: float(part[0].ball(_ROUGH)))
+        _, a, b = max(parts, key=lambda part: float(part[0].ball(ROUGH)))
         try:
             u = newton.solve(equation, arb(math.log(a / b)), bits, work)
         except newton.OutOfRangeError:
@@ -126,8 +111,7 @@ class Quantile(Atom):
         with precision(work + equation.guard):
             return u * side
 
-    @cached_property
-    def _closed(self) -> Real | None:
+    def recognised(self) -> Real | None:
         """A power of p or 1 - p if a shape is 1; or a simple fraction that the exact CDF confirms."""
         if len(self.parts) == 1 and 1 in self.parts[0][1:] and self.p.is_rational:
             (_, a, b), p = self.parts[0], plain(self.p.constant)
@@ -137,14 +121,7 @@ class Quantile(Atom):
             return power.solve() if b == 1 else 1 - power.solve()
         if not all(a + b < SMALL and (whole(a) or whole(b)) for _, a, b in self.parts):
             return None
-        guess = simple_fraction(self)
+        guess = self.simple_fraction()
         if guess is None or _excess(self.parts, guess, self.p).closed(limits.EXACT_BY_DEFAULT) != Real.of(0):
             return None
         return Real.of(guess)
-
-    def exact_form(self) -> ExactForm | None:
-        return ExactForm(0, self._closed.is_rational) if self._closed else None
-
-    def solve(self) -> Real:
-        assert self._closed
-        return self._closed

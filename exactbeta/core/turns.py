@@ -15,7 +15,7 @@ from flint import arb, arb_poly, fmpq_poly
 
 from exactbeta import limits
 from exactbeta.core import newton, one_arm, polynomials, rounding
-from exactbeta.core.numbers import Number, ball, log, log_beta, precision, rational, whole, within
+from exactbeta.core.numbers import Number, ball, log, log_beta, precision, rational, sigmoid, whole, within
 from exactbeta.core.polynomials import X
 from exactbeta.core.quantile import FAR, Mixture
 from exactbeta.core.real import Real, total
@@ -70,10 +70,6 @@ class Term:
         factor = self.factor(sigmoid(arb(left)).union(sigmoid(arb(right))))
         low, high = factor.lower(), factor.upper()
         return low * (least if low > 0 else most), high * (most if high > 0 else least), factor
-
-
-def sigmoid(u: arb) -> arb:
-    return 1 / (1 + (-u).exp()) if u.is_finite() else arb(int(u > 0))
 
 
 def density(parts: Mixture, bits: int) -> list[Term]:

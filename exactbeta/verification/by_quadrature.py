@@ -20,20 +20,22 @@ from exactbeta.verification.quadrature import Mpf, TooHard, mp, real
 Job: TypeAlias = tuple[Callable[[Integrals], Mpf], Real]
 """An integral, and what it should equal."""
 
+_LONGEST = 3000  # zeros in a limit of integration, which is written out as a fraction
 _DEEPEST = 400  # a value below exp(-400) needs too long a mesh to share with others
 
 
 def _as_fraction(answer: Result) -> Fraction:
-    """The value to 25 digits of its distance from the nearer bound."""
-    ends = [end for end in answer.asked.bounds() if end is not None]
-    if isinstance(answer.asked, q.Quantile) and isinstance(of := answer.asked.of, q.Contrast):
-        ends.append(of.shift)  # a difference can be as steep at 0 as at its ends
-    end = min(ends, key=lambda end: abs(float(answer) - end))
-    if answer.value == Real.of(end) or (gap := rounding.significant(answer.value - end, 25)).adjusted() < -3000:
-        if answer.value.is_rational:
-            return Fraction(end)
-        raise TooHard("the value is too close to the end of the range")
-    return Fraction(plain(answer.value.constant)) if answer.value.is_rational else end + Fraction(gap)
+    """The value to 25 digits of its distance from the nearest point at which mass can pile up."""
+    question = answer.asked
+    if answer.value.is_rational:
+        return Fraction(plain(answer.value.constant))
+    anchors = [end for end in question.bounds() if end is not None]
+    if isinstance(question, q.Quantile) and isinstance(of := question.of, q.Contrast):
+        anchors.append(of.shift + of.slope * (of.scale != "difference"))  # where the two rates are equal
+    anchor = min(anchors, key=lambda anchor: (answer.value - anchor).ball(60).abs_upper())
+    if abs((gap := rounding.significant(answer.value - anchor, 25)).adjusted()) > _LONGEST:
+        raise TooHard("the value is too extreme to serve as a limit of integration")
+    return anchor + Fraction(gap)
 
 
 def _tail(question: q.Quantile, x: Fraction, lower: bool, strict: bool) -> q.AnyEvent:

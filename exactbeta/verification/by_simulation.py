@@ -9,12 +9,12 @@ from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
 from exactbeta.model.marginals import shapes_of
 from exactbeta.model.results.result import Result
-from exactbeta.verification.outcome import Outcome
+from exactbeta.verification.outcome import UNSEEN, Outcome
 from exactbeta.verification.simulation import estimates
 
 _DRAWS = 100_000  # three digits, in milliseconds
 _LIGHT = 10  # shapes from which a ratio has the eighth moment that the error of its variance needs
-_UNSEEN = 12  # so many of the draws could have differed, with none of them turning up by chance
+_STEADY = 100  # draws beyond a quantile, from which their count is about normal
 
 
 def _room(answer: Result) -> float:
@@ -26,22 +26,50 @@ def _blind_spot(answer: Result, error: float, draws: int) -> float:
     """How far off the estimate may be through rare draws that were missed altogether."""
     question = answer.asked
     if isinstance(question, q.Quantile):
-        steady = min(question.p, 1 - question.p) * draws > 100 and error < 0.02 * _room(answer)
+        steady = min(question.p, 1 - question.p) * draws > _STEADY and error < 0.02 * _room(answer)
         size = abs(float(answer))
-        if isinstance(of := question.of, q.Contrast):  # a draw is rounded before the rates cancel
-            size += abs(float(of.slope)) * (of.scale == "difference") + abs(float(of.shift))
+        if isinstance(of := question.of, q.Contrast):
+            size += abs(float(of.shift))
+            steady &= error > 1e-9 * size  # otherwise the draws have rounded to one float
         return 1e-12 * size if steady and not question.of.is_discrete(question.rates) else math.inf
     low, high = question.bounds()
     if low is None or high is None:  # a ratio's average is steady only if its tails are light
         light = independent(question.rates) and all(min(shapes_of(rate)) >= _LIGHT for rate in question.rates)
         return error if light else math.inf
-    share = _UNSEEN / draws
+    share = UNSEEN / draws
     if isinstance(question, q.Variance | q.Deviation):  # a draw can lie twice the largest sd from the mean
         share = 4 * share if isinstance(question, q.Variance) else 2 * math.sqrt(share)
     return float(high - low) * share
 
 
+def _share_below(results: Sequence[Result], of: q.Contrast) -> Outcome:
+    """For quantiles that are too extreme, or too unsteady, to estimate: the count of draws below each is binomial."""
+    import numpy as np
+
+    from exactbeta.model.draws import simulated
+    from exactbeta.model.results.averaging import sides
+
+    drawn, judged = simulated(results[0].asked.rates, _DRAWS, np.random.default_rng(0)), []
+    for answer in results:
+        assert isinstance(answer.asked, q.Quantile)
+        p = float(answer.asked.p)
+        if (room := _DRAWS * min(p, 1 - p)) > _STEADY:
+            count = int((sides(of, drawn, answer.value) < 0).sum())
+            judged.append((abs(count - _DRAWS * p) < 5 * math.sqrt(room), count, round(_DRAWS * p)))
+    if not judged:
+        return None, f"{_DRAWS:,} draws are too few to judge this value"
+    passed, count, expected = min(judged)
+    return passed, f"{count:,} of {_DRAWS:,} draws lie below it, where about {expected:,} should"
+
+
 def simulation(results: Sequence[Result]) -> Outcome:
+    question, outcome = results[0].asked, _by_estimates(results)
+    if outcome[0] is None and isinstance(question, q.Quantile) and isinstance(question.of, q.Contrast):
+        return _share_below(results, question.of)
+    return outcome
+
+
+def _by_estimates(results: Sequence[Result]) -> Outcome:
     from exactbeta.model.results.averaging import NoAverage
 
     draws = _DRAWS if len(results[0].asked.rates) <= 10 else _DRAWS // 5

@@ -19,7 +19,7 @@ from exactbeta.model.questions.planning import Measure, Protocol
 from exactbeta.model.results.estimate import Estimate
 from exactbeta.model.results.result import Result
 from exactbeta.progress import Progress
-from exactbeta.verification.outcome import Outcome
+from exactbeta.verification.outcome import UNSEEN, Outcome
 from exactbeta.verification.report import Check, Report
 from exactbeta.verification.trials import Runs, Simulator
 
@@ -27,7 +27,6 @@ _BATCH = 20_000  # trials in memory at once; also enough for a check, to within 
 _FEWEST = 600  # trials of a check, which then tells only a gross error
 _SECONDS = 5  # nominal, for the exact values that a check needs
 _SERIES, _INTEGRAL = 2e-4, 5e-3  # nominal seconds for one of them
-_UNSEEN = 12  # so many of the trials could have differed, with none of them turning up by chance
 
 
 def _seen(question: q.Characteristic, runs: Runs) -> Floats:
@@ -84,7 +83,7 @@ def simulation(results: Sequence[Result]) -> Outcome:
     found = estimates(questions, trials, seed=0)
     for answer, question, estimate in zip(results, questions, found):
         span = protocol.plan.patients if question.is_count else 1
-        if abs(estimate.estimate - float(answer)) > 5 * estimate.standard_error + _UNSEEN * span / trials:
+        if abs(estimate.estimate - float(answer)) > 5 * estimate.standard_error + UNSEEN * span / trials:
             noun = words(question.noun(Names(question.rates)))
             return False, f"{trials:,} trials give {words(estimate.shown())} for the {noun}"
     first = f"{trials:,} trials give {words(found[0].shown())}, beside {words(results[0].shown(4, 4))}"

@@ -11,6 +11,8 @@ from exactbeta.verification.quadrature import Mpf, mp
 Outcome: TypeAlias = tuple[bool | None, str]
 """Whether the check passed, or None if it could not be made; and what it found."""
 
+UNSEEN = 12  # so many draws or trials could have differed, with none of them turning up by chance
+
 _TOLERANCE = 1e-9  # the quadrature is good to a part in 10^11
 
 

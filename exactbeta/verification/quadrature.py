@@ -11,6 +11,7 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -47,6 +48,11 @@ def logistic(z: Mpf) -> Mpf:
     return 1 / (1 + mp.exp(-z))
 
 
+def _past(z: Mpf, end: Number) -> Mpf:
+    """The rate whose logit is z, less `end`; measured from whichever of 0 and 1 is nearer to that."""
+    return logistic(z) - real(end) if 2 * end < 1 else real(1 - end) - logistic(-z)
+
+
 def _rule() -> tuple[list[Mpf], list[Mpf], list[list[Mpf]]]:
     """Nodes and weights on (-1, 1), and for each node the weights that integrate from -1 up to it."""
     nodes, weights = (list(column) for column in mp.gauss_quadrature(_NODES, "legendre"))
@@ -74,6 +80,13 @@ class Arm:
     high: Number = 1
     odds: Number = 1
 
+    def bends(self) -> list[Number]:
+        """The odds e^z at which a cut range bends the density. Past a cut it falls like exp(-|z|)."""
+        found: list[Number] = [Fraction(self.low, self.high)] if self.low else []
+        if self.high < 1:
+            found.append(Fraction(1 - self.low, 1 - self.high))
+        return [1, *found] if found else []
+
     def mesh(self, depth: float, step: float) -> list[Mpf]:
         """Points out from the mode, until the log density has dropped by `depth`."""
         a, b = float(self.a), float(self.b)
@@ -97,7 +110,7 @@ class Arm:
                     raise TooHard
         if (self.low, self.high) == (0, 1):
             return sorted(u + float(mp.log(real(self.odds))) for u in points)
-        gaps = [(logistic(u) - real(self.low), logistic(-u) - real(1 - self.high)) for u in sorted(points)]
+        gaps = [(_past(u, self.low), _past(-u, 1 - self.high)) for u in sorted(points)]
         return [float(mp.log(left / right)) for left, right in gaps if left > 0 and right > 0]
 
     def log_density(self) -> Callable[[Mpf, Mpf], Mpf]:
@@ -128,8 +141,7 @@ class Grid:
         nodes, self._unit_weights, self._partial = _RULE
         step = 1 / (fineness * max(len(arms) - 1, 1) ** 0.25)
         meshes = [arm.mesh(depth, step) for arm in (*arms, *guides)]
-        if any((arm.low, arm.high) != (0, 1) for arm in arms):  # at a cut, the density falls like exp(-|z|)
-            meshes.append(Arm(1, 1).mesh(min(depth, 45) + 25, step))
+        meshes += [Arm(1, 1, odds=odds).mesh(min(depth, 45) + 25, step) for arm in arms for odds in arm.bends()]
         edges = [min(mesh[0] for mesh in meshes if mesh)]
         while ahead := [m[min(i + (i > 0), len(m) - 1)] for m in meshes if (i := bisect.bisect(m, edges[-1])) < len(m)]:
             edges.append(min(ahead))

@@ -13,10 +13,11 @@ from exactbeta.core.gamma import gammas
 from exactbeta.core.numbers import precision
 from exactbeta.core.real import Real
 from exactbeta.core.rounding import enclose, sign, significant
-from exactbeta.core.scales import powers, routes, spectra
+from exactbeta.core.scales import extremes, powers, routes, spectra
 from exactbeta.core.scales.density import Density
 from exactbeta.core.scales.fourier import Inversion
 from exactbeta.core.scales.search import Search
+from exactbeta.core.two_arms import greater
 from exactbeta.errors import InputError, LimitError
 from tests import oracles
 from tests.core.reference import cdf, ends, holds, mp, real
@@ -203,11 +204,65 @@ def test_a_mixture_with_irrational_weights(scale):
         assert abs(w * parts[0] + (1 - w) * parts[1] - real(p)) < 1e-14
 
 
-def test_shapes_near_zero():
-    tiny = F(1, 10**9)
-    assert significant(quantile("difference", (tiny, 1), (1, tiny), H), 15) == -1
-    with pytest.raises(LimitError, match="too extreme"):
-        significant(quantile("ratio", (tiny, 1), (2, 3), H), 15)
+def close(value, expected, digits=25):
+    with mp.workdps(60):
+        return abs(mp.mpf(str(significant(value, 30))) / expected() - 1) < mp.mpf(10) ** -digits
+
+
+@pytest.mark.parametrize("a", [F(1, 1000), F(1, 10**9)])
+def test_quantiles_that_shapes_near_zero_make_extreme(a):
+    """With a second shape of 1 the CDF is x^a, so these have closed forms."""
+    p = F(1, 40)
+    assert close(quantile("ratio", (a, 1), (2, 1), p), lambda: (real(p) * (real(a) + 2) / 2) ** (1 / real(a)))
+    assert close(quantile("ratio", (2, 1), (a, 1), 1 - p), lambda: (real(p) * (real(a) + 2) / 2) ** (-1 / real(a)))
+
+    def corner():  # P(X + (1 - Y) < v) = v^2a a B(a, a) / 2
+        return (2 * real(p) / real(a) / mp.beta(real(a), real(a))) ** (1 / real(2 * a))
+
+    assert close(1 + quantile("difference", (a, 1), (1, a), p), corner)
+    assert close(1 - quantile("difference", (1, a), (a, 1), 1 - p), corner)
+    # Against a uniform rate, P(odds ratio < t) starts as t^a Γ(1 - a) Γ(1 + a).
+    found = quantile("odds ratio", (a, 1), (1, 1), p)
+    assert close(found, lambda: (real(p) / mp.gamma(1 - real(a)) / mp.gamma(1 + real(a))) ** (1 / real(a)))
+
+
+def test_quantiles_beside_the_point_of_equal_arms():
+    """For two Beta(a, 1) rates, P(0 < Y - X < ε) starts as ε^2a a B(a, 1 - 2a) / 2."""
+    a, p = F(1, 10**6), F(1, 4)
+
+    def gap():
+        return (2 * real(H - p) / real(a) / mp.beta(real(a), real(1 - 2 * a))) ** (1 / real(2 * a))
+
+    assert close(-quantile("difference", (a, 1), (a, 1), p), gap)
+    assert close(1 - quantile("ratio", (1, a), (1, a), p), gap)
+    assert close(quantile("ratio", (1, a), (1, a), 1 - p) - 1, gap)
+
+
+def test_too_many_digits_of_an_extreme_quantile():
+    with pytest.raises(LimitError, match="this many digits"):
+        significant(quantile("ratio", (F(1, 1500), 3), (2, 3), H), 600)
+
+
+@each_scale
+@pytest.mark.parametrize("u", [-8, -25, 14, 40])
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        ((F(1, 10), F(1, 5)), (F(3, 10), F(1, 10))),
+        ((F(1, 100), 3), (F(1, 50), F(1, 5))),
+        ((H, F(1, 7)), (F(49, 100), F(7, 4))),
+        ((2, F(1, 9)), (3, H)),
+    ],
+)
+def test_the_leading_powers_hold_the_cdf(scale, u, x, y):
+    with precision(200):
+        below = routes.by_panels(scale, x, y, arb(u), False, 90)
+        if u < 0:
+            found = extremes.near_zero(scale, x, y, arb(u))
+            assert found.contains(below) and found.rad() < below * arb(u / 2).exp() * 100
+        else:
+            found = extremes.near_one(scale, x, y, arb(u))
+            assert found.contains(enclose(greater(*y, *x), 90) - below) and found.rad() < arb(-u / 2.1).exp() * 100
 
 
 # Each bound, at a precision low enough for it to matter.
@@ -324,5 +379,6 @@ def test_densities_and_quantiles_to_a_few_bits(bits):
             Density(scale, (12, 1), (1, 1), F(1, 5)).enclose(bits), by_quadrature(scale, (12, 1), (1, 1), t, True)
         )
     for case in SUMMARIES[3::2]:
-        atom = contrasts.Quantile(case["kind"].replace("_", " "), ((ONE, (3, 2), (2, 3)),), F(1, 40), False)
+        form = "1 - v" if case["kind"] == "difference" else "v"
+        atom = contrasts.Quantile(case["kind"].replace("_", " "), ((ONE, (3, 2), (2, 3)),), F(1, 40), form)
         assert holds(atom.enclose(bits), abs(F(case["quantile"])))

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from exactbeta import Beta, P, SameAs, Trial, simulate, verify
+from exactbeta import Beta, ExactBetaError, P, SameAs, Trial, odds_ratio, simulate, verify
 from exactbeta.core.real import Real
 from exactbeta.model.results.result import result
 from tests.benchmarks import campaign
@@ -57,8 +57,7 @@ def test_every_quantity_passes_its_quadrature(seed):
 @pytest.mark.parametrize("seed", range(30))
 def test_the_start_of_the_campaign(seed):
     _, outcome, faults, *_ = campaign.run(seed)
-    # A ratio of rates with shapes near 0 has quantiles beyond 1e390, which are refused.
-    assert (outcome, faults) == ("right", []) or (outcome == "refused" and "too extreme" in faults[0])
+    assert (outcome, faults) == ("right", [])
 
 
 def test_simulation_where_draws_round_to_the_ends():
@@ -73,3 +72,45 @@ def test_simulation():
     arms = simulate(trial.best(), draws=1_500_000, seed=3)
     assert abs(arms["1"].estimate - 619 / 1155) < 4 * arms["1"].standard_error < 0.002
     assert arms == simulate(trial.best(), draws=1_500_000, seed=3)
+
+
+def test_a_quantile_of_a_ratio_that_is_very_near_one():
+    answer = (Beta(0.003408, 1.33e-8) / Beta(471300, 0.00308)).quantile(0.35)
+    report = verify(answer)
+    assert 0 < answer - 1 < 1e-60 and report["quadrature"].passed and report["simulation"].passed
+    assert verify(result(1 + (answer.value - 1) * 2, answer.question))["quadrature"].passed is False
+
+
+@pytest.mark.parametrize(
+    "gap", [Beta(1e-6, 9) / Beta(3, 2), Beta(1e-6, 9) - Beta(1e-7, 4), odds_ratio(Beta(2, 1e-7), Beta(1, 1))]
+)
+def test_draws_check_a_quantile_that_no_float_can_hold(gap):
+    answer, other = gap.quantile(0.3), gap.quantile(0.32)
+    assert verify(answer)["simulation"].passed is True
+    assert verify(result(other.value, answer.question))["simulation"].passed is False
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        odds_ratio(Beta(2, 2), Beta(0.002, 3)) > 10**100,
+        abs(Beta(2, 2) / Beta(0.002, 3)) < 10**350,
+        abs(Beta(3, 0.01) - Beta(2, 0.02)) < 1e-30,
+        abs(Beta(3, 0.01) / Beta(2, 0.02) - 1) < 1e-30,
+        abs(Beta(3, 0.01) - Beta(0.02, 2)) < 1 - Fraction(1, 10**30),
+    ],
+)
+def test_simulated_contrasts_past_the_reach_of_floats(event):
+    found = simulate(event, seed=2)
+    assert 0.1 < P(event) < 0.9 and abs(found.estimate - float(P(event))) < 4 * found.standard_error
+
+
+def test_the_mean_of_a_huge_ratio_is_estimated_or_refused():
+    huge = (Beta(5, 5) / Beta(9, 1e9)).mean()
+    found = simulate(huge, seed=1)
+    assert abs(found.estimate - float(huge)) < 4 * found.standard_error
+    with pytest.raises(ExactBetaError, match="no standard error"):
+        simulate((Beta(2, 2) / Beta(1.001, 2)).mean())
+    drawn = Trial.from_draws({"A": [0.5, 0.4], "B": [1e-100, 0.5]})
+    with pytest.raises(ExactBetaError, match="too large to average"):
+        (drawn["A"] / drawn["B"]).mean()

@@ -7,7 +7,7 @@ import math
 from flint import arb
 
 from exactbeta import limits
-from exactbeta.core.numbers import Number, ball, decimal_bits, guard_bits, log_beta, precision, within
+from exactbeta.core.numbers import Number, ball, decimal_bits, guard_bits, log_beta, precision, sigmoid, within
 from exactbeta.core.panels import taylor
 from exactbeta.core.panels.cell import LOG2, PANEL_BITS, degree, max_degree
 from exactbeta.core.panels.curve import Curve, Point
@@ -75,7 +75,7 @@ def _left_tail(a: Number, b: Number, u: arb, bits: int) -> arb:
     point = Point(Curve(a, b), float(u))
     with precision(logit_bits(a, b, point.z, bits)):
         if _series_is_short(point, bits):
-            return density(a, b, u) / ball(a) * _series(a, b, 1 / (1 + (-u).exp()), bits, point)
+            return density(a, b, u) / ball(a) * _series(a, b, sigmoid(u), bits, point)
         return _walk(point.curve, u, bits)
 
 

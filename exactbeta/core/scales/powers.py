@@ -12,7 +12,18 @@ from math import lgamma
 
 from flint import arb, arb_poly
 
-from exactbeta.core.numbers import Number, Shapes, ball, guard_bits, log_beta, precision, slowdown, whole, within
+from exactbeta.core.numbers import (
+    Number,
+    Shapes,
+    ball,
+    guard_bits,
+    log_beta,
+    precision,
+    sigmoid,
+    slowdown,
+    whole,
+    within,
+)
 
 _LOG2 = math.log(2)
 _MOST_TERMS = 1 << 14  # which bounds the memory
@@ -64,7 +75,7 @@ class PowerSeries(ABC):
         with precision(self._working(count)):
             if count not in self._built:
                 self._built[count] = self.coefficients(count)
-            v = 1 / (1 + (-u).exp())
+            v = sigmoid(u)
             total = self._built[count](v)
             if count < self.length:
                 total += within(arb(self.log_rest(count)).exp() * v**count * (1 + u.exp()))

@@ -13,8 +13,9 @@ from exactbeta.core import overlaps, steering
 from exactbeta.core.numbers import SPARE_BITS, Number, Shapes, ball, guard_bits, plain, precision, within
 from exactbeta.core.panels.curve import Curve
 from exactbeta.core.panels.integrate import integrate
-from exactbeta.core.scales import Scale, powers, spectra
+from exactbeta.core.scales import Scale, extremes, powers, spectra
 from exactbeta.core.scales.fourier import Inversion
+from exactbeta.core.two_arms import greater
 
 _SPECTRA: dict[Scale, Callable[[Number, Number], spectra.Spectrum]] = {
     "difference": spectra.Rate,
@@ -22,7 +23,7 @@ _SPECTRA: dict[Scale, Callable[[Number, Number], spectra.Spectrum]] = {
     "odds ratio": spectra.Logit,
 }
 
-FAR = 900  # the logit of 1e-390, about the least that a typed number can be
+FAR = 900  # the logit of 1e-390, about the least that a typed number can be, and that the panels allow for
 
 _KEPT = 16  # series kept for the next step of a search: enough for a mixture of four parts against another
 _GRAIN = 16  # precisions are rounded up to a multiple of this, so that both ends of an interval share a series
@@ -50,6 +51,25 @@ def at_fraction(scale: Scale, x: Shapes, y: Shapes, v: Number, upper: bool, bits
         u = ball(Fraction(v, 1 - v)).log()
     found = by_series(scale, x, y, u, upper, bits, bits + SPARE_BITS, uses=1)
     return found if found is not None and found.rel_accuracy_bits() >= bits else None
+
+
+def mass(scale: Scale, x: Shapes, y: Shapes, u: arb, upper: bool, bits: int, depth: int) -> arb:
+    """The mass below logit v = u, or above it, by any route. Past `FAR` it may have fewer bits than were asked for."""
+    if abs(u) > extremes.NEAR:
+        found = _at_extreme(scale, x, y, u, upper, bits + SPARE_BITS)
+        if abs(u) > FAR or found.rel_accuracy_bits() >= bits:
+            return found
+    summed = by_series(scale, x, y, u, upper, bits, depth)
+    return by_panels(scale, x, y, u, upper, bits) if summed is None else summed
+
+
+def _at_extreme(scale: Scale, x: Shapes, y: Shapes, u: arb, upper: bool, bits: int) -> arb:
+    with precision(bits + guard_bits(float(steepness(x, y)) * abs(float(u)))):
+        if u < 0:
+            below = extremes.near_zero(scale, x, y, u)
+            return 1 - below if upper else below
+        between = extremes.near_one(scale, x, y, u)
+        return greater(*x, *y).ball(bits) + between if upper else greater(*y, *x).ball(bits) - between
 
 
 def by_series(

@@ -12,7 +12,7 @@ from exactbeta.core.numbers import HALF, Number, Shapes, ball, guard_bits, log, 
 from exactbeta.core.real import Real
 from exactbeta.core.scales import Scale, guess, routes
 from exactbeta.core.scales.routes import FAR
-from exactbeta.errors import LimitError
+from exactbeta.errors import LimitError, UndecidedError
 
 Cases: TypeAlias = tuple[tuple[Real, Shapes, Shapes], ...]
 """(weight, x, y) for each case of a mixture."""
@@ -21,6 +21,19 @@ _ROUGH = 20  # bits of a first search, which spares most of the steps that need 
 _GUESSES = 16  # secant steps in floats; a search that they do not settle is in a far tail
 _SETTLED = 1e-9  # a relative miss from which one more step reaches all that floats can tell
 _STEP_BITS = 6  # the bits that a step is allowed to lose before more are needed
+_DEEPEST = 4000  # nats by which a probability can differ from 0, or be proved to differ from that of equal arms
+
+
+def end_powers(scale: Scale, x: Shapes, y: Shapes) -> tuple[float, float]:
+    """The CDF starts as a power of v, and closes on its value at 1 as a power of 1 - v: those two, if below 1."""
+    (a, b), (c, d) = x, y
+    powers = {"difference": (a + d, min(a + c, b + d)), "ratio": (a, b + d), "odds ratio": (min(a, d), 1)}[scale]
+    return float(min(powers[0], 1)), float(min(powers[1], 1))
+
+
+def _log_v(u: arb, power: float) -> arb:
+    """log v for a power of 1. Otherwise it closes on 0 as that power of 1 - v does."""
+    return -(-u * power).exp().log1p() / power
 
 
 def moments(scale: Scale, a: float, b: float) -> tuple[float, float]:
@@ -41,14 +54,15 @@ class Search(newton.Equation):
     density can be from that nearby. So the certificate needs no derivative.
     """
 
-    far = FAR
-
     def __init__(self, scale: Scale, cases: Cases, p: Number) -> None:
         self.scale, self.cases, self.p = scale, cases, p
         self.upper = p > HALF
         self.lost = math.ceil(-log(min(p, 1 - p)) / math.log(2))
         self.steepness = math.ceil(max(routes.steepness(x, y) for _, x, y in cases))
-        self.guard = guard_bits(self.steepness * FAR)
+        least = float(min(1, *(min(x + y) for _, x, y in cases)))
+        self.far = _DEEPEST / least
+        self.guard = guard_bits(self.steepness * self.far)
+        self.onset, self.closing = (min(each) for each in zip(*(end_powers(scale, x, y) for _, x, y in cases)))
         self.points: list[tuple[arb, arb]] = []
         self.misses: list[arb] = []
         _, x, y = max(cases, key=lambda case: float(case[0].ball(60)))
@@ -73,9 +87,7 @@ class Search(newton.Equation):
     def sides(self, u: arb, bits: int) -> tuple[arb, arb]:
         value = arb(0)
         for weight, x, y in self.cases:
-            part = routes.by_series(self.scale, x, y, u, self.upper, bits, bits + self.lost)
-            if part is None:
-                part = routes.by_panels(self.scale, x, y, u, self.upper, bits)
+            part = routes.mass(self.scale, x, y, u, self.upper, bits, bits + self.lost)
             value += part * rounding.enclose(weight, bits)
         value, target = (-value, ball(self.p - 1)) if self.upper else (value, ball(self.p))
         self.points = [point for point in self.points[-3:] if point[0] != u] + [(u, value)]
@@ -93,21 +105,22 @@ class Search(newton.Equation):
 
     def step(self, u: arb, value: arb, target: arb) -> arb:
         """The log of the tail against log v, which is straight near v = 0 and a parabola for normal shapes."""
-        log_v, miss = -(-u).exp().log1p(), (value / target).log()
+        miss = (value / target).log()
         if self._has_stalled(miss):
             return arb.nan()  # which bisects
-        move = miss * self.run * (1 if self.upper else -1)
+        power, move = 1.0, miss * self.run * (1 if self.upper else -1)
         for other, known in self.points[:-1]:  # the latest that is told from this one
             rise = (value / known).log()
             if rise.is_finite() and abs(rise) > 100 * rise.rad():
-                move = -miss * (log_v + (-other).exp().log1p()) / rise
+                power = self.closing
+                move = -miss * (_log_v(u, power) - _log_v(other, power)) / rise
         if not move.is_finite() or abs(value) > 0.999:  # so far out that the value shows only which way to go
             self.stride *= 2
-            move = arb(self.stride if value < target else -self.stride)
-        log_v = (log_v + move).mid()
+            power, move = 1.0, arb(self.stride if value < target else -self.stride)
+        log_v = (_log_v(u, power) + move).mid()
         if log_v >= 0:
-            return u + max(2.0, float(u))
-        return log_v - (-log_v.expm1()).log()
+            return u + max(2 / power, float(u))
+        return log_v - (-(log_v * power).expm1()).log() / power
 
     def _has_stalled(self, miss: arb) -> bool:
         """Beside a narrow arm the tail falls off a cliff, and secants across it hardly move."""
@@ -151,20 +164,21 @@ class Search(newton.Equation):
             routes.by_series(self.scale, x, y, u, False, bits, bits + self.lost) is None for _, x, y in self.cases
         )
 
-    def root(self, bits: int) -> arb | None:
-        """u to within 2^-bits; or None for a difference that is within exp(-FAR) of -1."""
+    def root(self, bits: int) -> arb:
+        """u to within 2^-bits."""
         start = self.start()
-        # Near v = 1 the CDF is as flat in u as 1 - v is small beside the spread.
+        # Near v = 1 the CDF is as flat in u as 1 - v is small beside the spread; and at either end, as its power is.
         flat = max(0, math.ceil((float(start) + math.log(self.deviation)) / math.log(2)))
+        flat = max(flat, int(-math.log2(min(self.onset, self.closing))))
         try:
             if self._is_slow(start, bits):
                 near = self._guess(start)
                 start = newton.solve(self, start, _ROUGH, _ROUGH + _STEP_BITS + flat) if near is None else near
             return newton.solve(self, start, bits, bits + _STEP_BITS + flat)
-        except newton.OutOfRangeError as error:
-            if self.scale == "difference" and error.side < 0:
-                return None
+        except (newton.OutOfRangeError, UndecidedError):
+            if abs(self.points[-1][0]) < FAR:
+                raise
             raise LimitError(
-                f"this quantile of the {self.scale} is too extreme to locate, as a shape is so near 0; "
-                "use a prior with larger shapes"
+                f"this quantile of the {self.scale} is within 1e-390 of -1, 0 or 1, or beyond 1e390, where this many "
+                "digits cannot be proved; ask for fewer, or for a less extreme quantile"
             ) from None

@@ -16,20 +16,27 @@ from exactbeta.core.numbers import Number, log
 from exactbeta.core.real import Real
 from exactbeta.errors import InputError
 from exactbeta.model import questions as q
+from exactbeta.model.cases import cases
 from exactbeta.model.draws import JointDraws, given, simulated
 from exactbeta.model.marginals import Floats
+from exactbeta.model.parts import Point
+from exactbeta.model.results import offsets
 from exactbeta.model.results.estimate import Estimate
 
 Flags: TypeAlias = NDArray[np.bool_]
 
 _HUGE = 10**300  # a larger number has no float
-_LARGEST_LOG = 150  # a ratio past e^150 is held there, so that its fourth power is still a float
+_LARGEST = 1e65  # of the values that are estimated, so that a sum of their fourth powers is still a float
 _FUTURES = 200_000  # simulated counts: their own error is then about 0.001
 _RESAMPLES = 1000  # of the means, for the error of the greedy rule; enough for its two printed digits
 
 
 class NoAverage(InputError):
     """A quantity that draws cannot estimate."""
+
+
+def _float(x: Number) -> float:
+    return float(max(-_HUGE, min(x, _HUGE)))
 
 
 def _beyond(x: Floats, y: Floats | float, above: bool, strict: bool) -> Flags:
@@ -50,16 +57,21 @@ def _compare(event: q.Compare, draws: JointDraws) -> Flags:
     elif draws.logits and ratio + margin == 1:  # and near 1
         x, y = np.logaddexp(0, u), np.logaddexp(0, v) - log(ratio)
     else:
-        y = float(min(ratio, _HUGE)) * y + float(max(-_HUGE, min(margin, _HUGE)))
+        y = _float(ratio) * y + _float(margin)
     return _beyond(x, y, event.above, event.strict)
 
 
-def _in_range(event: q.Within | q.Band, keys: Floats, key: Callable[[Number], float]) -> Flags:
-    inside = np.ones(len(keys), bool)
+def _in_range(event: q.Within | q.Band, count: int, excess: Callable[[Number], Floats]) -> Flags:
+    """`excess` has the sign of each draw less a bound."""
+    inside = np.ones(count, bool)
     for bound, above, strict in ((event.low, True, event.strict_low), (event.high, False, event.strict_high)):
         if bound is not None:
-            inside &= _beyond(keys, key(bound), above, strict)
+            inside &= _beyond(excess(bound), 0, above, strict)
     return inside
+
+
+def _signs(keys: Floats, key: float) -> Floats:
+    return np.asarray(1.0 * (keys > key) - (keys < key))
 
 
 def _future(patients: int, draws: JointDraws, random: np.random.Generator) -> Floats:
@@ -76,38 +88,63 @@ def values_of(quantity: q.AnyQuantity, draws: JointDraws, random: np.random.Gene
         case q.FutureCount(patients):
             return _future(patients, draws, random).ravel()
         case q.Contrast(scale, slope, shift):
-            return np.asarray(_base(scale, draws) * float(slope) + float(shift))
+            with np.errstate(over="ignore"):
+                return np.asarray(_base(scale, draws) * _float(slope) + _float(shift))
         case _:
             assert_never(quantity)
 
 
 def _base(scale: Scale, draws: JointDraws) -> Floats:
-    """Ratios go through logarithms, which survive where simulated rates underflow."""
+    if draws.logits:
+        return offsets.values(scale, draws.keys)
+    x, y = draws.values
     if scale == "difference":
-        return np.asarray(draws.values[0] - draws.values[1])
-    with np.errstate(all="ignore"):
-        if draws.logits:
-            logs = draws.keys if scale == "odds ratio" else -np.logaddexp(0, -draws.keys)
-        else:
-            logs = np.log(draws.values) - (np.log1p(-draws.values) if scale == "odds ratio" else 0)
-        if not np.isfinite(logs[1]).all() or np.isposinf(logs[0]).any():
-            raise NoAverage(f"some draws are exactly 0 or 1, where the {scale} is undefined; use X - Y")
-        return np.asarray(np.exp(np.clip(logs[0] - logs[1], None, _LARGEST_LOG)))
+        return np.asarray(x - y)
+    if not y.all() or (scale == "odds ratio" and draws.values.max() == 1):
+        raise NoAverage(f"some draws are exactly 0 or 1, where the {scale} is undefined; use X - Y")
+    return np.asarray(x / y if scale == "ratio" else x / y * ((1 - y) / (1 - x)))
 
 
-def _band(event: q.Band, values: Floats) -> Flags:
-    inside = _in_range(event, values, lambda bound: float(max(-_HUGE, min(bound, _HUGE))))
+def sides(quantity: q.Contrast, draws: JointDraws, point: Real) -> Floats:
+    """In each simulated draw, the sign of the contrast less the point."""
+    signs = offsets.sides(quantity.scale, draws.keys, (point - quantity.shift) / quantity.slope)
+    return signs if quantity.slope > 0 else -signs
+
+
+def _band(event: q.Band, draws: JointDraws, random: np.random.Generator) -> Flags:
+    if draws.logits:
+        inside = _in_range(event, draws.count, lambda bound: sides(event.of, draws, Real.of(bound)))
+    else:
+        values = values_of(event.of, draws, random)
+        inside = _in_range(event, draws.count, lambda bound: _signs(values, _float(bound)))
     return ~inside if event.outside else inside
+
+
+def _check_tails(question: q.Expectation | q.Variance | q.Deviation, of: q.Contrast) -> None:
+    """An average has a standard error only if its terms have a variance. Rare huge ratios can leave them none."""
+    least = 2 if isinstance(question, q.Expectation) else 4
+    for _, (x, y) in cases(question.rates):
+        if isinstance(x, Point) or isinstance(y, Point) or x is y:
+            continue
+        if y.a <= least or (of.scale == "odds ratio" and x.b <= least):
+            raise NoAverage(
+                f"this {of.scale} has so heavy a tail that an average of draws has no standard error; "
+                "ask for the value itself, or simulate a median"
+            )
 
 
 def _summary(question: q.AnySummary, draws: JointDraws, random: np.random.Generator) -> Floats:
     if isinstance(question, q.Density | q.Quantile):
         raise NoAverage("a density cannot be estimated as an average of draws; ask for the probability of a range")
+    if draws.logits and isinstance(question.of, q.Contrast) and question.of.scale != "difference":
+        _check_tails(question, question.of)
     if isinstance(question.of, q.FutureCount) and not draws.logits:  # given the rate, its moments are known
         x = question.of.patients * draws.values[0]
         scatter = x * (1 - draws.values[0])
     else:
         x, scatter = values_of(question.of, draws, random), 0
+    if not abs(x).max() < _LARGEST:
+        raise NoAverage("some draws of this quantity are above 1e65 in size, too large to average; ask for a median")
     if isinstance(question, q.Expectation):
         return np.asarray(x)
     squares: Floats = (x - x.mean()) ** 2 * (len(x) / max(len(x) - 1, 1)) + scatter
@@ -138,9 +175,9 @@ def observations(question: q.AnyQuestion, draws: JointDraws, random: np.random.G
         case q.Compare():
             return _compare(question, draws)
         case q.Within():
-            return _in_range(question, draws.keys[0], draws.key)
+            return _in_range(question, draws.count, lambda bound: _signs(draws.keys[0], draws.key(bound)))
         case q.Band():
-            return _band(question, values_of(question.of, draws, random))
+            return _band(question, draws, random)
         case q.Successes(_, patients, low, high):
             successes = _future(patients, draws, random)
             return np.asarray(((low <= successes) & (successes <= high)).mean(axis=0))
@@ -204,10 +241,9 @@ def quantile(question: q.Quantile, draws: JointDraws, random: np.random.Generato
     elif question.of == q.RATE:
         low, middle, high = draws.value(np.quantile(draws.keys[0], points))
     else:
-        low, middle, high = np.quantile(values_of(question.of, draws, random), points)
-    if isinstance(of := question.of, q.Contrast) and max(-low, high) > abs(float(of.slope)) * math.exp(
-        _LARGEST_LOG - 1
-    ):
+        with np.errstate(invalid="ignore"):
+            low, middle, high = np.quantile(values_of(question.of, draws, random), points)
+    if not -_LARGEST < low <= high < _LARGEST:
         raise NoAverage("this quantile is too large to estimate from draws; ask for its value instead")
     return Estimate.of(question, float(middle), float(high - low) / 2, draws.count)
 
