@@ -1,5 +1,7 @@
 """The exceptions. Each message names the cause and the remedy."""
 
+from typing import Self
+
 
 class ExactBetaError(Exception):
     """The base of every error that exactbeta raises.
@@ -11,6 +13,17 @@ class ExactBetaError(Exception):
     ...     print(error)
     shape a must be positive, but it is 0
     """
+
+    _remedy_in_text = ""
+
+    def or_in_text(self, remedy: str) -> Self:
+        """This error, whose remedy is in Python's terms, with another for whoever typed QUESTION text or a command."""
+        self._remedy_in_text = remedy
+        return self
+
+    def reword_for_text(self) -> None:
+        if self._remedy_in_text:
+            self.args = (f"{str(self).partition(';')[0]}; {self._remedy_in_text}",)
 
 
 class InputError(ExactBetaError, ValueError):

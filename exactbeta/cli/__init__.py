@@ -44,6 +44,7 @@ def _reported() -> Iterator[None]:
     try:
         yield
     except ExactBetaError as error:
+        error.reword_for_text()
         _stop(f"Error: {error}", 2)
     except click.ClickException as error:
         with contextlib.suppress(OSError):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from exactbeta.cli import options
-from exactbeta.cli.output import check_outputs, echo_json, emit
+from exactbeta.cli.output import check_outputs, draw, echo_json, emit
 from exactbeta.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -140,10 +140,7 @@ def design(
     tables = [found.at(_truth(truth, found.protocol.arms)) for truth in truths]
     if worst or not (tables or bounds or results or explain):
         results["type_one_error"] = found.type_one_error()
-    if plot:
-        from exactbeta.plots import drawing as plots
-
-        plots.save(plots.plot(found), plot)
+    draw(found, plot)
     if as_json:
         data: dict[str, object] = {"design": found.as_dict(), "at": [table.as_dict() for table in tables]}
         if bounds:

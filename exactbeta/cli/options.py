@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from exactbeta import limits
-from exactbeta.cli.output import FORMATS, read_text
+from exactbeta.cli.output import FORMATS
 from exactbeta.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -29,6 +30,16 @@ out = click.option(
 def check_json(wanted: bool, *for_documents: object) -> None:
     if wanted and any(for_documents):
         raise InputError("--json prints only the results; leave out --explain, --format and -o")
+
+
+def read_text(path: str, limit: int = limits.TEXT_BYTES) -> str:
+    """A short file, or standard input for "-". Enough is read to pass the limit, so that it is reported."""
+    from exactbeta.reading.text import decode, read_bytes
+
+    most = 4 * limit + 4  # no character, nor byte-order mark, takes more than four bytes
+    if path == "-":
+        return decode(sys.stdin.buffer.read(most + 1), "standard input")
+    return decode(read_bytes(path, most), path)
 
 
 def read_problem_file(path: str | None) -> str | None:

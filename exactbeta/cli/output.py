@@ -1,4 +1,4 @@
-"""Printing and reading for the commands."""
+"""Where the commands' results go: the terminal, or files."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from exactbeta import limits
 from exactbeta.errors import InputError
 
 if TYPE_CHECKING:
@@ -60,11 +59,8 @@ def emit(document: Document, format: str | None = None, path: Path | None = None
         click.echo(formats.to_bytes(document, format), nl=False)
 
 
-def read_text(path: str, limit: int = limits.TEXT_BYTES) -> str:
-    """A short file, or standard input for "-". Enough is read to pass the limit, so that it is reported."""
-    from exactbeta.reading.text import decode, read_bytes
+def draw(subject: object, path: Path | None) -> None:
+    if path:
+        from exactbeta.plots import drawing
 
-    most = 4 * limit + 4  # no character, nor byte-order mark, takes more than four bytes
-    if path == "-":
-        return decode(sys.stdin.buffer.read(most + 1), "standard input")
-    return decode(read_bytes(path, most), path)
+        drawing.save(drawing.plot(subject), path)

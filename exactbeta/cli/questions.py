@@ -11,7 +11,7 @@ import click
 
 from exactbeta import limits
 from exactbeta.cli import options
-from exactbeta.cli.output import check_outputs, echo_json, emit, read_text
+from exactbeta.cli.output import check_outputs, echo_json, emit
 from exactbeta.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -133,13 +133,16 @@ def check(
 ) -> None:
     """Judge an answer to a QUESTION, or the working for it."""
     from exactbeta.checker import checking
+    from exactbeta.model.results.groups import Weights
 
     if (answer is not None and working is not None) or (answer is None and working is None and sys.stdin.isatty()):
         raise InputError("give either --answer TEXT or --working FILE")
     truth = _answer(question, arm)
     if isinstance(truth, Mapping):
         raise InputError("check one arm at a time: choose it with --arm")
-    verdict = checking.check(truth, read_text(working or "-") if answer is None else answer, places)
+    if isinstance(truth, Weights):
+        raise InputError("a mixture's weights are not checked together; ask for one value, such as P(X > 1/2)")
+    verdict = checking.check(truth, options.read_text(working or "-") if answer is None else answer, places)
     if as_json:
         echo_json(verdict.as_dict())
     else:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from exactbeta.cli import options
-from exactbeta.cli.output import check_outputs, echo_json, emit
+from exactbeta.cli.output import check_outputs, draw, echo_json, emit
 from exactbeta.errors import InputError, quoted
 
 
@@ -89,9 +89,9 @@ def trial(
     from exactbeta.document.blocks import Document
     from exactbeta.model.trials import path as paths
     from exactbeta.model.trials.trial import Trial, with_account
+    from exactbeta.reading.counting import count_file
     from exactbeta.reading.options import Options
     from exactbeta.reading.sequence import in_order
-    from exactbeta.reading.tables import count_file
 
     named = {key: value for key, value in table.items() if value not in (None, (), "")}
     if bool(file) == bool(arms) or (arms and named):
@@ -113,10 +113,7 @@ def trial(
         found = Trial.from_counts(counts, options.read_priors(priors, counts), highest, control=control)
         if read:
             found = with_account(found, read)
-    if plot:
-        from exactbeta.plots import drawing as plots
-
-        plots.save(plots.plot(found), plot)
+    draw(found, plot)
     if as_json:
         echo_json(found.as_dict())
         return

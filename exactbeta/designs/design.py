@@ -14,7 +14,7 @@ from exactbeta.designs.type_one import WorstCase, type_one_error
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model.questions.planning import Characteristic, Measure, arms_of
 from exactbeta.model.results.result import Result, budget_for, result
-from exactbeta.model.trials.visits import true_rates
+from exactbeta.model.trials.arms import by_arm, true_rates
 from exactbeta.reading import inputs
 from exactbeta.reading.counts import read_counts
 
@@ -78,7 +78,7 @@ class Design(Planned):
         >>> f"{worst:.6f}", worst.rates["X"]
         ('0.125000', Fraction(1, 2))
         """
-        return type_one_error(self.protocol, self.sums)
+        return type_one_error(self.sums)
 
     def chance_of_success(self, counts: object) -> Result:
         """The predictive probability of success at the end, from counts such as "16 of 23", or a mapping by arm.
@@ -94,11 +94,16 @@ class Design(Planned):
     def _state(self, counts: object) -> State:
         plan, arms = self.protocol.plan, self.protocol.arms
         if plan.rule:
-            raise InputError("chance_of_success needs one arm or fixed sizes; give patients as a mapping by arm")
+            raise InputError(
+                "the chance of final success needs one arm or fixed sizes; give patients as a mapping by arm"
+            ).or_in_text("give the sizes, as in --patients A=50,B=50")
         named = isinstance(counts, Mapping) and not (len(arms) == 1 and {"successes", "failures"} & set(counts))
         if not named and len(arms) == 2:
-            raise UsageError(f"give the counts by arm, as in {dict.fromkeys(sorted(arms), '2 of 5')}")
-        given = rules.by_arm(counts, arms, "the counts") if named and isinstance(counts, Mapping) else [counts]
+            example = dict.fromkeys(sorted(arms), "2/5")
+            raise UsageError(f"give the counts by arm; write such as {example}").or_in_text(
+                f"write such as {rules.as_option(example)}"
+            )
+        given = by_arm(counts, arms, "the counts") if named and isinstance(counts, Mapping) else [counts]
         state = [inputs.whole_outcomes(*read_counts(value), None) for value in given]
         for arm, (s, f), size in zip(arms, state, plan.stages[-1]):
             if s + f > size:

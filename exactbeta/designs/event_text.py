@@ -7,10 +7,9 @@ from collections.abc import Callable
 
 from exactbeta.errors import InputError, quoted
 from exactbeta.model import questions as q
-from exactbeta.model.rate_text import RateReader
+from exactbeta.model.rate_text import RateReader, TextScope
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.text_words import parse_words
-from exactbeta.notation.evaluate import Scope
 from exactbeta.notation.tree import Call, Sym
 
 _NAME = re.compile(r"(?<![\w.\\])(?!(?:and|of|out)\b)[^\W\d_]\w*\b(?!\s*[(=])")
@@ -29,4 +28,5 @@ def read_event(text: str, priors: Callable[[list[str]], dict[str, Rate]]) -> q.A
     for symbol, rate in rates.items():
         rate.name = symbol.name
     node = parse_words(spaced, arms)
-    return RateReader(rates, Scope()).joint_event(node.args if isinstance(node, Call) and node.name == "P" else (node,))
+    reader = RateReader(rates, TextScope(spaced, "give a number in its place", arms))
+    return reader.joint_event(node.args if isinstance(node, Call) and node.name == "P" else (node,))

@@ -16,7 +16,7 @@ from exactbeta.model import questions as q
 from exactbeta.model.marginals import CERTAIN, Basis, Marginal, basis_of
 from exactbeta.model.parts import Point, Variable
 from exactbeta.model.questions.planning import Aim, Protocol
-from exactbeta.model.results.groups import find_arm
+from exactbeta.model.trials.arms import by_arm
 from exactbeta.model.words import ADVERSE
 from exactbeta.reading import inputs
 
@@ -71,11 +71,9 @@ def _size(value: object, name: str, most: int, what: str) -> int:
     return size
 
 
-def by_arm(given: Mapping[object, object], arms: Sequence[str], what: str) -> list[object]:
-    named = {find_arm(name, dict.fromkeys(arms)): value for name, value in given.items()}
-    if missing := [arm for arm in arms if arm not in named]:
-        raise InputError(f"arm {quoted(missing[0])} is missing from {what}; add it")
-    return [named[arm] for arm in arms]
+def as_option(values: Mapping[str, object]) -> str:
+    """Values by arm, as the command line takes them."""
+    return ",".join(f"{arm}={value}" for arm, value in values.items())
 
 
 def _sizes(patients: object, arms: Sequence[str]) -> Block | None:
@@ -111,10 +109,11 @@ def _stage(look: object, sizes: Block, arms: Sequence[str]) -> Block:
         return counts[0], sum(counts[1:])
     n = _look(look, sum(sizes))
     if (first := Fraction(n * sizes[0], sum(sizes))).denominator > 1:
+        example = dict(sorted(zip(arms, (int(first), n - int(first)))))
         raise InputError(
             f"the look at {n:,} patients does not split in the proportion {sizes[0]} to {sizes[1]}; "
-            f"give it by arm, as in {dict(sorted(zip(arms, (int(first), n - int(first)))))}"
-        )
+            f"give it by arm, as in {example}"
+        ).or_in_text(f"give it by arm, as in {as_option(example)}")
     return int(first), n - int(first)
 
 

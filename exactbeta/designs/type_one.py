@@ -105,5 +105,6 @@ def _worst_case(question: Characteristic) -> WorstCase:
     return made
 
 
-def type_one_error(protocol: Protocol, sums: Sums) -> WorstCase:
+def type_one_error(sums: Sums) -> WorstCase:
+    protocol = sums.decisions.protocol
     return _worst_case(Characteristic(protocol.rates, protocol, Measure.TYPE_ONE, *_largest(protocol, sums)))

@@ -47,7 +47,7 @@ def _split(protocol: Protocol, names: Names, block: Block) -> Phrase:
 
 def _size(protocol: Protocol, names: Names) -> Paragraph:
     plan, most = protocol.plan, "At most " * (len(protocol.plan.analyses) > 1)
-    count = f"{most}{plan.patients:,} {names.words.unit if plan.patients == 1 else names.words.units}"
+    count = f"{most}{plan.patients:,} {names.words.for_units(plan.patients)}"
     if plan.rule or len(protocol.rates) == 1:
         return say("{}.", count, lead="Size:")
     return say("{}: {}.", count, _split(protocol, names, plan.stages[-1]), lead="Size:")
@@ -90,7 +90,7 @@ def _when(protocol: Protocol, names: Names) -> Phrase:
 
 
 def _totals(looks: tuple[int, ...], names: Names) -> Phrase:
-    unit = names.words.unit if looks == (1,) else names.words.units
+    unit = names.words.for_units(looks[-1])
     if len(looks) > _LISTED and looks == tuple(range(looks[0], looks[-1] + 1, looks[1] - looks[0])):
         return (f"{looks[0]:,}, {looks[1]:,}, {looks[2]:,}, …, {looks[-1]:,} {unit}",)
     return phrase("{} {}", listed([f"{n:,}" for n in looks]), unit)

@@ -1,1 +1,1 @@
-"""What users hold: rates, events, trials and results; and reading counts, tables and questions."""
+"""What users hold: rates, events, trials and results; and QUESTION text, which makes them."""

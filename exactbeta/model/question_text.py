@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from exactbeta.errors import InputError
 from exactbeta.model.four_shapes import FORMS, read_shapes
-from exactbeta.model.rate_text import RateReader, calls
-from exactbeta.model.rates.factors import bayes_factor
+from exactbeta.model.rate_text import RateReader, TextScope, calls, remedies_in_text
+from exactbeta.model.rates.factors import bayes_factor, no_hypotheses
 from exactbeta.model.rates.future import Future
 from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.rate import Rate
@@ -21,7 +21,7 @@ from exactbeta.model.text_words import defined_names, parse_words
 from exactbeta.model.trials.arms import SameAs
 from exactbeta.model.trials.trial import Trial
 from exactbeta.notation import printers
-from exactbeta.notation.evaluate import Scope, Unknown, shown
+from exactbeta.notation.evaluate import Unknown, shown
 from exactbeta.notation.statements import split
 from exactbeta.notation.tree import Call, Chain, Expr, Sym
 
@@ -51,9 +51,11 @@ def read_question(
     """
     if (answer := read_shapes(text, exact)) is not None:
         return answer
-    reader = QuestionReader({Sym(name): rate for name, rate in (rates or {}).items()}, Scope())
-    reader.trial = trial
     names = {*(rates or {}), *defined_names(text)}
+    remedy = "give a number, or first define the rate, as in X ~ Beta(3,2); P(X > 1/2)"
+    scope = TextScope(text, f"give a number, or one of the rates: {', '.join(rates)}" if rates else remedy, names)
+    reader = QuestionReader({Sym(name): rate for name, rate in (rates or {}).items()}, scope)
+    reader.trial = trial
     asked = [node for part in split(text.strip().rstrip(".?")) if not reader.define(node := parse_words(part, names))]
     if not asked and len(reader.rates) == 2:
         return P(reader.event(Chain(tuple(reader.rates), (">",))), exact)
@@ -81,6 +83,7 @@ class QuestionReader(RateReader):
         ]
         return Trial(dict(zip(names, arms)))
 
+    @remedies_in_text()
     def answer(self, node: Expr, exact: bool | None = None) -> Asked:
         if isinstance(node, Chain):
             return P(self.event(node), exact)
@@ -132,7 +135,9 @@ class QuestionReader(RateReader):
                 return _OF_ONE[name](self._uncertain(of))
             case _, [] if name in _OF_A_RATE:
                 return _OF_A_RATE[name](self.rate(of))
-            case "weights", [] if isinstance(mixture := self.rate(of), Mixture):
+            case "weights", []:
+                if not isinstance(mixture := self.rate(of), Mixture):
+                    raise Unknown(f"{shown(of)} has no weights; give such as mixture(0.5 point(1/2) + 0.5 Beta(2,2))")
                 return mixture.weights
             case "pdf", [x]:
                 return self._uncertain(of).pdf(self.scope.number(x), exact)
@@ -152,6 +157,8 @@ class QuestionReader(RateReader):
         if isinstance(args[0], Chain):
             return bayes_factor(self.joint_event(args), exact=exact)
         if len(args) != 3 or not calls(args[2], "counts"):
+            if len(args) == 1 or not self.is_uncertain(args[0]):
+                raise no_hypotheses()
             return self._trial(args).bayes_factor(exact=exact)
         successes, failures = self.counts(args[2])
         return bayes_factor(*map(self.operand, args[:2]), successes=successes, failures=failures, exact=exact)

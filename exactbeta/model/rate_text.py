@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import reduce
+from typing import NoReturn
 
 from exactbeta.core.numbers import HALF, Number
 from exactbeta.errors import InputError, quoted
@@ -16,7 +18,7 @@ from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.prior import Prior
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.rates.uncertain import Uncertain
-from exactbeta.model.text_words import parse_words
+from exactbeta.model.text_words import bare_words, parse_words
 from exactbeta.notation import printers
 from exactbeta.notation.evaluate import Scope, Unknown, shown
 from exactbeta.notation.tree import Add, Call, Chain, Expr, Frac, Mul, Neg, Sym, mul, walk
@@ -53,7 +55,7 @@ def read_rate(text: str) -> Beta | Mixture:
         if len(node.members) > 2 or node.members[0] not in (Sym("θ"), Sym("p")) or node.signs[0] not in "~=":
             raise InputError(f"{quoted(text)} has more than a distribution; give only that, as in Beta(1, 1)")
         node = node.members[1]
-    rate = RateReader({}, Scope()).operand(node)
+    rate = RateReader({}, TextScope(text, "give a number in its place")).operand(node)
     if not isinstance(rate, Beta | Mixture):
         raise InputError(f"{quoted(text)} is not a distribution such as Beta(1, 1)")
     return rate
@@ -61,6 +63,31 @@ def read_rate(text: str) -> Beta | Mixture:
 
 def calls(node: Expr, *names: str) -> bool:
     return isinstance(node, Call) and node.name in names
+
+
+@contextlib.contextmanager
+def remedies_in_text() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        error.reword_for_text()
+        raise
+
+
+class TextScope(Scope):
+    """No letter has a value. One that is met may begin a word, which is then what the error names."""
+
+    def __init__(self, text: str, remedy: str, names: Collection[str] = ()) -> None:
+        super().__init__()
+        self._text, self._remedy, self._names = text, remedy, names
+
+    def symbol(self, node: Sym) -> NoReturn:
+        name, words = shown(node), [word for word in bare_words(self._text) if word not in self._names]
+        word = name if name in words else next((word for word in words if word.startswith(name)), name)
+        raise Unknown(f"{word} has no value here; {self._remedy}")
+
+    def function(self, node: Call) -> NoReturn:
+        raise Unknown(f"{shown(node)} has no value here; give a number in its place")
 
 
 class RateReader:
@@ -142,16 +169,16 @@ class RateReader:
         *weight, last = term.factors if isinstance(term, Mul) else (term,)
         if isinstance(last, Call) and last.name == "point" and len(last.args) == 1:
             return self.scope.number(mul(weight)), self.scope.number(last.args[0])
-        if not self._is_uncertain(last):
+        if not self.is_uncertain(last):
             raise Unknown("write a mixture as in mixture(0.5 point(1/2) + 0.5 Beta(10,10))")
         return self.scope.number(mul(weight)), self.rate(last)
 
-    def _is_uncertain(self, node: Expr) -> bool:
+    def is_uncertain(self, node: Expr) -> bool:
         return any(x in self.rates if isinstance(x, Sym) else calls(x, *_MAKERS) for x in walk(node))
 
     def operand(self, node: Expr) -> Uncertain | Number:
         """A rate, something built from rates, or a number."""
-        if not self._is_uncertain(node):
+        if not self.is_uncertain(node):
             return self.scope.number(node)
         match node:
             case Sym():
@@ -184,6 +211,7 @@ class RateReader:
             raise Unknown(f"{shown(node)} is not a rate such as Beta(5, 3)")
         return rate
 
+    @remedies_in_text()
     def joint_event(self, nodes: tuple[Expr, ...]) -> q.AnyEvent:
         event: q.AnyEvent = reduce(operator.and_, map(self.event, nodes))
         return event

@@ -78,3 +78,9 @@ def defined_names(text: str) -> set[str]:
     """The words that the text defines as rates, as in "new ~ Beta(3, 2)". A symbol such as θ_1 needs no marking."""
     stems = {name: re.split(r"[_\d₀-₉]", name)[0] for name in re.findall(_DEFINED, text)}
     return {name for name, stem in stems.items() if len(stem) > 1 and stem not in GREEK}
+
+
+def bare_words(text: str) -> list[str]:
+    """Those that are neither functions nor part of the notation."""
+    words = re.findall(rf"(?<![\w\\]){_NAME}\b(?! *\()", re.sub(_COUNTS, "", text))
+    return [word for word in words if word != "and"]

@@ -105,6 +105,9 @@ class Words:
         """The template that agrees with the count."""
         return self.text(template if count == 1 else plural)
 
+    def for_units(self, count: int) -> str:
+        return self.unit if count == 1 else self.units
+
     def definition(self) -> Phrase:
         """What is counted, in the problem's terms; nothing if the problem does not say."""
         noun = "A success" if self.outcome == self.success else capitalised(self.outcome)

@@ -12,12 +12,17 @@ from flint import arb
 from exactbeta.core import rounding
 from exactbeta.core.numbers import Number, Shapes, precision
 from exactbeta.core.panels import tail
+from exactbeta.core.real import Real
 from exactbeta.model.cases import cases
 from exactbeta.model.marginals import BetaMarginal, DrawnMarginal, Floats, Marginal, shapes_of
 from exactbeta.model.parts import Part, Point, Variable
 
 _EDGE = 1e-12  # how near to 0 and 1 a curve is drawn
 _PEAKS = 50  # components of a mixture that get points of their own
+
+
+def floats(values: Sequence[Real]) -> Floats:
+    return np.array([rounding.to_float(value) for value in values])
 
 
 def _bulk(a: Number, b: Number, widths: float) -> tuple[float, float]:

@@ -28,7 +28,7 @@ from exactbeta.model.results.result import Result
 from exactbeta.model.subjects import answer_of
 from exactbeta.model.trials.trial import Trial
 from exactbeta.notation import printers
-from exactbeta.plots import curves, distributions, over_time
+from exactbeta.plots import curves, designs, distributions, paths
 from exactbeta.plots.distributions import densities
 from exactbeta.plots.scene import NEUTRAL, Area, ArmChart, Column, Curve, Graph, Mark, Panel, Rule, Stems
 
@@ -40,7 +40,7 @@ def panels(subject: object) -> list[Panel]:
         names = _names([subject])
         return [distributions.update(subject) if subject.history else densities(names)]
     if isinstance(subject, Planned):
-        return over_time.of_design(subject)
+        return designs.of_design(subject)
     if isinstance(subject, Uncertain):
         rates, of = subject.quantity()
         return [distributions.of_quantity(of, _names(rates))]
@@ -90,9 +90,9 @@ def _of_result(question: q.AnyQuestion, answer: Result, names: Names) -> list[Pa
         case q.Mode() | q.DensestEnd():
             return [_marked(names, title, [float(answer)])]
         case q.Assignments():
-            return [*over_time.of_path(question, names), densities(Names(question.posteriors[-1]))]
+            return [*paths.of_path(question, names), densities(Names(question.posteriors[-1]))]
         case q.Characteristic():
-            return over_time.of_number(question, names, shown)
+            return designs.of_number(question, names, shown)
         case q.InSymbol():
             return [densities(names)]
         case q.Weight():

@@ -40,8 +40,10 @@ def find_frequency(table: Table, rows: Sequence[Cells]) -> int | None:
     columns = table.columns
     others = [i for i in columns.others if i not in columns.ignored]
     headed = [i for i in others if words.counts_patients(columns.header[i]) and _holds_counts(table, i)]
-    unheaded = [i for i in others if i not in headed and _may_count(columns, i, rows)]
-    counted = [i for i in others if i not in unheaded and _may_be_counted_ids(columns, i, rows)]
+    whole = [i for i in others if i not in headed and _may_count(columns, i, rows)]
+    unheaded = [i for i in whole if not words.describes_patient(columns.header[i])]
+    # A count keeps the heading of what was counted, as in pandas, so in a cross-table even "age" may be one.
+    counted = [i for i in whole if i not in unheaded and (not headed or words.identifies_patient(columns.header[i]))]
     shares = [i for i in others if words.is_share(columns.header[i]) and _holds_shares(columns, i, rows)]
     if not (numeric := headed + unheaded + counted + shares):
         return None
@@ -111,20 +113,13 @@ def _holds_shares(columns: Columns, i: int, rows: Sequence[Cells]) -> bool:
     return any(all(abs(x / whole - 1) < 0.025 for x in xs) for xs in (sums, [sum(sums)]) for whole in (1, 100))
 
 
-def _may_be_counted_ids(columns: Columns, i: int, rows: Sequence[Cells]) -> bool:
-    """A count of ids keeps their heading in pandas, and stands after the columns that it is grouped by."""
-    assert columns.outcome is not None
-    if i < max(columns.arm, columns.outcome) or not words.identifies_patient(columns.header[i]):
-        return False
-    ids = _numbers(rows, i)
-    in_order = all(a < b for a, b in pairwise(ids)) or all(b == a + 1 for a, b in pairwise(sorted(ids)))
-    return len(ids) == len(rows) and not in_order
-
-
 def _may_count(columns: Columns, i: int, rows: Sequence[Cells]) -> bool:
-    if (i == 0 and is_corner(columns.header[0])) or words.describes_patient(columns.header[i]):
+    """By its values, whatever its heading."""
+    if i == 0 and is_corner(columns.header[0]):
         return False
     cells = [_bare(row[i]) for row in rows]
+    if words.identifies_patient(columns.header[i]):  # the rows may have been sorted since they were numbered
+        cells.sort(key=lambda cell: (len(cell), cell))
     if _is_numbering(cells) and (i == 0 or len(cells) >= _NUMBERING):
         return False
     values = {cell for cell in set(cells) if words.plain(cell) not in words.MISSING}

@@ -8,10 +8,10 @@ from dataclasses import asdict, replace
 from exactbeta.document.blocks import say
 from exactbeta.errors import InputError
 from exactbeta.reading.columns import ARMS_IN_COLUMNS
+from exactbeta.reading.counting import Counted, count_bytes
 from exactbeta.reading.options import OR_ITS_OWN_PRIOR, SEVERAL, Options, option
 from exactbeta.reading.outcomes import BOTH
 from exactbeta.reading.sequence import in_order
-from exactbeta.reading.tables import Counted, count_bytes
 from exactbeta.web import markup, replay
 from exactbeta.web.asks import ASKS, REPLAY
 from exactbeta.web.form import Form

@@ -91,3 +91,16 @@ def test_replay_takes_an_arm_with_no_outcomes_once_it_is_named(tmp_path):
 )
 def test_errors(command, cause):
     assert cause in run(command, 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [
+        ("--patients 10 --given A=1/2,B=1/2", "as in --patients A=50,B=50"),
+        ("--patients A=10,B=10 --given 1/2", "such as A=2/5,B=2/5"),
+        ("--patients A=10,B=10 --looks 5 --futility 0.1", "as in A=3,B=2"),
+    ],
+)
+def test_a_remedy_is_in_the_terms_of_the_command(options, remedy):
+    done = CliRunner().invoke(main, ["design", "B > A", "--threshold", "0.9", *options.split()])
+    assert done.exit_code == 2 and done.output.strip().endswith(remedy)

@@ -95,7 +95,7 @@ def test_other_rules_are_shown():
         (lambda: Design(Prior(2, 2, name="A") > A, 20, 0.9), "name of its own"),
         (lambda: Design(Beta(sympy.Symbol("a"), 1) > A, 20, 0.9), "numbers"),
         (lambda: Design(Mixture([(1, 0), (1, 1)]) > 0.5, 20, 0.9), "rules out"),
-        (lambda: Design(B > A, 20, 0.9).at({"A": 0.3}), "no true rate"),
+        (lambda: Design(B > A, 20, 0.9).at({"A": 0.3}), "missing from the true rates"),
         (lambda: Design(B > A, 20, 0.9).at({"A": 0.3, "C": 0.3}), "no arm 'C'"),
         (lambda: Design(B > A, 20, 0.9).at({"A": 0.3, "B": 30}), "between 0 and 1"),
         (lambda: Design(B > A, 20, 0.9).at([0.3, 0.5]), "by name"),
@@ -287,5 +287,5 @@ def test_the_worst_rates_of_a_ratio_are_short_decimals():
 
 
 def test_one_digit_is_singular():
-    # 40 × 10^-300 = 1/(25 × 10^297)
-    assert "a fraction of 1 digit over 299" in repr(Design(A > 0.5, 40, 0.95).at(1e-300).successes)
+    # 40/(3 × 10^300) = 1/(75 × 10^297)
+    assert "a fraction of 1 digit over 299" in repr(Design(A > 0.5, 40, 0.95).at("1/3e300").successes)

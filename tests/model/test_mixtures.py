@@ -3,9 +3,10 @@ import random
 from fractions import Fraction as F
 from itertools import product
 
+import mpmath
 import pytest
 
-from exactbeta import Beta, ExactBetaError, Mixture, P, Prior, SameAs, Trial, bayes_factor, explain, verify
+from exactbeta import Beta, ExactBetaError, Mixture, P, Prior, SameAs, Trial, bayes_factor, explain, simulate, verify
 from tests import oracles
 
 
@@ -100,7 +101,9 @@ def test_bayes_table_is_written_out():
         (lambda: Mixture([(1, 0.2), (1, 0.8)]).mode(), "equally probable"),
         (lambda: Mixture([(1, 0.2), (1, Beta(2, 2))]).pdf(0.5), "point mass"),
         (lambda: Mixture([(1, Beta(20, 2)), (1, Beta(2, 20))]).interval(0.5, kind="hdi"), "."),
-        (lambda: Trial([Mixture([(1, 0.2)]), Beta(1, 1), Beta(2, 2)]).best(), "two at a time"),
+        (lambda: Trial([Mixture([(1, 0.2)]), Beta(1, 1), Beta(2.5, 2)]).best(), "integers; .* two at a time"),
+        (lambda: Trial([Mixture([(1, 0.2)]), Beta(1, 1), Beta(10**6, 2)]).best(), "too large.* two at a time"),
+        (lambda: Trial.from_counts(["9/20"] * 14, Mixture([(1, 0.5), (1, Prior(1, 1))])).best(), "too many"),
         (lambda: P(Beta(1, 1) / Mixture([(1, 0), (1, 0.5)]) > 1), "exactly 0"),
         (lambda: bayes_factor(Beta(5, 3) > 0.5), "on record"),
         (lambda: bayes_factor(0.5, 1, successes=1, failures=1), "no finite value"),
@@ -111,3 +114,40 @@ def test_bayes_table_is_written_out():
 def test_refusals(attempt, message):
     with pytest.raises(ExactBetaError, match=message):
         attempt()
+
+
+def test_a_point_mass_against_two_uniform_rates():
+    """Both lie below 1/2 with chance 1/4, and E[max] is 1/2 · 1/4 plus the integral of 2x² from 1/2 to 1."""
+    trial = Trial([Mixture([(1, 0.5)]), Beta(1, 1), Beta(1, 1)])
+    assert list(trial.best().values()) == [F(1, 4), F(3, 8), F(3, 8)]
+    assert list(trial.expected_loss().values()) == [F(17, 24) - F(1, 2)] * 3
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_point_mass_against_several_betas_by_quadrature(seed):
+    draw = random.Random(seed)
+    shapes = [(draw.randint(1, 6), draw.randint(1, 6)) for _ in range(2 + seed % 3)]
+    p, highest = draw.randint(1, 9) / 10, bool(seed % 2)
+    span = [p, 1] if highest else [0, p]
+
+    def beaten(x, own=None):
+        ends = (0, x) if highest else (x, 1)
+        return mpmath.fprod(mpmath.betainc(*s, *ends, regularized=True) for j, s in enumerate(shapes) if j != own)
+
+    a, b = shapes[0]
+    first = mpmath.quad(lambda x: x ** (a - 1) * (1 - x) ** (b - 1) / mpmath.beta(a, b) * beaten(x, 0), span)
+    trial = Trial([Mixture([(1, p)]), *(Beta(*s) for s in shapes)], highest)
+    best = trial.best()
+    assert sum(best.values()) == 1
+    found = best["1"], best["2"], trial.expected_loss()["1"]
+    wanted = beaten(p), first, mpmath.quad(lambda x: 1 - beaten(x), span)
+    assert list(map(float, found)) == pytest.approx(list(map(float, wanted)), rel=1e-10)
+
+
+def test_three_arms_with_a_spike_in_their_prior():
+    trial = Trial.from_counts(["4/6", "2/6", "3/5"], prior=Mixture([(1, 0.5), (1, Prior(1, 1))]))
+    shares = trial.allocation()
+    assert sum(shares.values()) == 1 and verify(trial.best()).passed and explain(shares).render()
+    for answer in (shares["1"], trial.expected_loss()["2"]):
+        estimate = simulate(answer, draws=200_000, seed=1)
+        assert abs(estimate.estimate - answer) < 4 * estimate.standard_error < 0.01

@@ -3,7 +3,7 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from exactbeta import ExactBetaError, Trial
+from exactbeta import Beta, ExactBetaError, Trial
 from exactbeta.model.question_text import read_question
 
 
@@ -19,6 +19,37 @@ from exactbeta.model.question_text import read_question
 def test_nothing_is_dropped_or_misnamed(text, message):
     with pytest.raises(ExactBetaError, match=message):
         read_question(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "remedy"),
+    [
+        ("bayes_factor(Beta(2,3) > 1/2)", "on record", "update(Beta(2,3), 7 of 10)"),
+        ("bayes_factor(Beta(2,3))", "two hypotheses", "bayes_factor(1/2, Beta(1,1), 5 of 20)"),
+        ("bayes_factor(update(Beta(1,2), 1 of 2), update(Beta(2,2), 1 of 2))", "priors differ", "the same prior"),
+        ("X ~ Beta(1,2); P(X > X)", "appears twice", "each with a name of its own"),
+        ("bayes_factor(1/2, Beta(10,10))", "and the counts", "5 of 20"),
+        ("P(Beta(1,2) > 0.2 and Beta(2,2) > 0.3)", "joint event", "P(X > Y and X > Z)"),
+        ("pdf(future(Beta(1,2), 3), 1)", "no density", "P(future(X, 10) = 7)"),
+        ("P(future(Beta(1,2), 3) > Beta(1,1))", "with a number", "future(X, 10) >= 7"),
+        ("P(abs(Beta(2,3) - 0.5) > 0.1)", "bounded above", "with <=, and subtract"),
+        ("P(Beta(a,2) > Beta(2,3))", "a has no value", "give a number, or first define the rate"),
+        ("P(new > old)", "new has no value", "X ~ Beta(3,2); P(X > 1/2)"),
+        ("next ~ update(Beta(1,1), 1 of 2); P(next > now)", "now has no value", "define the rate"),
+        ("weights(Beta(2,3))", "has no weights", "mixture("),
+    ],
+)
+def test_a_remedy_is_in_the_terms_of_the_text(text, cause, remedy):
+    with pytest.raises(ExactBetaError) as refusal:
+        read_question(text)
+    before, _, after = str(refusal.value).partition("; ")
+    assert cause in before and remedy in after
+    assert not any(python in after for python in ("Trial", ".update", ".future", "shared=", "successes=", "&"))
+
+
+def test_an_unknown_name_is_told_the_rates_that_were_given():
+    with pytest.raises(ExactBetaError, match=r"^older has no value here; .* rates: new, old$"):
+        read_question("P(new > older)", rates={"new": Beta(1, 2), "old": Beta(2, 1)})
 
 
 @pytest.mark.parametrize("prior", ["A=Beta(4,36)", "A ~ Beta(4,36)"])

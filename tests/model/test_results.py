@@ -120,3 +120,4 @@ def test_every_digit_of_a_decimal_that_ends_is_not_called_rounded():
     assert Beta(5, 3).mean().equation(15, every_digit=True) == "E[θ] = 5/8 = 0.625"
     assert Beta(5, 3).mean().equation(2, every_digit=True) == "E[θ] = 5/8 ≈ 0.62"
     assert Beta(5, 3).future(8).mean().equation(15, every_digit=True) == "E[S] = 5"
+    assert P(Beta(40, 1) < 0.1).equation() == "P(θ < 0.1) = 1e-40"

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 from exactbeta import ExactBetaError, Trial
+from exactbeta.reading.counting import count_bytes, count_rows
 from exactbeta.reading.counts import read_count
 from exactbeta.reading.grid import read_grids
 from exactbeta.reading.options import Options
-from exactbeta.reading.tables import count_bytes, count_rows
 
 TRUE = {"A": (4, 6), "B": (2, 7)}
 PEOPLE = [(arm, int(i < s)) for arm, (s, n) in TRUE.items() for i in range(n)]
@@ -179,22 +179,22 @@ def test_failures_alone_do_not_turn_the_direction_round_twice():
     assert pairs(read("arm,failures,n/A,2,6/B,5,7", higher_is_better=False, failures="failures")) == TRUE
 
 
-@pytest.mark.parametrize("heading", ["Age (years)", "dose_mg"])
-def test_four_patients_are_not_a_table_of_frequencies(heading):
-    assert pairs(read(f"arm,outcome,{heading}/A,1,34/A,0,51/B,1,40/B,0,29")) == {"A": (1, 2), "B": (1, 2)}
+@pytest.mark.parametrize("heading", ["Age (years)", "dose_mg", "year", "id", "patient", "subject_id"])
+def test_a_count_under_the_heading_of_what_was_counted_is_asked_about(heading):
+    frame = FRAME.assign(**{heading: FRAME.index})
+    sites = pd.concat([frame.assign(site="East"), frame[1:].assign(site="West")])
+    counted = frame.groupby(["arm", "outcome"]).count().reset_index()
+    layouts = counted, counted.sort_values(heading), counted.iloc[:, ::-1]
+    for table in (*layouts, sites.groupby(["site", "arm", "outcome"]).count()):
+        with pytest.raises(ExactBetaError, match="may count the patients"):
+            count_rows(table, Options())
+    assert pairs(count_rows(counted, Options(trials=heading))) == pairs(count_rows(frame, Options())) == TRUE
+    assert pairs(count_rows(counted, Options(ignore=(heading,)))) == {"A": (1, 2), "B": (1, 2)}
 
 
-@pytest.mark.parametrize("heading", ["id", "patient", "subject_id"])
-def test_a_count_of_ids_is_told_from_ids(heading):
-    counted = FRAME.assign(**{heading: FRAME.index}).groupby(["arm", "outcome"]).count()
-    with pytest.raises(ExactBetaError, match=f"'{heading}' may count"):
-        count_rows(counted, Options())
-    for content in (
-        f"{heading},arm,outcome/34,A,1/51,A,0/40,B,1/29,B,0",
-        f"arm,outcome,{heading}/A,1,29/A,0,34/B,1,40/B,0,51",
-        f"arm,outcome,{heading}/A,1,3/A,0,1/B,1,4/B,0,2",
-    ):
-        assert pairs(read(content)) == {"A": (1, 2), "B": (1, 2)}
+def test_a_numbering_or_a_dose_beside_a_frequency_is_no_count():
+    assert pairs(read("id,arm,outcome/3,A,1/1,A,0/4,B,1/2,B,0")) == {"A": (1, 2), "B": (1, 2)}
+    assert pairs(read("arm,dose,outcome,Freq/A,10,yes,4/A,10,no,2/B,20,yes,2/B,20,no,5")) == TRUE
 
 
 @pytest.mark.parametrize("heading", ["k", "wt", "size", "人数", "visits", "n per site"])

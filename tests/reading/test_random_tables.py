@@ -7,8 +7,8 @@ import random
 import pytest
 
 from exactbeta import ExactBetaError
+from exactbeta.reading.counting import count_bytes
 from exactbeta.reading.options import Options
-from exactbeta.reading.tables import count_bytes
 
 ARM_HEADINGS = ["arm", "treatment", "group", "Variant", "drug", "trt"]
 OUTCOME_HEADINGS = ["outcome", "result", "success", "y", "Response", "improved"]

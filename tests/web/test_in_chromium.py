@@ -7,11 +7,13 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from openpyxl import Workbook, load_workbook
 from playwright.sync_api import expect
 
+from exactbeta.cli import main
 from exactbeta.model.question_text import read_question
-from tests.web.conftest import Tab
+from tests.web.conftest import QUESTIONS, Tab
 
 WORKING = "B(5,4) = \\frac{1}{280}\nB(6,3) = 1/186 <img src=x>"
 REFERENCE = json.loads((Path(__file__).parents[1] / "core" / "reference.json").read_text())
@@ -157,7 +159,10 @@ def test_a_class_gets_its_sheets_and_is_marked(tab):
     assert (row["name"], row["total"]) == ("first", 0)
 
 
+WIDE_NAMES = "WWWWWWWWWWWW ~ Beta(3, 2), MMMMMMMMMMMM ~ Beta(2, 3); P(odds_ratio(WWWWWWWWWWWW, MMMMMMMMMMMM) > 2)"
 STATES = [
+    {"q": WIDE_NAMES},
+    {"q": WIDE_NAMES, "working": "0.3"},
     {"q": "X ~ update(Beta(1, 1), 2 of 3), Y ~ Beta(2, 3), Z ~ Beta(2, 2); best(X, Y, Z)"},
     {"q": "3 2 2 3", "step": "3"},
     {"q": "3 2 2 0"},
@@ -190,6 +195,21 @@ def test_the_site_shows_its_example_at_once_and_answers_and_plots_within_16_mb(b
     expect(tab.visit(q="P(Beta(5,3) > Beta(2,3))").locator("#plot")).to_contain_text("53/66")
     tab.page.context.close()
     assert 10e6 < sum(sent.values()) <= 16e6 and not tab.faults
+
+
+def test_marking_fetches_only_what_it_reads_with(browser, site, tmp_path):
+    address, sent, _ = site
+    options = ["--questions", str(QUESTIONS), "--format", "text", "--out", str(tmp_path)]
+    assert CliRunner().invoke(main, ["worksheet", *options]).exit_code == 0
+    tab = Tab(browser, address)
+    page = tab.visit(view="sheets")
+    sent.clear()
+    page.get_by_label("Choose the sheets").set_input_files(tmp_path / "class.json")
+    rows = b'name,variant,1a,1b\nfirst,1,"Beta(40, 1)",1/999\n'
+    page.get_by_label("Choose the answers").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": rows})
+    expect(page.locator("#marks table").first).to_contain_text("1b")
+    page.context.close()
+    assert 0 < sum(sent.values()) < 1e6 and not tab.faults
 
 
 def test_a_download_that_fails_is_reported_and_tried_again(browser, site):

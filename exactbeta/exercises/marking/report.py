@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from exactbeta.document.blocks import Block, Document, listed, say, table
+from exactbeta.document.blocks import Block, Document, listed, plural, say, table
 from exactbeta.document.display import Displayable
 from exactbeta.document.spreadsheet import Cell
 from exactbeta.errors import quoted
@@ -63,10 +63,6 @@ class Script:
 
 def _number(marks: Decimal | None) -> int | float | None:
     return None if marks is None else plain(marks)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -155,7 +151,7 @@ class Marks(Displayable):
 
     def _opening(self) -> Block:
         totals = [script.total for script in self.scripts if not script.review and script.total is not None]
-        text = f"{_count(len(self.scripts), 'submission')}."
+        text = f"{plural(len(self.scripts), 'submission')}."
         if totals:
             of = "The mean" if len(totals) == len(self.scripts) else f"Of the {len(totals):,} marked in full, the mean"
             mean = sum(totals, Decimal(0)) / len(totals)

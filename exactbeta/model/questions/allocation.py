@@ -18,7 +18,7 @@ from exactbeta.model.cases import mean
 from exactbeta.model.marginals import Basis, BetaMarginal, basis_of
 from exactbeta.model.names import FUTURE, Names
 from exactbeta.model.parts import Part
-from exactbeta.model.questions.base import UNIT, ArmQuestion, Bounds, Heading, Question
+from exactbeta.model.questions.base import BOTH_UNCERTAINTIES, UNIT, ArmQuestion, Bounds, Heading, Question
 from exactbeta.model.questions.ranking import Best, Contest, chances_of_highest
 from exactbeta.notation.tree import Expr, call, chain
 from exactbeta.reading.inputs import Symbolic
@@ -62,7 +62,7 @@ class Mean(ArmQuestion):
         if len(self.rates) > 1:
             return names.phrase("It describes one {arm} on its own; which {arm} is best is another question.")
         if self.predictive:
-            return ("It allows for both chance and uncertainty about the rate.",)
+            return BOTH_UNCERTAINTIES
         return names.phrase("It is the rate averaged over the {distribution}, and so also {chance}.")
 
     def bounds(self) -> Bounds:

@@ -27,6 +27,10 @@ class Bounds(NamedTuple):
 UNIT = Bounds(0, 1)
 POSITIVE = Bounds(0, None)
 
+# Meanings that the questions about future outcomes share.
+BOTH_UNCERTAINTIES = ("It allows for both chance and uncertainty about the rate.",)
+A_FORECAST = ("It is a forecast of outcomes, and allows for both chance and uncertainty about the rate.",)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Question(ABC):
@@ -105,9 +109,9 @@ class Event(Question):
                 if (joined := first.joined(second)) is not None:
                     return joined
         raise UsageError(
-            "& joins only bounds on one quantity, as in (X > 0.2) & (X < 0.6), or one rate against several, "
-            "as in (X > Y) & (X > Z); for any other joint event, simulate the rates yourself"
-        )
+            "a joint event has only bounds on one quantity, or one rate against several; write such as "
+            "(X > 0.2) & (X < 0.6) or (X > Y) & (X > Z), and for any other simulate the rates yourself"
+        ).or_in_text("write such as P(0.2 < X < 0.6) or P(X > Y and X > Z)")
 
     def _unsupported(self, *_: object) -> NoReturn:
         raise UsageError("events can only be joined with &; for the opposite of an event, use 1 - P(event)")

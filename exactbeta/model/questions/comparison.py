@@ -37,15 +37,18 @@ class Compare(Event):
         """Whether there is neither a ratio nor a margin."""
         return self.ratio == 1 and self.margin == 0
 
+    def _exceeds(self, x: Part, y: Part) -> Real:
+        """The chance of this event if it is `above`, and otherwise of its opposite."""
+        return exceeds(x, y, self.ratio, self.margin, self.strict == self.above)
+
     def in_case(self, parts: Sequence[Part]) -> Real:
-        above = exceeds(parts[0], parts[1], self.ratio, self.margin, self.strict == self.above)
+        above = self._exceeds(parts[0], parts[1])
         return above if self.above else 1 - above
 
     def value(self) -> Real:
         if not (pair := grids.grids(self.rates)):
             return averaged(self.rates, self.in_case)
-        strict = self.strict == self.above
-        above = grids.chance(pair[0], pair[1], lambda x, y: exceeds(x, y, self.ratio, self.margin, strict))
+        above = grids.chance(pair[0], pair[1], self._exceeds)
         return above if self.above else 1 - above
 
     def order(self) -> tuple[int, int] | None:

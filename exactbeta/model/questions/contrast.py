@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias, final
@@ -186,15 +186,17 @@ class Band(Range):
         low, high = (bound, None) if above else (None, bound)
         return Band(tuple(rates), low, high, strict, strict, of=of)
 
-    def in_case(self, parts: Sequence[Part]) -> Real:
-        inside = self.chance(lambda t, strict: self.of.below(parts, t, strict))
+    def chance(self, below: Callable[[Number, bool], Real]) -> Real:
+        inside = super().chance(below)
         return 1 - inside if self.outside else inside
+
+    def in_case(self, parts: Sequence[Part]) -> Real:
+        return self.chance(lambda t, strict: self.of.below(parts, t, strict))
 
     def value(self) -> Real:
         if not (pair := grids.grids(self.rates)):
             return averaged(self.rates, self.in_case)
-        inside = self.chance(lambda t, strict: self.of.below_on_grids(pair, t, strict))
-        return 1 - inside if self.outside else inside
+        return self.chance(lambda t, strict: self.of.below_on_grids(pair, t, strict))
 
     def condition(self, names: Names) -> Expr:
         if not self.outside:

@@ -104,7 +104,7 @@ def history_of(rate: Marginal) -> History:
         raise InputError(
             "a Bayes factor needs each rate's prior and counts on record; "
             "build the posterior with Prior(a, b).update(...) or Trial.from_counts"
-        )
+        ).or_in_text("give each rate as a prior and its counts, as in update(Beta(2,3), 7 of 10)")
     return rate.history or History(rate, 0, 0)
 
 

@@ -109,7 +109,7 @@ class FutureCount(Quantity):
         return FUTURE
 
     def noun(self, names: Names) -> Phrase:
-        units = names.words.unit if self.patients == 1 else names.words.units
+        units = names.words.for_units(self.patients)
         count = names.phrase("the number of {successes} among {} future {}", f"{self.patients:,}", units)
         return names.phrase("{} on {}", count, names.arm(0)) if names.is_arm(0) else count
 
@@ -128,7 +128,9 @@ class FutureCount(Quantity):
         return mean * n if k == 1 else mean * n + moment(rates[0], 2) * (n * (n - 1))
 
     def density(self, rates: Rates, x: Number) -> Real:
-        raise InputError("a count has no density; ask for the probability of one value, as in P(X.future(10) == 7)")
+        raise InputError("a count has no density; ask for one value, as in P(X.future(10) == 7)").or_in_text(
+            "ask for one value, as in P(future(X, 10) = 7)"
+        )
 
     def at_most(self, rates: Rates, k: int) -> Real:
         return 1 - averaged(rates, lambda parts: parts[0].at_least(self.patients, k + 1))

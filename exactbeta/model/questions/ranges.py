@@ -12,7 +12,7 @@ from exactbeta.document.blocks import Phrase
 from exactbeta.model.cases import averaged
 from exactbeta.model.names import FUTURE, Names, number
 from exactbeta.model.parts import Part
-from exactbeta.model.questions.base import Event, inequality
+from exactbeta.model.questions.base import A_FORECAST, Event, inequality
 from exactbeta.notation.tree import Expr, chain
 
 
@@ -113,14 +113,14 @@ class Successes(Event):
         what = names.phrase(
             "predictive probability of {} {} among {} future {}",
             span,
-            words.success if last == 1 else words.successes,
+            words.counted(last, "{success}", "{successes}"),
             str(self.patients),
-            words.unit if self.patients == 1 else words.units,
+            words.for_units(self.patients),
         )
         return names.placed(what, 0) if names.is_arm(0) else what
 
     def meaning(self, names: Names) -> Phrase:
-        return ("It is a forecast of outcomes, and allows for both chance and uncertainty about the rate.",)
+        return A_FORECAST
 
     def joined(self, other: Event) -> Event | None:
         if not isinstance(other, Successes) or not self.rate.same_as(other.rate) or self.patients != other.patients:

@@ -12,12 +12,12 @@ from flint import fmpq_poly
 from exactbeta.core.numbers import Number, Shapes
 from exactbeta.core.real import Real
 from exactbeta.document.blocks import Phrase, listed, phrase
-from exactbeta.errors import InputError
 from exactbeta.model import grids
 from exactbeta.model.cases import blended, cases, independent
 from exactbeta.model.marginals import Marginal, shapes_of
 from exactbeta.model.names import Names
 from exactbeta.model.parts import Part, Point, Variable
+from exactbeta.model.questions import floors
 from exactbeta.model.questions.base import UNIT, ArmQuestion, Bounds, Event, Heading, inequality
 from exactbeta.notation.tree import Expr, call, chain
 from exactbeta.reading.inputs import Symbolic
@@ -58,6 +58,7 @@ class Contest(ArmQuestion):
         if arms := grids.grids(self.rates):
             return self.on_grids(arms if self.highest else [arm.mirrored() for arm in arms])
         weighted = cases(self.rates)
+        floors.check_size(parts for _, parts in weighted)
         weights = [weight for weight, _ in weighted]
         return [blended(weights, values) for values in zip(*(self.in_case(parts) for _, parts in weighted))]
 
@@ -66,14 +67,9 @@ def _mirrored(part: Part) -> Part:
     return Point(1 - part.p) if isinstance(part, Point) else Variable(part.b, part.a)
 
 
-def _beside_points(parts: Sequence[Part]) -> tuple[Variable | None, Number]:
-    """Where some parts are point masses: the one Beta variable, if any, and the highest point."""
-    variables = [part for part in parts if isinstance(part, Variable)]
-    if len(variables) > 1:
-        raise InputError(
-            "a point mass cannot be ranked against two or more Beta rates at once; compare the arms two at a time"
-        )
-    return next(iter(variables), None), max(part.p for part in parts if isinstance(part, Point))
+def _beside_points(parts: Sequence[Part]) -> tuple[list[Variable], Number]:
+    """Where some parts are point masses: the Beta variables, and the highest point."""
+    return [x for x in parts if isinstance(x, Variable)], max(x.p for x in parts if isinstance(x, Point))
 
 
 def chances_of_highest(parts: Sequence[Part]) -> list[Real]:
@@ -82,9 +78,10 @@ def chances_of_highest(parts: Sequence[Part]) -> list[Real]:
     shapes = [part.shapes for part in parts if isinstance(part, Variable)]
     if len(shapes) == len(parts):
         return many_arms.best(shapes)
-    variable, top = _beside_points(parts)
-    beaten = variable.below(top) if variable else Real.of(1)
-    return [1 - beaten if part is variable else beaten * (part == Point(top)) for part in parts]
+    variables, top = _beside_points(parts)
+    chances: dict[Part, Real] = dict(zip(variables, floors.highest(variables, top)))
+    chances[Point(top)] = floors.below(variables, top)
+    return [chances.get(part, Real.of(0)) for part in parts]
 
 
 @final
@@ -161,12 +158,7 @@ class Loss(Contest):
         shapes = [part.shapes for part in parts if isinstance(part, Variable)]
         if len(shapes) == len(parts):
             return many_arms.expected_losses(shapes)
-        variable, top = _beside_points(parts)
-        best = Real.of(top)
-        if variable:  # E[max(θ, p)] = p F(p) + E[θ; θ > p], and a factor θ raises a by one
-            best = variable.below(top) * top + (1 - Variable(variable.a + 1, variable.b).below(top)) * variable.moment(
-                1
-            )
+        best = floors.mean_of_highest(*_beside_points(parts))
         return [best - part.moment(1) for part in parts]
 
     def tie_share(self, parts: Sequence[Part], j: int) -> Number:

@@ -12,7 +12,7 @@ from exactbeta.core.real import Real
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.model.marginals import BetaMarginal
 from exactbeta.model.names import Names, number
-from exactbeta.model.questions.base import POSITIVE, Bounds, Question
+from exactbeta.model.questions.base import A_FORECAST, BOTH_UNCERTAINTIES, POSITIVE, Bounds, Question
 from exactbeta.model.questions.contrast import AnyQuantity, Contrast
 from exactbeta.model.questions.quantities import RATE, FutureCount
 from exactbeta.notation.tree import Expr, call
@@ -33,7 +33,7 @@ class Summary(Question):
     def spread(self, names: Names) -> Phrase:
         """What a variance or a standard deviation measures."""
         if isinstance(self.of, FutureCount):
-            return ("It allows for both chance and uncertainty about the rate.",)
+            return BOTH_UNCERTAINTIES
         what = "the gap between the rates" if isinstance(self.of, Contrast) else "the rate"
         return names.phrase("It measures uncertainty about {}, not the variation between {units}.", what)
 
@@ -156,7 +156,7 @@ class Quantile(Summary):
 
     def meaning(self, names: Names) -> Phrase:
         if isinstance(self.of, FutureCount):
-            return ("It is a forecast of outcomes, and allows for both chance and uncertainty about the rate.",)
+            return A_FORECAST
         what = "rates" if isinstance(self.of, Contrast) else "rate"
         return names.phrase(
             "It is a statement about the {}, {}, and not about repeated experiments.", what, names.given()

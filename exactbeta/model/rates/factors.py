@@ -15,7 +15,14 @@ from exactbeta.model.results.answering import ask
 from exactbeta.model.results.result import Result
 from exactbeta.reading import inputs
 
-_FORMS = "two hypotheses and the counts, as in bayes_factor(1/2, Prior(1, 1), successes=5, trials=20), or one event"
+
+def no_hypotheses() -> UsageError:
+    return UsageError(
+        "bayes_factor takes two hypotheses and the counts, or one event about the rates; "
+        "write such as bayes_factor(1/2, Prior(1, 1), successes=5, trials=20), or bayes_factor(posterior > 1/2)"
+    ).or_in_text(
+        "write such as bayes_factor(1/2, Beta(1,1), 5 of 20) or bayes_factor(update(Beta(2,3), 7 of 10) > 1/2)"
+    )
 
 
 def bayes_factor(
@@ -42,7 +49,7 @@ def bayes_factor(
             history_of(rate)
         return ask(q.OddsGained(first.rates, first), exact)
     if isinstance(first, q.Event) or second is None:
-        raise UsageError(f"bayes_factor takes {_FORMS} about the rates, such as posterior > 1/2")
+        raise no_hypotheses()
     s, f = inputs.whole_outcomes(successes, failures, trials)
     return ask(q.TwoPriors((_hypothesis(first), _hypothesis(second)), s, f), exact)
 
@@ -65,5 +72,5 @@ def separate_rates(rates: Sequence[Marginal], shared: Marginal | None, exact: bo
     if shared is None and any(_law(prior) != _law(priors[0]) for prior in priors):
         raise InputError(
             "the arms' priors differ, so that of one shared rate is unclear; give it as shared=Prior(a, b)"
-        )
+        ).or_in_text("give every arm the same prior")
     return ask(q.SeparateRates(tuple(rates), priors[0] if shared is None else shared), exact)

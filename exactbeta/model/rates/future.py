@@ -89,5 +89,7 @@ class Future(Uncertain, Displayable):
 
 def _count(k: object) -> Number:
     if isinstance(k, Uncertain):
-        raise UsageError("compare future successes with a number, as in X.future(10) >= 7")
+        raise UsageError("compare future successes with a number; write such as X.future(10) >= 7").or_in_text(
+            "write such as future(X, 10) >= 7"
+        )
     return inputs.number(k, "the number of successes")

@@ -10,9 +10,10 @@ from exactbeta.core.numbers import Number, plain
 from exactbeta.errors import UsageError
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Marginal
-from exactbeta.model.rates.gap import SAME_RATE, Gap, Size
+from exactbeta.model.rates import operands
+from exactbeta.model.rates.gap import Gap
+from exactbeta.model.rates.size import Size
 from exactbeta.model.rates.uncertain import Uncertain
-from exactbeta.reading import inputs
 
 Terms = tuple[tuple[Marginal, Number], ...]
 
@@ -27,9 +28,9 @@ class Linear(Uncertain):
 
     def _plus(self, other: object, sign: int) -> Combination:
         terms, constant = self._terms()
-        more, shift = other._terms() if isinstance(other, Linear) else ((), _constant(other))
+        more, shift = other._terms() if isinstance(other, Linear) else ((), operands.constant(other, _FORMS))
         if any(rate.same_as(new) for rate, _ in terms for new, _ in more):
-            raise UsageError(SAME_RATE)
+            raise operands.same_rate_twice()
         return Combination(terms + tuple([(rate, sign * k) for rate, k in more]), constant + sign * shift)
 
     def __add__(self, other: object) -> Combination:
@@ -48,7 +49,7 @@ class Linear(Uncertain):
 
     def __mul__(self, other: object) -> Combination:
         terms, constant = self._terms()
-        factor = _constant(other)
+        factor = operands.constant(other, _FORMS)
         return Combination(tuple((rate, k * factor) for rate, k in terms if factor), constant * factor)
 
     __rmul__ = __mul__
@@ -56,7 +57,7 @@ class Linear(Uncertain):
     def __truediv__(self, other: object) -> Combination | Gap:
         if isinstance(other, Linear):
             return self._over(other)
-        if not (divisor := _constant(other)):
+        if not (divisor := operands.constant(other, _FORMS)):
             raise UsageError("a rate cannot be divided by 0")
         return self * Fraction(1, divisor)
 
@@ -71,7 +72,7 @@ class Linear(Uncertain):
             case [(x, k)]:
                 return Gap((x, y), q.Contrast("ratio", plain(Fraction(k, divisor)), plain(Fraction(same, divisor))))
             case []:
-                raise UsageError(SAME_RATE)
+                raise operands.same_rate_twice()
         raise UsageError(_FORMS)
 
     def __abs__(self) -> Size:
@@ -98,12 +99,6 @@ class Linear(Uncertain):
             return q.Within((rate,), bound, None, strict) if above else q.Within((rate,), None, bound, True, strict)
         rival, k = terms[1]
         return q.Compare((rate, rival), above, strict, 1 if k == -lead else plain(Fraction(-k, lead)), bound)
-
-
-def _constant(value: object) -> Number:
-    if isinstance(value, Uncertain | q.Event):
-        raise UsageError(_FORMS)
-    return inputs.number(value, "a number in an event")
 
 
 class Combination(Linear):

@@ -157,7 +157,7 @@ class Result(Numeric):
         if every_digit and (exact := self.written(self.budget, math.inf)):
             whole, near = f"= {printers.as_text(exact)}", self.equated(digits, 0)
             return f"{label} {whole}" if near == whole else f"{label} {whole} {near}"
-        remark = "" if self.written() else self.remark()
+        remark = "" if self.written() or self._ending(digits) else self.remark()
         return f"{label} {self.equated(digits)}" + f" ({remark})" * bool(remark)
 
     def _why_not_exact(self) -> str:
@@ -171,7 +171,7 @@ class Result(Numeric):
         exact = self.written()
         if exact and self.value.is_rational and len(printers.as_text(exact)) <= _SHORT:
             return (exact,), ""
-        return self.shown(15), "" if exact else self.remark()
+        return self.shown(15), "" if exact or self._ending(15) else self.remark()
 
     def remark(self) -> str:
         """Why only a decimal is on show, where there is more."""

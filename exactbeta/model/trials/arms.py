@@ -1,4 +1,4 @@
-"""What users give as a trial's arms, priors, mixtures and shares, checked and put in order."""
+"""What users give as a trial's arms, priors, mixtures, shares and true rates, checked and put in order."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from exactbeta.model.cases import cases
 from exactbeta.model.marginals import CERTAIN, Basis, Mixing, basis_of
 from exactbeta.model.rate_text import read_prior
 from exactbeta.model.rates.beta import Beta
-from exactbeta.model.rates.gap import SAME_RATE
 from exactbeta.model.rates.mixture import Mixture
+from exactbeta.model.rates.operands import same_rate_twice
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.estimate import Estimate
 from exactbeta.model.results.groups import find_arm
@@ -54,12 +54,30 @@ def by_name(arms: object, holding: str) -> dict[str, object]:
     return named
 
 
+def by_arm(given: Mapping[object, object], arms: Sequence[str], what: str) -> list[object]:
+    """A value for every arm, in their order."""
+    named = {find_arm(name, dict.fromkeys(arms)): value for name, value in given.items()}
+    if missing := [arm for arm in arms if arm not in named]:
+        raise InputError(f"arm {quoted(missing[0])} is missing from {what}; add it")
+    return [named[arm] for arm in arms]
+
+
+def true_rates(given: object, arms: Sequence[str]) -> tuple[Number, ...]:
+    """In the order of the arms. One number stands for every arm."""
+    if hasattr(given, "items"):
+        rates = by_arm(dict(given.items()), arms, "the true rates")
+        return tuple(inputs.probability(rate, f"the true rate of {quoted(arm)}") for arm, rate in zip(arms, rates))
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        raise UsageError(f"give the true rates by name, as in {dict.fromkeys(sorted(arms)[:2], 0.3)}")
+    return (inputs.probability(given, "the true rate"),) * len(arms)
+
+
 def resolved(arms: Mapping[str, object]) -> dict[str, Rate]:
     """Each arm's rate, with `SameAs` followed to the arm that it names."""
     own = [arm for arm in arms.values() if isinstance(arm, Beta | Mixture)]
     held = [x for arm in own for x in {*arm.variables, arm.mixing} - {CERTAIN}]
     if len(set(held)) < len(held):
-        raise UsageError(SAME_RATE)
+        raise same_rate_twice()
     found: dict[str, Rate] = {}
     for name, arm in arms.items():
         for _ in arms:

@@ -9,7 +9,7 @@ from exactbeta.model import questions as q
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.rates.summary import record
 from exactbeta.model.results.answering import ask_every_arm
-from exactbeta.model.trials.table import LEVEL, against, mean_difference
+from exactbeta.model.trials.control import LEVEL, against, mean_difference
 
 
 def records(

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
 
-from exactbeta.core.numbers import HALF
 from exactbeta.document.blocks import Block, Document, Paragraph, Phrase, Table, phrase, say, table
 from exactbeta.errors import InputError
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
 from exactbeta.model.marginals import Basis, DrawnMarginal, History, Marginal, basis_of
 from exactbeta.model.names import Names, distribution, written
-from exactbeta.model.rates.gap import Gap
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results import columns
 from exactbeta.model.results.answering import for_display
 from exactbeta.model.results.groups import Interval
 from exactbeta.model.results.result import Result
+from exactbeta.model.trials.control import LEVEL, against, mean_difference
 
-LEVEL = Fraction(95, 100)
 _INTERVAL = "95% interval"
 
 Columns = list[tuple[str, list[Phrase]]]
@@ -69,19 +66,6 @@ def _decisions(rates: tuple[Rate, ...], highest: bool, places: int) -> tuple[lis
         say("{}", one.heading(names).asks, lead=f"{one.heading(names).column}:") for one in questions
     ]
     return [_table(names, rates, [], numbers)], [*legend, say("{}", max(answers[0][1], key=float).sentence(10))]
-
-
-def mean_difference(rate: Rate, control: Rate) -> Result:
-    """This exists even where ties or point masses leave no interval."""
-    return Gap((rate, control), q.Contrast("difference")).mean()
-
-
-def against(rate: Rate, control: Rate, highest: bool) -> dict[str, tuple[Result, Interval]]:
-    """Each contrast's centre and interval. A ratio's centre is its median, since it may have no mean."""
-    difference, lift = (Gap((rate, control), of) for of in (q.Contrast("difference"), q.Contrast("ratio", 1, -1)))
-    ratios = {"lift": lift} if highest else {"lift": lift, "efficacy": -lift}
-    found = {"difference": (difference.mean(), difference.interval(LEVEL))}
-    return found | {key: (gap.quantile(HALF), gap.interval(LEVEL)) for key, gap in ratios.items()}
 
 
 def _sizes(rows: Sequence[dict[str, tuple[Result, Interval]]], places: int) -> Columns:

@@ -26,7 +26,7 @@ from exactbeta.model.words import ADVERSE, USUAL, Words
 from exactbeta.reading import inputs
 
 if TYPE_CHECKING:
-    from exactbeta.reading.tables import Counted
+    from exactbeta.reading.counting import Counted
 
 
 class Trial(Displayable):
@@ -249,8 +249,8 @@ class Trial(Displayable):
         ...     Trial.from_csv(path)["A"]
         Beta(5, 3)
         """
+        from exactbeta.reading.counting import count_file
         from exactbeta.reading.options import Options
-        from exactbeta.reading.tables import count_file
 
         counted = count_file(path, Options.of(options, higher_is_better))
         return with_account(cls.from_counts(counted.counts, prior, higher_is_better, words, control), counted)
@@ -276,8 +276,8 @@ class Trial(Displayable):
         >>> Trial.from_rows(rows, outcome="state", success="cured").best()["A"]
         5/6
         """
+        from exactbeta.reading.counting import count_rows
         from exactbeta.reading.options import Options
-        from exactbeta.reading.tables import count_rows
 
         counted = count_rows(rows, Options.of(options, higher_is_better))
         return with_account(cls.from_counts(counted.counts, prior, higher_is_better, words, control), counted)

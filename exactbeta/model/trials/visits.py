@@ -9,12 +9,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 
 from exactbeta import limits
 from exactbeta.core import rounding
-from exactbeta.core.numbers import Number
 from exactbeta.errors import InputError, LimitError, UsageError, quoted
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Basis, Marginal, basis_of
 from exactbeta.model.questions.paths import Visit, after
 from exactbeta.model.results.groups import find_arm
+from exactbeta.model.trials.arms import true_rates
 from exactbeta.model.trials.path import Path
 from exactbeta.progress import Progress
 from exactbeta.reading import inputs
@@ -27,18 +27,6 @@ def _check(rates: Sequence[Marginal], rule: object) -> str:
     if basis_of(rates) is not Basis.NUMBERS:
         raise InputError("a path needs arms whose shapes are numbers, not symbols or draws")
     return inputs.choice(rule, "allocation", tuple(q.RULES))
-
-
-def true_rates(given: object, arms: Sequence[str]) -> tuple[Number, ...]:
-    """In the order of the arms. One number stands for every arm."""
-    if not hasattr(given, "items"):
-        if isinstance(given, Iterable) and not isinstance(given, str):
-            raise UsageError(f"give the true rates by name, as in {dict.fromkeys(sorted(arms)[:2], 0.3)}")
-        return (inputs.probability(given, "the true rate"),) * len(arms)
-    named = {find_arm(name, dict.fromkeys(arms)): rate for name, rate in given.items()}
-    if missing := [arm for arm in arms if arm not in named]:
-        raise InputError(f"arm {quoted(missing[0])} has no true rate; add one")
-    return tuple(inputs.probability(named[arm], f"the true rate of {quoted(arm)}") for arm in arms)
 
 
 def _visit(number: int, given: object, arms: Mapping[str, int]) -> Visit:

@@ -1,4 +1,4 @@
-"""What to draw for a path, and for a design."""
+"""What to draw for a design."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from exactbeta.core import rounding
 from exactbeta.core.numbers import Number, plain
 from exactbeta.core.paths.backward import futures
 from exactbeta.core.paths.forward import End
@@ -21,14 +20,12 @@ from exactbeta.designs.scenarios import typical
 from exactbeta.designs.summing import AtRates, Sums
 from exactbeta.document.blocks import words
 from exactbeta.model import questions as q
-from exactbeta.model.cases import mean
-from exactbeta.model.marginals import Floats
 from exactbeta.model.names import Names, number
 from exactbeta.model.questions.planning import Measure
 from exactbeta.notation import printers
-from exactbeta.plots.scene import NEUTRAL, Bars, Curve, Graph, Mark, Panel, Rule
+from exactbeta.plots.curves import floats
+from exactbeta.plots.scene import DOTS, NEUTRAL, Bars, Curve, Graph, Mark, Panel, Rule
 
-_DOTS = 40  # points that can be told apart along an axis
 _STEPS = 100  # of a curve over all rates, at the least
 _FLAT = 1e-3  # a change in a probability that the eye cannot see
 _NARROW = 0.25  # of all rates; where a curve changes within less, the axis shows only that part
@@ -55,26 +52,6 @@ def _span(curves: Sequence[Curve], marked: Sequence[float]) -> tuple[float, floa
     return 0, 1
 
 
-def _floats(values: Sequence[Real]) -> Floats:
-    return np.array([rounding.to_float(value) for value in values])
-
-
-def of_path(path: q.Assignments, names: Names) -> list[Panel]:
-    """The allocation, and each arm's mean beside the next patient's chance, before each patient."""
-    x, arms = np.arange(1.0, len(path.visits) + 1), [str(rate.name) for rate in path.rates]
-    shares = np.array([_floats(row) for row in path.shares]).T
-    means = np.array([_floats([mean(rate) for rate in rates]) for rates in path.posteriors[:-1]]).T
-    unit, ends, dots = names.words.unit, (0.5, len(x) + 0.5), len(x) <= _DOTS
-    to_arms = tuple(Curve(x, y, j, arm, dots) for j, (arm, y) in enumerate(zip(arms, shares)))
-    of_arms = tuple(Curve(x, y, j, f"mean of {arm}", dots) for j, (arm, y) in enumerate(zip(arms, means)))
-    predictive = Curve(x, (shares * means).sum(axis=0), NEUTRAL, "predictive", dots)
-    chance = names.words.text("Chance of {outcome}")
-    return [
-        Graph(f"Allocation by {q.RULES[path.rule]}", unit, "probability", to_arms, ends, 1, True),
-        Graph(chance, unit, "probability", (*of_arms, predictive), ends, 1, True),
-    ]
-
-
 def _largest_arm(sums: Sums) -> int:
     return sums.plan.patients if sums.plan.rule else max(sums.plan.stages[-1])
 
@@ -83,10 +60,10 @@ def _curves(sums: Sums, truth: tuple[Number, ...], names: Names, marked: bool) -
     """As the first rate varies, and the second stays at its truth."""
     protocol, rates = sums.decisions.protocol, _rates(_largest_arm(sums))
     x, points = np.array(rates, float), [AtRates(sums, (p, *truth[1:]), False) for p in rates]
-    marks = [Curve(x, _floats([at.chance(End.EFFICACY, End.SUCCESS) for at in points]), 0, "success")]
+    marks = [Curve(x, floats([at.chance(End.EFFICACY, End.SUCCESS) for at in points]), 0, "success")]
     for series, (end, level) in enumerate(((End.FUTILITY, protocol.futility), (End.EFFICACY, protocol.efficacy)), 1):
         if level is not None:
-            marks.append(Curve(x, _floats([at.chance(end) for at in points]), series, f"early stop for {end.value}"))
+            marks.append(Curve(x, floats([at.chance(end) for at in points]), series, f"early stop for {end.value}"))
     symbols = [printers.as_text(symbol) for symbol in names.symbols]
     label, rule = f"true {symbols[0]}", [Rule(float(truth[0]))] * marked
     held = f", if {symbols[1]} = {printers.as_text(number(truth[1]))}" if len(truth) > 1 else ""
@@ -94,7 +71,7 @@ def _curves(sums: Sums, truth: tuple[Number, ...], names: Names, marked: bool) -
     found: list[Panel] = [Graph(f"Power curve{held}", label, "probability", (*marks, *rule), span, 1)]
     if sums.plan.rule or len(sums.plan.analyses) > 1:
         arms = protocol.arms if len(truth) > 1 else [""]
-        sizes = [Curve(x, _floats([at.allocated[j] for at in points]), j, arm) for j, arm in enumerate(arms)]
+        sizes = [Curve(x, floats([at.allocated[j] for at in points]), j, arm) for j, arm in enumerate(arms)]
         units = names.words.units
         found.append(Graph(f"Expected {units}{held}", label, units, (*sizes, *rule), span, sums.plan.patients))
     return found
@@ -106,7 +83,7 @@ def _null_curve(sums: Sums, names: Names, marks: Sequence[Mark] = ()) -> list[Pa
     for series, edge in enumerate(region_of(sums.decisions.protocol.event).edges):
         if truths := [(edge.at(y), y) for y in _rates(_largest_arm(sums)) if 0 <= edge.at(y) <= 1]:
             chances = [AtRates(sums, truth, False).chance(End.EFFICACY, End.SUCCESS) for truth in truths]
-            curves.append(Curve(np.array([y for _, y in truths], float), _floats(chances), series))
+            curves.append(Curve(np.array([y for _, y in truths], float), floats(chances), series))
     label = f"true {printers.as_text(names.symbols[1])}"
     return [Graph("Type I error, on the boundary", label, "probability", (*curves, *marks), (0, 1))] * bool(curves)
 
@@ -117,7 +94,7 @@ def _boundaries(found: Boundaries, names: Names) -> Graph:
         if points := [(n, pair[k]) for n, pair in found.items() if pair[k] is not None]:
             x, y = np.array(points, float).T
             side = "above" if found.rising == bool(k) else "below"
-            marks.append(Curve(x, y, 1 - k, f"{verdict} at or {side}", len(x) <= _DOTS))
+            marks.append(Curve(x, y, 1 - k, f"{verdict} at or {side}", len(x) <= DOTS))
     span = 0, 1.03 * max(found)
     return Graph("Stopping boundaries", names.words.units, names.words.successes, tuple(marks), span, None, True)
 
@@ -125,7 +102,7 @@ def _boundaries(found: Boundaries, names: Names) -> Graph:
 def _futures(question: q.Characteristic, names: Names, title: str) -> Graph:
     decisions = Decisions(question.protocol)
     pairs = zip(decisions.in_fractions, question.state)
-    u, v = (_floats([Real(p) for p in futures(arm, *counts)]) for arm, counts in pairs)
+    u, v = (floats([Real(p) for p in futures(arm, *counts)]) for arm, counts in pairs)
     (s1, _), (s2, _) = question.state
     wins = decisions.wins(*question.protocol.plan.stages[-1])[s1 : s1 + len(u), s2 : s2 + len(v)]
     x, on = np.arange(float(len(u))), f" on {words(names.arm(0))}" * (len(names.rates) > 1)
