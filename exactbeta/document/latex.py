@@ -11,7 +11,7 @@ from itertools import zip_longest
 from exactbeta.document import grids, latex_characters
 from exactbeta.document.blocks import Blank, Block, Document, Equations, Paragraph, Phrase, Section, Space, Table, Task
 from exactbeta.document.cells import CellLine
-from exactbeta.document.typeset import DENSE_WIDTH, DIGIT, TABLES, WIDTH, displayed, printed_pieces
+from exactbeta.document.typeset import DENSE_WIDTH, DIGIT, TABLES, WIDTH, displayed, printed_pieces, tied
 from exactbeta.notation import printers
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
@@ -50,21 +50,24 @@ def escape(words: str) -> str:
     return re.sub(r"([-,'])(?=\1)", r"\1{}", escaped)  # doubled, these form ligatures
 
 
-def aligned(block: Equations, width: float, newline: str, dense: bool = False) -> str:
-    """The body of an aligned environment."""
-    indent = r"\quad{}"
+def aligned(block: Equations, width: float, newline: str, dense: bool = False, strut: str = "") -> str:
+    """The body of an aligned environment. The `strut` keeps rows of fractions apart."""
+    indent, rows = r"\quad{}", displayed(block, width, dense)
     return f" {newline}\n".join(
         " & ".join(f"{printers.latex(x.left)} &{indent * x.continued}{printers.latex(x.right)}" for x in row).strip()
-        for row in displayed(block, width, dense)
+        + strut * (len(rows) > 1 and any(printers.tall(x.left) or printers.tall(x.right) for x in row))
+        for row in rows
     )
 
 
 def _phrase(parts: Phrase) -> str:
     return "".join(
-        escape(part)
+        "~"
+        if part is None
+        else escape(part)
         if isinstance(part, str)
         else "$" + r"\allowbreak ".join(map(printers.latex, printed_pieces(part))) + "$"
-        for part in parts
+        for part in tied(parts)
     )
 
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from exactbeta.document.blocks import Blank, Block, Document, Equations, Paragraph, Phrase, Section, Space, Table, Task
 from exactbeta.document.latex import aligned
-from exactbeta.document.typeset import WIDTH, inline_pieces
+from exactbeta.document.typeset import WIDTH, printed_pieces
 from exactbeta.notation import printers
+from exactbeta.notation.boxes import Item
 from exactbeta.notation.tree import Expr
 
 # Jupyter pairs dollar signs and doubled backslashes, and fills in @@0@@, before it reads Markdown, so they are written
@@ -17,6 +18,8 @@ _ESCAPES = {
     **{char: f"\\{char}" for char in "`*_[]|#~"},
     **{"&": "&amp;", "<": "&lt;", ">": "&gt;", "\\": "&#92;", "@": "&#64;", "$": "<span>&#36;</span>"},
 }
+# \cr takes no length, and GitHub would eat the doubled backslash that does.
+_STRUT = r" \vphantom{\Bigg/}"
 
 
 def escape(words: str) -> str:
@@ -32,7 +35,15 @@ def _guarded(latex: str) -> str:
 def _inline(node: Expr) -> str:
     if (plain := printers.as_text(node)).replace(".", "").isdigit() or "%" in plain:  # Markdown would unescape \%
         return escape(plain)
-    return "$" + _guarded("".join(map(printers.latex, inline_pieces(node)))).strip() + "$"
+    return "$" + _guarded("".join(map(_unbroken, printed_pieces(node)))).strip() + "$"
+
+
+def _unbroken(piece: Item) -> str:
+    """MathJax breaks a line at any operator, even within brackets, unless it is in a group."""
+    latex = printers.latex(piece)
+    if " " not in latex.strip():
+        return latex
+    return "{" + "{}" * latex.startswith(" ") + latex.rstrip() + "}"
 
 
 def _phrase(parts: Phrase) -> str:
@@ -49,11 +60,11 @@ def _blocks(blocks: Sequence[Block], depth: int) -> Iterator[str]:
                 line = (f"**{escape(lead)}** " if lead else "") + _phrase(parts).lstrip()
                 yield re.sub(r"^(\d+(?=[.)] )|(?=[-+=]))", r"\1\\", line)  # not the start of a list
             case Equations():
-                body = _guarded(aligned(block, WIDTH, r"\cr"))
+                body = _guarded(aligned(block, WIDTH, r"\cr", strut=_STRUT))
                 yield f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$"
             case Table(header, rows, decimals):
                 first, *rest = (f"| {' | '.join(map(_phrase, row))} |" for row in (header, *rows))
-                rules = "".join(" ---: |" if column in decimals else " --- |" for column in range(len(header)))
+                rules = "".join(" ---: |" if column in decimals else " :--- |" for column in range(len(header)))
                 yield "\n".join([first, f"|{rules}", *rest])
             case Task():
                 yield from _blocks([block.paragraph()], depth)

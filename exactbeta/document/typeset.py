@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import math
+import re
 import unicodedata
+from itertools import groupby
 
-from exactbeta.document.blocks import Equations
+from exactbeta.document.blocks import Equations, Inline, Phrase
 from exactbeta.document.cells import Ruler
 from exactbeta.notation.boxes import Item, Style, lay_out, row
 from exactbeta.notation.breaking import Line, align, pieces, whole_pieces
 from exactbeta.notation.printers import typeset_width
-from exactbeta.notation.tree import Expr
+from exactbeta.notation.tree import Expr, Num
 
 WIDTH = 80  # an A4 line at 11 points holds 84 digits
 DENSE_WIDTH = 95  # and at 10 points, with narrower margins, 96
 _ABREAST = 6  # equations in a row; more are hard to tell apart
 _GAP = 4  # between equations side by side
 NARROW = 30  # a telephone holds about 34
+_TIE = r"(?<=[a-z]) (?=[A-Z]\b(?!')|\([a-z]\))|(?<=Problem) (?=\d)|(?<=probability) (?=\d)"
 DIGIT = 0.5  # in ems, in Computer Modern and its heirs
 
 # The widths of Computer Modern's characters, rounded up, where they are not about that of a digit.
@@ -45,6 +48,20 @@ def printed_pieces(node: Expr) -> list[Item]:
     return [x for piece in whole for x in pieces(piece, NARROW if typeset_width(piece) > long else long, typeset_width)]
 
 
+def tied(parts: Phrase) -> list[Inline | None]:
+    """The parts, with None for each space where a line must not break: in "page A", "part (b)" or "4 successes"."""
+    found: list[Inline | None] = []
+    for is_text, run in groupby(parts, lambda part: isinstance(part, str)):
+        if not is_text:
+            found += run
+            continue
+        after_number = bool(found) and isinstance(found[-1], Num)
+        text = "".join(map(str, run))
+        pieces = re.split(_TIE + "|^ (?=[a-z]{4})" * after_number, text)
+        found += [x for piece in pieces for x in (None, piece)][1:]
+    return found
+
+
 def displayed(block: Equations, width: float, dense: bool) -> list[list[Line]]:
     """The rows of a display. To spare paper, short equations stand side by side, in rows as even as can be."""
     lines = align(block.chains, Style.DISPLAY, width, typeset_width)
@@ -52,6 +69,8 @@ def displayed(block: Equations, width: float, dense: bool) -> list[list[Line]]:
     if dense and len(lines) == len(block.chains):
         counts = (math.ceil(len(lines) / rows) for rows in range(1, len(lines) + 1))
         across = next((count for count in counts if count <= _ABREAST and _width(lines, count) <= width), 1)
+        if (len(lines), across) == (3, 2):  # the third would hang below the first, as if it went on from it
+            across = 1
     return [lines[start : start + across] for start in range(0, len(lines), across)]
 
 

@@ -20,7 +20,7 @@ from exactbeta.document.blocks import (
     words,
 )
 from exactbeta.document.cells import CellLine
-from exactbeta.document.typeset import DENSE_WIDTH, DIGIT, TABLES, WIDTH, displayed, printed_pieces
+from exactbeta.document.typeset import DENSE_WIDTH, DIGIT, TABLES, WIDTH, displayed, printed_pieces, tied
 from exactbeta.notation import printers
 from exactbeta.notation.tree import Expr
 
@@ -60,6 +60,11 @@ def escape(text: str) -> str:
     return text if safe else f"#{_string(text)};"
 
 
+def _text(text: str) -> str:
+    """The text font's ≈ is smaller than the one in the mathematics beside it."""
+    return "$approx$".join(map(escape, text.split("≈")))
+
+
 def _inline(node: Expr) -> str:
     """Boxes, so that a line breaks only between the pieces. An empty operand keeps a leading sign binary."""
     first, *rest = printed_pieces(node)
@@ -69,20 +74,22 @@ def _inline(node: Expr) -> str:
 
 
 def _phrase(parts: Phrase) -> str:
-    return "".join(escape(part) if isinstance(part, str) else _inline(part) for part in parts)
+    return "".join("~" if x is None else _text(x) if isinstance(x, str) else _inline(x) for x in tied(parts))
 
 
-def _equations(block: Equations, dense: bool) -> str:
+def _equations(block: Equations, dense: bool, sticky: bool) -> str:
     rows = [
         " & wide ".join(f"{printers.typst(x.left)} & {'quad ' * x.continued}{printers.typst(x.right)}" for x in row)
         for row in displayed(block, DENSE_WIDTH if dense else WIDTH, dense)
     ]
     display = "$ " + " \\\n  ".join(rows) + " $"
-    return f"#block(breakable: false, width: 100%)[{display}]" if dense and 2 <= len(rows) <= _UNBROKEN else display
+    if not (dense and 2 - sticky <= len(rows) <= _UNBROKEN):
+        return display
+    return f"#block(breakable: false, sticky: {str(sticky).lower()}, width: 100%)[{display}]"
 
 
 def _line(line: CellLine) -> str:
-    return "".join(escape(part) if isinstance(part, str) else f"#box(${printers.typst(part)}$);" for part in line)
+    return "".join(_text(part) if isinstance(part, str) else f"#box(${printers.typst(part)}$);" for part in line)
 
 
 def _cell(cell: grids.Cell) -> str:
@@ -112,8 +119,9 @@ def _task(task: Task, shaded: bool, sticky: bool) -> str:
     return f"#block(width: 100%, sticky: {str(sticky).lower()}{shade})[{line}]"
 
 
-def _is_answer(block: Block | None) -> bool:
-    return isinstance(block, Paragraph) and block.lead == "Answer."
+def _closes(block: Block | None) -> bool:
+    """Whether it is the answer or a remark just before it, and so stays with the last line of working."""
+    return isinstance(block, Paragraph) and block.lead in ("Note.", "Pitfall.", "Answer.")
 
 
 def _blocks(blocks: Sequence[Block], depth: int, dense: bool) -> Iterator[str]:
@@ -122,16 +130,18 @@ def _blocks(blocks: Sequence[Block], depth: int, dense: bool) -> Iterator[str]:
             case Section(heading, inside):
                 body = "\n\n".join([f"{'=' * depth} {escape(heading)}", *_blocks(inside, depth + 1, dense)])
                 answered_here = any(isinstance(part, Space | Task) for part in inside[-1:]) and _lines(inside) < _KEPT
-                yield f"#block(breakable: false, width: 100%)[\n{body}\n]" if answered_here else body
+                yield f"#block(breakable: false, width: 100%, above: 1.9em)[\n{body}\n]" if answered_here else body
             case Paragraph(parts, lead):
                 opens = isinstance(following, Task) and block is blocks[0]
                 line = (f"#strong[{escape(lead)}] " if lead else "") + _phrase(parts)
-                leads = isinstance(following, Equations | Table) or (dense and _is_answer(following))
+                leads = isinstance(following, Equations | Table) or (dense and _closes(following))
                 yield f"#block(sticky: true)[{line}]" if leads or opens else line
             case Equations():
-                yield _equations(block, dense)
+                yield _equations(block, dense, sticky=_closes(following))
             case Table():
-                yield from map(_grid, grids.fit(block, TABLES))
+                *first, last = map(_grid, grids.fit(block, TABLES))
+                yield from first
+                yield f"#block(sticky: true, width: 100%)[{last}]" if dense and _closes(following) else last
             case Task():
                 yield _task(block, dense, sticky=isinstance(following, Paragraph | Equations | Table | Space))
             case Space(lines):

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from exactbeta.core.real import Real
 from exactbeta.document.blocks import Phrase, phrase, words
 from exactbeta.exercises.claims import Claim
 from exactbeta.exercises.givens import Asked
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import BetaMarginal
-from exactbeta.model.names import Names, distribution, written_part
+from exactbeta.model.names import Names, distribution, written_part, written_parts
 from exactbeta.model.parts import Part, Point, Variable
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Interval, PerArm, Weights
@@ -27,13 +29,12 @@ def numbers(asked: Asked) -> list[tuple[Phrase, Result]]:
             names = Names(asked.asked.rates)
             return [(phrase("the value for {}", names.arm(j)), value) for j, value in enumerate(asked.values())]
         case Weights():
-            return [
-                (_weight(k, part), weight) for k, (part, weight) in enumerate(zip(asked.asked.rate.parts, asked), 1)
-            ]
+            return list(zip(_weights(asked.asked.rate.parts), asked))
         case BetaMarginal():
             return _shapes(asked.variable, "")
         case Rate():
-            return [x for k, pair in enumerate(zip(asked.mixing.weights, asked.parts), 1) for x in _component(k, *pair)]
+            components = enumerate(zip(_weights(asked.parts), asked.mixing.weights, asked.parts), 1)
+            return [x for k, component in components for x in _component(k, *component)]
         case _:
             return []
 
@@ -42,16 +43,20 @@ def _shapes(of: Variable, whose: str) -> list[tuple[Phrase, Result]]:
     return [((f"the {which} shape{whose}",), result(Real.of(x))) for which, x in zip(("first", "second"), of.shapes)]
 
 
-def _weight(k: int, part: Part) -> Phrase:
+def _weights(parts: Sequence[Part]) -> list[Phrase]:
     """A Beta goes by its position, since its shapes may be an answer too."""
-    if isinstance(part, Point):
-        return phrase("the probability of the value {}", written_part(part))
-    return (f"the weight of component {k}",)
+    shown = written_parts(parts)
+    return [
+        phrase("the probability of the value {}", shown[part])
+        if isinstance(part, Point)
+        else (f"the weight of component {k}",)
+        for k, part in enumerate(parts, 1)
+    ]
 
 
-def _component(k: int, weight: Real, part: Part) -> list[tuple[Phrase, Result]]:
+def _component(k: int, name: Phrase, weight: Real, part: Part) -> list[tuple[Phrase, Result]]:
     shapes = [] if isinstance(part, Point) else _shapes(part, f" of component {k}")
-    return [(_weight(k, part), result(weight)), *shapes]
+    return [(name, result(weight)), *shapes]
 
 
 def same_rates(one: q.AnyQuestion, other: q.AnyQuestion) -> bool:
@@ -76,10 +81,8 @@ def stated(asked: Asked, digits: int = 6) -> str:
     if isinstance(asked, BetaMarginal):
         return words(distribution(asked))
     if isinstance(asked, Rate):
-        weighted = zip(asked.parts, asked.mixing.weights)
-        return "; ".join(
-            words(phrase("weight {} on {}", result(w).shown(digits), written_part(x))) for x, w in weighted
-        )
+        weighted, shown = zip(asked.parts, asked.mixing.weights), written_parts(asked.parts)
+        return "; ".join(words(phrase("weight {} on {}", result(w).shown(digits), shown[x])) for x, w in weighted)
     if isinstance(asked, Interval):
         return f"from {asked.low.decimal(digits)} to {asked.high.decimal(digits)}"
     if isinstance(asked, PerArm):

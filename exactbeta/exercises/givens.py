@@ -68,6 +68,11 @@ class Givens:
     instead: Mapping[str, Rate] = field(default_factory=dict)
     """Distributions that stand in for the true ones, as a student's own do in marking."""
 
+    @property
+    def texts(self) -> list[str]:
+        """All that decides the rates."""
+        return [*self.rates.values(), *self.priors.values(), *self.tie.values()]
+
     @cached_property
     def trial(self) -> Trial | None:
         if len(self.rates) < 2:

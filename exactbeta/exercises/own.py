@@ -18,7 +18,7 @@ from exactbeta.explainer import dependence
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
 from exactbeta.model.marginals import BetaMarginal, Marginal, shapes_of
-from exactbeta.model.names import Names, beta_of, number, written, written_part
+from exactbeta.model.names import Names, beta_of, number, written, written_parts
 from exactbeta.model.rates.prior import CentreFit, Prior, QuantileFit
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Answer, Interval, PerArm, Weights
@@ -160,8 +160,8 @@ def _data(rates: Sequence[Marginal]) -> tuple[Block, ...]:
         return ()
     names, pasts = Names(rates), [rate.history for rate in rates]
     if len(rates) == 1 and (past := pasts[0]) and len(past.prior.parts) > 1:
-        weighted = zip(past.prior.mixing.weights, past.prior.parts)
-        prior = listed([phrase("{} on {}", _weight(weight), written_part(x)) for weight, x in weighted])
+        weighted, shown = zip(past.prior.mixing.weights, past.prior.parts), written_parts(past.prior.parts)
+        prior = listed([phrase("{} on {}", _weight(weight), shown[x]) for weight, x in weighted])
         data = written(past.successes, past.successes + past.failures)
         return (
             names.say("The prior of {} puts weight {}. The {successes} number {} of {}.", names.rate(0), prior, *data),

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from functools import partial
 
 from exactbeta.core.numbers import whole
+from exactbeta.document.blocks import Paragraph, phrase
 from exactbeta.errors import InputError
-from exactbeta.explainer.equations import B
+from exactbeta.explainer.equations import B, k_
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names
 from exactbeta.model.results.result import Result
@@ -28,6 +30,49 @@ _LARGEST_SHAPE = 50  # beyond it the factorials fill lines
 
 
 def working_for(asked: object, plant: str) -> Chain:
+    shapes = _shapes(asked, plant)
+    assert isinstance(asked, Result)
+    return _faulty_working(asked.asked.label(Names(asked.asked.rates)), *shapes, plant)
+
+
+def found_in(asked: object, plant: str) -> Paragraph:
+    """The mistake, in the numbers that the working shows."""
+    a, b, c, d = _shapes(asked, plant)
+    n = c + d - 1
+    r, s = a + c, b + n - c
+
+    def factorials(less: int) -> Expr:
+        return chain(call("!", r - less) * call("!", s - less) / call("!", r + s - less), _beta(r, s, less))
+
+    said = {
+        "dropped_coefficients": phrase(
+            "The terms lack their binomial coefficients, of which the first is {}.", call("C", n, c)
+        ),
+        "not_normalised": phrase("The terms have not been divided by {}, which comes from the density.", B(a, b)),
+        "wrong_denominator": phrase(
+            "The terms are divided by {} in place of {}, which comes from the density.", B(c, d), B(a, b)
+        ),
+        "first_term_missing": phrase("The first term, with the coefficient {}, is missing.", call("C", n, c)),
+        "last_term_missing": phrase("The last term, with the coefficient {}, is missing.", call("C", n, n)),
+        "n_too_large": phrase(
+            "The sum is set up with {} at the top of each coefficient, where it needs {}.",
+            chain(expr(c) + d, n + 1),
+            chain(expr(c) + d - 1, n),
+        ),
+        "gamma_as_factorial": phrase(
+            "The Beta values take {} to be {} when it is {}, so that {} comes out as {} instead of {}.",
+            call("Γ", k_),
+            call("!", k_),
+            call("!", k_ - 1),
+            B(r, s),
+            factorials(0),
+            factorials(1),
+        ),
+    }
+    return Paragraph(said[plant], lead="The mistake.")
+
+
+def _shapes(asked: object, plant: str) -> tuple[int, int, int, int]:
     inputs.choice(plant, "the mistake", PLANTS)
     shapes = q.two_arm_shapes(asked.asked) if isinstance(asked, Result) else None
     if not isinstance(asked, Result) or not shapes or not whole(*shapes):
@@ -37,7 +82,12 @@ def working_for(asked: object, plant: str) -> Chain:
             f"the sum must have 2 to {_MOST_TERMS} terms and no shape over {_LARGEST_SHAPE}; use less data"
         )
     a, b, c, d = map(int, shapes)
-    return _faulty_working(asked.asked.label(Names(asked.asked.rates)), a, b, c, d, plant)
+    return a, b, c, d
+
+
+def _beta(r: int, s: int, less: int) -> Fraction:
+    """B(r, s), if Γ(k) is taken as (k - less)!."""
+    return Fraction(math.factorial(r - less) * math.factorial(s - less), math.factorial(r + s - less))
 
 
 def _faulty_working(label: Expr, a: int, b: int, c: int, d: int, plant: str) -> Chain:
@@ -47,9 +97,7 @@ def _faulty_working(label: Expr, a: int, b: int, c: int, d: int, plant: str) -> 
     divisor = None if plant == "not_normalised" else (c, d) if plant == "wrong_denominator" else (a, b)
     less = plant != "gamma_as_factorial"
 
-    def beta(r: int, s: int) -> Fraction:
-        return Fraction(math.factorial(r - less) * math.factorial(s - less), math.factorial(r + s - less))
-
+    beta = partial(_beta, less=less)
     formulas, numbers, terms = [], [], []
     for j in indices:
         ways = 1 if plant == "dropped_coefficients" else math.comb(n, j)

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from string import ascii_lowercase
 
-from exactbeta.document.blocks import Block, Document, Paragraph, Space, Task, phrase, say
+from exactbeta.document.blocks import Block, Document, Paragraph, Space, Task, listed, phrase, say
 from exactbeta.document.display import Displayable
 from exactbeta.document.formats import render
 from exactbeta.exercises.answers import same_quantity
 from exactbeta.exercises.claims import Claim, Comparison
 from exactbeta.exercises.givens import Ask, Asked, Givens
+from exactbeta.exercises.spelling import Spelling
 from exactbeta.explainer import Derivation, Step
 from exactbeta.explainer.booklet import Booklet
 from exactbeta.explainer.derivation import step
@@ -48,6 +49,7 @@ class Part(Displayable):
     """The teacher's own words in the solution."""
     opening: tuple[Block, ...] = ()
     """What the solution starts with."""
+    spelling: Spelling = field(default_factory=Spelling)
     number: int = 1
     letter: str = ""
 
@@ -58,6 +60,11 @@ class Part(Displayable):
     @property
     def bracketed(self) -> str:
         return f"({self.letter})" if self.letter else ""
+
+    @property
+    def where(self) -> str:
+        """As a solution refers to it, such as "1(a)"."""
+        return f"{self.number}{self.bracketed}"
 
     @property
     def question(self) -> str:
@@ -83,18 +90,21 @@ class Part(Displayable):
         if self.asked is None:
             return [step("answer", "Answer", *_led(self.remark, "Answer."))]
         working, answer = self._worked(self.asked, booklet, earlier)
-        steps = [step("error", "The mistake", *self.opening), *working, step("remark", "Remark", *self.remark)]
+        lines = [x for done in working if done.kind != "reading" for x in done.blocks]
+        used = self.spelling.conversions([*lines, *answer] if isinstance(self.asked, Rate) else lines)
+        converted = [say("In fractions, {}.", listed(new))] if (new := booklet.unsaid(used, self.where)) else []
+        steps = [step("error", "The mistake", *self.opening), step("fractions", "Fractions", *converted), *working]
+        steps.append(step("remark", "Remark", *self.remark))
         return [*(done for done in steps if done.blocks), step("answer", "Answer", *_led(answer, "Answer."))]
 
     def _worked(self, asked: Asked, booklet: Booklet, earlier: Sequence[Part]) -> tuple[list[Step], Sequence[Block]]:
-        where = f"{self.number}{self.bracketed}"
         if isinstance(asked, Claim):
             sides = asked.sides if isinstance(asked, Comparison) else ()
-            working = [done for side in sides for done in _found(side, booklet, where, earlier)]
-            return working, [say("{}: {}.", "Yes" if asked.holds else "No", asked.reason())]
+            working = [done for side in sides for done in _found(side, booklet, self, earlier)]
+            return working, [say("{}: {}.", "Yes" if asked.holds else "No", self.spelling.as_typed(asked.reason()))]
         if isinstance(asked, Rate) and not (asked.history or (isinstance(asked, Prior) and asked.fit)):
             return [], [say("It is {}, as given.", distribution(asked))]
-        *working, last = booklet.solve(asked, where, self.method)
+        *working, last = booklet.solve(asked, self.where, self.method)
         if isinstance(asked, BetaMarginal) and not working:
             return [replace(last, kind="update")], [say("The posterior is {}.", distribution(asked))]
         # The answer is the last sentence, with any display that it leads into.
@@ -102,15 +112,15 @@ class Part(Displayable):
         return [*working, replace(last, kind="reading", blocks=last.blocks[:start])], last.blocks[start:]
 
 
-def _found(side: Result, booklet: Booklet, where: str, earlier: Sequence[Part]) -> Sequence[Step]:
+def _found(side: Result, booklet: Booklet, asking: Part, earlier: Sequence[Part]) -> Sequence[Step]:
     if side.question is None:
         return []
     for part in earlier:
         if isinstance(part.asked, Result) and same_quantity(side, part.asked):
-            label, value = side.asked.label(Names(side.asked.rates)), side.shown()
+            label, value = asking.spelling.as_typed((side.asked.label(Names(side.asked.rates)),)), side.shown()
             sign = "" if value[0] == "≈ " else "= "
             return [step("recall", "Recall", say("From part {}, {} {}{}.", part.bracketed, label, sign, value))]
-    return booklet.solve(side, where)
+    return booklet.solve(side, asking.where, in_passing=True)
 
 
 def _led(blocks: Sequence[Block], lead: str) -> list[Block]:
@@ -170,6 +180,7 @@ class Problem(Displayable):
         for k, part in enumerate(self.parts):
             yield from part.document().blocks
             if booklet is not None:
+                booklet.read((*self.story, *part.blocks), part.where)
                 yield from (block for done in part.steps(booklet, self.parts[:k]) for block in done.blocks)
             elif space:
                 yield Space(min(int(_LINES_A_MARK * part.marks) + 1, _MOST_LINES))

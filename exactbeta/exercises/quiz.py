@@ -78,8 +78,12 @@ def solutions(part: Part) -> Iterator[tuple[Block, ...]]:
 
 def _item(name: str, problem: Problem) -> QuizItem:
     with at(name.lower()):
-        numbers = [[] if part.asked is None else answers.numbers(part.asked) for part in problem.parts]
-        return QuizItem(name, problem, tuple(tuple(_entry(*number) for number in part) for part in numbers))
+        return QuizItem(name, problem, tuple(map(_entries, problem.parts)))
+
+
+def _entries(part: Part) -> tuple[Entry, ...]:
+    numbers = [] if part.asked is None else answers.numbers(part.asked)
+    return tuple(_entry(part.spelling.as_typed(what), value) for what, value in numbers)
 
 
 def _scale_and_places(size: Decimal) -> tuple[int, int]:

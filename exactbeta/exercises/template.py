@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
-from exactbeta.document.blocks import Block, Paragraph, Phrase, say, show
+from exactbeta.document.blocks import Block, Paragraph, Phrase, show
 from exactbeta.errors import InputError, quoted
 from exactbeta.exercises import claims, own, planted, wording
 from exactbeta.exercises.claims import Claim
 from exactbeta.exercises.givens import Ask, Asked, Givens
 from exactbeta.exercises.keys import at
 from exactbeta.exercises.problem import Part, Problem
+from exactbeta.exercises.spelling import Spelling
 from exactbeta.exercises.varying import Grid, Values
 from exactbeta.exercises.wording import filled, filled_prose
 from exactbeta.mistakes import MISTAKES
@@ -73,7 +74,7 @@ class Template:
         tied = [set(axis[0]) for axis in self.grid.axes] + [{x, *wording.slots(y)} for x, y in self.derive.items()]
         for _ in tied:
             shown = shown.union(*(names for names in tied if names & shown))
-        used = wording.slots(*self.givens.rates.values(), *self.givens.priors.values(), *self.givens.tie.values())
+        used = wording.slots(*self.givens.texts)
         return [name for axis in self.grid.axes if len(axis) > 1 for name in axis[0] if name in used - shown]
 
 
@@ -150,14 +151,17 @@ class Draft:
             raise InputError("if_yes and if_no are for a part whose answer is yes or no; use solution here")
         if part.method and not (isinstance(asked, Result | PerArm) and q.two_arm_order(asked.asked)):
             raise InputError("method chooses among the ways to P(X > Y) for two independent rates; remove it here")
+        spelling = Spelling.of(*self.givens.texts, ask.text if ask else "")
         with at("text"):
-            blocks = self._blocks(part.text) if part.text or asked is None else (own.task(asked, glossed),)
+            blocks = self._blocks(part.text)
+        if not part.text and asked is not None:
+            blocks = (Paragraph(spelling.as_typed(own.task(asked, glossed).parts)),)
         with at("solution"):
             remark = self._blocks(part.solution)
         if isinstance(asked, Claim):
             with at("if_yes" if asked.holds else "if_no"):
                 remark += self._blocks(part.if_yes if asked.holds else part.if_no)
-        return Part(blocks, asked, part.marks, ask, part.method or None, remark)
+        return Part(blocks, asked, part.marks, ask, part.method or None, remark, spelling=spelling)
 
     def _planted(self, problem: Problem) -> Problem:
         main = problem.main
@@ -165,7 +169,7 @@ class Draft:
             working = planted.working_for(main.asked, self.plant)
         assert isinstance(main.asked, Result)
         mistake = MISTAKES[self.plant].worded(main.asked.asked.rate.words)
-        found = say("In the calculation shown, {}. {}", mistake.slip, mistake.advice)
+        found = planted.found_in(main.asked, self.plant)
         first, *rest = map(printers.as_text, working.members)
         return replace(
             problem,

@@ -107,7 +107,12 @@ class Candidate:
             yield from ((i, name) for name, value in wrong if not _apart(x, value, standard))
             if answer is self.main and (plant := self.draft.plant):
                 own = [value for name, value in wrong if name == plant]
-                if not own or not all(_apart(own[0], y, Standard.TELLING) for name, y in wrong if name != plant):
+                # A value that cannot be a probability gives the game away.
+                if (
+                    not own
+                    or not 0 < own[0] < 1
+                    or not all(_apart(own[0], y, Standard.TELLING) for name, y in wrong if name != plant)
+                ):
                     yield i, "plant"
 
 

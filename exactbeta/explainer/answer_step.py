@@ -12,7 +12,8 @@ from exactbeta.core.real import total
 from exactbeta.document.blocks import Block, Equations, Paragraph, Phrase, phrase, say, show
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import Length, Links, near
-from exactbeta.explainer.memory import Fact, Noted, Piece, if_all_known, in_lecture, once
+from exactbeta.explainer.evidence import nouns
+from exactbeta.explainer.memory import Fact, Noted, Piece, aside, if_all_known, in_lecture, once
 from exactbeta.explainer.update import introduced
 from exactbeta.mistakes import slips
 from exactbeta.model import questions as q
@@ -78,10 +79,14 @@ def pitfall(answer: Result, names: Names, alone: bool = True) -> Piece:
                 value = 1 - answer.value  # which is already worked out
             if numerals.rounded(value, 4) != numerals.rounded(answer.value, 4):
                 wrong, label = _readable(result(value)), answer.asked.label(names)
+                if isinstance(answer.asked, q.Variance) and rounding.sign(value) < 0:
+                    wrong = phrase("the impossible value {}", wrong)
                 words = say("{} That mistake would give {} for {}.", mistake.warning, wrong, label, lead="Pitfall.")
                 # A booklet may not have used the label, and has its answer on the next line.
                 briefly = say("{} That mistake would give {}.", mistake.warning, wrong, lead="Pitfall.")
-                return in_lecture(words, booklet=[once(("pitfall", name), briefly if alone else words)])
+                first = say("{} That mistake would give {} for the first.", mistake.warning, wrong, lead="Pitfall.")
+                of_several = first if isinstance(answer.asked, q.Weight) else words
+                return in_lecture(words, booklet=[once(("pitfall", name), briefly if alone else of_several)])
     return None
 
 
@@ -129,7 +134,7 @@ def answer_step(answer: Answer, names: Names, length: Length, earlier: Sequence[
     """A lecture dwells on the answer. A booklet has its remarks first, so that it can end there."""
     equations = show(*(final_equation(r, names, length, earlier) for r in answer.results))
     warning = pitfall(answer.results[0], names, len(answer.results) == 1)
-    closing = _note(answer.asked, names), warning, *_conclusion(answer, names, equations, earlier)
+    closing = aside(_note(answer.asked, names), warning), *_conclusion(answer, names, equations, earlier)
     return step("answer", "Answer", in_lecture(equations, *_reading(answer, names, length), warning, booklet=closing))
 
 
@@ -157,7 +162,10 @@ def _conclusion(answer: Answer, names: Names, equations: Equations, earlier: Seq
         case Result() | Interval():
             return [_glossed_once(spoken(answer.sentence()), names)]
         case Weights():
-            return [names.say("The {posterior} weights are"), equations]
+            return [
+                names.say("In order, the {} have {posterior} probabilities", nouns(answer.asked.rate.parts)[1]),
+                equations,
+            ]
         case PerArm():
             return [Paragraph(_each(answer, names))]
         case _:

@@ -59,14 +59,15 @@ def beaten_polynomial(names: Names, arms: list[int], highest: bool) -> fmpq_poly
 
 def _reason(names: Names, j: int, highest: bool) -> Block:
     return say(
-        "If {} equals {}, it is the {} when every other rate lies {} {}. Those events are independent, so their "
-        "probabilities multiply. Then average over the density of {}:",
+        "If {} equals {}, it is the {} when every other rate lies {} {}. Those events are independent, so {} "
+        "multiply. Then average over the density {}:",
         names.symbols[j],
         x_,
         "highest" if highest else "lowest",
         "below" if highest else "above",
         x_,
-        names.symbols[j],
+        "the CDFs" if highest else "their probabilities",
+        f(names, j),
     )
 
 
@@ -132,7 +133,7 @@ def _expanded(names: Names, j: int, others: list[int], highest: bool, value: Rea
     own = polynomials.density(*names.shapes(j))
     rivals = beaten_polynomial(names, others, highest)
     whose = phrase(" of {}", names.of("q", j)) if several else ()
-    yield say("Multiply out the two factors of the integrand{}:", whose)
+    yield say("The two factors of the integrand{} are", whose)
     yield show(
         chain(f(names, j), _factored(names, j, x_), polynomial(own, x_)),
         chain(beaten(names, others, highest), polynomial(rivals, x_)),

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from exactbeta.document.blocks import Block
+from exactbeta.document.blocks import Block, Paragraph, Phrase, words
 from exactbeta.explainer.derivation import Derivation, Step
 from exactbeta.explainer.equations import Length
 from exactbeta.explainer.flow import joined
-from exactbeta.explainer.memory import Memory
+from exactbeta.explainer.memory import Fact, Memory
 from exactbeta.explainer.routing import derive
+from exactbeta.explainer.update import printed
 from exactbeta.model.rewording import in_its_own_words
 
 # A sum that was set to be done by hand is shown whole; one much longer than that shows only its ends.
@@ -31,13 +33,35 @@ class Booklet:
     def __init__(self) -> None:
         self._memory = Memory(booklet=True)
 
-    def solve(self, subject: object, where: str = "", method: str | None = None, words: object = None) -> Derivation:
+    def read(self, problem: Iterable[Block], where: str) -> None:
+        """Notes the independent distributions that a problem states, where it is printed above its solution."""
+        self._memory.turn_to(where)
+        for block in problem:
+            if isinstance(block, Paragraph) and re.search(r"(?<!not )\bindependent", words(block.parts)):
+                for part in block.parts:
+                    if not isinstance(part, str):
+                        self._memory.learns(printed(part))
+
+    def unsaid(self, remarks: Iterable[Phrase], where: str) -> list[Phrase]:
+        """Those that this problem's solution has yet to make."""
+        self._memory.turn_to(where)
+        return [remark for remark in remarks if self._memory.learns(Fact(remark))]
+
+    def solve(
+        self,
+        subject: object,
+        where: str = "",
+        method: str | None = None,
+        words: object = None,
+        in_passing: bool = False,
+    ) -> Derivation:
         """The solution of anything that `explain` takes, as steps without headings. The last step is the answer.
 
         `where` is the part's label, such as "1(a)" or "2". Labels that agree up to the bracket are one problem.
+        A value that is found `in_passing` comes without its pitfall or other asides.
         """
         title, steps = derive(in_its_own_words(subject, words), method, _LENGTH)
-        self._memory.here = where
+        self._memory.turn_to(where, in_passing)
         *working, last = _run_on(step.told(self._memory) for step in steps)
         return Derivation(title, (*working, replace(last, kind="answer")))
 

@@ -10,11 +10,11 @@ from exactbeta.core.two_arms import Four
 from exactbeta.document.blocks import say, show
 from exactbeta.explainer import beta_binomial
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import Length, equation, j_
-from exactbeta.explainer.finite_sum import FINITE_SUM
+from exactbeta.explainer.equations import Length, density, equation, j_, n_
+from exactbeta.explainer.finite_sum import FINITE_SUM, binomial_term, index_range
 from exactbeta.explainer.memory import WHERE, Fact, Noted, Quoted, if_known, in_lecture
 from exactbeta.model.names import beta_of
-from exactbeta.notation.tree import Expr, Sym, chain, summation
+from exactbeta.notation.tree import Expr, Sym, chain, expr, summation
 
 
 def _reverse(shapes: Four) -> Four:
@@ -62,15 +62,21 @@ def _working(shapes: Four, name: Sym, length: Length) -> Iterator[Step]:
         return
     n = int(c + d - 1)
     indices = range(int(c), n + 1)
-    first = say(
-        "Average the CDF of the second over the density of the first. That CDF is a binomial tail, and each of its "
-        "terms integrates to a Beta function:"
-    )
     general = beta_binomial.general_term(a, b, n)
+    size, span = chain(n_, expr(c) + d - 1, n), index_range(indices)
+    first = say(
+        "Average the CDF of the second over the density of the first. That CDF is a binomial tail, the sum of {} "
+        "where {} and {}. Multiplied by the density, {}, each term integrates to a Beta function:",
+        binomial_term(n_),
+        size,
+        span,
+        density(a, b),
+    )
+    again = say("The finite sum in {} applies, with {}, and {}:", WHERE, size, span)
     yield step(
         "contests",
         title,
-        if_known(FINITE_SUM, (say("By the finite sum in {},", WHERE),), (first,)),
+        if_known(FINITE_SUM, (again,), (first,)),
         in_lecture(
             show(chain(Sym("t", "j"), general), chain(name, summation(j_, indices[0], n, Sym("t", "j")))),
             booklet=[beta_binomial.written_out(a, b, n, indices, name)],

@@ -14,7 +14,20 @@ from exactbeta.core.real import Real
 from exactbeta.document.blocks import Block, listed, say, show
 from exactbeta.explainer import numerical
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import B, F, Length, beta_variance, equation, error_bound, f, near, neighbours, x_
+from exactbeta.explainer.equations import (
+    B,
+    F,
+    Length,
+    a_,
+    b_,
+    beta_variance,
+    equation,
+    error_bound,
+    f,
+    near,
+    neighbours,
+    x_,
+)
 from exactbeta.explainer.memory import in_booklet
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
@@ -52,17 +65,22 @@ def _of_difference(question: q.Expectation | q.Variance, names: Names, length: L
     base, rates = replace(question, of=q.Contrast("difference")), question.rates
     if isinstance(question, q.Expectation):
         lines = [chain(call("E", x), *_mean_links(*names.shapes(j))) for j, x in enumerate(names.symbols)]
-        values, why = [Real.of(one_arm.mean(*names.shapes(j))) for j in (0, 1)], "Means subtract:"
+        values, why = (
+            [Real.of(one_arm.mean(*names.shapes(j))) for j in (0, 1)],
+            "The mean of a difference is the difference of the means",
+        )
+        rule = say("The mean of {} is {}.", call("Beta", a_, b_), a_ / (a_ + b_))
     else:
         values = [q.Variance((rate,)).value() for rate in rates]
         lines = [
             chain(call("Var", x), beta_variance(*written(*names.shapes(j))), values[j].constant)
             for j, x in enumerate(names.symbols)
         ]
-        why = "The rates are independent, so their variances add, even in a difference:"
+        why = "The rates are independent, so their variances add, even in a difference"
+        rule = say("The variance of {} is {}.", call("Beta", a_, b_), beta_variance(a_, b_))
     worked = length.worked(lambda p: p[0] - p[1] if isinstance(question, q.Expectation) else p[0] + p[1], values)
     total = equation(base.label(names), *worked, *length.links(base.value()))
-    return step("moments", "Combine the two rates", say(why), show(*lines, total), hint=why.replace(":", "."))
+    return step("moments", "Combine the two rates", rule, say(f"{why}:"), show(*lines, total), hint=f"{why}.")
 
 
 def _mean_links(a: Number, b: Number) -> list[Expr | Fraction]:
@@ -76,8 +94,8 @@ def _of_ratio(question: q.Expectation | q.Variance, of: q.Contrast, names: Names
         "moments",
         "Split it into independent factors",
         say(
-            "The {} is the product of {} and {}, which are independent, so their means multiply. Each mean is a Beta "
-            "integral with its shapes moved:",
+            "The {} is the product of {} and {}, which are independent, so their means multiply. Multiplying a Beta "
+            "density by such a factor only moves its shapes, so each mean is a ratio of Beta values:",
             of.scale,
             first,
             second,

@@ -11,7 +11,7 @@ from exactbeta.explainer import best, direct, numerical, recall
 from exactbeta.explainer.contests import Contests
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import Length, Links, equation, error_bound, x_
-from exactbeta.explainer.memory import WHERE, in_booklet, in_lecture, once
+from exactbeta.explainer.memory import WHERE, Fact, in_booklet, in_lecture, once
 from exactbeta.explainer.one_arm import mean_letter, mean_values
 from exactbeta.model import questions as q
 from exactbeta.model.cases import mean
@@ -52,7 +52,8 @@ def _thompson_rule(question: q.Allocation, names: Names) -> Phrase:
 def thompson_goal(question: q.Allocation, names: Names) -> Step:
     """A lecture comes to the rule last. A booklet opens with it, to say why the working follows."""
     again = names.say("As in {}, each {arm} is picked with its probability of being best.", WHERE)
-    return step("goal", "", in_booklet(once("thompson", say("{}.", _thompson_rule(question, names)), again=[again])))
+    rule = once("thompson", say("{}.", _thompson_rule(question, names)), again=[again])
+    return step("goal", "", in_booklet(once(Fact("thompson"), rule)))
 
 
 def fixed_rule(question: q.Allocation, names: Names, values: Mapping[int, Real], length: Length) -> Iterator[Step]:

@@ -32,6 +32,7 @@ ByCases: TypeAlias = q.AnyArmQuestion | q.Compare | q.Within | q.Successes | q.D
 
 _CASES = 25  # that are written out one by one
 _WORKED = 4  # cases whose formulas fit into one equation
+_AVERAGE = "So average the values, weighting each by its probability:"
 
 
 def _as_written(names: Names) -> dict[Part, Expr]:
@@ -78,7 +79,7 @@ def _briefly(weight: Real) -> Phrase:
 def _rule(question: q.Question, names: Names) -> Paragraph:
     if isinstance(question, q.Allocation):
         rule = "each is equally likely to be" if question.ties == "uniform" else "the first of them is"
-        return say("Tied rates always give the same draw. When that draw is the best, {} picked.", rule)
+        return names.say("Tied {arms} always have the same draw. When that draw is the best, {} picked.", rule)
     if isinstance(question, q.Best) and not question.strict:
         return names.say("To be best is to be at least as good as every other, so a tie counts for each tied {arm}.")
     if isinstance(question, q.Best) or (isinstance(question, q.Compare) and question.direct):
@@ -150,6 +151,8 @@ def steps(question: ByCases, names: Names, values: Mapping[int, Real], length: L
         part = variables[one.arm if isinstance(one, q.ArmQuestion) else 0]
         return within_cases.formula(one, part, shown[part]) if len(weighted) <= _WORKED else None
 
+    of_values = isinstance(question, q.Mean) and len(weighted) > 1 and all(isinstance(part, Point) for part in shown)
+    how = say(_AVERAGE if of_values else _combining(weighted[0][1] if len(weighted) == 1 else None))
     lines = []
     for j, one in each.items():
         parts = [_in_case(one, variables) for _, variables in weighted]
@@ -160,6 +163,9 @@ def steps(question: ByCases, names: Names, values: Mapping[int, Real], length: L
         formula = [x or length.exact(p) for x, p in zip(inside, parts)]
         known = [x for x in (*map(length.exact, weights), *formula) if x]
         in_letters = [mixed(known)] if any(inside) and len(known) == 2 * len(weights) else []
+        if in_letters and len(each) == 1 < len(weighted) <= _WORKED and any(found[j]):
+            answers = [phrase("{} in case {}", x, i) for i, x in enumerate(known[len(weights) :], 1)]
+            how = say("The probability is then {}. Average these with the weights of the cases:", listed(answers))
         worked = length.worked(mixed, weights + parts)
         if in_letters and isinstance(one, q.Mean) and all(isinstance(part, Point) for part in shown):
             worked = []  # the points are their own means
@@ -168,7 +174,7 @@ def steps(question: ByCases, names: Names, values: Mapping[int, Real], length: L
         "cases",
         "Combine the cases" if len(weighted) > 1 else "Apply the rule",
         within_cases.rule(question, [parts[j] for _, parts in weighted for j in values], names),
-        say(_combining(weighted[0][1] if len(weighted) == 1 else None)),
+        how,
         show(*lines),
         hint="Answer the question in each case, and weight the answers." * (len(weighted) > 1),
     )

@@ -14,7 +14,7 @@ from exactbeta.document.blocks import listed, say, show
 from exactbeta.explainer.beta_values import beta_value
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import B, Links, common_denominator, density, k_, kernel, x_
-from exactbeta.explainer.memory import in_lecture, once
+from exactbeta.explainer.memory import in_booklet, once
 from exactbeta.explainer.pair import Pair
 from exactbeta.model.names import number
 from exactbeta.notation.numerals import polynomial, signed_term
@@ -71,7 +71,7 @@ def steps(pair: Pair) -> Iterator[Step]:
     yield step(
         "expand",
         "Expand the density and the CDF",
-        say("Write the densities in powers, with {}:", listed(constants)),
+        say("Multiply out the densities, using {}:", listed(constants)),
         show(
             chain(pair.f, density(a, b), product(constant, kernel(a - 1, b - 1)), powers(f, a - 1)),
             chain(call("f", _y, sub=tag), kernel(c - 1, d - 1, _y) / B(c, d), other, polynomial(cdf.derivative(), _y)),
@@ -83,10 +83,8 @@ def steps(pair: Pair) -> Iterator[Step]:
     yield step(
         "multiply",
         "Multiply",
-        in_lecture(
-            show(chain(pair.f * pair.F, both, powers(f * cdf, a - 1))),
-            booklet=[say("Multiply out {}.", chain(pair.f * pair.F, both))],
-        ),
+        in_booklet(say("The integrand is")),
+        show(chain(pair.f * pair.F, both, powers(f * cdf, a - 1))),
         hint="Multiply them out.",
     )
     yield step(

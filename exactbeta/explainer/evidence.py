@@ -28,6 +28,14 @@ _HEAVIEST = 11  # rows of a long table: those that carry the most posterior weig
 _s, _f = Sym("s"), Sym("f")
 
 
+def nouns(parts: Sequence[Part]) -> tuple[str, str]:
+    """What one of these is called, and several."""
+    points = [isinstance(part, Point) for part in parts]
+    if all(points):
+        return "value", "values"
+    return ("hypothesis", "hypotheses") if any(points) else ("component", "components")
+
+
 def _chance(part: Part, shown: Expr, s: int, f: int) -> Expr:
     """Of one sequence of outcomes."""
     if isinstance(part, Point) and isinstance(shown, Frac):
@@ -41,9 +49,9 @@ def _is_decimal(part: Part, shown: Expr) -> bool:
     return isinstance(part, Point) and shown == numerals.terminating(part.p)
 
 
-def _cell(value: Real, in_decimals: bool = False) -> Phrase:
+def _cell(value: Real, in_decimals: bool = False, digits: int = 7) -> Phrase:
     """A fraction that can be taken in at a glance; otherwise a decimal."""
-    if not in_decimals and (exact := Length(digits=5).exact(value, tidy=True)):
+    if not in_decimals and (exact := Length(digits=digits).exact(value, tidy=True)):
         return (exact,)
     sign, shown = decimal(value)
     return (shown,) if sign == "=" else ("≈ ", shown)
@@ -72,7 +80,7 @@ def bayes_table(names: Names, j: int, length: Length) -> Iterator[Step]:
     """The table, or a reference to it if an earlier part made it."""
     fact = Fact(("bayes table", recall.joint(Names([names.rates[j]]))))
     whose = phrase(" for {}", names.arm(j)) if len(names.rates) > 1 else ()
-    reference = say("The posterior components and weights{} are those of {}.", whose, WHERE)
+    reference = say("The posterior{} is that of {}.", whose, WHERE)
     yield from (one.unless(fact) for one in _table(names, j, length))
     yield step("recall", "", once(fact, again=[reference]))
 
@@ -86,27 +94,28 @@ def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
     shown, as_written = list(range(len(chances))), written_parts(prior.parts)
     if hidden := len(chances) - _HEAVIEST if len(chances) > max(length.terms, _HEAVIEST) else 0:
         shown = sorted(sorted(shown, key=lambda i: sizes[i].ball(30).mid())[-_HEAVIEST:])
-    omitted = say("The other {} components, which end with less weight, are not shown.", f"{hidden:,}", lead="…")
+    one, several = nouns(prior.parts)
+    omitted = say("The other {} {}, which end up less probable, are not shown.", f"{hidden:,}", several, lead="…")
     of = names.phrase(" for {}", names.arm(j)) if len(names.rates) > 1 else ()
     worked: list[Piece] = [
         *_data(names, s, f, of),
         _why(names, list(prior.parts), s, f),
-        say("So the components, in order, give that sequence the probabilities"),
+        say("So the {}, in order, give that sequence the chances", several),
         show(*(_likelihood(_name(j, i, names), prior.parts[i], as_written[prior.parts[i]], s, f) for i in shown)),
         omitted if hidden else None,
     ]
     yield step(
         "likelihood",
-        "Find each component's chance of the data",
+        f"Find each {one}'s chance of the data",
         if_known(_chances(prior.parts, s, f), [say("The chances of the data are those in {}.", WHERE)], worked),
-        hint="How probable does each component make the data?",
+        hint=f"How probable does each {one} make the data?",
     )
     in_decimals = all(_is_decimal(*pair) for pair in as_written.items())
     decimal_weights = in_decimals and all(decimal(weight)[0] == "=" for weight in prior.mixing.weights)
-    header = "Component", "Prior weight", "Chance of data", "Product", "Posterior weight"
+    header = one.capitalize(), "Prior", "Chance of data", "Product", "Posterior"
     rows = [
         [
-            (as_written[prior.parts[i]],),
+            (_row_name(prior.parts[i], as_written[prior.parts[i]], names.symbols[j], one),),
             _cell(prior.mixing.weights[i], decimal_weights),
             *(_cell(x, in_decimals) for x in (chances[i], sizes[i], rate.mixing.weights[i])),
         ]
@@ -115,21 +124,25 @@ def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
     updated = [written_part(part) for part in rate.variables[:6]]
     yield step(
         "bayes table",
-        "Update the weights",
-        say("Multiply each prior weight by that chance, and divide by the total of the products:"),
+        "Update the probabilities",
+        say("Multiply each prior probability by its chance of the data, and divide by the total of the products:"),
         table(
-            header, [*rows, [("Total",), _cell(Real.of(1)), (), _cell(total(sizes), in_decimals), _cell(Real.of(1))]]
+            header, [*rows, [("Total",), _cell(Real.of(1)), (), _cell(total(sizes), in_decimals, 9), _cell(Real.of(1))]]
         ),
-        say("The totals include the components that are not shown.") if hidden else None,
+        say("The totals include the {} that are not shown.", several) if hidden else None,
         say(
-            "{} Beta component is also updated as usual{}.",
+            "{} Beta is also updated as usual{}.",
             "Each" if len(updated) > 1 else "The",
             _listing(updated, len(rate.variables)),
         )
         if updated
         else None,
-        hint="Posterior weights are proportional to prior weight times likelihood.",
+        hint="Posterior probabilities are proportional to prior probability times likelihood.",
     )
+
+
+def _row_name(part: Part, shown: Expr, rate: Sym, noun: str) -> Expr:
+    return chain(rate, "=" if isinstance(part, Point) else "~", shown) if noun == "hypothesis" else shown
 
 
 def _listing(components: list[Expr], count: int) -> Phrase:
@@ -172,7 +185,7 @@ def two_priors(question: q.TwoPriors, names: Names, length: Length) -> Iterator[
         say("The first hypothesis is {}, and the second is {}.", question.hypothesis(0), question.hypothesis(1)),
         *_data(names, s, f),
         _why(names, parts, s, f),
-        say("So the two hypotheses give that sequence the probabilities"),
+        say("So the two hypotheses give that sequence the chances"),
         show(*(_marginal(name, rate, s, f, length) for name, rate in zip(letters, question.rates))),
         Noted(_chances(parts, s, f)) if len(parts) == len(letters) else None,
         hint="How probable does each hypothesis make the data?",
@@ -182,7 +195,10 @@ def two_priors(question: q.TwoPriors, names: Names, length: Length) -> Iterator[
 
 
 def _divide(line: Chain) -> Step:
-    words = say("The number of such sequences is the same under both hypotheses, so it cancels from the Bayes factor:")
+    words = say(
+        "The number of such sequences is the same under both hypotheses, so it cancels from the Bayes factor {}:",
+        line.members[0],
+    )
     return step("divide", "Divide", words, show(line), hint="Divide the first by the second.")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from exactbeta.core.numbers import whole
-from exactbeta.document.blocks import listed, phrase, plural, say, show
+from exactbeta.document.blocks import Phrase, listed, phrase, plural, say, show
 from exactbeta.explainer import beta_binomial
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import B, equation, j_, n_, x_
@@ -76,8 +76,11 @@ def _formula(pair: Pair) -> Step:
         say("The shapes {} of {} are positive integers, so its CDF is a binomial tail, with {}:", shapes, pair.Y, n),
         show(chain(pair.F, summation(j_, c_, n_, binomial_term(n_)))),
         say(
-            "The density of {} is {}. Against it each term integrates to a Beta function, which gives the finite sum:",
+            "If {} has shapes {} and {}, its density is {}. Multiplied by that, each term integrates to a Beta "
+            "function, which gives the finite sum:",
             pair.X,
+            a_,
+            b_,
             x_ ** (a_ - 1) * (1 - x_) ** (b_ - 1) / B(a_, b_),
         ),
         show(chain(pair.label, theorem(a_, b_, c_))),
@@ -92,13 +95,17 @@ def _formula(pair: Pair) -> Step:
     )
 
 
+def index_range(indices: range) -> Phrase:
+    if indices[0] == indices[-1]:
+        return phrase("{} takes only the value {}", j_, indices[0])
+    if indices[-1] - indices[0] < _LISTED:
+        return phrase("{} takes the values {}", j_, listed(list(indices)))
+    return phrase("{} runs from {} to {}", j_, indices[0], indices[-1])
+
+
 def _set_up(pair: Pair, indices: range) -> Step:
     a, b, c, d = pair.shapes
-    span = phrase("{} runs from {} to {}", j_, c, indices[-1])
-    if d == 1:
-        span = phrase("{} takes only the value {}", j_, c)
-    elif d <= _LISTED:
-        span = phrase("{} takes the values {}", j_, listed(list(indices)))
+    span = index_range(indices)
     shapes = phrase("{} and {}", *(chain(letter, x) for letter, x in zip(pair.letters, written(a, b))))
     briefly = say("It has {}, and {}:", chain(n_, expr(c) + d - 1, indices[-1]), span)
     return step(
@@ -112,7 +119,7 @@ def _set_up(pair: Pair, indices: range) -> Step:
                 beta_binomial.written_out(a, b, indices[-1], indices, pair.label),
             ],
         ),
-        hint="The index runs from c to c + d − 1, so there are d terms.",
+        hint="For the CDF of Beta(c, d), the index runs from c to c + d − 1, so there are d terms.",
     )
 
 

@@ -9,7 +9,7 @@ from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import F, a_, b_
 from exactbeta.model.names import Names, beta_of, number, written
 from exactbeta.model.rates.prior import CentreFit, Prior, QuantileFit
-from exactbeta.notation.tree import Sym, chain
+from exactbeta.notation.tree import Sym, call, chain
 
 _m = Sym("m")
 
@@ -26,7 +26,8 @@ def _centre(prior: Prior, fit: CentreFit) -> Iterator[Step]:
             "size",
             "Find the size",
             say(
-                "A Beta with mean {} has variance {}. Solve for the sum of the shapes:",
+                "If {} has mean {}, its variance is {}. Solve for the sum of the shapes:",
+                call("Beta", a_, b_),
                 _m,
                 _m * (1 - _m) / (a_ + b_ + 1),
             ),
@@ -38,7 +39,7 @@ def _centre(prior: Prior, fit: CentreFit) -> Iterator[Step]:
     yield step(
         "shapes",
         "Share it between the shapes",
-        say("The {} is {}, which is to be {}, and {}. So", fit.centre, formula, m, chain(a_ + b_, n)),
+        say("The {} of {} is {}, and {}. So", fit.centre, call("Beta", a_, b_), chain(formula, m), chain(a_ + b_, n)),
         show(chain(a_, m * n if mean else m * (n - 2) + 1, a), chain(b_, n - a, b)),
         hint=f"Set the formula for the {fit.centre} equal to the value wanted, and solve for a.",
     )

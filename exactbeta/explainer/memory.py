@@ -65,6 +65,7 @@ WHERE = _Place("where")
 """In a paragraph for a known topic: where that was said, such as "part (a)", "Problem 1" or "the working above"."""
 
 _BOOKLET = "this is a booklet"
+_IN_PASSING = "this value is only a step towards the answer"
 
 
 def if_known(topic: Hashable, then: Iterable[Piece], otherwise: Iterable[Piece] = ()) -> IfKnown:
@@ -88,6 +89,11 @@ def in_booklet(*pieces: Piece) -> IfKnown:
     return if_known(_BOOKLET, pieces)
 
 
+def aside(*pieces: Piece) -> IfKnown:
+    """Pieces that dwell on a value, and so are left out where it is found only in passing."""
+    return if_known(_IN_PASSING, (), pieces)
+
+
 class Memory:
     """`here` is the label of the part in hand, such as "1(a)"."""
 
@@ -95,13 +101,25 @@ class Memory:
         self.here = ""
         self._places: dict[Hashable, str] = {_BOOKLET: ""} if booklet else {}
 
+    def turn_to(self, here: str, in_passing: bool = False) -> None:
+        self.here = here
+        self._places.pop(_IN_PASSING, None)
+        if in_passing:
+            self._places[_IN_PASSING] = ""
+
+    def learns(self, topic: Hashable) -> bool:
+        """Notes the topic, and says whether it was new."""
+        new = self._key(topic) not in self._places
+        self._places.setdefault(self._key(topic), self.here)
+        return new
+
     def resolve(self, pieces: Iterable[Piece], place: str = "") -> Iterator[Block]:
         for piece in pieces:
             match piece:
                 case None:
                     pass
                 case Noted(topic):
-                    self._places.setdefault(self._key(topic), self.here)
+                    self.learns(topic)
                 case IfKnown(topics, then, _) if all(self._key(topic) in self._places for topic in topics):
                     said = place if topics[0] == _BOOKLET else self._name(self._places[self._key(topics[0])])
                     yield from self.resolve(then, said)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from exactbeta.core.gamma import beta
+from exactbeta.core.numbers import Number
 from exactbeta.core.real import Real
 from exactbeta.document.blocks import phrase, plural, say, show
 from exactbeta.explainer import beta_binomial, recall
@@ -12,13 +13,26 @@ from exactbeta.explainer.beta_values import beta_value
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import B, Length, Links, a_, b_, beta_variance, density, equation, f, j_, kernel, x_
 from exactbeta.explainer.finite_sum import binomial_term
-from exactbeta.explainer.memory import WHERE, Fact, Noted, Piece, if_all_known, if_known, in_booklet, in_lecture, once
+from exactbeta.explainer.memory import (
+    WHERE,
+    Fact,
+    Noted,
+    Piece,
+    aside,
+    if_all_known,
+    if_known,
+    in_booklet,
+    in_lecture,
+    once,
+)
 from exactbeta.explainer.update import definition
 from exactbeta.model import questions as q
 from exactbeta.model.cases import mean
 from exactbeta.model.marginals import Basis, BetaMarginal, basis_of, shapes_of
 from exactbeta.model.names import FUTURE, Names, number, written
-from exactbeta.notation.tree import Chain, Expr, Sym, call, chain, integral, summation
+from exactbeta.notation.tree import Chain, Expr, Sym, call, chain, integral, mul, summation
+
+_IN_TURN = 4  # successes in a row, whose chances fit on a line
 
 
 def _mean_label(names: Names, j: int) -> Expr:
@@ -49,7 +63,9 @@ def mean_values(names: Names, arms: Sequence[int], length: Length) -> Piece:
         chain(B(a_ + 1, b_) / B(a_, b_), a_ / (a_ + b_)),
     )
     again = say("The mean of {} is {}:", call("Beta", a_, b_), a_ / (a_ + b_))
-    how: Piece = once("mean", general, again=[again])
+    how: Piece = once(
+        "mean", general, Noted(Fact("mean")), again=[once(Fact("mean"), again, again=[say("By the same formula,")])]
+    )
     if not all(isinstance(names.rates[j], BetaMarginal) for j in arms):
         how = say("The mean of a mixture is the weighted average of the means in its cases:")
     named = mean_letter(names, arms)
@@ -119,7 +135,7 @@ def variance(question: q.Variance, names: Names, length: Length) -> Iterator[Ste
     general = beta_variance(a_, b_)
     moments = chain(call("E", theta**2), B(a_ + 2, b_) / B(a_, b_), a_ * (a_ + 1) / ((a_ + b_) * (a_ + b_ + 1)))
     derived = say(
-        "For {}, {}. Less the square of the mean, that leaves the variance {}:", call("Beta", a_, b_), moments, general
+        "For {}, {}. Subtracting the square of the mean leaves the variance {}:", call("Beta", a_, b_), moments, general
     )
     briefly: list[Piece] = [
         once("variance", derived, again=[say("The variance is {}, as in {}:", general, WHERE)]),
@@ -159,8 +175,8 @@ def future(question: q.Successes, names: Names, value: Real, length: Length) -> 
         yield step("impossible", "Count the cases", names.say("No number of {successes} among {} fits.", units))
         return
     how = (
-        "If the rate were known to be {}, then {} would be binomial. Average over the {distribution} to get the "
-        "probability{} of exactly {} {successes}:"
+        "If the rate were known to be {}, then {} would be binomial. Average over the {posterior} density {} to get "
+        "the probability{} of exactly {} {successes}:"
     )
     average = integral(x_, binomial_term(n) * f(names, 0)), beta_binomial.general_term(a, b, n)
     which = say("Put {}:", chain(j_, indices[0]))
@@ -168,10 +184,10 @@ def future(question: q.Successes, names: Names, value: Real, length: Length) -> 
         which = say("Add these for {} from {} to {}:", j_, indices[0], indices[-1])
     # A booklet writes a short sum out, and so has no use for a letter for its terms.
     first = in_lecture(
-        names.say(how, x_, FUTURE, phrase(" {}", t), j_),
+        names.say(how, x_, FUTURE, f(names, 0), phrase(" {}", t), j_),
         show(chain(t, *average)),
         say("The event takes {}:", plural(len(indices), "term")),
-        booklet=[names.say(how, x_, FUTURE, (), j_), show(chain(*average)), which],
+        booklet=[names.say(how, x_, FUTURE, f(names, 0), (), j_), show(chain(*average)), which],
     )
     terms = summation(j_, indices[0], indices[-1], t) if len(indices) > 1 else Sym("t", str(indices[0]))
     yield step(
@@ -188,3 +204,14 @@ def future(question: q.Successes, names: Names, value: Real, length: Length) -> 
         hint="Given the rate, the count is binomial. Average that probability over the rate.",
     )
     yield from beta_binomial.sum_steps(a, b, n, indices, label, value, length)
+    if 1 < indices[0] == n <= _IN_TURN:
+        yield _in_turn(a, b, n, label, value, names, length)
+
+
+def _in_turn(a: Number, b: Number, n: int, label: Expr, value: Real, names: Names, length: Length) -> Step:
+    shapes = [written(a + k, a + b + k) for k in range(n)]
+    words = names.say(
+        "As a check, take the {units} in turn. Each chance is the mean after updating on the {successes} before it:"
+    )
+    line = equation(label, mul(top / bottom for top, bottom in shapes), *length.links(value))
+    return step("check", "Check it another way", aside(words, show(line)))

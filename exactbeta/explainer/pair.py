@@ -53,15 +53,15 @@ class Pair:
 
     def conditioning(self) -> Step:
         first = say(
-            "If {} equals {}, then {} says that {} lies below {}. By independence, that has probability {}. "
-            "Average it over the density of {}:",
+            "If {} equals {}, then {} says that {} lies below {}. By independence, the chance of that is the CDF {}. "
+            "Average it over the density {}:",
             self.X,
             x_,
             chain(self.X, ">", self.Y),
             self.Y,
             x_,
             self.F,
-            self.X,
+            self.f,
         )
         return step(
             "condition",

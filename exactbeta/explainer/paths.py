@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator
 
 from exactbeta.core import polynomials
-from exactbeta.core.numbers import whole
-from exactbeta.document.blocks import Block, capitalised, listed, phrase, say, show
+from exactbeta.core.numbers import HALF, whole
+from exactbeta.document.blocks import Block, Phrase, capitalised, listed, phrase, say, show
 from exactbeta.explainer import direct
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import Length, Links, equation, x_
@@ -22,7 +22,7 @@ from exactbeta.notation.tree import Sym, integral, mul, product
 
 _BY_HAND = 16  # the total of the shapes, up to which the polynomials fit on a line
 
-_HOW = "That is the integral of its density at {} times the chance that no other {arm} beats {}."
+_HOW = "That is the integral of its density times {}. Each is written below as a polynomial, the density first."
 _RULES = {
     "thompson": "Thompson sampling picks each {arm} with the probability that its rate is the {}, "
     "given the outcomes so far.",
@@ -30,9 +30,25 @@ _RULES = {
 }
 
 
+def _alike(asked: q.Allocation) -> bool:
+    """Whether Thompson sampling has nothing to choose between the arms."""
+    simple = asked.rule == "thompson" and independent(asked.rates)
+    return simple and (len({shapes_of(rate) for rate in asked.rates}) == 1 or _both_symmetric(asked))
+
+
+def _both_symmetric(asked: q.Allocation) -> bool:
+    return len(asked.rates) == 2 and all(a == b for a, b in map(shapes_of, asked.rates))
+
+
+def _therefore(asked: q.Allocation) -> Phrase:
+    if not _alike(asked):
+        return ("So",)
+    return phrase("Both are symmetric about {}, so", HALF) if _both_symmetric(asked) else ("By symmetry,",)
+
+
 def _integral(asked: q.Allocation) -> Links:
     """The arm's density times the chance that every other arm is worse than x."""
-    if asked.rule != "thompson" or not independent(asked.rates):
+    if asked.rule != "thompson" or not independent(asked.rates) or _alike(asked):
         return []
     shapes = [shapes_of(rate) for rate in asked.rates]
     if not all(whole(*pair) for pair in shapes) or sum(map(sum, shapes)) > _BY_HAND:
@@ -57,9 +73,9 @@ def _patient(path: q.Assignments, t: int, names: Names, length: Length) -> Step:
     if path.rule == "greedy":
         text += phrase(" Their means are {}.", listed([result(mean(rate)).shown(4, 6) for rate in asked.rates]))
     blocks: list[Block] = [
-        say("{} The chance of going to {} is:", text, names.arm(arm)),
+        say("{} {} {} goes to {} with probability", text, _therefore(asked), who, names.arm(arm)),
         show(equation(Sym("w", str(t + 1)), *_integral(asked), *length.links(path.shares[t][arm]))),
-        say("The outcome for {} is {}.", who, _with_article(names.words.success if outcome else names.words.failure)),
+        say("The outcome is {}.", _with_article(names.words.success if outcome else names.words.failure)),
     ]
     hint = names.words.text("Update the posteriors after each {unit}, and find the chance of the next assignment.")
     return step("patient", capitalised(who), *blocks, hint=hint)
@@ -73,11 +89,13 @@ def steps(path: q.Assignments, names: Names, length: Length) -> Iterator[Step]:
     runs = length.runs(range(count))
     shown = [t for run in runs for t in run]
     by_hand = any(_integral(path.allocation(t)) for t in shown)
-    yield step("rule", "The rule", rule, once("thompson integral", names.say(_HOW, x_, x_)) if by_hand else None)
+    tail = "the CDF" if path.highest else "1 minus the CDF"
+    rivals = names.phrase("{} of {} other {arm}", tail, "the" if len(names.rates) == 2 else "each")
+    yield step("rule", "The rule", rule, once("thompson integral", say(_HOW, rivals)) if by_hand else None)
     for t in shown:
         yield _patient(path, t, names, length)
     label, value = path.label(names), path.value()
-    text = names.say("Each assignment is drawn afresh, given what came before, so the chances multiply:")
+    text = names.say("Each of these probabilities is conditional on what came before, so they multiply:")
     if len(runs) > 1:
         hidden = names.say("The other {} {units} are not shown.", f"{count - sum(map(len, runs)):,}", lead="…")
         blocks: list[Block] = [hidden, text, show(equation(label, *length.links(value)))]

@@ -21,7 +21,7 @@ from exactbeta.explainer.answer_step import answer_step
 from exactbeta.explainer.derivation import Derivation, Step, assemble, step
 from exactbeta.explainer.equations import Length
 from exactbeta.explainer.memory import Noted, if_all_known, in_lecture
-from exactbeta.explainer.update import given_data, posterior_line, stated, symbols, update
+from exactbeta.explainer.update import given_data, posterior_line, printed, stated, symbols, update
 from exactbeta.explainer.working import quantile_steps, working
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
@@ -175,7 +175,12 @@ def _givens(names: Names, of_symbols: Phrase) -> Step:
         rates = "The priors are {}, and they are independent.{}" if several else "The prior is {}.{}"
     laws = listed([names.distribution(j) for j in arms])
     short = say("Here {}{}.", laws, ", independently" * several)
-    booklet = [symbols(names), if_all_known(facts, (), [short]), say("{}", of_symbols[1:]) if of_symbols else None]
+    unless_printed = if_all_known([printed(names.distribution(j)) for j in arms], (), [short])
+    booklet = [
+        symbols(names),
+        if_all_known(facts, (), [unless_printed]),
+        say("{}", of_symbols[1:]) if of_symbols else None,
+    ]
     pieces = in_lecture(say(rates, names.givens(), of_symbols), booklet=booklet)
     return step("assumptions", "What is assumed", pieces, *map(Noted, facts))
 

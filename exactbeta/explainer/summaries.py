@@ -11,7 +11,7 @@ from exactbeta.core.real import Real
 from exactbeta.document.blocks import phrase, say, show
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import F, Length, a_, b_, equation, error_bound, f, x_
-from exactbeta.explainer.memory import WHERE, Fact, Piece, in_booklet, in_lecture, once
+from exactbeta.explainer.memory import WHERE, Fact, Piece, aside, in_booklet, in_lecture, once
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Basis, BetaMarginal, shapes_of
 from exactbeta.model.names import Names, number, written
@@ -27,8 +27,8 @@ def weighted_average(question: q.Mean, names: Names) -> Iterator[Step]:
     (a, b), s, n = shapes_of(past.prior), past.successes, past.successes + past.failures
     a_, size, everything = written(a, a + b, a + b + n)
     words = say(
-        "This is a weighted average of the prior mean and the observed proportion. The prior counts for {}, the "
-        "sum of its shapes, and the data for {}, their number:",
+        "This is a weighted average of the prior mean and the observed proportion. Their weights are in "
+        "proportion to the sum of the prior's shapes, {}, and the number of outcomes, {}:",
         size,
         n,
     )
@@ -40,7 +40,7 @@ def weighted_average(question: q.Mean, names: Names) -> Iterator[Step]:
         "weighted average",
         "Weigh the prior against the data",
         # A forecast in a booklet has no need of this; a part that asks for the mean may ask for it in this form.
-        in_lecture(words, show(line), booklet=[] if question.predictive else [briefly]),
+        in_lecture(words, show(line), booklet=[] if question.predictive else [aside(briefly)]),
         hint="Write the mean as a weighted average of the prior mean and the observed proportion.",
     )
 
@@ -77,7 +77,7 @@ def mode(question: q.Mode, names: Names, value: Real, length: Length) -> Iterato
     ).unless("mode")
     peak = (a_ - 1) / (a_ + b_ - 2)
     first = say(
-        "Both shapes exceed 1, so the derivative falls from positive to negative. It is 0 where {}, that is at {}:",
+        "Both shapes exceed 1, so the derivative falls from positive to negative. It is 0 where {}, that is, at {}:",
         chain((a_ - 1) * (1 - x_), (b_ - 1) * x_),
         chain(x_, peak),
     )

@@ -19,7 +19,8 @@ def added(terms: Sequence[Real], value: Real, length: Length, in_fractions: bool
         signs, decimals = zip(*map(decimal, terms))
         return ["≈" if "≈" in signs else "=", add(decimals), *near(value)]
     solved = [t.solve() for t in terms]
-    together: Links = [common_denominator(solved)] if length.exact(value) else []
+    unlike = len({t.constant.q for t in solved}) > 1
+    together: Links = [common_denominator(solved)] if unlike and length.exact(value) else []
     return [add(t.constant for t in solved), *together, *length.links(value)]
 
 
@@ -29,7 +30,7 @@ def addition(label: Expr, indices: range, links: Links | None, value: Real, leng
         words = say("Added without rounding, all {} terms give", f"{len(indices):,}")
         links = [summation(index, indices[0], indices[-1], Sym("t", index.name)), *length.links(value)]
     else:
-        in_decimals = any(isinstance(link, str) for link in links)
-        words = say("Their sum is" if in_decimals else "Over a common denominator,")
+        together = len(links) > 2 and not any(isinstance(link, str) for link in links)
+        words = say("Over a common denominator," if together else "Their sum is")
     line = show(equation(label, *links))
     return step("total", "Add the terms", words, line, hint="Add the terms, and round only at the end.")

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from exactbeta.document.blocks import Paragraph, Phrase, listed, phrase, say, show
+from exactbeta.document.blocks import Paragraph, Phrase, listed, phrase, say, show, words
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import x_
-from exactbeta.explainer.memory import WHERE, Fact, Noted, Piece, Quoted, if_known, in_booklet, in_lecture, once
+from exactbeta.explainer.memory import WHERE, Fact, Noted, Piece, Quoted, if_known, in_lecture, once
 from exactbeta.model.marginals import BetaMarginal, History, shapes_of
 from exactbeta.model.names import Names, written
 from exactbeta.notation.tree import Chain, Expr, Mul, Sym, call, chain
 from exactbeta.reading.inputs import Shape
+
+_IN_A_SENTENCE = 2  # updates; more are easier to read one below another
 
 
 def given_data(rate: Expr) -> Expr:
@@ -25,6 +27,11 @@ def definition(names: Names) -> Piece:
 def stated(names: Names, j: int) -> Fact:
     """That the reader knows this rate's symbol and distribution."""
     return Fact((names.rates[j].name, names.distribution(j)))
+
+
+def printed(law: Expr) -> Fact:
+    """That the problem itself, just above, gives a rate this distribution, independently of the others."""
+    return Fact(("printed", words((law,)).replace(" ", "")))
 
 
 def tally(names: Names, successes: Shape, failures: Shape) -> Phrase:
@@ -79,17 +86,18 @@ def update(names: Names, asked: bool = False) -> Step | None:
 
 
 def _conjugacy(names: Names) -> Paragraph:
-    s, f, alpha, beta, theta = map(Sym, "sfαβθ")
+    s, f, alpha, beta = map(Sym, "sfαβ")
     return names.say(
         "A posterior density is proportional to prior × likelihood. At a rate {}, a {} prior is proportional to {}, "
-        "and independent outcomes with {} {successes} and {} {failures} have likelihood {}. The exponents add, so {}.",
+        "and independent outcomes with {} {successes} and {} {failures} have likelihood {}. "
+        "The exponents add, so the posterior is {}.",
         x_,
         call("Beta", alpha, beta),
         _kernel(alpha - 1, beta - 1),
         s,
         f,
         _kernel(s, f),
-        chain(given_data(theta), "~", call("Beta", alpha + s, beta + f)),
+        call("Beta", alpha + s, beta + f),
     )
 
 
@@ -111,13 +119,13 @@ def _one(names: Names, j: int, past: History, asked: bool) -> Piece:
         show(chain(theta, "~", *shapes)),
     )
     reminder = Quoted(chain(given_data(theta), "~", shapes[1]))
+    line = posterior_line(names, j, past)
+    briefly: list[Piece] = [say("The data are {}.", counts) if asked else say("{} {}, {}.", whose, counts, line)]
+    if len(names.rates) > _IN_A_SENTENCE:
+        adding = names.say("Add the {successes} and the {failures} to the shapes of each prior:")
+        briefly = [once(Fact(adding), adding), show(line)]
     return once(
         stated(names, j),
-        in_lecture(*lecture),
-        in_booklet(
-            say("The data are {}.", counts)
-            if asked
-            else say("{} {}, {}.", whose, counts, posterior_line(names, j, past))
-        ),
+        in_lecture(*lecture, booklet=briefly),
         again=[say("This was found in {}.", WHERE) if asked else once(Fact(("reminder", stated(names, j))), reminder)],
     )

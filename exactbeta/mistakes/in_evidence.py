@@ -36,7 +36,7 @@ def odds_for_factor(question: q.AnyQuestion) -> Iterator[Real]:
 @mistake(
     "the mixture kept its prior weights",
     "Multiply each weight by the chance that its component gave to the data, and rescale them to add up to 1.",
-    warning="Do not keep the prior weights: the data change those too.",
+    warning="Do not keep the prior probabilities: the data change them.",
 )
 def weights_not_updated(question: q.AnyQuestion) -> Iterator[Real]:
     rate = question.rate

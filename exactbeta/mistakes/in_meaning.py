@@ -86,7 +86,7 @@ def assumed_half(question: q.AnyQuestion) -> Iterator[Real]:
     "The comparisons share one rate, so they are not independent: multiply the CDFs inside a single integral.",
     warning=(
         "Do not multiply the pairwise probabilities. "
-        "Every comparison involves the same rate, so they are not independent."
+        "The comparisons all involve the same rate, so they are not independent."
     ),
 )
 def pairwise_product(question: q.AnyQuestion) -> Iterator[Real]:
@@ -100,7 +100,7 @@ def pairwise_product(question: q.AnyQuestion) -> Iterator[Real]:
 @mistake(
     "the mode was given for the mean",
     "The mean is a/(a + b); (a − 1)/(a + b − 2) is where the density peaks.",
-    warning="Do not give the peak of the density for its mean.",
+    warning="Do not give the mode, where the density peaks, in place of the mean.",
 )
 def mode_for_mean(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Mean) and isinstance(question.rate, BetaMarginal):
@@ -124,7 +124,7 @@ def proportion_for_mean(question: q.AnyQuestion) -> Iterator[Real]:
 @mistake(
     "the means were averaged equally",
     "Weight each mean by the probability of allocation to its {arm}.",
-    warning="Do not average the means equally, since the choices are not equally likely.",
+    warning="Do not take a plain average of the means: the choices are not equally likely.",
 )
 def unweighted_average(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Policy):

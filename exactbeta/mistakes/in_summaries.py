@@ -21,7 +21,7 @@ def _spread(question: q.Variance | q.Deviation, variance: Real) -> Real:
 @mistake(
     "the mean was given for the mode",
     "The mode is where the density peaks: for Beta(a, b) with both shapes above 1, at (a − 1)/(a + b − 2).",
-    warning="Do not give the mean for the mode.",
+    warning="Do not give the mean in place of the mode.",
 )
 def mean_for_mode(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Mode):
@@ -31,7 +31,7 @@ def mean_for_mode(question: q.AnyQuestion) -> Iterator[Real]:
 @mistake(
     "the mean was given for the median",
     "The median is where the CDF reaches 1/2.",
-    warning="Do not give the mean for the median.",
+    warning="Do not give the mean in place of the median.",
 )
 def mean_for_median(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Quantile) and question.p == HALF:
@@ -68,7 +68,7 @@ def equal_tails_for_hdi(question: q.AnyQuestion) -> Iterator[Real]:
 @mistake(
     "each rate was replaced by its mean",
     "The mean of a ratio is not the ratio of the means: average the reciprocal of the denominator.",
-    warning="Do not put the means in place of the rates.",
+    warning="Do not replace each rate by its mean: the mean of a ratio is not the ratio of the means.",
 )
 def ratio_of_means(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Expectation) and isinstance(of := question.of, q.Contrast) and of.scale != "difference":

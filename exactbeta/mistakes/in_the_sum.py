@@ -17,6 +17,7 @@ from exactbeta.mistakes.catalogue import Values, mistake
 from exactbeta.model.questions import AnyQuestion, two_arm_shapes
 
 _BY_HAND = 5000  # nobody makes a slip in each term of a longer sum
+_DIVIDE = "Divide every term by the Beta value of the rate whose density is integrated."
 
 
 def _in_the_sum(values: Callable[[Number, Number, int, int], Iterable[Real]]) -> Values:
@@ -43,31 +44,34 @@ def dropped_coefficients(a: Number, b: Number, c: int, d: int) -> Iterator[Real]
         yield last * hypergeometric((b,), (2 - a - c - d,), d, -1)
 
 
-@mistake("the sum was not divided by B(a, b)", "Divide every term by the Beta value of the first rate's shapes.")
+@mistake("the density's constant was left out of the sum", _DIVIDE)
 @_in_the_sum
 def not_normalised(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield greater(a, b, c, d) * beta(a, b)
 
 
-@mistake("the terms were divided by B(c, d)", "Divide by B(a, b), which comes from the density of the first rate.")
+@mistake("the terms were divided by the other rate's Beta value", _DIVIDE)
 @_in_the_sum
 def wrong_denominator(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield greater(a, b, c, d) * (Real.of(beta(a, b)) / beta(c, d))
 
 
-@mistake("the sum started at j = c + 1", "Add the first term, j = c.")
+@mistake("the sum started one term late", "Start it at the first shape of the rate whose CDF is expanded.")
 @_in_the_sum
 def first_term_missing(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield one_arm.at_least(a, b, c + d - 1, c + 1)
 
 
-@mistake("the sum stopped one term early", "Add the last term, j = c + d − 1.")
+@mistake("the sum stopped one term early", "Add the last term, whose binomial coefficient is 1.")
 @_in_the_sum
 def last_term_missing(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield greater(a, b, c, d) - one_arm.exactly(a, b, c + d - 1, c + d - 1) if d > 1 else Real.of(0)
 
 
-@mistake("n was taken as c + d", "Set up the sum again with n = c + d − 1.")
+@mistake(
+    "the top of the binomial coefficients was 1 too large",
+    "Add the shapes of the rate whose CDF is expanded, subtract 1, and set up the sum again.",
+)
 @_in_the_sum
 def n_too_large(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield greater(a, b, c, d + 1)
@@ -90,7 +94,7 @@ def rounded_early(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
 
 @mistake(
     "the fractional shapes were rounded, so that factorials or the finite sum could be used",
-    "Keep the shapes as they are: the sum needs only c and d to be integers, and Gamma values replace factorials.",
+    "Keep the shapes as they are: the sum needs integer shapes for one rate only, and Gamma values replace factorials.",
     warning="Do not round fractional shapes in order to use factorials: that changes the distributions.",
 )
 def shapes_rounded(question: AnyQuestion) -> Iterator[Real]:

@@ -152,7 +152,9 @@ def _product(factors: tuple[Expr, ...], style: Style) -> Item:
         if i:
             before = factors[i - 1]
             factorials = all(isinstance(x, Call) and x.name == "!" for x in (before, factor))
-            numeric = isinstance(before, Num | Frac) and isinstance(factor, Frac)
+            numeric = isinstance(before.base if isinstance(before, Pow) else before, Num | Frac) and isinstance(
+                factor, Frac
+            )
             if factorials:
                 parts.append(Token("times", " "))
             elif in_run:

@@ -41,17 +41,23 @@ def pieces(item: Item, width: float, measure: Measure, cut_digits: bool = True) 
     cut: list[Item] = []
     waiting: list[Item] = []  # an operator or an opening bracket goes with what follows it
     for part in parts:
-        if isinstance(part, Token) and part.kind == "times":
-            waiting.append(operator("·"))  # a product that may be broken shows its sign
-        elif isinstance(part, Token) and (part.kind == "operator" or part.text in "([/"):
+        if isinstance(part, Token) and (part.kind in ("times", "operator") or part.text in "([/"):
             waiting.append(part)
+        elif cut and _is_product(waiting) and measure(cut[-1]) + measure(part) <= width:
+            cut[-1], waiting = row(cut[-1], *waiting, part), []
         elif cut and isinstance(part, Token) and (part.kind in ("comma", "space") or part.text in ")]!"):
             cut[-1] = row(cut[-1], part)
         else:
+            if _is_product(waiting):
+                waiting = [operator("·")]  # a product that may be broken shows its sign
             first_piece, *others = pieces(part, max(width - measure(row(*waiting)) - 1, 12), measure, cut_digits)
             cut += [row(*waiting, first_piece), *others]
             waiting = []
     return cut
+
+
+def _is_product(waiting: Sequence[Item]) -> bool:
+    return len(waiting) == 1 and isinstance(waiting[0], Token) and waiting[0].kind == "times"
 
 
 def whole_pieces(item: Item, width: float, measure: Measure) -> list[Item]:

@@ -112,10 +112,10 @@ def text(item: Item, tight: bool = False) -> str:
     return text(base, tight) + low + high
 
 
-def _tall(item: Item) -> bool:
+def tall(item: Item) -> bool:
     if isinstance(item, Token):
         return item.kind == "big"
-    return item.kind in ("fraction", "binomial") or any(map(_tall, item.parts))
+    return item.kind in ("fraction", "binomial") or any(map(tall, item.parts))
 
 
 def latex(item: Item) -> str:
@@ -133,7 +133,7 @@ def latex(item: Item) -> str:
             return f"\\{command}" + "".join(f"{{{part}}}" for part in parts)
         case "accent":
             return f"\\{ACCENTS[parts[1]][0]}{{{parts[0]}}}"
-        case "brackets" if _tall(item):
+        case "brackets" if tall(item):
             return rf"\left{parts[0]}{parts[1]}\right{parts[2]}"
         case "scripts":
             return parts[0] + "".join(f"{mark}{{{part}}}" for mark, part in zip("_^", parts[1:]) if part)
@@ -158,7 +158,7 @@ def mathml(item: Item, stretch: bool = False) -> str:
         return f"<mo>{content}</mo>"
     if item.kind == "accent":
         return f'<mover accent="true">{mathml(item.parts[0])}<mo>{ACCENTS[text(item.parts[1])][2]}</mo></mover>'
-    stretch = item.kind == "brackets" and _tall(item)
+    stretch = item.kind == "brackets" and tall(item)
     inside = "".join(mathml(part, stretch) for part in item.parts if part != EMPTY or item.kind != "scripts")
     tag = {"fraction": "mfrac", "root": "msqrt"}.get(item.kind, "mrow")
     if item.kind == "binomial":
@@ -188,7 +188,7 @@ def typst(item: Item) -> str:
             return f"{function}({', '.join(parts)})"
         case "accent":
             return f"{ACCENTS[parts[1]][1]}({parts[0]})"
-        case "brackets" if _tall(item):
+        case "brackets" if tall(item):
             return f"lr({' '.join(parts)})"
         case "scripts":
             return parts[0] + "".join(f"{mark}({part})" for mark, part in zip("_^", parts[1:]) if part)

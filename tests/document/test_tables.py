@@ -115,7 +115,7 @@ def test_decimals_line_up_in_text_markdown_and_html():
         "C    53/70 ≈ 0.757",
         "D           42",
     ]
-    assert "| --- | ---: |" in formats.render(document, "markdown")
+    assert "| :--- | ---: |" in formats.render(document, "markdown")
     cells = [row[1] for row in ElementTree.fromstring(formats.render(document, "html")).iter("tr")]
     assert all("text-align: right" in cell.get("style") for cell in cells)
     pads = [float(re.search(r"[\d.]+", cells[i][0].get("style"))[0]) for i in (1, 3)]

@@ -7,6 +7,8 @@ import pytest
 
 from exactbeta import Beta, ExactBetaError, P, Result, SameAs, Trial, Worksheet, check, explain, verify
 from exactbeta.core.rounding import to_float
+from exactbeta.document.blocks import words
+from exactbeta.exercises import quiz
 from exactbeta.exercises.topics import DIFFICULTIES, TOPICS
 from exactbeta.mistakes import slips
 from tests.explainer.test_equations import assert_every_link_holds
@@ -113,7 +115,7 @@ def test_no_repeats_and_too_many_is_refused():
 def test_a_seed_gives_the_same_sheet_everywhere():
     """A fingerprint, so that each supported Python and platform is compared with the others."""
     answers = " ".join(repr(p.answer) for v in (1, 30) for p in Worksheet.generate(10, 1, v).problems)
-    assert hashlib.sha256(answers.encode()).hexdigest()[:12] == "1e80a47c6ff3"
+    assert hashlib.sha256(answers.encode()).hexdigest()[:12] == "71bdbb079065"
 
 
 def test_the_sheet_keeps_its_answers_apart():
@@ -132,3 +134,65 @@ def test_a_teachers_own_problems():
     assert len(sheet.problems) == 5 and sheet.render().startswith("Week 4")
     assert "Successes" in sheet.problems[1].question and "Beta(5, 3)" not in sheet.problems[1].question
     assert "53/70" in sheet.render("markdown", solutions=True).replace(r"\frac{53}{70}", "53/70")
+
+
+def solutions_of(text):
+    return " ".join(Worksheet.from_text(text).render(solutions=True).split())
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_a_planted_mistake_could_be_a_probability_and_is_named_in_the_sheets_numbers(difficulty):
+    for variant in range(1, 31):
+        (problem,) = Worksheet.generate(1, 2, variant, "find-the-error", difficulty).problems
+        assert 0 < Fraction(problem.working.rpartition("=")[2]) < 1
+        said = " ".join(problem.solution[0].render().split())
+        assert said.startswith("The mistake.") and not re.search(r"\b[bcdjn]\b", said)
+        if "divided by" in said:
+            first = re.search(r"X ~ Beta\((\d+), (\d+)\)", " ".join(problem.question.split()))
+            assert f"B({first[1]},{first[2]})" in said
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_two_topics_on_a_sheet_have_different_counts(seed):
+    topics = ["finite-sum", "best-or-predictive", "thompson"]
+    sheets = [Worksheet.generate(3, seed, variant, topics, "easy") for variant in range(1, 31)]
+    for sheet in sheets:
+        assert len({tuple(re.findall(r"\d+ of \d+", " ".join(p.question.split()))) for p in sheet.problems}) == 3
+    assert all(len({problem.answer for problem in place}) == 30 for place in zip(*(s.problems for s in sheets)))
+
+
+def test_a_typed_decimal_is_asked_as_typed_and_its_fraction_is_explained_once():
+    text = """[[problem]]
+    text = "The rate is 0.25 or 0.75, equally likely. Two of three seeds germinate."
+    rates = { theta = "2 of 3" }
+    prior = "mixture(1/2 point(0.25) + 1/2 point(0.75))"
+    part = [{ ask = "weights(theta)" }, { ask = "mean(theta)" }, { ask = "mean(theta) > 0.25" }]
+    """
+    solved = solutions_of(text)
+    assert solved.count("In fractions,") == 1 and "In fractions, 0.25 = 1/4 and 0.75 = 3/4." in solved
+    assert "Is it true that E[θ] > 0.25?" in solved and "Yes: E[θ] is greater than 0.25." in solved
+    for typed, source in (("0.25", text), ("1/4", text.replace("0.25", "1/4").replace("0.75", "3/4"))):
+        ((item,),) = quiz.groups([Worksheet.from_text(source)])
+        assert f"the value {typed} " in words(item.entries[0][0].instruction.parts)
+        assert ("In fractions" in solutions_of(source)) == (typed == "0.25")
+
+
+def test_a_yes_or_no_finds_its_sides_without_dwelling_on_them():
+    solved = solutions_of("""[[problem]]
+    text = "Two ovens, with uniform priors."
+    rates = { A = "4 of 6", B = "3 of 7" }
+    part = [{ ask = "mean(A) > mean(B)" }, { ask = "mean(A)" }]
+    """)
+    comparison, mean = solved.split("(b)")
+    assert "5/8" in comparison and "4/9" in comparison
+    assert all(aside in mean and aside not in comparison for aside in ("weighted average", "Pitfall"))
+
+
+@pytest.mark.parametrize(("story", "repeated"), [("independent", False), ("two", True)])
+def test_distributions_are_repeated_only_if_the_problem_does_not_give_them_as_independent(story, repeated):
+    solved = solutions_of(rf"""[[problem]]
+    text = 'Take {story} rates \(X \sim Beta(3, 2)\) and \(Y \sim Beta(2, 4)\).'
+    rates = {{ X = "Beta(3, 2)", Y = "Beta(2, 4)" }}
+    ask = "P(X > Y)"
+    """)
+    assert ("Here X ~ Beta(3, 2)" in solved) == repeated

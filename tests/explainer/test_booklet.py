@@ -119,7 +119,7 @@ def test_bayes_table_is_made_once():
     coin = Mixture([(1, 1 / 2), (1, Prior(10, 10))]).update(successes=5, trials=20)
     first, second = solved(("1(a)", coin), ("1(b)", coin.mean()))
     assert "(14! 24!/39!)/(9! 9!/19!)" in first
-    assert "Prior weight" in first and "Prior weight" not in second and "those of part (a)" in second
+    assert "Chance of data" in first and "Chance of data" not in second and "that of part (a)" in second
 
 
 def test_a_value_is_not_quoted_for_another_number_of_outcomes():
@@ -153,7 +153,7 @@ def test_symbols_are_glossed_once_and_an_integral_has_six_digits():
 def test_the_last_of_three_arms_is_what_the_others_leave():
     # With densities 1, 2x and 3x², the chances of being highest are 1/6, 2/6 and 3/6.
     (shown,) = solved(("1", Trial({"A": Beta(1, 1), "B": Beta(2, 1), "C": Beta(3, 1)}).best()))
-    assert "q_C = 1 − 1/6 − 1/3 = 1/2" in shown and shown.count("Multiply out") == 2
+    assert "q_C = 1 − 1/6 − 1/3 = 1/2" in shown and shown.count("factors of the integrand") == 2
 
 
 def test_a_comparison_that_is_turned_round_says_so():
@@ -174,3 +174,26 @@ def test_a_mixture_is_worked_within_each_case():
 def test_points_that_are_simple_fractions_stay_fractions():
     (shown,) = solved(("1", Mixture([(0.5, 0.25), (0.5, 0.75)]).update(successes=2, failures=1)))
     assert "3/64" in shown and "9/64" in shown and "0.25²" not in shown
+
+
+def test_successes_in_a_row_are_checked_one_at_a_time():
+    (text,) = solved(("1", Beta(7, 8).future(2) >= 2))
+    assert "(7/15)(8/16) = 7/30" in text
+
+
+def test_terms_with_one_denominator_are_simply_added():
+    (text,) = solved(("1", Beta(4, 3) > Beta(5, 2)))
+    assert "= 2/11 + 1/11 = 3/11" in text
+
+
+def test_a_path_uses_symmetry_where_the_arms_are_alike():
+    path = Trial({"A": Prior(1, 1), "B": Prior(1, 1)}).replay([("A", 1), ("B", 0)])
+    (text,) = solved(("1", path.probability))
+    assert "symmetric about 1/2, so observation 1 goes to arm A with probability w₁ = 1/2" in text
+    assert "So observation 2 goes to arm B with probability w₂ = ∫" in text
+
+
+def test_a_negative_variance_is_called_impossible():
+    narrow, wide = Beta(9, 9), Beta(2, 2)
+    first, second = (solved(("1", (x - y).variance()))[0] for x, y in ((narrow, wide), (wide, narrow)))
+    assert "the impossible value −7/190" in first and "would give 7/190" in second  # 1/76 against 1/20

@@ -6,7 +6,7 @@ GRID = Mixture([(1, k / 100) for k in range(101)])
 def test_a_long_bayes_table_shows_the_rows_that_matter():
     shown = explain(GRID.update(successes=140, trials=250).mean()).render()
     rows = [line.split()[0] for line in shown.splitlines() if " 1/101 " in line]
-    assert rows == [str(k / 100) for k in range(51, 62)] and "other 90 components" in shown
+    assert rows == [str(k / 100) for k in range(51, 62)] and "other 90 values" in shown
 
 
 def test_grids_with_a_million_cases_are_explained():

@@ -1,0 +1,36 @@
+"""Where lines may break, and how rows are kept apart."""
+
+from exactbeta import Beta, explain
+from exactbeta.document.blocks import Document, say, show
+from exactbeta.document.formats import render
+from exactbeta.notation.tree import Sym, add, chain, expr, product
+
+x = Sym("x")
+
+
+def rendered(block, format):
+    return render(Document((), (block,)), format)
+
+
+def test_a_label_stays_with_its_noun_on_paper():
+    line = say("In part (a) of Problem 2, page {} has {} successes. A tie is rare.", "B", 4)
+    for format in ("typst", "latex"):
+        text = rendered(line, format)
+        assert all(tie in text for tie in ("part~(a)", "Problem~2", "page~B", "~successes")) and text.count("~") == 4
+
+
+def test_a_long_product_keeps_its_short_factors_together():
+    long = product(2, x, add(product(100 + k, x**k) for k in range(2, 14)))
+    assert "2x" in rendered(say("{}", long), "latex")
+
+
+def test_a_power_of_a_number_and_a_fraction_do_not_look_like_a_mixed_number():
+    assert r"\cdot" in rendered(show(chain(x, product((expr(2) / 3) ** 6, expr(1) / 3))), "latex")
+
+
+def test_markdown_keeps_rows_of_fractions_apart_and_brackets_whole():
+    fraction = chain(x, expr(1) / 3)
+    assert rendered(show(fraction, fraction, chain(x, 1)), "markdown").count("vphantom") == 2
+    assert "vphantom" not in rendered(show(fraction), "markdown")
+    assert rendered(say("{}", x * (1 - x)), "markdown") == "${x(1 - x)}$"
+    assert r"\\" not in explain(Beta(3, 2) > Beta(2, 3)).render("markdown")
