@@ -65,7 +65,7 @@ def check(subject: object, answer: object, places: int | None = None) -> Verdict
     if isinstance(truth, Interval):
         return _check_interval(truth, answer, places)
     if not isinstance(truth, Result):
-        raise UsageError('check one arm at a time, as in trial.best()["A"]')
+        raise UsageError('check one value at a time, as in trial.best()["A"] or mixture.weights[0]')
     if not truth.symbolic and truth.value.is_limited():
         return _check_limited(truth, answer, places)
     verdicts = []

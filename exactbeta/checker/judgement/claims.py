@@ -15,6 +15,8 @@ from exactbeta.checker.statements.statement import IS, LEADS, RESTATES, Member, 
 from exactbeta.notation.tree import ONE, ZERO, Add, Call, Expr, Frac, Mul, Num, Over, Pow, Sym, add, children, mul, walk
 
 ROUGHLY = 0.03  # how far from a probability "about three quarters" may be
+_FAR = 20  # a slip of the pen changes a value by a smaller factor, even when it moves the point
+_NEAR = 12  # where only a word links the two, no more than that is believed
 _PLACING = ("at", "for", "to")  # a number after one says where, and is not a side of the equation
 ROOTS = ("Mode", "Quantile")  # questions whose answer solves an equation
 _OF_EVENTS = ("Compare", "Best", "Within")  # questions in whose working no equation is solved
@@ -61,9 +63,25 @@ def is_claimed(thread: Thread, member: Member, trail: tuple[str, ...], links: Li
     return not (label or vocabulary.topic(before) == "governing" or _completes(left, member, links))
 
 
-def is_loosely_written(*members: Member) -> bool:
-    """Whether one holds an integral with no dx, so that we had to guess where it ends."""
-    return any(member.text.count("∫") > member.text.count("d_") for member in members)
+def may_be_misread(left: Member, right: Member, scope: Meanings) -> bool:
+    """Whether a false link rests on a guess, or is too unlike a slip to be taken for one on its own evidence."""
+    trees = left.tree, right.tree
+    customary = any(isinstance(x, Call) and x.name in ("g", "h", "Q") for tree in trees for x in walk(tree))
+    if left.exposed or right.exposed or customary:
+        return True
+    first, second = (identities.outline(scope, tree) for tree in trees)
+    if len(first) != len(second):
+        return bool(first and second)
+    if len(first) != 1 or (isinstance(left.tree, Call) and is_numeral(right.tree)):
+        return False
+    if right.sign not in "=≈":
+        return are_far_apart(first[0], second[0], _NEAR)
+    limited = [any(isinstance(x, Over) and x.operator != "Σ" for x in walk(tree)) for tree in trees]
+    return limited[0] != limited[1] and are_far_apart(first[0], second[0])  # limits are marked in many ways
+
+
+def are_far_apart(u: float, v: float, factor: float = _FAR) -> bool:
+    return not 0 < max(u, v) < factor * min(u, v)
 
 
 def is_frequency(member: Member, trail: tuple[str, ...]) -> bool:
@@ -110,9 +128,9 @@ def _bracketed(node: Expr) -> Iterator[Expr]:
 def _is_to_be_solved(left: Expr, right: Expr, scope: Meanings) -> bool:
     """Whether it is an equation such as x³ = 1/2, and not an identity."""
     if not scope.unknowns(left) & set(VARIABLES):
-        return False
+        return scope.setting.kind in ROOTS and bool(scope.unknowns(right)) and not _misses_answer(right, left, scope)
     if scope.unknowns(right):
-        return scope.setting.kind in ROOTS and not _misses_answer(left, right, scope)
+        return (scope.setting.kind in ROOTS or left == Sym("p")) and not _misses_answer(left, right, scope)
     return scope.setting.kind not in _OF_EVENTS or right in (ZERO, ONE)
 
 

@@ -8,7 +8,7 @@ from exactbeta.checker import vocabulary
 from exactbeta.checker.judgement import claims, final_answer, methods, names, tracing
 from exactbeta.checker.judgement.accounting import Accounts, is_near
 from exactbeta.checker.judgement.distributions import Doubt
-from exactbeta.checker.judgement.ending import CARRIED, Ending, ending, is_worked_out
+from exactbeta.checker.judgement.ending import ANSWERING, CARRIED, NEUTRAL, Ending, ending, is_worked_out
 from exactbeta.checker.judgement.final_answer import brief, is_numeral
 from exactbeta.checker.judgement.links import QUADRATURE
 from exactbeta.checker.judgement.marking import Marker
@@ -23,9 +23,8 @@ from exactbeta.notation.tree import Expr, Num, Sym, expr
 
 UNCHECKED = ("Some of the mathematics could not be checked.",)
 _NO_METHOD = ("No method was recognised, so the reasoning has not been checked.",)
+_SENTENCE = 5  # words that show a number to be a remark, and not a step
 _NO_ROOT = ("the answer does not satisfy this equation.",)
-_FAR = 20  # a slip of the pen changes a value by a smaller factor, even when it moves the point
-_NO_TOPIC = {"governing", "posterior", "bounding"}
 
 
 class Conclusion:
@@ -44,7 +43,7 @@ class Conclusion:
         if judged is not None and self.is_only_an_answer():
             notes = tuple(finding for finding in record.findings if finding.status == "note")
             return replace(judged, line=self.final_line if answer is False else None, findings=notes, answer=answer)
-        if answer:
+        if answer or (judged is None and self._has_right_value()):
             self._give_benefit_of_doubt()
         arithmetic = not set(record.lines("wrong")) - record.ties
         if answer is False:
@@ -129,7 +128,8 @@ class Conclusion:
     def _wrong_answer(self, end: Ending, judged: Verdict) -> Verdict | None:
         thread, record = end.thread, self.record
         unread = not thread.answers and any(line >= thread.line for line in record.lines("unread"))
-        if not record.lines("wrong") and (unread or not end.sure):
+        cut = thread.last.exposed and self._has_right_value()
+        if cut or (not record.lines("wrong") and (unread or not end.sure)):
             message = phrase("it is not clear whether {} is meant as the answer.", brief(thread.last.tree))
             record.report(thread.line, "unread", message)
             return None
@@ -137,6 +137,11 @@ class Conclusion:
             return judged
         other = final_answer.other_question(thread.head, thread.last.tree, thread.anchored, self.scope)
         return replace(judged, remarks=(other,)) if other else judged
+
+    def _has_right_value(self) -> bool:
+        """Whether the last chain passes through the answer."""
+        numerals = (member.tree for thread in self.final for member in thread.members if is_numeral(member.tree))
+        return any(final_answer.judge(tree, self.scope, None).correct for tree in numerals)
 
     def _closing(self) -> list[Thread]:
         """What follows the last place where the final answer is written as a number."""
@@ -159,8 +164,10 @@ class Conclusion:
         near = abs(thread.value - right)
         if near < 2 * thread.error or (claims.is_round(thread.value) and near < claims.ROUGHLY):
             return False
-        said = set(vocabulary.topics(thread.statement.sentence)) - _NO_TOPIC
-        about = {"probability", "answer", "result", names.TOPICS.get(self.scope.setting.kind, "")}
+        if "bounding" in vocabulary.topics(thread.statement.trail[:2]):  # "0.72 is not the answer"
+            return False
+        said = set(vocabulary.topics(thread.statement.sentence)) - NEUTRAL
+        about = {*ANSWERING, names.TOPICS.get(self.scope.setting.kind, "")}
         percentage = isinstance(tree, Num) and tree.percent and not claims.is_round(thread.value)
         rounds = near < claims.ROUGHLY and "restates" in map(vocabulary.LINKS.get, thread.statement.lead[-1:])
         again = said <= about and (bool(said) or percentage or rounds or _is_mistyped(tree, right))
@@ -174,8 +181,14 @@ class Conclusion:
                 self.record.doubt(finding, "It may have been taken back.")
             elif finding in self.record.unbracketed:
                 self.record.doubt(finding, "Brackets seem to be missing.")
-            elif _are_far_apart(sides) or (sides and not linked and is_near(sides[-1], 0, self.accounts.marks.numbers)):
+            elif (len(sides) == 2 and claims.are_far_apart(*sides)) or (
+                sides and not linked and is_near(sides[-1], 0, self.accounts.marks.numbers)
+            ):
                 self.record.doubt(finding, "The two may not be meant to be equal.")
+            elif finding in self.record.unsure:
+                self.record.doubt(finding, "It may have been misread.")
+        if not self.record.lines("wrong"):
+            self.record.findings = [x for x in self.record.findings if x.status != "follows"]
 
     def _trace(self) -> None:
         """The answer is wrong. Unless a step of arithmetic has been caught first, find where it went astray."""
@@ -218,7 +231,7 @@ class Conclusion:
         reused = getattr(thread.name, "name", "") in ("f", "F", "P")  # for an integrand, its integral, or a step
         if thread.doubt and not (reused and accounts.is_landmark(thread)):
             return thread.doubt
-        bare = thread not in self.final and accounts.is_bare(thread)
+        bare = thread not in self.final and accounts.is_bare(thread) and not (closing and self._digresses(thread))
         if (bare and not accounts.is_accounted_for(thread, closing)) or accounts.is_unexplained_polynomial(thread):
             return phrase("nothing shows where {} comes from; write what it equals.", brief(last))
         if thread.is_suspect:
@@ -229,6 +242,15 @@ class Conclusion:
         if (formula := methods.coincidence(thread, self.scope)) is not None:
             return phrase("{} gives the answer for these shapes, but not for others.", brief(formula))
         return ()
+
+    def _digresses(self, thread: Thread) -> bool:
+        """Whether it is a claim in words, after the answer, about something else altogether."""
+        said = {thread.topic, *vocabulary.topics(thread.statement.trail[:3])}
+        asked = {*ANSWERING, names.TOPICS.get(self.scope.setting.kind, "answer")}
+        answer = self.accounts.marks.headlines[0]
+        apart = abs(thread.value - answer) > abs(answer) / 4 and not _is_mistyped(thread.last.tree, answer)
+        wordy = sum(word.isalpha() for word in thread.statement.sentence) >= _SENTENCE
+        return wordy and apart and not said & asked and not (thread.doubt or thread.checked)
 
     def _slipped(self, judged: Verdict | None) -> Verdict:
         first = self.record.lines("wrong")[0]
@@ -255,10 +277,6 @@ class Conclusion:
         return replace(
             judged, summary=summary, remarks=(*judged.remarks, *(_followed(method) or [_NO_METHOD])), method=method
         )
-
-
-def _are_far_apart(sides: tuple[float, ...]) -> bool:
-    return len(sides) == 2 and not 0 < max(sides) < _FAR * min(sides)
 
 
 def _is_mistyped(node: Expr, value: float) -> bool:

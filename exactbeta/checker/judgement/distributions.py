@@ -50,6 +50,8 @@ def is_about_distributions(statement: Statement) -> bool:
     members = [member for member in statement.members if member.readings]
     if any(m.sign == "~" and (not m.readings or _is_other(m)) for m in statement.members):
         return True
+    if len(members) == 1 and getattr(members[0].tree, "name", "") == "C" and "." in members[0].text:
+        return True  # Binomial(6, 0.6)
     start = next((i for i, m in enumerate(members) if _is_beta(m)), None)
     if start is None:
         return False

@@ -41,6 +41,7 @@ def relocated(verdict: Verdict, lines: Sequence[Line], setting: Setting) -> Verd
         return verdict
     commands = [replace(x, typed=x.typed.partition("#")[0]) for x in lines if re.search(r"=|<-|\w\(", x.typed)]
     edits = sorted(_of_numbers(commands, setting), key=lambda edit: edit.line.number != verdict.line)
+    edits += _of_tails(commands)
     edits += sorted(_of_names(commands), key=lambda edit: edit.line.number != verdict.line)
     for line, (start, end), new in edits[:_EDITS]:
         edited = replace(line, typed=line.typed[:start] + new + line.typed[end:])
@@ -75,6 +76,13 @@ def _rightly_copied(values: list[float], lines: list[int], setting: Setting) -> 
     pairs = [pair if close else None for pair, close in zip(itertools.pairwise(values), together)]
     arms = [(float(a), float(b)) for a, b in filter(None, setting.shapes)]
     return {pairs.index(arm) + k for arm in arms if arm in pairs for k in (0, 1)}
+
+
+def _of_tails(commands: Sequence[Line]) -> Iterator[_Edit]:
+    """The other tail, where the command says which it wants."""
+    for line in commands:
+        for match in re.finditer(r"\b(?:FALSE|sf)\b", line.typed):
+            yield _Edit(line, match.span(), "cdf" if match[0] == "sf" else "TRUE")
 
 
 def _of_names(commands: Sequence[Line]) -> Iterator[_Edit]:

@@ -14,6 +14,9 @@ from exactbeta.core.rounding import to_float
 from exactbeta.notation.tree import PI, Call, Expr, Over, Sym, walk
 
 CARRIED = 3  # times its own rounding by which a last digit may be out, after rounding on the way
+ANSWERING = {"probability", "answer", "result"}
+NEUTRAL = {"governing", "posterior", "bounding"}
+"""The topics of a sentence that gives the answer, and those that say nothing either way."""
 _LETTERS = {"Compare": "q", "Mean": "m"}
 
 
@@ -42,8 +45,8 @@ def ending(accounts: Accounts) -> Ending | None:
     if right[-1:] == values[-1:] and _only_rounds(values[-2:], answer):
         right, values = right[:-1], values[:-1]
     solved = values[-1:] if accounts.scope.setting.kind in ROOTS else []  # there, "x = 0.3" is no substitution
-    remarks = [t for t in right[1:] if t.statement.aside and not is_near(t.value, t.error, [answer])]
-    right = [t for t in right if t not in remarks]  # a value in brackets that is merely near does not replace it
+    remarks = [t for t in right[1:] if _is_remark(t) and not is_near(t.value, t.error, [answer])]
+    right = [t for t in right if t not in remarks]  # one that is merely near does not replace it
     values = [t for t in values if t in right or not (t.is_supposed or (t.is_bookkeeping and t not in solved))]
     if claimed := [t for t in values if _is_labelled(t, accounts) or _is_announced(t, values)]:
         last = claimed[-1]
@@ -58,9 +61,15 @@ def ending(accounts: Accounts) -> Ending | None:
     if end is None or len(accounts.threads) == 1:
         return end
     precise = [t for t in accounts.threads if is_numeral(t.last.tree) and t.error < abs(answer) / PRECISE]
-    seen = any(is_near(t.value, t.error, [answer]) for t in precise)
+    used = [x for x, _ in end.thread.parts[1:]] if end.thread.checked else []
+    seen = not is_near(answer, 0, used) and any(is_near(t.value, t.error, [answer]) for t in precise)
     tally = end.thread.value.is_integer() and bool(end.thread.statement.sentence)
     return Ending(end.thread, end.sure and not seen and not tally)
+
+
+def _is_remark(thread: Thread) -> bool:
+    said = vocabulary.topics(thread.statement.sentence)
+    return thread.statement.aside or (not thread.checked and bool(set(said) - {*ANSWERING, *NEUTRAL}))
 
 
 def _only_rounds(threads: list[Thread], answer: float) -> bool:
@@ -90,7 +99,9 @@ def _at_or_past(right: list[Thread], offered: list[Thread], accounts: Accounts) 
     if rivals := [t for t in offered if t in later and _is_rival(t, right[-1], accounts)]:
         last = rivals[-1]
         same = not isinstance(last.name, Sym) or last.name == right[-1].name
-        return Ending(last, last.topic == "result" or (same and not accounts.is_headline(last)))
+        means = (float(a / (a + b)) for a, b in filter(None, accounts.scope.setting.shapes))
+        chance = accounts.scope.setting.arms > 1 and not right[-1].anchored and is_near(right[-1].value, 0, means)
+        return Ending(last, last.topic == "result" or ((same or chance) and not accounts.is_headline(last)))
     exact = [t for t in right if not t.error]
     return Ending((exact or [t for t in right if t.error < abs(t.value) / PRECISE] or right)[-1])
 

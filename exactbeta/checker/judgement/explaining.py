@@ -48,7 +48,7 @@ def wrong_number(accounts: Accounts, final: Thread, above: float = math.inf) -> 
     values = [t for t in _candidates(accounts, final) if t.value not in known and t.line < above]
     needed = [value for value, _ in accounts.marks.ingredients]
     values = [t for t in values if not (_is_fact(t, accounts) and is_near(t.value, t.error, needed))]
-    searches = _wrong_ingredient, _wrong_factor, _wrong_shape, _foreign_factor
+    searches = _wrong_ingredient, _wrong_factor, _wrong_shape, _foreign_factor, _wrong_count
     return next(filter(None, (search(values, final, accounts) for search in searches)), None) if values else None
 
 
@@ -96,7 +96,8 @@ def _wrong_ingredient(values: list[Thread], final: Thread, accounts: Accounts) -
     excess = final.value - accounts.marks.headlines[0]
     written = [t for t in accounts.threads if is_numeral(t.last.tree) or t.checked]
     for value, weight in accounts.marks.ingredients:
-        if not weight or any(is_near(t.value, t.error, [value]) for t in written):
+        needed = sum(math.isclose(value, other) for other, _ in set(accounts.marks.ingredients))
+        if not weight or sum(is_near(t.value, t.error, [value]) for t in written) >= min(needed, 2):
             continue
         for thread in reversed([t for t in values if not t.is_bookkeeping and not t.is_count]):
             if is_near(thread.value, thread.error + abs(final.error / weight), [value + excess / weight]):
@@ -130,6 +131,18 @@ def _foreign_factor(values: list[Thread], final: Thread, accounts: Accounts) -> 
     used = [t for t in values if t.checked and is_near(t.value, t.error, (x for x, _ in final.parts[1:]))]
     foreign = [t for t in used if not is_near(t.value, t.error, accounts.marks.factors)]
     return foreign[0] if 0 < len(foreign) < len(used) else None
+
+
+def _wrong_count(values: list[Thread], final: Thread, accounts: Accounts) -> Thread | None:
+    """The count of favourable cases, where the count of all cases is one that the right answer can be put over."""
+    counts = [t for t in values if t.value.is_integer() and t.value > 1]
+    for total in counts:
+        right = accounts.marks.headlines[0] * total.value
+        if math.isclose(right, round(right)) and not any(math.isclose(right, t.value) for t in counts):
+            wrong = (t for t in counts if is_near(t.value, final.error * total.value, [final.value * total.value]))
+            if found := next(wrong, None):
+                return found
+    return None
 
 
 def _wrong_shape(values: list[Thread], final: Thread, accounts: Accounts) -> Thread | None:

@@ -174,7 +174,9 @@ class Marker:
             finished = member is statement.members[0] and is_numeral(thread.last.tree)
             led = len(thread.members) == 1 and "".join(thread.statement.lead[-1:]).isalpha() and not thread.anchored
             guessed = finished or member.sign in (IS, RESTATES) or (led and member.sign != "=")
-            if found and (guessed or led or claims.is_loosely_written(thread.last, member)):
+            if found and claims.may_be_misread(thread.last, member, self.scope):
+                self.record.unsure.update(found)
+            if found and (guessed or led):
                 sides = identities.outline(self.scope, thread.last.tree)[:1] + value[:1]
                 self.record.inferred |= dict.fromkeys(found, Inferred(sides, linked=not guessed))
         thread.members.append(held or member)

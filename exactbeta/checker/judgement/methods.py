@@ -108,9 +108,12 @@ def _by_terms(accounts: Accounts, threads: list[Thread], only: str = "") -> str 
         if len(thread.outline) == 1 and (thread.checked or not thread.value.is_integer())
     ]
     called = {x.name for t in threads for member in t.members for x in walk(member.tree) if isinstance(x, Call)}
+    worked = bool(called & {"B", "Beta", "C"}) or any(t.is_bookkeeping or len(t.outline) == 2 for t in threads)
     for route in sorted(accounts.marks.routes, key=lambda route: (-len(route.terms), route.method != "sum")):
         if only not in ("", route.method) or not route.terms or (route.method == "moments" and "E" not in called):
             continue
+        if accounts.scope.setting.is_ranking and not worked and _is_commonplace(route.terms, accounts.marks.headlines):
+            continue  # 1/2 + 1/3 may come from anywhere
         if len(route.terms) > 1 and (_includes(values, route.terms) or any(_is_multiple(x, route.terms) for x in sums)):
             return route.method
         parts = (part for thread in threads for part in thread.parts)
@@ -122,6 +125,12 @@ def _by_terms(accounts: Accounts, threads: list[Thread], only: str = "") -> str 
         ):
             return route.method
     return None
+
+
+def _is_commonplace(terms: Sequence[float], headlines: list[float]) -> bool:
+    total = sum(terms)
+    scales = (1, headlines[0] / total) if len(terms) == 2 and total else ()
+    return any(all(is_near(term * scale, 0, headlines) for term in terms) for scale in scales)
 
 
 def _includes(values: list[Approximation], terms: Sequence[float]) -> bool:

@@ -12,7 +12,7 @@ from exactbeta.checker.meanings.scope import ANSWER, VARIABLES, Meanings
 from exactbeta.checker.statements.statement import Statement
 from exactbeta.core.numbers import Shapes
 from exactbeta.notation.evaluate import Undefined, Unknown
-from exactbeta.notation.tree import Call, Expr, Sym, call, expr, free_symbols
+from exactbeta.notation.tree import Add, Call, Expr, Neg, Num, Sym, add, call, expr, free_symbols, mul
 
 FACTS = ("B", "Beta", "Γ", "C", "!", "√")  # functions whose values have nothing to do with the question
 TOPICS = {"Mean": "mean", "Expectation": "mean", "Variance": "variance", "Deviation": "sd", "Mode": "mode"}
@@ -33,7 +33,8 @@ def is_free(head: Expr, meaning: Expr, scope: Meanings) -> bool:
             and head.sub in scope.tags
             and bool(scope.unknowns(meaning) or free_symbols(meaning) & set(VARIABLES))
         )
-        return not (own or function or _is_alias(head, scope))
+        circular = head == Sym("p") and head in free_symbols(meaning) and head not in scope.definitions
+        return not (own or function or circular or _is_alias(head, scope))
     if not isinstance(head, Call) or head.name in FACTS:
         return False
     parameters = all(isinstance(x, Sym) for x in head.args) and head.name not in ("P", "E", "Var", "I")
@@ -66,6 +67,8 @@ def _is_guessed(head: Call, scope: Meanings) -> bool:
 def usual_meanings(head: Expr, meaning: Expr, scope: Meanings) -> list[Expr]:
     """What a free name stands for in nearly all writing; nothing if it has no such meaning."""
     if isinstance(head, Call) and head.name in ("f", "F") and len(head.args) == 1:
+        if variable := scope.derived(Sym(head.sub)):
+            return _curve_of(variable, head, scope)
         return [replace(head, sub=tag) for tag in scope.setting.names.tags[:6]] if scope.setting.arms > 1 else [head]
     if not isinstance(head, Sym):
         return []
@@ -79,6 +82,23 @@ def usual_meanings(head: Expr, meaning: Expr, scope: Meanings) -> list[Expr]:
         return [] if scope.setting.is_bayes_factor else [head, *moments]  # there, m and L are likelihoods
     if head == ANSWER:
         return [head, 1 - head]
+    return []
+
+
+def _curve_of(variable: Expr, head: Call, scope: Meanings) -> list[Expr]:
+    """The density or the CDF of 1 − X, max(Y, Z) or min(Y, Z)."""
+    tags = {arm: tag for tag, arm in scope.tags.items()}
+    rates = [tags[arm] for x in free_symbols(variable) if (arm := scope.arm_of(x)) is not None]
+    (x,) = head.args
+    match variable:
+        case Add((Num("1"), Neg(Sym()))):
+            reflected = call(head.name, 1 - x, sub=rates[0])
+            return [reflected if head.name == "f" else 1 - reflected]
+        case Call("max" | "min" as which):
+            tails = {tag: call("F", x, sub=tag) if which == "max" else 1 - call("F", x, sub=tag) for tag in rates}
+            if head.name == "F":
+                return [mul(tails.values()) if which == "max" else 1 - mul(tails.values())]
+            return [add(mul(call("f", x, sub=k) if k == tag else tails[k] for k in rates) for tag in rates)]
     return []
 
 

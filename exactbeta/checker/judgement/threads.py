@@ -131,6 +131,8 @@ class Record:
     inferred: dict[Finding, Inferred] = field(default_factory=dict)
     unbracketed: set[Finding] = field(default_factory=set)
     """False links that would hold with brackets round a sum or a product."""
+    unsure: set[Finding] = field(default_factory=set)
+    """False links that a misreading could have made so."""
     unsatisfied: list[int] = field(default_factory=list)
     """The lines of equations that are to be solved for the answer, but of which it is no root."""
     commands: list[int] = field(default_factory=list)

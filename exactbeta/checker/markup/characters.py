@@ -27,6 +27,8 @@ _SAME = {
     " ": "▒├┤",  # the scaffolding of Word's linear equations
     " choose ": "¦",
     "…": "⋯…",
+    " and ": "∧",
+    "=": "≔≝≜",
 }
 _FOLDED = {ord(char): plain for plain, chars in _SAME.items() for char in chars}
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}

@@ -19,6 +19,10 @@ class Line:
 def lines_of(page: str) -> list[Line]:
     if re.search(r"(?<![\d.])0·\d", page):  # the raised point of British journals
         page = re.sub(r"(?<=\d)·(?=\d)", ".", page)
+    page = re.sub(
+        r"(?<![\d.,])(0[.,]\d{3})[ \u00a0\u2009\u202f](\d{1,3})(?![\d/]|[.,]\d| ?[a-z])", r"\1\2", page
+    )  # 0,918 54
+    page = re.sub(r"(?<![\w.])0['’](?=\d)", "0.", page)  # the raised comma of Spanish schools
     typed = [characters.folded(line) for line in re.split(r"\r\n|[\n\r\u2028\u2029]", page)]
     typed = ["" if markdown.is_fence(line) else line for line in typed]
     # A command's symbol may need folding in its turn, and the gaps must survive that.

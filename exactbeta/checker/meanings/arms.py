@@ -42,7 +42,7 @@ def shapes_in(node: Expr, scope: Scope) -> Shapes | None:
 def derivation(statement: Statement) -> tuple[Sym, Expr] | None:
     """The name and the meaning in "U = 1 − X ~ Beta(2, 3)"."""
     match [(member.sign, member.tree) for member in statement.members if member.readings]:
-        case [(_, Sym() as name), ("=", Add() | Call("max" | "min") as meaning), ("~" | "is", _)]:
+        case [(_, Sym() as name), ("=", Add() | Call("max" | "min") as meaning), ("~" | "is" | "restates", _)]:
             return name, meaning
     return None
 

@@ -267,4 +267,5 @@ def _arms(marks: Landmarks, setting: Setting, arms: Sequence[Shapes]) -> None:
             terms = _times(terms, _integrated(_density(*other)))
         cdfs = tuple(map(math.prod, zip(*(_curves(*other)[1] for other in others))))
         marks.functions += [cdfs, tuple(u * v for u, v in zip(cdfs, _curves(*own)[0]))]
+        marks.functions.append(tuple(sum(_terms_at(_integrated(terms), float(x))) for x in SAMPLES))
         marks.add_sum("integral", list(_integrated(terms).values()))

@@ -47,6 +47,7 @@ def from_wolfram(source: str) -> str:
 def from_r(source: str) -> str:
     code = _TOKEN.sub(lambda token: "" if token[0][0] == "#" else _SPELLINGS.get(token[0], token[0]), source[:_WIDEST])
     code = re.sub(r"\b([A-Za-z]\w*)\.(?=[A-Za-z]\w*\s*=[^=])", r"\1_", code)
+    code = re.sub(r"^\s*\((\w+) *=(?!=)(.*)\)\s*$", r"\1 =\2; \1", code)  # an assignment in brackets also prints
     if function := _FUNCTION.fullmatch(code):
         *steps, last = _commands(function[3]) or [""]
         body = [*steps, "return " + last.removeprefix("return")]

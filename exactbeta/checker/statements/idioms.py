@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from exactbeta.checker.statements.tokens import Kind, Token, at, leaves
@@ -47,6 +48,22 @@ def as_spoken(tokens: list[Token]) -> list[Token]:
         replace(part[0].like(Kind.GROUP, "("), inside=part) for part in (tokens[: bars[0]], tokens[bars[0] + 1 :])
     )
     return [top, tokens[bars[0]], bottom]
+
+
+def with_dots_as_signs(tokens: list[Token]) -> list[Token]:
+    """(4.5)/(8.9) as a quotient of products. A decimal would not need brackets of its own."""
+
+    def is_product(group: Token) -> bool:
+        return len(group.inside) == 1 and bool(re.fullmatch(r"[1-9]\d?\.[1-9]\d?", group.inside[0].text))
+
+    def product(number: Token) -> list[Token]:
+        first, second = (number.like(Kind.NUMBER, text) for text in number.text.split("."))
+        return [first, number.like(Kind.INFIX, "*"), second]
+
+    calls = any(token.kind is Kind.FUNCTION for token in tokens)
+    if calls or not any(map(is_product, tokens)):
+        return []
+    return [replace(x, inside=product(x.inside[0])) if is_product(x) else x for x in tokens]
 
 
 def rename_pi(tokens: list[Token]) -> None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from exactbeta.checker import vocabulary
 from exactbeta.checker.statements import spelled
 from exactbeta.checker.statements.tokens import Kind, Token, at, leaves
 
+_REFERENCE = re.compile(r"(?i)theorem|thm|lemma|proposition|corollary|section|chapter|exercise|example|slide|table|§")
 _NEARBY = 40  # tokens on either side that are searched for the rest of a line
 
 
@@ -28,7 +30,9 @@ def numbers(tokens: list[Token]) -> list[Token]:
             done.append(chosen)
         elif last.text.lower() == "term" and not last.sub and _is_ordinal(token, at(tokens, i + 1)):
             last.text, last.sub = "term", token.text
-        elif last.text.lower() in vocabulary.LABELS and not last.sub and _is_label(token, tokens[i + 1 : i + 3]):
+        elif _REFERENCE.fullmatch(last.text) and token.text == "~":  # LaTeX's tie
+            continue
+        elif last.kind is Kind.WORD and not last.sub and _is_label(last.text, token, tokens[i + 1 : i + 3]):
             done.append(token.like(Kind.WORD, token.text))
         elif (
             last.text in ("θ", "α", "β", "μ") and re.fullmatch("[A-DXY]", token.text) and not (token.spaces or last.sub)
@@ -44,8 +48,10 @@ def _is_ordinal(token: Token, following: Token) -> bool:
     return token.text.isdigit() and len(token.text) < 3 and (following.text not in "/*^!" or following.spaces > 0)
 
 
-def _is_label(token: Token, following: list[Token]) -> bool:
-    """Whether it numbers an arm, as in "arm 2 has", and does not start a value, as in "drug 3/4" or "drug 3 of 4"."""
+def _is_label(noun: str, token: Token, following: list[Token]) -> bool:
+    """Whether it numbers something, as in "arm 2 has" or "Theorem 4.2", and starts no value, as in "drug 3 of 4"."""
+    if noun.lower() not in vocabulary.LABELS:
+        return bool(_REFERENCE.fullmatch(noun) and re.fullmatch(r"[1-9]\d?\.\d\d?", token.text))
     after = at(following, 0)
     counted = after.text in ("of", "out", "in", "x", "times", "over") and at(following, 1).text != "the"
     ends = after.kind in (Kind.WORD, Kind.STOP, Kind.RELATION, Kind.NEWLINE, Kind.GAP)
@@ -64,6 +70,13 @@ def _ends_mixed_number(done: list[Token], bottom: Token) -> bool:
 
 def _chosen(done: list[Token], token: Token) -> Token | None:
     """4C2 or ⁴C₂, as the group (4 choose 2)."""
+    if letters := re.fullmatch("([mn])C([ijk])", token.text):
+        inside = [token.like(*x) for x in ((Kind.WORD, letters[1]), (Kind.INFIX, "choose"), (Kind.WORD, letters[2]))]
+        return (
+            replace(token.like(Kind.GROUP, "("), inside=inside)
+            if at(done, len(done) - 1).kind is not Kind.NUMBER
+            else None
+        )
     match = re.fullmatch(r"C(\d+)", token.text + token.sub)
     last = at(done, len(done) - 1)
     raised = last.text == "{" and at(done, len(done) - 2).text == "^" and len(last.inside) == 1
@@ -83,6 +96,9 @@ def signs(tokens: list[Token]) -> list[Token]:
     while i < len(tokens):
         token, last = tokens[i], _last(done)
         token.inside = signs(token.inside) if token.inside else token.inside
+        if last.kind is Kind.NAME and (gloss := _gloss(tokens, i)):
+            i += gloss
+            continue
         word, width = _operator(tokens, i)
         if word and last.ends_operand and _next(tokens, i + width).starts_operand:
             done.append(replace(token.like(Kind.INFIX, word), spoken=token.kind is Kind.WORD))
@@ -105,6 +121,12 @@ def signs(tokens: list[Token]) -> list[Token]:
     return done
 
 
+def _gloss(tokens: list[Token], i: int) -> int:
+    """The width of "= chance that nobody responds", where another = follows."""
+    words = list(takewhile(lambda token: token.kind is Kind.WORD, tokens[i + 1 : i + _NEARBY]))
+    return 1 + len(words) if tokens[i].text == at(tokens, i + 1 + len(words)).text == "=" and len(words) > 1 else 0
+
+
 def _last(done: list[Token]) -> Token:
     return at(done, len(done) - 1 - (at(done, len(done) - 1).kind is Kind.GAP))
 
@@ -122,7 +144,11 @@ def _operator(tokens: list[Token], i: int) -> tuple[str, int]:
         return "/" * ((equation or enclosed) and not index and at(tokens, i + 1).kind is Kind.NUMBER), 1
     if token.text == ":" and token.spaces:  # the continental sign for division
         fractions = at(tokens, i - 2).text == at(tokens, i + 2).text == "/"
-        return "÷" * (fractions or (at(tokens, i - 1).text == "(" and at(tokens, i + 1).text == "(")), 1
+        amid = at(tokens, i - 2).text == at(tokens, i + 2).text == "=" and at(tokens, i - 3).text not in "ijk"
+        return "÷" * (fractions or amid or (at(tokens, i - 1).text == "(" and at(tokens, i + 1).text == "(")), 1
+    if token.text == "." and token.kind is Kind.STOP:  # with a space on both sides or on neither, it ends no sentence
+        following = at(tokens, i + 1)
+        return "*" * (bool(token.spaces) == bool(following.spaces) and not following.text[0].isupper()), 1
     if token.text == "C" and at(tokens, i - 1).text.isdigit() and at(tokens, i + 1).text.isdigit():
         return "choose", 1
     if token.kind is not Kind.WORD:

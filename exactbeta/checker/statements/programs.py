@@ -100,6 +100,11 @@ class Program(Vectors):
     def _shown(self, node: ast.expr, names: Names) -> list[Expr]:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             return []
+        match node:
+            case ast.BinOp(ast.Constant(str()), ast.Mod(), values):
+                return self._shown(values, names)
+            case ast.Call(ast.Attribute(ast.Constant(str()), "format"), arguments):
+                return [x for part in arguments for x in self._shown(part, names)]
         if isinstance(node, ast.JoinedStr):
             return [
                 x

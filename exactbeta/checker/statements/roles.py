@@ -98,7 +98,9 @@ class Roles:
         event = any(x.kind in (Kind.RELATION, Kind.BAR) for x in group.inside)
         known = vocabulary.function_named(name.text) is not None
         if group.text == "{":
-            return name.text in ("P", "Pr") and event
+            return (name.text in ("P", "Pr", "Prob") and event) or name.text in ("E", "Var")
+        if name.text in ("M", "D") and group.text == "[" and not group.spaces:  # the Russian mean and variance
+            name.text = "E" if name.text == "M" else "Var"
         if group.spaces:
             return known and ((commas and not is_prose(group)) or name.text in ("P", "Pr", "E", "Γ", "Var", "f", "F"))
         if name.text in self.functions or name.text.rstrip("0123456789'") in _ALWAYS_CALLED:

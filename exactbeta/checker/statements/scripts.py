@@ -6,7 +6,7 @@ import re
 
 from exactbeta.checker.statements.tokens import ARROW, Kind, Token, at, leaves
 
-_BIG = {"int": "∫", "integral": "∫", "sum": "Σ", "sqrt": "√"}
+_BIG = {"int": "∫", "integ": "∫", "fnint": "∫", "integral": "∫", "sum": "Σ", "sqrt": "√"}
 _FROM = {"from", "between", "limits", "de", "von", "da", "entre", "от"}
 _TO = {"to", "and", "..", "...", "…", ARROW, "à", "a", "bis", "et", "y", "до"}
 _FILLERS = {"of", "evaluated", ","}
@@ -62,14 +62,14 @@ def _is_big(word: Token, tokens: list[Token], i: int) -> bool:
         return at(inside, 1).text == "=" and any(token.text in _TO for token in inside[3:8])
     prose = following.kind is Kind.RELATION or (following.text.isalpha() and following.text not in ("of", "from"))
     differential = any(re.fullmatch("d[xytupθ]?", token.text) for token in leaves(rest))
-    formula = any(token.kind is Kind.NUMBER for token in rest[:3]) or len(at(rest, 1).text) == 1
+    formula = any(token.kind in (Kind.NUMBER, Kind.GROUP) for token in rest[:3]) or len(at(rest, 1).text) == 1
     return (
         not prose
         and formula
         and (
             differential
             or any(token.text in {*_FROM, "over", "on"} for token in rest)
-            or name == "int"
+            or name.endswith("int")
             or at(tokens, i - 2).text == "="
         )
     )
@@ -91,9 +91,8 @@ def _limit(tokens: list[Token], i: int, owner: Token) -> tuple[list[Token], int]
     if token.kind is Kind.WORD and len(token.text) > 1 and owner.text == "∫":
         first, token.text = token.like(Kind.WORD, token.text[0]), token.text[1:]
         return [first], i
-    width = (
-        3 if at(tokens, i + 1).text == ("=" if token.kind is Kind.WORD else "/") and not at(tokens, i + 1).spaces else 1
-    )
+    joined = at(tokens, i + 1).text == ("=" if token.kind is Kind.WORD else "/") and not at(tokens, i + 1).spaces
+    width = 3 if joined and at(tokens, i + 2).kind is not Kind.GROUP else 1
     return tokens[i : i + width], i + width
 
 
@@ -138,12 +137,32 @@ def _with_worded_limits(tokens: list[Token]) -> list[Token]:
         if token.kind is Kind.BAR and token.limits and at(done, len(done) - 1).text == "[":
             done[-1].limits = token.limits
             continue
+        if token.text == "∫" and (called := _as_called(token, at(tokens, i))):
+            done, i = done + called, i + 1
+            continue
         if (token.text in ("∫", "Σ") or (token.text == "[" and not owner)) and not token.limits:
             owner = token
         elif token.kind in (Kind.NEWLINE, Kind.RELATION):
             owner = None
         done.append(token)
     return done
+
+
+def _as_called(sign: Token, group: Token) -> list[Token]:
+    """A calculator's int(x², x, 0, 1), as ∫₀¹ (x²) dx."""
+    parts: list[list[Token]] = [[]]
+    for token in group.inside:
+        if token.text == ",":
+            parts.append([])
+        elif len(parts) > 2 and token.text.count(",") == 1:
+            low, high = ([token.like(Kind.NUMBER, end)] for end in token.text.split(","))
+            parts[-1:] = [low, high]
+        else:
+            parts[-1].append(token)
+    if len(parts) != 4 or len(parts[1]) != 1 or parts[1][0].kind is not Kind.WORD or sign.limits:
+        return []
+    sign.limits, group.inside = parts[2:], parts[0]
+    return [sign, group, parts[1][0].like(Kind.WORD, "d" + parts[1][0].text)]
 
 
 def _worded_limits(tokens: list[Token], i: int, adjacent: bool) -> tuple[list[list[Token]], int] | None:

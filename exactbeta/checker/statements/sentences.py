@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from exactbeta.checker import vocabulary
+from exactbeta.checker.statements import edges
 from exactbeta.checker.statements.roles import is_prose
 from exactbeta.checker.statements.spelling import Speller
 from exactbeta.checker.statements.statement import INEQUALITIES, IS, LEADS, RESTATES, Statement, check_count
@@ -71,7 +72,7 @@ def _drafts(tokens: list[Token], aside: bool, lead: tuple[str, ...] = ()) -> lis
     current: _Draft | None = None
     trailing = False
     between = ["."]
-    for piece in _pieces(_joined(tokens)):
+    for piece in edges.marked(list(_pieces(_joined(tokens)))):
         if isinstance(piece, Token) and piece.kind is Kind.GROUP:
             drafts += _remark(piece, current if not words else None, (*words[-3:], "("))
             sentence += [token.text for token in piece.inside if token.kind is Kind.WORD]
@@ -160,6 +161,9 @@ def _joined(tokens: list[Token]) -> list[Token]:
             breaks.append(token)
             continue
         last = at(done, len(done) - 1)
+        if last.text == "," and token.text in ("+", "*", "/", "÷") and _has_reached_a_number(done[-6:-1]):
+            done.pop()  # a running total: 20 + 15 = 35, + 6 = 41
+            last = done[-1]
         newline = next((x for x in breaks if x.kind is Kind.NEWLINE), None)
         wanting = last.kind in (Kind.INFIX, Kind.PREFIX, Kind.RELATION) and token.kind not in _PROSE
         carrying = last.ends_operand and (token.kind is Kind.POSTFIX or _carries_on(token, newline is not None))
@@ -196,7 +200,7 @@ def _pieces(tokens: list[Token]) -> Iterator[Token | list[Token]]:
             yield run
             run = []
             if not prose:
-                yield token.like(Kind.STOP, ";")
+                yield replace(token.like(Kind.STOP, ";"), exposed=token.spaces == 1)
         if prose:
             yield token
         elif token.kind is Kind.NUMBER and _is_list(tokens, i):

@@ -31,6 +31,10 @@ def in_digits(tokens: list[Token]) -> list[Token]:
             done += [token.like(Kind.NUMBER, str(top)), Token(Kind.INFIX, "/", token.line)]
             done.append(Token(Kind.NUMBER, str(bottom), token.line))
             i = last
+        elif top and at(tokens, end).text == "in" and (whole := _number(tokens, end + 1, _CARDINALS))[0] > top:
+            done += [token.like(Kind.NUMBER, str(top)), Token(Kind.INFIX, "/", token.line)]
+            done.append(Token(Kind.NUMBER, str(whole[0]), token.line))
+            i = whole[1]
         elif top and (at(tokens, end).text in _BEFORE or _follows_sign(done)):
             done.append(token.like(Kind.NUMBER, str(top)))
             i = end

@@ -31,12 +31,14 @@ class Speller:
     def member(self, sign: str, tokens: list[Token]) -> Member:
         line = tokens[0].line
         if len(tokens) == 1 and re.fullmatch(r"\d+(\.\d+)?", tokens[0].text):
-            return Member(sign, (Reading(Num(tokens[0].text)),), line)
+            return Member(sign, (Reading(Num(tokens[0].text)),), line, exposed=tokens[0].exposed)
         readings = self._readings(tokens)
         if tokens[-1].text == "!":  # it may be only an exclamation
             alone = sum(token.text == "!" for token in tokens) == 1 and len(tokens) == 4 and tokens[0].text != "1"
             plain = self._readings(tokens[:-1])
             readings = plain + readings if alone else readings + plain
+        if dotted := idioms.with_dots_as_signs(tokens):
+            readings += tuple(Reading(x.tree, ("a point is a times sign",)) for x in self._readings(dotted))
         if spoken := idioms.as_spoken(tokens):
             readings = self._readings(spoken) + readings
         if readings and any(token.text == "∫" and not token.limits for token in tokens):
@@ -45,7 +47,9 @@ class Speller:
             inner = rewrite(readings[0].tree, _power_inside_mean)
             readings += (Reading(inner, ("E(…)ⁿ is the mean of the power",)),) * (inner != readings[0].tree)
         spread = readings and tokens[-1].line > line and isinstance(readings[0].tree, Add)
-        return Member(sign, readings, line, written(tokens), _term_lines(tokens) if spread else ())
+        open_ended = sum(x.text == "∫" for x in tokens) > sum(x.is_differential for x in leaves(tokens))
+        exposed = open_ended or any(token.exposed for token in tokens)
+        return Member(sign, readings, line, written(tokens), _term_lines(tokens) if spread else (), exposed)
 
     def _readings(self, tokens: list[Token], upper: str = "1") -> tuple[Reading, ...]:
         try:

@@ -14,7 +14,6 @@ PRINTS = "prints"  # a command and its output
 RESTATES = "restates"  # "53/70, which is about 0.757"
 IS = "is"
 LEADS = "leads"  # "gives", an arrow, or a column's heading and its cell
-EQUALITIES = ("=", "≈", "~", "∝", PRINTS, RESTATES, IS, LEADS)
 INEQUALITIES = ("<", ">", "≤", "≥")
 
 
@@ -28,6 +27,8 @@ class Member:
     text: str = ""
     term_lines: tuple[int, ...] = ()
     """The line of each term, where a sum runs over several."""
+    exposed: bool = False
+    """Whether we had to guess where it starts or ends."""
 
     @property
     def tree(self) -> Expr:

@@ -43,6 +43,8 @@ class Token:
     limits: list[list[Token]] = field(default_factory=list)
     spoken: bool = False
     """Whether it is a sign that was written as a word."""
+    exposed: bool = False
+    """Whether it ends a formula at a place where we may be wrong to end it."""
 
     def like(self, kind: Kind, text: str) -> Token:
         return Token(kind, text, self.line, self.spaces)
@@ -69,6 +71,7 @@ _SPACED_THOUSANDS = r"[1-9]\d{0,2}(?: \d{3})+(?![\d/])|[1-9]\d{0,2}(?:\.\d{3}){2
 _PATTERNS = {
     "GAP": r"[\t\v]",
     "STOP": r"!!+|[∎□■▢△]|\d\d?[/.]\d\d?[/.](?:19|20)\d\d\b",  # the last is a date
+    "dotted": r"\d{1,2}(?:\.\d{1,2}){2,}(?!\d)",
     "thousands": _SPACED_THOUSANDS,
     "NUMBER": r"(?:\d+(?:,\d+)*(?:\.\d+)?|(?<![\w).])\.\d+)(?:[eE][-+−]?\d+(?!\.?\d))?(?:(?:\.\.\.|…)(?![\d.]))?",
     "arrow": r"<?={1,3}>|<?-{1,3}>|<-{1,3}(?!\d)|[←-⇿⟵-⟿∴➔➜➡]",
@@ -83,7 +86,7 @@ _PATTERNS = {
         rf"|(?:[A-Za-z]{{2,}}\.){{1,3}}[A-Za-z]{{2,}}(?=\()|[{_LATIN}]+(?:'[{_LATIN}]+(?!'))?(?:\d+(?!\.\d|!))?[\u0300-\u036f']*"
         rf"|[^\W\d_{_LATIN}{_GREEK}Σ]+|\.\.+|[…&∈≠±∩∀]"
     ),
-    "OPAQUE": r"\\[A-Za-z]*|[@\ufffd]",
+    "OPAQUE": r"\\[A-Za-z]*|@(?! ?[xyt] ?=)|\ufffd",
     "other": r"\S",
 }
 _TOKEN = re.compile("( *)(?:" + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()) + ")")
@@ -107,6 +110,9 @@ def scanned(line: Line) -> Iterator[Token]:
         spaces, text = len(match[1]) or int(match.start() == 0), match[name]
         if spaces >= _WIDE:
             yield Token(Kind.GAP, " ", line.number)
+        if name == "dotted":  # 5.6.7 can only be a product
+            yield from scanned(Line(line.number, f"{{{text.replace('.', '*')}}}"))
+            continue
         if name == "thousands":
             name, text = "NUMBER", re.sub("[ .]", "", text)
         elif name == "arrow" or text == "//":
