@@ -1,10 +1,12 @@
 """Seeded random results, of every quantity."""
 
+import operator
 from fractions import Fraction
 
 import sympy
 
 from exactbeta import Beta, Design, Mixture, P, Prior, SameAs, Trial, bayes_factor, odds_ratio
+from exactbeta.model.trials.table import against
 
 
 def small_shape(random, kind):
@@ -111,6 +113,98 @@ def any_result(random, shape=None, arms=4):
             lambda: bayes_factor(random.choice([point, prior(), mixture()]), prior(), **counts()),
             lambda: bayes_factor(prior().update(**counts()) > random.choice([point, prior().update(**counts())])),
             lambda: Trial.from_counts({name: counts() for name in "ABC"[: 2 + k % 2]}, prior()).bayes_factor(),
+        ]
+    )()
+
+
+def any_design(random, shape):
+    """A design with any options and priors, of up to 40 patients, and true rates for it."""
+
+    def prior(name):
+        parts = [Prior(shape(random), shape(random), name=name), Prior(1, 1), Fraction(random.randint(1, 9), 10)]
+        return random.choice([parts[0], parts[0], Prior(0.5, 0.5, name=name), Mixture(zip((1, 2, 1), parts), name)])
+
+    a, b, n, level = prior("A"), prior("B"), random.randint(2, 40), Fraction(random.randint(1, 19), 20)
+    kind, options = random.choice(["one arm", "fixed", "thompson", "thompson", "greedy", "equal"]), {}
+    event = random.choice([a > level, a <= level]) if kind == "one arm" else random.choice([b > a, b <= a])
+    if kind != "one arm" and random.random() < 0.3:
+        event, n = random.choice([b > a + 0.1, b < 0.8 * a, abs(b - a) < 0.2]), 2 + n // 5
+    if kind not in ("one arm", "fixed"):
+        options |= {"allocation": kind, "higher_is_better": random.random() < 0.7}
+    if kind == "thompson":
+        options |= random.choice([{}, {"power": 0.5}, {"power": 3, "clip": 0.1}, {"burn_in": n // 2}])
+    if random.random() < 0.5:
+        look = {"A": n // 2, "B": 1} if kind == "fixed" else n // 2
+        options |= {"looks": [look], "futility": 0.1, "efficacy": 0.97}
+        options["monitor"] = random.choice(["posterior", "predictive"])
+    design = Design(event, {"A": n, "B": n // 2 + 1} if kind == "fixed" else n, random.choice([0.6, 0.95]), **options)
+    return design, {arm: Fraction(random.randint(0, 20), 20) for arm in design.protocol.arms}
+
+
+def any_study(random, shape, arms):
+    """What `any_result` leaves out, since it is no single result or is too slow for a property test."""
+
+    def prior(least=0):
+        return Prior(shape(random) + least, shape(random) + least)
+
+    def counts():
+        return {"successes": int(shape(random)) // 4, "failures": int(shape(random)) // 4}
+
+    def mixture(least=0):
+        return Mixture([(random.randint(1, 4), prior(least)) for _ in "ab"])
+
+    def trial(most):
+        given = {f"arm {j}": counts() for j in range(random.randint(2, most))}
+        shared = random.choice(["uniform", "jeffreys", prior()])
+        return Trial.from_counts(given, shared, higher_is_better=random.random() < 0.7, control="arm 0")
+
+    def against_control():
+        arms_ = trial(arms)
+        repr(arms_)
+        found = against(arms_.rates[-1], arms_.rates[0], arms_.higher_is_better)
+        return random.choice(random.choice(list(found.values())))
+
+    def path():
+        start = trial(4)
+        rates, rule = {arm: random.random() for arm in start}, random.choice(["thompson", "thompson", "greedy"])
+        found = start.run(rates, random.randint(1, 8), random.randint(0, 99), rule)
+        repr(found)
+        return random.choice([found.probability, found[-1].allocation, found[-1].predictive])
+
+    def fitted():
+        """Through two quantiles of a known Beta, so that there is a fit."""
+        while True:
+            known, levels = prior(), [Fraction(k, 20) for k in sorted(random.sample(range(1, 20), 2))]
+            points = [known.quantile(p).decimal(15) for p in levels]
+            if 1e-300 < points[0] < points[1] < 1 - 1e-9:
+                return Prior.from_quantiles(dict(zip(levels, points)), random.choice([4, 12]))
+
+    def of_design():
+        design, rates = any_design(random, shape)
+        asks = [design.type_one_error, lambda: design.at(rates), lambda: design.at(rates)]
+        if not design.protocol.plan.rule:
+            asks.append(lambda: design.chance_of_success(dict.fromkeys(rates, "1 of 2")))
+        return random.choice(asks + [design.boundaries] * (len(rates) == 1))()
+
+    point, n = Fraction(random.randint(1, 19), 20), round(10 ** random.uniform(0, 5))
+    return random.choice(
+        [
+            of_design,
+            of_design,
+            against_control,
+            path,
+            fitted,
+            lambda: Prior.from_mean(point, size=20 * shape(random) % 10**10),
+            lambda: Prior.from_mode(point, size=2 + shape(random)),
+            lambda: prior().update(**counts()),
+            lambda: prior().update(**counts()).summary(),
+            lambda: prior().future(n),
+            lambda: trial(arms).bayes_factor(),
+            lambda: bayes_factor(random.choice([point, mixture()]), prior(), **counts()),
+            lambda: mixture().update(**counts()).weights,
+            lambda: mixture(1).mode(),
+            lambda: mixture(1).update(**counts()).interval(point, kind="hdi"),
+            lambda: random.choice([operator.sub, operator.truediv, odds_ratio])(mixture(), prior()).quantile(point),
         ]
     )()
 

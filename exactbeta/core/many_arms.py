@@ -5,22 +5,25 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from flint import arb, fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from exactbeta.core import polynomials
-from exactbeta.core.numbers import SPARE_BITS, Number, Shapes, whole
+from exactbeta.core.numbers import SPARE_BITS, Number, Shapes, precision, whole, within
 from exactbeta.core.one_arm import mean
 from exactbeta.core.panels import integrate as panels
 from exactbeta.core.panels.curve import Curve
-from exactbeta.core.real import Cached, ExactForm, Integral, Real, Rule, total
+from exactbeta.core.real import Cached, ExactForm, Integral, Real, Routed, Rule, total
 from exactbeta.core.trapezoid import field as trapezoid
+from exactbeta.core.trapezoid.bounds import nats_behind
 from exactbeta.core.two_arms import greater
 
+_FEW = 5  # targets that cost hardly more on panels than one does
 _CROWD = 30  # arms past which a second try is likely enough to be worth avoiding
 _SHORTFALL = 8  # bits by which the trapezoid rule may miss its aim, of the ten that rounding has to spare
+_SMALLER = 40  # bits by which a loss may lie below the chance of one: the gap between two arms of 10^10, and 500 arms
 _SHORT_RUN = 24  # terms that a plain loop sums faster than splitting does
 
 
@@ -29,10 +32,10 @@ def best(arms: Sequence[Shapes]) -> list[Real]:
     if len(arms) == 2:
         first = greater(*arms[0], *arms[1])
         return [first, 1 - first]
-    field = Field(tuple(sorted(arms, key=lambda arm: (_mean_logit(*arm), arm))))
+    together = Field(tuple(sorted(arms, key=lambda arm: (_mean_logit(*arm), arm))))
     copies = Counter(arms)
-    leader = field.arms[-1]
-    values = {arm: Real.of(Highest(field, field.arms.index(arm))) for arm in copies if arm != leader}
+    leader = together.arms[-1]
+    values = {arm: Real.of(Highest(together, together.arms.index(arm))) for arm in copies if arm != leader}
     values[leader] = (1 - total(value * copies[arm] for arm, value in values.items())) / copies[leader]
     return [values[arm] for arm in arms]
 
@@ -43,23 +46,64 @@ def _mean_logit(a: Number, b: Number) -> float:
 
 
 def expected_losses(arms: Sequence[Shapes]) -> list[Real]:
-    """E[max θ - θ_j] for every j.
-
-    They differ by differences of means, so one is computed: that of the arm with the largest mean, as
-    Σ_{i≠j} E[θ_i; i is highest] - E[θ_j; i is highest], whose terms are all as small as the loss is.
-    A factor θ_i is the chance of beating one more arm, a uniform one; a factor θ_j raises a_j by one.
-    """
+    """E[max θ - θ_j] for every j. They differ by differences of means, so only the least is computed."""
     means = [mean(*arm) for arm in arms]
     j = max(range(len(arms)), key=lambda i: (means[i], arms[i]))
-    others = [arm for i, arm in enumerate(arms) if i != j]
-    a, b = arms[j]
-    if len(others) == 1:
-        ((c, d),) = others
+    rivals = tuple(sorted(arm for i, arm in enumerate(arms) if i != j))
+    least = Real.of(Loss(arms[j], rivals)) if len(rivals) > 2 else _loss(arms[j], rivals)
+    return [least + (means[j] - m) for m in means]
+
+
+def _loss(arm: Shapes, rivals: Sequence[Shapes]) -> Real:
+    """Σ E[θ_i; i is highest] - E[θ; i is highest] over the rivals, whose terms are all as small as the loss is.
+
+    A factor θ_i is the chance of beating one more arm, a uniform one; a factor θ raises the arm's own a by one.
+    """
+    a, b = arm
+    if len(rivals) == 1:
+        ((c, d),) = rivals
         gains = [greater(c + 1, d, a, b) * mean(c, d)]
     else:
-        gains = best([*others, (a, b), (1, 1)])[:-2]
-    least = total(gains) - total(best([*others, (a + 1, b)])[:-1]) * means[j]
-    return [least + (means[j] - m) for m in means]
+        gains = best([*rivals, arm, (1, 1)])[:-2]
+    return total(gains) - total(best([*rivals, (a + 1, b)])[:-1]) * mean(a, b)
+
+
+@dataclass(frozen=True)
+class Loss(Routed):
+    """A rival adds at most its chance of beating the arm, so those far behind are bounded and not integrated."""
+
+    arm: Shapes
+    rivals: tuple[Shapes, ...] = field(hash=False)
+
+    @cached_property
+    def _whole(self) -> Real:
+        return _loss(self.arm, self.rivals)
+
+    def integrate(self, bits: int) -> tuple[Rule, arb]:
+        ranked = sorted((nats_behind(*map(float, self.arm + rival)), rival) for rival in self.rivals)
+        reach = max(ranked[0][0] + (bits + _SMALLER) * math.log(2), ranked[1][0])
+        if far := [rival for behind, rival in ranked if behind > reach]:
+            rule, found = _enclosed(_loss(self.arm, [rival for behind, rival in ranked if behind <= reach]), bits)
+            rest = total(greater(*rival, *self.arm) for rival in far).ball(SPARE_BITS)
+            with precision(bits + SPARE_BITS):
+                if rest * arb(2) ** bits < found.abs_upper():
+                    return rule, found + within(rest)
+        return _enclosed(self._whole, bits)
+
+    def exact_form(self) -> ExactForm | None:
+        return self._form
+
+    @cached_property
+    def _form(self) -> ExactForm | None:
+        return self._whole.exact_form()
+
+    def solve(self) -> Real:
+        return self._whole.solve()
+
+
+def _enclosed(value: Real, bits: int) -> tuple[Rule, arb]:
+    found = value.ball(bits)
+    return "panels" if any(atom.rule(bits) == "panels" for atom in value.terms) else "trapezoid", found
 
 
 @dataclass(frozen=True)
@@ -79,18 +123,18 @@ class Field(Cached):
     def _targets(self) -> list[int]:
         return sorted({self.arms.index(arm) for arm in self.arms if arm != self.arms[-1]})
 
-    def enclosures(self, bits: int) -> tuple[Rule, dict[int, arb]]:
-        """The way taken, and each target's ball."""
+    def enclosure(self, j: int, bits: int, or_more: bool = False) -> tuple[Rule, arb]:
+        """The way taken, and the target's ball."""
         known: dict[int, tuple[Rule, dict[int, arb]]] = vars(self).setdefault("_enclosures", {})
-        if bits not in known:
-            known[bits] = self._integrate(bits)
-        return known[bits]
+        if or_more:
+            bits = max([bits, *(each for each, (_, balls) in known.copy().items() if j in balls)])
+        if (found := known.get(bits)) is None or j not in found[1]:
+            # On panels each target has its own, so the first to be asked for goes alone; a second suggests the rest.
+            alone = vars(self).setdefault("_first", j) == j and len(self._targets) > _FEW
+            found = known[bits] = self._integrate(bits, [j] if alone else self._targets)
+        return found[0], found[1][j]
 
-    def balls(self, bits: int) -> dict[int, arb]:
-        enough = [each for each in vars(self).get("_enclosures", {}).copy() if each >= bits]
-        return self.enclosures(max(enough, default=bits))[1]
-
-    def _integrate(self, bits: int) -> tuple[Rule, dict[int, arb]]:
+    def _integrate(self, bits: int, needed: Sequence[int]) -> tuple[Rule, dict[int, arb]]:
         # If any one of many arms is in doubt they are all done again, and on panels the worst loses about 17 bits.
         spare = SPARE_BITS if len(self._targets) > _CROWD else 0
         panels.check_size(len(self.arms), bits + spare)
@@ -98,7 +142,7 @@ class Field(Cached):
             found = rule.integrate(self._targets)
             if all(each.rel_accuracy_bits() > bits - _SHORTFALL for each in found.values()):
                 return "trapezoid", found
-        return "panels", panels.integrate([Curve(*arm) for arm in self.arms], self._targets, bits + spare)
+        return "panels", panels.integrate([Curve(*arm) for arm in self.arms], needed, bits + spare)
 
     @cached_property
     def _fractional(self) -> list[int]:
@@ -132,10 +176,10 @@ class Highest(Integral):
     arm: int
 
     def enclose(self, bits: int) -> arb:
-        return self.field.balls(bits)[self.arm]
+        return self.field.enclosure(self.arm, bits, or_more=True)[1]
 
     def rule(self, bits: int) -> Rule:
-        return self.field.enclosures(bits)[0]
+        return self.field.enclosure(self.arm, bits)[0]
 
     def exact_form(self) -> ExactForm | None:
         return self.field.exact_form()

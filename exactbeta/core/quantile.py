@@ -12,7 +12,7 @@ from typing import TypeAlias
 from flint import arb
 
 from exactbeta import limits
-from exactbeta.core import newton, one_arm, rounding
+from exactbeta.core import newton, one_arm, rounding, steering
 from exactbeta.core.gamma import gammas
 from exactbeta.core.numbers import HALF, SPARE_BITS, Number, decimal_bits, plain, precision, sigmoid, whole
 from exactbeta.core.panels import tail
@@ -105,7 +105,9 @@ class Quantile(Root):
         equation = _LowerTail(parts, p)
         _, a, b = max(parts, key=lambda part: float(part[0].ball(ROUGH)))
         try:
-            u = newton.solve(equation, arb(math.log(a / b)), bits, work)
+            u = newton.solve(
+                equation, arb(steering.logit_quantile(float(a), float(b), float(p.ball(ROUGH)))), bits, work
+            )
         except newton.OutOfRangeError:
             raise LimitError("this quantile is too close to 0 or 1 to write; ask for a less extreme one") from None
         with precision(work + equation.guard):

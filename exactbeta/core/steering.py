@@ -52,3 +52,12 @@ def digamma(x: float) -> float:
 def trigamma(x: float) -> float:
     """To about two digits."""
     return 1 / (x + 0.5) + 1 / x**2
+
+
+def logit_quantile(a: float, b: float, p: float) -> float:
+    """By the Cornish-Fisher expansion, where its terms are small; otherwise the mode."""
+    z = NormalDist().inv_cdf(p) if p else -math.inf
+    if z * z + 1 > 4 * min(a, b):
+        return math.log(a / b)
+    variance = trigamma(a) + trigamma(b)
+    return digamma(a) - digamma(b) + z * math.sqrt(variance) + (z * z - 1) * (1 / b**2 - 1 / a**2) / (6 * variance)

@@ -13,15 +13,17 @@ from exactbeta.core.real import Real
 from exactbeta.model import questions as q
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.result import Result
-from exactbeta.verification.integrals import Integrals, opposites
+from exactbeta.verification.integrals import Integrals, mass_at_end, opposites
 from exactbeta.verification.outcome import Outcome, as_mpf, digits, near
-from exactbeta.verification.quadrature import Mpf, TooHard, mp, real
+from exactbeta.verification.quadrature import LongMesh, Mpf, TooHard, mp, real
 
 Job: TypeAlias = tuple[Callable[[Integrals], Mpf], Real]
 """An integral, and what it should equal."""
 
 _LONGEST = 3000  # zeros in a limit of integration, which is written out as a fraction
-_DEEPEST = 400  # a value below exp(-400) needs too long a mesh to share with others
+_TINY = 1e-40  # a distance from 0 or 1 within which a tail needs no mesh
+_SHARED, _ALONE = 400, 100  # nats below 1 down to which a value is taken on a mesh: with others, or by itself
+_PEAKS = 12  # arms in all the integrals that are taken round their own peaks, past the first: about a second
 
 
 def _as_fraction(answer: Result) -> Fraction:
@@ -53,6 +55,11 @@ def _tail(question: q.Quantile, x: Fraction, lower: bool, strict: bool) -> q.Any
 
 def _tail_beyond(answer: Result, question: q.Quantile) -> Job:
     """The tail beyond a quantile has the probability that was asked for; at a jump, that lies within the jump."""
+    if question.of == q.RATE and not answer.value.is_rational:
+        at_zero = float(answer) < 0.5
+        if (distance := answer.value if at_zero else 1 - answer.value).ball(60) < _TINY:
+            found = mass_at_end(question.rate, as_mpf(distance), at_zero)
+            return lambda _: found, Real.of(question.p if at_zero else 1 - question.p)
     x, lower = _as_fraction(answer), question.p <= HALF
     wanted = question.p if lower else 1 - question.p
     if not wanted:
@@ -101,23 +108,42 @@ def _size(answer: Result, expected: Mpf) -> float:
     return max(float(-mp.log(abs(x))) if x else 0.0 for x in needed)
 
 
+def _compared(jobs: Sequence[tuple[Callable[[Integrals], Mpf], Mpf]], depth: float | None) -> str | None:
+    """A disagreement that a finer mesh confirms, if there is one."""
+    earlier: list[Mpf] = []
+    for fineness in (1, 2):
+        integrals = Integrals(depth, fineness)
+        found = [run(integrals) for run, _ in jobs]
+        wrong = [(x, expected) for x, (_, expected) in zip(found, jobs) if not near(x, expected)]
+        if not wrong:
+            return None
+        if earlier and all(map(near, found, earlier)):
+            return f"an integral is {digits(wrong[0][0])} where it should be {digits(wrong[0][1])}"
+        earlier = found
+    raise LongMesh
+
+
 def quadrature(results: Sequence[Result]) -> Outcome:
+    """On one mesh, for the values that it can reach; then a few of the rest, each round its own peak."""
     try:
         jobs = [(run, as_mpf(value)) for run, value in map(_job, results)]
         sizes = [_size(answer, expected) for answer, (_, expected) in zip(results, jobs)]
-        reachable = [job for job, size in zip(jobs, sizes) if size < _DEEPEST or len(jobs) == 1]
-        depth = 30 + max([size for size in sizes if size < _DEEPEST or len(jobs) == 1] + [0])
-        earlier: list[Mpf] = []
-        for fineness in (1, 2) if reachable else ():
-            integrals = Integrals(depth, fineness)
-            found = [run(integrals) for run, _ in reachable]
-            wrong = [(x, expected) for x, (_, expected) in zip(found, reachable) if not near(x, expected)]
-            if not wrong:
-                skipped = f" ({len(jobs) - len(found)} too far in the tail to check)" * (len(found) < len(jobs))
-                return True, f"the defining integral, in mpmath, agrees to 9 digits{skipped}"
-            if earlier and all(map(near, found, earlier)):
-                return False, f"an integral is {digits(wrong[0][0])} where it should be {digits(wrong[0][1])}"
-            earlier = found
+        reach = _SHARED if len(jobs) > 1 else _ALONE
+        meshed = [job for job, size in zip(jobs, sizes) if size < reach]
+        rest = [job for job, size in zip(jobs, sizes) if size >= reach]
+        try:
+            fault = _compared(meshed, 30 + max([0, *(size for size in sizes if size < reach)]))
+        except LongMesh:
+            fault, meshed, rest = None, [], jobs
+        rest = rest[: max(not meshed, _PEAKS // len(results[0].asked.rates))]
+        try:
+            fault = fault or _compared(rest, None)
+        except LongMesh:
+            if not meshed:
+                raise
+            rest = []
     except TooHard as reason:
-        return None, str(reason) or "the value is too far in the tail for a mesh of reasonable size"
-    return None, "the quadrature did not settle" if reachable else "the values are too far in the tail"
+        return None, str(reason)
+    left = len(jobs) - len(meshed) - len(rest)
+    skipped = f" ({left} not checked, for the time that it would take)" * bool(left)
+    return not fault, fault or f"the defining integral, in mpmath, agrees to 9 digits{skipped}"

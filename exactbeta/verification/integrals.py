@@ -14,6 +14,7 @@ from exactbeta.model.marginals import Marginal
 from exactbeta.model.parts import Part, Point, Variable
 from exactbeta.verification.integrator import NO_INTEGRAL, Integrator, density
 from exactbeta.verification.outcome import as_mpf
+from exactbeta.verification.peaks import log_cdf
 from exactbeta.verification.quadrature import Mpf, TooHard, mp, real
 
 _BINOMIAL_TERMS = 2000  # that are added one by one for a point mass
@@ -47,6 +48,12 @@ def _pair(parts: Sequence[Part]) -> tuple[Shapes, Shapes]:
 
 def density_of(rate: Marginal, x: Mpf) -> Mpf:
     return _averaged([rate], lambda parts: density(*_shapes(parts[0]), x))
+
+
+def mass_at_end(rate: Marginal, distance: Mpf, at_zero: bool) -> Mpf:
+    """The mass within a distance of 0, or of 1, that is too small to write out."""
+    order = 1 if at_zero else -1
+    return _averaged([rate], lambda parts: mp.exp(log_cdf(*_shapes(parts[0])[::order])(mp.log(distance), -distance)))
 
 
 class Integrals(Integrator):
@@ -113,8 +120,8 @@ class Integrals(Integrator):
             return mp.zero if gap else real(tie_share(question, parts, question.arm))
         distinct = list(dict.fromkeys(parts))
         arms = tuple((a, b) if question.highest else (b, a) for a, b in map(_shapes, distinct))
-        values = self.of_arms(arms, isinstance(question, q.Loss))
-        return values[distinct.index(parts[question.arm])] * real(tie_share(question, parts, question.arm))
+        value = self.of_arm(arms, distinct.index(parts[question.arm]), isinstance(question, q.Loss))
+        return value * real(tie_share(question, parts, question.arm))
 
     def _event(self, event: q.Compare | q.Within | q.Band | q.Successes, parts: Sequence[Part]) -> Mpf:
         match event:

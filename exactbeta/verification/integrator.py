@@ -2,47 +2,75 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from exactbeta.core.contrasts import Scale
 from exactbeta.core.numbers import Number, Shapes
 from exactbeta.model.parts import Part, Point
 from exactbeta.progress import Progress
-from exactbeta.verification.quadrature import Arm, Grid, Mpf, TooHard, log_beta, mp, real
+from exactbeta.verification import peaks
+from exactbeta.verification.quadrature import Arm, Grid, LongMesh, Mpf, TooHard, log_beta, mp, real, sigmoid_logs
 
 NO_INTEGRAL = "this value involves no integral"
 
+_SHALLOW = 35  # nats below its own peak to which an integrand is followed
+
 
 class Integrator:
-    """Values whose error is about exp(-depth) plus a part in 10^11."""
+    """Values whose error is about exp(-depth) plus a part in 10^11. With no depth, each is taken round its peak."""
 
-    def __init__(self, depth: float, fineness: float) -> None:
-        self._settings = depth, fineness
+    def __init__(self, depth: float | None, fineness: float) -> None:
+        self._depth, self._fineness = depth, fineness
         self._known: dict[tuple[tuple[Shapes, ...], bool], list[Mpf]] = {}
 
     def _grid(self, *arms: Arm) -> Grid:
-        return Grid(arms, *self._settings)
+        if self._depth is None:
+            raise LongMesh
+        return Grid(arms, self._depth, self._fineness)
+
+    def _product(self, densities: Sequence[Arm], cdfs: Sequence[Arm] = (), p: int = 0, r: int = 0) -> Mpf:
+        """The integral over z of these densities and CDFs, times σ(z)^p σ(-z)^r."""
+        if self._depth is None:
+            return _round_peak(densities, cdfs, p, r)
+        grid = self._grid(*densities, *cdfs)
+        factors = grid.densities[: len(densities)]
+        for j, arm in enumerate(cdfs, len(densities)):
+            below = self.mass((arm.a, arm.b), 0, arm.low)
+            factors.append([below + mass for mass in grid.running(j)])
+        if p or r:
+            factors.append([mp.exp(p * up + r * down) for up, down in grid.logs])
+        return grid.integral(*factors)
 
     def power(self, part: Part, p: int, r: int = 0, centre: Mpf = None) -> Mpf:
         """E[θ^p (1 - θ)^r]; or with a `centre`, the mean square distance of that product from it."""
-        k, middle = (1, 0) if centre is None else (2, centre)
         if isinstance(part, Point):
-            return (real(part.p) ** p * real(1 - part.p) ** r - middle) ** k
+            value = real(part.p) ** p * real(1 - part.p) ** r
+            return value if centre is None else (value - centre) ** 2
         a, b = part.shapes
-        guides = [Arm(a + 1, b), Arm(a, b + 1), Arm(a + k * p, b + k * r)]
-        grid = Grid([Arm(a, b)], *self._settings, guides=guides)
-        return grid.integral(grid.densities[0], [(mp.exp(p * up + r * down) - middle) ** k for up, down in grid.logs])
+        if centre is None:
+            return self._moment_of(part.shapes, p, r)
+        guides = [Arm(a + 1, b), Arm(a, b + 1), Arm(a + 2 * p, b + 2 * r)]
+        grid = Grid([Arm(a, b)], self._depth or 3 * _SHALLOW, self._fineness, guides)
+        return grid.integral(grid.densities[0], [(mp.exp(p * up + r * down) - centre) ** 2 for up, down in grid.logs])
+
+    def _moment_of(self, shapes: Shapes, p: int, r: int) -> Mpf:
+        """The integrand has a peak of its own, however far that is in the density's tail."""
+        grid = Grid([Arm(shapes[0] + p, shapes[1] + r)], _SHALLOW, self._fineness)
+        log_density = Arm(*shapes).log_density()
+        return grid.integral([mp.exp(log_density(up, down) + p * up + r * down) for up, down in grid.logs])
 
     def mass(self, shapes: Shapes, low: Number, high: Number) -> Mpf:
         low, high = max(low, 0), min(high, 1)
-        if low >= high:
-            return mp.zero
-        grid = self._grid(Arm(*shapes, low, high))
-        return grid.integral(grid.densities[0])
+        return self._product([Arm(*shapes, low, high)]) if low < high else mp.zero
 
-    def of_arms(self, arms: tuple[Shapes, ...], loss: bool) -> list[Mpf]:
-        """∫ f_j Π F_l for each j; or the loss, ∫ F_j (1 - Π F_l) dx."""
+    def of_arm(self, arms: tuple[Shapes, ...], j: int, loss: bool) -> Mpf:
+        """∫ f_j Π F_l; or the loss, ∫ F_j (1 - Π F_l) dx. One mesh serves every j."""
+        if self._depth is None and not loss:
+            return self._product([Arm(*arms[j])], [Arm(*arm) for arm in arms[:j] + arms[j + 1 :]])
+        return self._of_arms(arms, loss)[j]
+
+    def _of_arms(self, arms: tuple[Shapes, ...], loss: bool) -> list[Mpf]:
         if (arms, loss) not in self._known:
             grid = self._grid(*(Arm(*arm) for arm in arms), *[Arm(1, 1)] * loss)
             cdfs = []
@@ -65,19 +93,15 @@ class Integrator:
         if low >= high:
             return mp.mpf(margin < 0)
         start, stop = Fraction(low - margin, ratio), Fraction(high - margin, ratio)
-        grid, below = self._grid(Arm(*x, low, high), Arm(*y, start, stop)), self.mass(y, 0, start)
-        return grid.integral(grid.densities[0], [below + mass for mass in grid.running(1)]) + self.mass(x, high, 1)
+        return self._product([Arm(*x, low, high)], [Arm(*y, start, stop)]) + self.mass(x, high, 1)
 
     def successes(self, shapes: Shapes, n: int, low: int, high: int) -> Mpf:
         """The binomial probability against the density. A tail of it is a running integral."""
         if not low <= high <= n:
             raise TooHard(NO_INTEGRAL)
         if low == high:
-            grid = Grid([Arm(*shapes)], *self._settings, guides=[Arm(shapes[0] + low, shapes[1] + n - low)])
             ways = -log_beta(low + 1, n - low + 1) - mp.log(n + 1)
-            return grid.integral(
-                grid.densities[0], [mp.exp(ways + low * up + (n - low) * down) for up, down in grid.logs]
-            )
+            return mp.exp(ways) * self._moment_of(shapes, low, n - low)
         if low == 0:
             return mp.one if high == n else self.exceeds((high + 1, n - high), shapes, 1, 0)
         at_least = [self.exceeds(shapes, (k, n - k + 1), 1, 0) if k <= n else 0 for k in (low, high + 1)]
@@ -93,8 +117,7 @@ class Integrator:
             return mp.one
         if scale == "ratio":
             return self.exceeds(x, y, t, 0)
-        grid = self._grid(Arm(*x), Arm(*y, odds=t))
-        return grid.integral(grid.densities[0], grid.running(1))
+        return self._product([Arm(*x)], [Arm(*y, odds=t)])
 
     def below(self, scale: Scale, x: Shapes, y: Shapes, t: Number) -> Mpf:
         """The other tail, as an integral of its own."""
@@ -109,16 +132,27 @@ class Integrator:
         if low >= high:
             raise TooHard(NO_INTEGRAL)
         if scale == "odds ratio":
-            grid = self._grid(Arm(*x), Arm(*y, odds=t))
-            return grid.integral(*grid.densities) / real(t)
+            return self._product([Arm(*x), Arm(*y, odds=t)]) / real(t)
         if min(*x, *y) < 1:
             raise TooHard("the integrand is unbounded")
         start, stop = Fraction(low - margin, ratio), Fraction(high - margin, ratio)
-        grid = self._grid(Arm(*x, low, high), Arm(*y, start, stop))
+        both = Arm(*x, low, high), Arm(*y, start, stop)
         # Each density is of z, so one Jacobian, dy/dz, is taken off; a ratio brings the factor dy/dt = y/t in size.
         if scale == "difference":
-            return grid.integral(*grid.densities, [mp.exp(-up - down) for up, down in grid.logs]) / real(stop - start)
-        return grid.integral(*grid.densities, [mp.exp(-down) for _, down in grid.logs]) / real(t)
+            return self._product(both, p=-1, r=-1) / real(stop - start)
+        return self._product(both, r=-1) / real(t)
+
+
+def _round_peak(densities: Sequence[Arm], cdfs: Sequence[Arm], p: int, r: int) -> Mpf:
+    heights = [arm.log_density() for arm in densities]
+    masses = [(peaks.log_cdf(arm.a, arm.b), arm.rate_logs()) for arm in cdfs]
+
+    def log_integrand(z: Mpf) -> Mpf:
+        up, down = sigmoid_logs(z)
+        logs = [height(up, down) for height in heights] + [mass(*rate(up, down)[:2]) for mass, rate in masses]
+        return mp.fsum(logs) + p * up + r * down
+
+    return peaks.integral(log_integrand)
 
 
 def density(a: Number, b: Number, x: Mpf) -> Mpf:

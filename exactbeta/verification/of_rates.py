@@ -21,8 +21,8 @@ _DEPTH = 60  # the mesh leaves out less than exp(-60) of any density
 def _integrated(check: Callable[[Integrator], bool], claim: str) -> Outcome:
     try:
         passed = check(Integrator(_DEPTH, 2))
-    except TooHard:
-        return None, "the shapes are too extreme for a mesh of reasonable size"
+    except TooHard as reason:
+        return None, str(reason)
     return passed, f"by quadrature, {claim}" if passed else f"quadrature does not confirm that {claim}"
 
 

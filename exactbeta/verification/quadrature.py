@@ -27,11 +27,16 @@ Mpf: TypeAlias = Any
 """A number in that context. mpmath has no types."""
 
 _NODES = 12  # on panels a standard deviation wide, these give 11 digits
-PANELS = 600  # about a second of work
+_PANELS = 600  # about a second of work
 
 
 class TooHard(Exception):
-    pass
+    """Its text says why the check is not made."""
+
+
+class LongMesh(TooHard):
+    def __init__(self) -> None:
+        super().__init__("the shapes are too extreme for a mesh of reasonable size")
 
 
 def real(x: Number) -> Mpf:
@@ -67,7 +72,7 @@ def _rule() -> tuple[list[Mpf], list[Mpf], list[list[Mpf]]]:
     return nodes, weights, [list(map(float, row)) for row in partial]
 
 
-_RULE = _rule()  # once, on import: mpmath raises its precision while it works, which threads must not share
+RULE = _rule()  # once, on import: mpmath raises its precision while it works, which threads must not share
 
 
 @dataclass(frozen=True)
@@ -106,31 +111,40 @@ class Arm:
                 free = max(1.15, (abs(u) - math.log(a + b + 1)) / 3)
                 u += side * step * min(free, 3 / (abs(a * rest - b * y) + 1e-300), 1.05 / math.sqrt(bend + 1e-300))
                 points.append(u)
-                if len(points) > 4 * PANELS:
-                    raise TooHard
+                if len(points) > 4 * _PANELS:
+                    raise LongMesh
         if (self.low, self.high) == (0, 1):
             return sorted(u + float(mp.log(real(self.odds))) for u in points)
         gaps = [(_past(u, self.low), _past(-u, 1 - self.high)) for u in sorted(points)]
         return [float(mp.log(left / right)) for left, right in gaps if left > 0 and right > 0]
 
+    def rate_logs(self) -> Callable[[Mpf, Mpf], tuple[Mpf, Mpf, Mpf]]:
+        """The logs of the rate y, of 1 - y and of dy/dz, given log σ(z) and log σ(-z)."""
+        low, rest, width, t = map(real, (self.low, 1 - self.high, self.high - self.low, self.odds))
+        log_width, log_t, whole = mp.log(width), mp.log(t), (self.low, self.high, self.odds) == (0, 1, 1)
+
+        def shifted(up: Mpf, down: Mpf) -> tuple[Mpf, Mpf, Mpf]:
+            total = mp.log(mp.exp(up) + t * mp.exp(down))
+            return up - total, down + log_t - total, up + down + log_t - 2 * total
+
+        def cut(up: Mpf, down: Mpf) -> tuple[Mpf, Mpf, Mpf]:
+            return mp.log(low + width * mp.exp(up)), mp.log(rest + width * mp.exp(down)), up + down + log_width
+
+        return (lambda up, down: (up, down, up + down)) if whole else cut if t == 1 else shifted
+
     def log_density(self) -> Callable[[Mpf, Mpf], Mpf]:
-        """The log density of z, given log σ(z) and log σ(-z)."""
-        a, b, width = real(self.a), real(self.b), real(self.high - self.low)
-        constant = mp.log(width) - log_beta(self.a, self.b)
-        if (t := real(self.odds)) != 1:
-            return lambda up, down: (
-                a * up + b * (down + mp.log(t)) - (a + b) * mp.log(mp.exp(up) + t * mp.exp(down)) + constant
-            )
-        if (self.low, self.high) == (0, 1):
-            return lambda up, down: a * up + b * down + constant
-        low, rest = real(self.low), real(1 - self.high)
-        return lambda up, down: (
-            (a - 1) * mp.log(low + width * mp.exp(up))
-            + (b - 1) * mp.log(rest + width * mp.exp(down))
-            + up
-            + down
-            + constant
-        )
+        """The log density of z, given the same."""
+        a, b, constant, logs = real(self.a), real(self.b), log_beta(self.a, self.b), self.rate_logs()
+        if (self.low, self.high, self.odds) == (0, 1, 1):
+            return lambda up, down: a * up + b * down - constant
+        powers = a - 1, b - 1, 1
+        return lambda up, down: mp.fdot(powers, logs(up, down)) - constant
+
+
+def sigmoid_logs(z: Mpf) -> tuple[Mpf, Mpf]:
+    """log σ(z) and log σ(-z)."""
+    near = -mp.log(1 + mp.exp(-abs(z))) if abs(z) < 60 else -mp.exp(-abs(z))
+    return (near, near - z) if z > 0 else (near + z, near)
 
 
 class Grid:
@@ -138,20 +152,19 @@ class Grid:
 
     def __init__(self, arms: Sequence[Arm], depth: float, fineness: float, guides: Sequence[Arm] = ()) -> None:
         """`guides` only add to the mesh, where the integrand has a peak of its own."""
-        nodes, self._unit_weights, self._partial = _RULE
+        nodes, self._unit_weights, self._partial = RULE
         step = 1 / (fineness * max(len(arms) - 1, 1) ** 0.25)
         meshes = [arm.mesh(depth, step) for arm in (*arms, *guides)]
         meshes += [Arm(1, 1, odds=odds).mesh(min(depth, 45) + 25, step) for arm in arms for odds in arm.bends()]
         edges = [min(mesh[0] for mesh in meshes if mesh)]
         while ahead := [m[min(i + (i > 0), len(m) - 1)] for m in meshes if (i := bisect.bisect(m, edges[-1])) < len(m)]:
             edges.append(min(ahead))
-            if len(edges) > PANELS * fineness:
-                raise TooHard
+            if len(edges) > _PANELS * fineness:
+                raise LongMesh
         self._halves = [(mp.mpf(right) - left) / 2 for left, right in pairwise(edges)]
         points = [left + half * (1 + x) for left, half in zip(edges, self._halves) for x in nodes]
         self.weights = [half * w for half in self._halves for w in self._unit_weights]
-        nears = [-mp.log(1 + mp.exp(-abs(z))) if abs(z) < 60 else -mp.exp(-abs(z)) for z in points]
-        self.logs = [(near, near - z) if z > 0 else (near + z, near) for z, near in zip(points, nears)]
+        self.logs = list(map(sigmoid_logs, points))
         self.densities = []
         with Progress("quadrature", len(arms)) as progress:
             for arm, mesh in zip(arms, meshes):

@@ -1,6 +1,6 @@
 """Random cases over every quantity, with shapes log-uniform across the stated range, against independent routes.
 
-python -m tests.benchmarks.campaign [cases] [first seed]
+python -m tests.benchmarks.campaign [cases] [first seed] [processes]
 """
 
 import multiprocessing
@@ -11,14 +11,30 @@ import time
 from collections import Counter
 from decimal import Context
 from fractions import Fraction
+from typing import NamedTuple
 
 from exactbeta import ExactBetaError, explain, verify
+from exactbeta.core.numbers import precision
+from exactbeta.core.paths.arithmetic import BITS
+from exactbeta.core.paths.totals import Totals
+from exactbeta.designs.operating import Operating
+from exactbeta.errors import LimitError, UndecidedError
 from exactbeta.model import instances
+from exactbeta.model.results.groups import Answer
 from exactbeta.model.results.result import result
-from exactbeta.verification import quadrature
-from tests.random_problems import any_result, singly
+from tests.random_problems import any_result, any_study
 
-HANG = 30  # seconds of processor time, so that a busy machine does not count
+HANG = 60  # seconds of processor time, so that a busy machine does not count
+FAULTS = "wrong", "hang", "foreign exception"
+
+
+class Case(NamedTuple):
+    seed: int
+    outcome: str
+    """A fault; or right, unchecked (only its bounds were), undefined (as the mode of a U shape is) or refused."""
+    details: list[str]
+    checks: list[str]
+    seconds: float
 
 
 def wide_shape(draw):
@@ -43,75 +59,79 @@ def family(seed):
     return families.get(seed % 10, (wide_shape, 4))
 
 
+def subject_of(seed):
+    return (any_study if seed % 11 in (0, 5) else any_result)(random.Random(seed), *family(seed))
+
+
 def wrong_digits(answer):
     """Fifteen digits must be thirty rounded, and must agree with an exact form and with the numerical route."""
     wide = Context(prec=15, Emin=-(10**17), Emax=10**17)
     short, long = answer.decimal(15), answer.decimal(30)
     tie = "".join(map(str, long.as_tuple().digits[15:])).rstrip("0") == "5"
     if short != wide.plus(long) and not tie:
-        return f"{short} is not {long} rounded"
+        yield f"{short} is not {long} rounded"
     if (solved := answer.value.closed(0.05)) and solved.is_rational and result(solved).decimal(30) != long:
-        return f"{long} is not the exact value rounded"
-    return None
+        yield f"{long} is not the exact value rounded"
+
+
+def wrong_floats(table):
+    """A design's floats have no more digits to compare with, so the same sum is made in ball arithmetic."""
+    with precision(BITS):
+        endings = table.sums.balls
+        balls = Totals(endings, (*table.truth, 0)[:2]).expected([int(one.end.succeeds) for one in endings.items])
+    if not (balls - Operating(table.sums, table.truth, False).success.value).ball(2 * BITS).contains(0):
+        yield "the floats and the balls disagree"
+
+
+def judged(seed):
+    subject, faults = subject_of(seed), []
+    repr(subject)
+    if isinstance(subject, Operating):
+        faults += wrong_floats(subject)
+    elif isinstance(subject, Answer):
+        for answer in (instances.of(each)[0][0] for each in subject.results):
+            faults += () if answer.value.is_limited() else wrong_digits(answer)
+        if seed % 4 == 0:
+            explain(subject).render()
+    checks = verify(subject).checks
+    faults += [f"{check.name}: {check.detail}" for check in checks if check.passed is False]
+    passed = sorted({check.name.rpartition(": ")[2] for check in checks if check.passed} - {"bounds"})
+    if faults or passed:
+        return "wrong" if faults else "right", faults, passed
+    return "unchecked", [f"{check.name}: {check.detail}" for check in checks if check.passed is None], []
 
 
 def run(seed):
-    """What went wrong, if anything, and which checks were made."""
-
     def timeout(*_):
         raise TimeoutError
 
     signal.signal(signal.SIGPROF, timeout)
     signal.setitimer(signal.ITIMER_PROF, HANG)
-    draw, start = random.Random(seed), time.process_time()
+    start = time.process_time()
     try:
-        subject = any_result(draw, *family(seed))
-        answers = [instances.of(answer)[0][0] for answer in singly(subject)]
-        repr(subject)
-        took = time.process_time() - start
-        faults = [fault for answer in answers if (fault := wrong_digits(answer))]
-        if seed % 4 == 0:
-            explain(subject).render()
-        checks = verify(subject).checks
-        faults += [f"{check.name}: {check.detail}" for check in checks if check.passed is False]
-        return (
-            seed,
-            "wrong" if faults else "right",
-            faults,
-            [check.name for check in checks if check.passed],
-            took,
-        )
+        found = judged(seed)
     except TimeoutError:
-        return seed, "hang", [], [], HANG
+        found = "hang", [], []
     except ExactBetaError as error:
-        return seed, "refused", [str(error)], [], 0
+        found = "refused" if isinstance(error, LimitError | UndecidedError) else "undefined", [str(error)], []
     except Exception as error:
-        return seed, "foreign exception", [repr(error)], [], 0
+        found = "foreign exception", [repr(error)], []
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
+    return Case(seed, *found, time.process_time() - start)
 
 
-def shorter_meshes():
-    """Quadrature of the farthest tails would take most of the time; the other checks still reach them."""
-    quadrature.PANELS = 250
-
-
-def main(count=20_000, first=0):
-    outcomes, checks, times = Counter(), Counter(), []
-    with multiprocessing.Pool(initializer=shorter_meshes) as pool:
-        for seed, outcome, faults, made, took in pool.imap_unordered(run, range(first, first + count), 20):
-            outcomes[outcome] += 1
-            checks.update(made)
-            times.append((took, seed))
-            if outcome != "right":
-                print(f"seed {seed}: {outcome}", *faults, flush=True)
-    times.sort()
-    print(dict(outcomes), "\nchecks passed:", dict(checks))
-    print(
-        f"time to display: median {times[len(times) // 2][0]:.4f} s; slowest",
-        [(f"{t:.1f} s", s) for t, s in times[-5:]],
-    )
-    return int(any(outcomes[fault] for fault in ("wrong", "hang", "foreign exception")))
+def main(count=20_000, first=0, processes=None):
+    cases = []
+    with multiprocessing.Pool(processes) as pool:
+        for case in pool.imap_unordered(run, range(first, first + count), 20):
+            cases.append(case)
+            if case.outcome != "right":
+                print(f"seed {case.seed}: {case.outcome}", *case.details, flush=True)
+    outcomes = Counter(case.outcome for case in cases)
+    print(dict(outcomes), "\nchecks passed:", dict(Counter(name for case in cases for name in case.checks)))
+    print("slowest:", *(f"{case.seed} ({case.seconds:.1f} s)" for case in sorted(cases, key=lambda x: -x.seconds)[:5]))
+    return int(any(outcomes[fault] for fault in FAULTS))
 
 
 if __name__ == "__main__":

@@ -6,16 +6,18 @@ import random
 from fractions import Fraction as F
 
 import pytest
+from flint import arb, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactbeta import Beta, P, Trial, explain, odds_ratio
-from exactbeta.core import contrasts, many_arms, rounding, series
+from exactbeta.core import contrasts, many_arms, polynomials, rounding, series
+from exactbeta.core.numbers import precision
 from exactbeta.core.panels.curve import Curve
 from exactbeta.core.panels.integrate import integrate
 from exactbeta.core.real import Real
 from exactbeta.core.scales import routes
-from exactbeta.core.trapezoid import field, pair
+from exactbeta.core.trapezoid import field, pair, sinc
 from exactbeta.core.trapezoid.grids import Even
 from exactbeta.core.trapezoid.stretched import Stretched
 from tests import oracles
@@ -147,3 +149,33 @@ def test_floats_leave_the_panels_only_the_last_steps_of_a_search(p, monkeypatch)
     monkeypatch.setattr(routes, "by_panels", lambda *given: calls.append(given) or by_panels(*given))
     rounding.significant(contrasts.quantile("difference", ((Real.of(1), (1, 50), (3000, 7000)),), p), 15)
     assert 0 < len(calls) <= 3
+
+
+def test_arms_in_batches_and_products_in_tiles(monkeypatch):
+    arms = [(1 + j % 3, 1 + j % 4) for j in range(9)]
+    monkeypatch.setattr(field, "_MOST_BYTES", 1e5)
+    monkeypatch.setattr(sinc, "_TILE", 5000)
+    rule = field.Rule(arms, Stretched.fitted(arms, 40, 40), 40)
+    assert rule._batches > 2
+    for j, value in rule.integrate(range(9)).items():
+        assert holds(value, oracles.best(arms, j)) and value.rad() < 1e-15
+
+
+@pytest.mark.parametrize("bits", [1, 60, 400])
+def test_a_loss_with_rivals_that_are_too_far_behind_to_integrate(bits):
+    arms = [(90, 10), (88, 13), (80, 20), (30, 70), (2, 95), (45, 60)]
+    least = many_arms.expected_losses(arms)[0]
+    exact = least.solve().constant
+    with precision(1000):
+        assert least.ball(bits).contains(arb(exact)) and least.ball(bits).rel_accuracy_bits() > bits - 15
+    # E[max] is the integral of 1 - Π F, which is a polynomial.
+    area = (1 - math.prod(polynomials.cdf(*arm) for arm in arms)).integral()
+    assert exact == area(1) - fmpq(9, 10)
+
+
+def test_one_arm_of_many_on_panels_and_then_the_rest():
+    arms = [(3000 + 400 * j, 9000 - 400 * j) for j in range(0, 21, 3)] + [(1, 900)]
+    expected = integrate([Curve(*arm) for arm in arms], range(8), 70)
+    values = many_arms.best(arms)
+    assert all(values[j].ball(bits).overlaps(expected[j]) for j, bits in ((2, 60), (2, 90), (7, 60), (0, 90), (2, 30)))
+    assert rules(values) == {"panels"}

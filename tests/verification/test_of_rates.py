@@ -39,7 +39,7 @@ def test_tables_are_checked_entry_by_entry():
 def test_a_modest_factor_between_extreme_odds(size):
     X, Y = Prior(size, 2).update(successes=1, trials=2), Prior(2, size).update(successes=1, trials=2)
     for event in X > Y, X < Y:
-        assert verify(bayes_factor(event))["quadrature"].passed is (True if size == 100 else None)
+        assert verify(bayes_factor(event))["quadrature"].passed is True
         assert verify(bayes_factor(event)).passed
 
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from exactbeta import Beta, ExactBetaError, P, SameAs, Trial, odds_ratio, simulate, verify
+from exactbeta import Beta, ExactBetaError, P, Prior, SameAs, Trial, bayes_factor, odds_ratio, simulate, verify
 from exactbeta.core.real import Real
 from exactbeta.model.results.result import result
 from tests.benchmarks import campaign
@@ -56,8 +56,8 @@ def test_every_quantity_passes_its_quadrature(seed):
 @pytest.mark.skipif(not hasattr(campaign.signal, "SIGPROF"), reason="the campaign times its cases with SIGPROF")
 @pytest.mark.parametrize("seed", range(30))
 def test_the_start_of_the_campaign(seed):
-    _, outcome, faults, *_ = campaign.run(seed)
-    assert (outcome, faults) == ("right", [])
+    case = campaign.run(seed)
+    assert case.outcome not in (*campaign.FAULTS, "refused"), case
 
 
 def test_simulation_where_draws_round_to_the_ends():
@@ -114,3 +114,24 @@ def test_the_mean_of_a_huge_ratio_is_estimated_or_refused():
     drawn = Trial.from_draws({"A": [0.5, 0.4], "B": [1e-100, 0.5]})
     with pytest.raises(ExactBetaError, match="too large to average"):
         (drawn["A"] / drawn["B"]).mean()
+
+
+FAR_APART = Beta(3e8, 7e8), Beta(4000, 6000)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        P(FAR_APART[0] > Beta(4e7, 6e7)),
+        P(FAR_APART[0] > FAR_APART[1] + 0.1),
+        P(odds_ratio(*FAR_APART) > 5),
+        (FAR_APART[0] / FAR_APART[1]).pdf(2),
+        FAR_APART[0].cdf(0.2),
+        Beta(0.001, 4).quantile(0.025),
+        Trial([*FAR_APART, Beta(5e5, 5e5)]).best()["1"],
+        bayes_factor(0.5, Prior(1, 1), successes=10**6, failures=10**7),
+    ],
+)
+def test_quadrature_reaches_any_depth(answer):
+    assert answer < Fraction(1, 10**300) and verify(answer)["quadrature"].passed is True
+    assert verify(result(answer.value * Fraction(100_001, 100_000), answer.question))["quadrature"].passed is False

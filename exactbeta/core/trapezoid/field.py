@@ -12,8 +12,9 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from functools import cached_property, reduce
+from itertools import accumulate, combinations
 from operator import mul
 
 from flint import arb
@@ -26,7 +27,7 @@ from exactbeta.progress import Progress
 
 _LOG2 = math.log(2)
 _SUSPECTS = 30  # pairs of arms, furthest apart on a normal approximation, that are looked at more closely
-_MOST_BYTES = 3e8  # of the lists of balls, which is less than the panels take at the limits on arms and digits
+_MOST_BYTES = 2e8  # of the balls that are held at once
 
 
 class Rule:
@@ -43,37 +44,56 @@ class Rule:
         size = max(a + b for a, b in self.floats) * (1 + max(-grid.logit(self.first), grid.logit(self.window.stop)))
         self.bits = math.ceil(nats / _LOG2) + guard_bits(size * math.sqrt(self.window.stop - self.first))
 
+    @cached_property
+    def _entries(self) -> tuple[int, int]:
+        """Masses, and values of CDFs. No range is measured by `len`, which a 32-bit machine may refuse."""
+        own = sum(span.stop - span.start for span in self.spans)
+        return own, (self.window.stop - self.window.start) * len(self.arms)
+
+    @cached_property
+    def _batches(self) -> int:
+        """Into which the arms are split, so that memory holds one."""
+        own, shared = self._entries
+        return math.ceil((own + 2 * shared) * (80 + self.bits / 8) / _MOST_BYTES)
+
     @property
     def cost(self) -> float:
-        """Nominal microseconds, fitted to timings. No range is measured by `len`, which a 32-bit machine may refuse."""
-        own = sum(span.stop - span.start for span in self.spans)
-        shared = (self.window.stop - self.window.start) * len(self.arms)
-        if (own + 2 * shared) * (80 + self.bits / 8) > _MOST_BYTES:
+        """Nominal microseconds, fitted to timings."""
+        (own, shared), batches = self._entries, self._batches
+        if batches > 1 and 2 * batches**2 > len(self.arms):  # the batches' own products would not fit
             return math.inf
-        return (own + shared / 4 + (self.window.stop - self.first) / 2) * node_cost(self.bits)
+        return (own + shared / 4 + (self.window.stop - self.first) / 2) * node_cost(self.bits) * min(batches, 2)
 
     def integrate(self, targets: Sequence[int]) -> dict[int, arb]:
-        with precision(self.bits), Progress("integral", 2 * len(self.arms)) as progress:
+        """With several batches, a first pass keeps only the product of each one's CDFs."""
+        count, found = min(self._batches, len(self.arms)), {}
+        batches = [range(k, len(self.arms), count) for k in range(count)]
+        with precision(self.bits), Progress("integral", min(count, 2) * len(self.arms)) as progress:
             nodes = self.grid.nodes(self.first, self.window.stop)
-            arms = []
-            for j in range(len(self.arms)):
-                arms.append(_Arm(self, j, nodes))
-                progress.advance()
-            # Products of the CDFs before and after each arm give every "all but j" product in linear time.
-            after = [arms[-1].cdf]
-            for arm in arms[-2:0:-1]:
-                after.append(list(map(mul, after[-1], arm.cdf)))
-            exactness = 1 + bounds.radius(bounds.log_sum_error(self.grid.whole))
-            before: list[arb] = []
-            found, wanted = {}, set(targets)
-            for j, arm in enumerate(arms):
-                rest = after.pop() if after else []
-                if j in wanted:
-                    found[j] = arm.total(_times(before, rest)) / exactness
-                if j < len(arms) - 1:
-                    before = _times(before, arm.cdf)
-                progress.advance()
+
+            def built(batch: range) -> Iterator[_Arm]:
+                for j in batch:
+                    yield _Arm(self, j, nodes)
+                    progress.advance()
+
+            products = [reduce(_times, (arm.cdf for arm in built(batch))) for batch in batches if count > 1]
+            exactness, wanted = 1 + bounds.radius(bounds.log_sum_error(self.grid.whole)), set(targets)
+            for k, batch in enumerate(batches):
+                outside: list[arb] = reduce(_times, products[:k] + products[k + 1 :], [])
+                for j, total in _totals(dict(zip(batch, built(batch), strict=True)), outside, wanted):
+                    found[j] = total / exactness
         return found
+
+
+def _totals(arms: dict[int, _Arm], before: list[arb], wanted: set[int]) -> Iterator[tuple[int, arb]]:
+    """Products of the CDFs before and after each arm give every "all but j" product in linear time."""
+    after = list(accumulate([arm.cdf for arm in arms.values()][:0:-1], _times))
+    for j, arm in arms.items():
+        rest = after.pop() if after else []
+        if j in wanted:
+            yield j, arm.total(_times(before, rest))
+        if rest:
+            before = _times(before, arm.cdf)
 
 
 def _times(first: list[arb], second: list[arb]) -> list[arb]:

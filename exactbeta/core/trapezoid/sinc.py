@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import lru_cache
 
 from flint import arb, arb_poly
@@ -12,6 +13,7 @@ from exactbeta.progress import Progress
 LARGEST = 1.09
 """No |σ| is above σ(1) = 1.0895."""
 
+_TILE = 2e7  # bits in the masses of one product, which takes some forty times as much memory
 _GRAIN = 64  # precisions are rounded up to whole words, so that nearby ones share a table
 
 
@@ -37,6 +39,19 @@ def weights(first: int, stop: int, bits: int) -> list[arb]:
 
 def running(masses: list[arb], first: int, stop: int, bits: int) -> list[arb]:
     """Σ_k masses[k] σ(n - k) for first ≤ n < stop."""
+    if len(masses) * bits <= _TILE:
+        return _product(masses, first, stop, bits)
+    size = math.ceil(len(masses) / math.ceil(len(masses) * bits / _TILE))
+    masses = [(mass + 1) - 1 for mass in masses]  # the error is absolute, and fixed point halves a product's length
+    sums: list[arb] = []
+    for n in range(first, stop, size):
+        end = min(stop, n + size)
+        parts = [_product(masses[k : k + size], n - k, end - k, bits) for k in range(0, len(masses), size)]
+        sums += [sum(column, arb(0)) for column in zip(*parts)]
+    return sums
+
+
+def _product(masses: list[arb], first: int, stop: int, bits: int) -> list[arb]:
     last = len(masses) - 1
     product = arb_poly(masses) * arb_poly(weights(first - last, stop, bits))
     sums: list[arb] = product.right_shift(last).truncate(stop - first).coeffs()
