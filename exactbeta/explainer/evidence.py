@@ -64,7 +64,9 @@ def _why(names: Names, parts: list[Part], s: int, f: int) -> Block:
     )
     if all(isinstance(part, Point) for part in parts):
         return say("{}", words)
-    return say("{} Averaged over {}, that is {}.", words, call("Beta", a, b), B(a + s, b + f) / B(a, b))
+    return say(
+        "{} Averaged over {}, that is {}.", words, call("Beta", a, b), B(a + s if s else a, b + f if f else b) / B(a, b)
+    )
 
 
 def _data(names: Names, s: int, f: int, of: Phrase = ()) -> list[Piece]:

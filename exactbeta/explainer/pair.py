@@ -66,7 +66,7 @@ class Pair:
         return step(
             "condition",
             "Condition on one rate",
-            once("conditioning", first, again=[say("Condition on {}, as in {}:", self.X, WHERE)]),
+            once("conditioning", first, again=[say("Condition on {}, by the argument of {}:", self.X, WHERE)]),
             show(chain(self.label, integral(x_, self.f * self.F))),
             hint="Fix the value of one rate. What must the other then do, and which function gives that probability?",
         )

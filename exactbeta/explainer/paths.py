@@ -22,7 +22,10 @@ from exactbeta.notation.tree import Sym, integral, mul, product
 
 _BY_HAND = 16  # the total of the shapes, up to which the polynomials fit on a line
 
-_HOW = "That is the integral of its density times {}. Each is written below as a polynomial, the density first."
+_HOW = (
+    "That is the integral of its density at {} times the chance that no other {arm} beats {}. "
+    "Each integrand below is that density, as a polynomial, times {}."
+)
 _RULES = {
     "thompson": "Thompson sampling picks each {arm} with the probability that its rate is the {}, "
     "given the outcomes so far.",
@@ -91,7 +94,9 @@ def steps(path: q.Assignments, names: Names, length: Length) -> Iterator[Step]:
     by_hand = any(_integral(path.allocation(t)) for t in shown)
     tail = "the CDF" if path.highest else "1 minus the CDF"
     rivals = names.phrase("{} of {} other {arm}", tail, "the" if len(names.rates) == 2 else "each")
-    yield step("rule", "The rule", rule, once("thompson integral", say(_HOW, rivals)) if by_hand else None)
+    yield step(
+        "rule", "The rule", rule, once("thompson integral", names.say(_HOW, x_, x_, rivals)) if by_hand else None
+    )
     for t in shown:
         yield _patient(path, t, names, length)
     label, value = path.label(names), path.value()

@@ -120,7 +120,8 @@ def _one(names: Names, j: int, past: History, asked: bool) -> Piece:
     )
     reminder = Quoted(chain(given_data(theta), "~", shapes[1]))
     line = posterior_line(names, j, past)
-    briefly: list[Piece] = [say("The data are {}.", counts) if asked else say("{} {}, {}.", whose, counts, line)]
+    given = say("Here the prior is {}, and the data are {}.", call("Beta", alpha, beta), counts)
+    briefly: list[Piece] = [given if asked else say("{} {}, {}.", whose, counts, line)]
     if len(names.rates) > _IN_A_SENTENCE:
         adding = names.say("Add the {successes} and the {failures} to the shapes of each prior:")
         briefly = [once(Fact(adding), adding), show(line)]

@@ -159,7 +159,12 @@ def _product(factors: tuple[Expr, ...], style: Style) -> Item:
                 parts.append(Token("times", " "))
             elif in_run:
                 parts.append(Token("times", ""))
-            elif isinstance(lead, Num | Mul) or numeric or (isinstance(factor, Frac) and not stacked):
+            elif (
+                isinstance(lead, Num | Mul)
+                or numeric
+                or _same_letter(before, factor)
+                or (isinstance(factor, Frac) and not stacked)
+            ):
                 parts.append(operator("·"))
             elif isinstance(before, Call | Frac) or isinstance(lead, Call | Over) or _needs_gap(before, lead):
                 parts.append(Token("times", " "))
@@ -167,6 +172,11 @@ def _product(factors: tuple[Expr, ...], style: Style) -> Item:
                 parts.append(Token("times", ""))
         parts.append(_wrap(factor, style, enclose))
     return row(*parts)
+
+
+def _same_letter(before: Expr, after: Expr) -> bool:
+    """As in x³ · x², which without its sign looks like a misprint."""
+    return isinstance(letter := _leading(before), Sym) and letter == _leading(after)
 
 
 def _needs_gap(before: Expr, after: Expr) -> bool:

@@ -34,3 +34,7 @@ def test_markdown_keeps_rows_of_fractions_apart_and_brackets_whole():
     assert "vphantom" not in rendered(show(fraction), "markdown")
     assert rendered(say("{}", x * (1 - x)), "markdown") == "${x(1 - x)}$"
     assert r"\\" not in explain(Beta(3, 2) > Beta(2, 3)).render("markdown")
+
+
+def test_two_powers_of_one_letter_have_a_sign_between_them():
+    assert rendered(say("{}", product(4, x**3, x**2)), "text") == "4x³ · x²"
