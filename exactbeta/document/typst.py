@@ -46,6 +46,7 @@ _DENSE = """#set page(margin: (x: 18mm, top: 13mm, bottom: 17mm))
 #show heading.where(level: 2): set block(above: 1.3em, below: 0.7em)
 """
 _FOOTER = '#set page(footer: context text(size: 9pt)[%s #h(1fr) #counter(page).display("1 of 1", both: true)])\n'
+_CONTINUED = 'quad "" '  # the empty operand keeps a leading sign binary
 _UNBROKEN = 5  # rows of a display that move to the next page together
 _KEPT = 36  # lines: a problem to be answered stays on one page, unless it might not fit one
 
@@ -79,7 +80,7 @@ def _phrase(parts: Phrase) -> str:
 
 def _equations(block: Equations, dense: bool, sticky: bool) -> str:
     rows = [
-        " & wide ".join(f"{printers.typst(x.left)} & {'quad ' * x.continued}{printers.typst(x.right)}" for x in row)
+        " & wide ".join(f"{printers.typst(x.left)} & {_CONTINUED * x.continued}{printers.typst(x.right)}" for x in row)
         for row in displayed(block, DENSE_WIDTH if dense else WIDTH, dense)
     ]
     display = "$ " + " \\\n  ".join(rows) + " $"
