@@ -20,7 +20,7 @@ _FUNCTIONS = _table(
         "Γ": "gamma",
         "C": "binom binomial choose comb combin ncr nchoosek kombinationen combinat",
         "!": "fact factorial fakultät",
-        "√": "sqrt",
+        "√": "sqrt raíz raiz racine wurzel radice wortel корень",
         "P": "pr prob probability",
         "E": "mean expectation",
         "Var": "var variance",
@@ -121,11 +121,16 @@ _TOPICS = {
     "supposing": r"if$|unless|would|whether|instead|rather|naive|tempting|must$",
     "bounding": r"not$|.*n't$|never|≠|pas$|nicht$|than$|above|below|under$|least|nearly|almost|vs[.]?$|versus",
     "coefficients": r"(?:binomial)?[ck]o[eé]ff?i?[czs]",
-    "simulation": r"simul|monte|mc$|draws",
+    "simulation": r"simul|sims?$|monte|mc$|draws|normal$|gauss",
     "retraction": r"oops|wait$|scratch|ignore|crossed|correction|whoops|typo|sorry",
     # What follows one of these is only part of a larger formula, the rest of which is in words.
     "governing": r"(?:of|by|from|over|times|twice|half|plus|minus|de|du|par|von|durch|por|di|на|от)$",
 }
+CONTRAST = re.compile(
+    r"no$|not$|.*n't$|none|fail|los[eist]|wors|wrong|other|opposite|complement|remain|rest$|only|while|whereas|against"
+    r"|control|placebo|old|second|fewer|less|lower|below|under|miss|risk|error"
+)
+"""Words by which a sentence turns from an event to its opposite."""
 _TOPIC = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _TOPICS.items()))
 
 

@@ -18,13 +18,15 @@ from exactbeta.checker.meanings import identities
 from exactbeta.checker.meanings.identities import Approximation
 from exactbeta.checker.meanings.landmarks import Landmarks, Outline, landmarks
 from exactbeta.checker.meanings.scope import Meanings
-from exactbeta.notation.tree import Add, Frac, Num, Pow, Sym, call, walk
+from exactbeta.checker.statements.statement import Member
+from exactbeta.notation.parser import Reading
+from exactbeta.notation.tree import Add, Call, Frac, Num, Pow, Sym, call, walk
 
 _FLOAT = 1e-9  # relative; the landmarks of a polynomial lose a few digits to cancellation
 PRECISE = 20  # a value that is known to less than one part in this many would match by chance
 _RECENT = 30  # values that a sentence may be working from
 _TAILS = Fraction(1, 2), Fraction(1, 10), Fraction(1, 20), Fraction(1, 40)  # of the intervals that people quote
-_SIMULATED = 0.01  # how far a simulation by hand may be from a probability
+_SIMULATED = 0.02  # how far a simulation or a normal approximation may be from a probability
 _PRIOR_SIZE = 10  # the largest shape of a prior that is not stated
 
 
@@ -67,6 +69,11 @@ class Accounts:
             return False
         if len(thread.members) == 1 and re.fullmatch(r"[1-9]\d*,\d+", thread.last.text):
             return False  # it may be two whole numbers
+        match thread.members:
+            case [Member(readings=[Reading(Call() | Pow(Num("10")))])] if thread.statement.sentence:
+                return False  # B(5, 3) and 10⁻³ say where they come from
+            case [Member(readings=[Reading(Num(digits))])] if digits.endswith(".000"):
+                return False  # it may be thousands
         if thread.checked:
             return all(is_numeral(member.tree) for member in thread.members)
         return not any(isinstance(part, Sym) for part in walk(thread.last.tree))

@@ -12,6 +12,7 @@ from exactbeta.checker.judgement.threads import Thread
 from exactbeta.checker.meanings import identities, tolerance
 from exactbeta.checker.meanings.scope import VARIABLES, Meanings
 from exactbeta.checker.statements.statement import IS, LEADS, RESTATES, Member, Statement
+from exactbeta.notation.parser import Reading
 from exactbeta.notation.tree import ONE, ZERO, Add, Call, Expr, Frac, Mul, Num, Over, Pow, Sym, add, children, mul, walk
 
 ROUGHLY = 0.03  # how far from a probability "about three quarters" may be
@@ -40,6 +41,16 @@ def is_description(tree: Expr, opens: bool, scope: Meanings) -> bool:
     return wordy and any(len(x.name) > 2 or isinstance(tree, Call) for x in scope.unknowns(tree))
 
 
+def is_within_support(statement: Statement) -> bool:
+    """Whether it is more than the "= 0 otherwise" or "= 1 for x > 1" that completes a density or a CDF."""
+    match statement.members:
+        case [_, Member("=", [Reading(Num("0"))])] if statement.trail[:1] in (("otherwise",), ("elsewhere",)):
+            return False
+        case [Member(sign, [Reading(Num("0" | "1"))])] if sign:
+            return statement.trail[:1] not in (("otherwise",), ("elsewhere",), ("else",), ("for",), ("if",))
+    return True
+
+
 def is_claimed(thread: Thread, member: Member, trail: tuple[str, ...], links: Links) -> bool:
     """Whether a link that fails can only have been meant as an equality of its two sides."""
     left = thread.last.tree
@@ -47,7 +58,8 @@ def is_claimed(thread: Thread, member: Member, trail: tuple[str, ...], links: Li
         return False
     if member.sign == LEADS or _is_to_be_solved(left, member.tree, links.scope):
         return False
-    if is_frequency(member, trail) or (member.sign == RESTATES and _is_remark(left, member.tree, trail, links.scope)):
+    rough = member.sign == RESTATES or (member.sign in "≈~" and is_simple_fraction(member.tree) and is_numeral(left))
+    if is_frequency(member, trail) or (rough and _is_remark(left, member.tree, trail, links.scope)):
         return False
     opening = len(thread.members) == 1 and thread.name is None
     before = word_before(thread.statement) if opening else ""
@@ -104,7 +116,7 @@ def is_suspect(thread: Thread, member: Member, links: Links) -> bool:
         member.sign in ("=", IS)
         and not thread.ends_condition
         and numbers
-        and not is_numeral(left)
+        and not (is_numeral(left) or getattr(left, "name", "") == "Beta")
         and not _completes(left, member, links)
     )
 
@@ -156,6 +168,14 @@ def _is_remark(value: Expr, other: Expr, trail: tuple[str, ...], scope: Meanings
     return ((is_round(v) or isinstance(other, Frac)) and abs(u - v) < ROUGHLY) or (v.is_integer() and v > 1)
 
 
+def is_simple_fraction(node: Expr) -> bool:
+    """Whether it is one that people quote as a rough guide, such as 3/4 or 1/11."""
+    match node:
+        case Frac(Num(top), Num(bottom)) if bottom.isdigit() and len(bottom) < 4:
+            return top == "1" or int(bottom) <= 10
+    return False
+
+
 def is_round(probability: float) -> bool:
     """Whether it is a multiple of 5%."""
     return round(probability * 20, 6).is_integer()
@@ -165,7 +185,12 @@ def _completes(head: Expr, member: Member, links: Links) -> bool:
     """Whether the words before a chain join it to the value before them, as in "3 mal 1/2 = 3/2"."""
     threads = links.record.threads
     linked = vocabulary.LINKS.get(word_before(threads[-1].statement).lower()) == "is"
-    if len(threads) < 2 or linked or links.scope.unknowns(previous := threads[-2].last.tree):
+    if (
+        len(threads) < 2
+        or linked
+        or threads[-1].members[0].sign
+        or links.scope.unknowns(previous := threads[-2].last.tree)
+    ):
         return False
     joined = (previous + head, previous - head, Mul((previous, head)), previous / head, head / previous)
     return any(links.fits(whole, member.sign, member.tree) for whole in joined)

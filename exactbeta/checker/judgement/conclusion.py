@@ -5,25 +5,24 @@ from __future__ import annotations
 from dataclasses import replace
 
 from exactbeta.checker import vocabulary
-from exactbeta.checker.judgement import claims, final_answer, methods, names, tracing
+from exactbeta.checker.judgement import claims, closing_words, final_answer, methods, tracing
 from exactbeta.checker.judgement.accounting import Accounts, is_near
 from exactbeta.checker.judgement.distributions import Doubt
-from exactbeta.checker.judgement.ending import ANSWERING, CARRIED, NEUTRAL, Ending, ending, is_worked_out
+from exactbeta.checker.judgement.ending import CARRIED, Ending, ending, is_worked_out
 from exactbeta.checker.judgement.final_answer import brief, is_numeral
 from exactbeta.checker.judgement.links import QUADRATURE
 from exactbeta.checker.judgement.marking import Marker
 from exactbeta.checker.judgement.threads import Thread
 from exactbeta.checker.meanings import tolerance
-from exactbeta.checker.statements.statement import PRINTS
+from exactbeta.checker.statements.statement import IS, PRINTS, RESTATES
 from exactbeta.checker.verdict import Verdict
 from exactbeta.core.real import Real
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.notation.evaluate import literal
-from exactbeta.notation.tree import Expr, Num, Sym, expr
+from exactbeta.notation.tree import Num, Sym, expr
 
 UNCHECKED = ("Some of the mathematics could not be checked.",)
 _NO_METHOD = ("No method was recognised, so the reasoning has not been checked.",)
-_SENTENCE = 5  # words that show a number to be a remark, and not a step
 _NO_ROOT = ("the answer does not satisfy this equation.",)
 
 
@@ -64,7 +63,8 @@ class Conclusion:
             judged = self._judged(end.thread)
             if judged.correct is False:
                 return self._wrong_answer(end, judged)
-            for thread in filter(self._misquotes, self._closing()):
+            standing = (thread for thread in self._closing() if thread.line not in self.marker.retractions)
+            for thread in (t for t in standing if closing_words.misquotes(t, end.thread.value, self.accounts)):
                 self.final, self.final_line = [thread], thread.line
                 return final_answer.judge(thread.last.tree, self.scope, None)
             return judged
@@ -128,7 +128,10 @@ class Conclusion:
     def _wrong_answer(self, end: Ending, judged: Verdict) -> Verdict | None:
         thread, record = end.thread, self.record
         unread = not thread.answers and any(line >= thread.line for line in record.lines("unread"))
-        cut = thread.last.exposed and self._has_right_value()
+        worded = thread.last.sign in (IS, RESTATES) and claims.are_far_apart(
+            thread.value, self.accounts.marks.headlines[0], 3
+        )
+        cut = (thread.last.exposed or worded) and self._has_right_value()
         if cut or (not record.lines("wrong") and (unread or not end.sure)):
             message = phrase("it is not clear whether {} is meant as the answer.", brief(thread.last.tree))
             record.report(thread.line, "unread", message)
@@ -156,25 +159,9 @@ class Conclusion:
         )
         return threads[max(same, default=len(threads)) + 1 :]
 
-    def _misquotes(self, thread: Thread) -> bool:
-        """Whether a closing sentence gives the answer again, and differently."""
-        tree, right = thread.last.tree, self.final[0].value
-        if not (self.accounts.is_bare(thread) and is_numeral(tree)) or thread.line in self.marker.retractions:
-            return False
-        near = abs(thread.value - right)
-        if near < 2 * thread.error or (claims.is_round(thread.value) and near < claims.ROUGHLY):
-            return False
-        if "bounding" in vocabulary.topics(thread.statement.trail[:2]):  # "0.72 is not the answer"
-            return False
-        said = set(vocabulary.topics(thread.statement.sentence)) - NEUTRAL
-        about = {*ANSWERING, names.TOPICS.get(self.scope.setting.kind, "")}
-        percentage = isinstance(tree, Num) and tree.percent and not claims.is_round(thread.value)
-        rounds = near < claims.ROUGHLY and "restates" in map(vocabulary.LINKS.get, thread.statement.lead[-1:])
-        again = said <= about and (bool(said) or percentage or rounds or _is_mistyped(tree, right))
-        return again and 0 < thread.value <= 1 and not self.accounts.is_accounted_for(thread, closing=True)
-
     def _give_benefit_of_doubt(self) -> None:
         """Under a right answer, a false link may be our misreading, or a slip that the writer has taken back."""
+        habitual = sum(thread.has_failed for thread in self.record.threads) > 1  # slips would have reached the answer
         for finding in [x for x in self.record.findings if x.status == "wrong"]:
             sides, linked = self.record.inferred.get(finding, ((), False))
             if {finding.line, finding.line + 1} & self.marker.retractions:
@@ -185,7 +172,7 @@ class Conclusion:
                 sides and not linked and is_near(sides[-1], 0, self.accounts.marks.numbers)
             ):
                 self.record.doubt(finding, "The two may not be meant to be equal.")
-            elif finding in self.record.unsure:
+            elif habitual or finding in self.record.unsure:
                 self.record.doubt(finding, "It may have been misread.")
         if not self.record.lines("wrong"):
             self.record.findings = [x for x in self.record.findings if x.status != "follows"]
@@ -231,9 +218,17 @@ class Conclusion:
         reused = getattr(thread.name, "name", "") in ("f", "F", "P")  # for an integrand, its integral, or a step
         if thread.doubt and not (reused and accounts.is_landmark(thread)):
             return thread.doubt
-        bare = thread not in self.final and accounts.is_bare(thread) and not (closing and self._digresses(thread))
-        if (bare and not accounts.is_accounted_for(thread, closing)) or accounts.is_unexplained_polynomial(thread):
+        bare = (
+            thread not in self.final
+            and accounts.is_bare(thread)
+            and not (closing and closing_words.digresses(thread, accounts))
+        )
+        if (
+            bare and not accounts.is_accounted_for(thread, closing and not thread.checked)
+        ) or accounts.is_unexplained_polynomial(thread):
             return phrase("nothing shows where {} comes from; write what it equals.", brief(last))
+        if closing and self.final and (slip := closing_words.doubt(thread, accounts)):
+            return slip
         if thread.is_suspect:
             return phrase("{} does not seem to equal what follows it.", brief(last))
         place = accounts.threads.index(thread)
@@ -242,15 +237,6 @@ class Conclusion:
         if (formula := methods.coincidence(thread, self.scope)) is not None:
             return phrase("{} gives the answer for these shapes, but not for others.", brief(formula))
         return ()
-
-    def _digresses(self, thread: Thread) -> bool:
-        """Whether it is a claim in words, after the answer, about something else altogether."""
-        said = {thread.topic, *vocabulary.topics(thread.statement.trail[:3])}
-        asked = {*ANSWERING, names.TOPICS.get(self.scope.setting.kind, "answer")}
-        answer = self.accounts.marks.headlines[0]
-        apart = abs(thread.value - answer) > abs(answer) / 4 and not _is_mistyped(thread.last.tree, answer)
-        wordy = sum(word.isalpha() for word in thread.statement.sentence) >= _SENTENCE
-        return wordy and apart and not said & asked and not (thread.doubt or thread.checked)
 
     def _slipped(self, judged: Verdict | None) -> Verdict:
         first = self.record.lines("wrong")[0]
@@ -277,14 +263,6 @@ class Conclusion:
         return replace(
             judged, summary=summary, remarks=(*judged.remarks, *(_followed(method) or [_NO_METHOD])), method=method
         )
-
-
-def _is_mistyped(node: Expr, value: float) -> bool:
-    """Whether it has three or more of a value's digits, but in another order or with the point moved."""
-    digits = node.digits.replace(".", "").lstrip("0") if isinstance(node, Num) else ""
-    return len(digits) > 2 and sorted(digits) == sorted(
-        f"{abs(value):.{len(digits) - 1}e}".replace(".", "")[: len(digits)]
-    )
 
 
 def _followed(method: str | None) -> list[Phrase]:

@@ -20,7 +20,7 @@ from exactbeta.core.numbers import HALF, Shapes
 from exactbeta.document.blocks import Phrase, listed, phrase
 from exactbeta.model.names import beta_of
 from exactbeta.notation.evaluate import Scope, Undefined, Unknown
-from exactbeta.notation.tree import Add, Call, Expr, Sym, call, children, expr
+from exactbeta.notation.tree import Add, Call, Expr, Neg, Num, Sym, call, children, expr
 
 _USUAL_PRIORS = (1, 1), (HALF, HALF), (0, 0)
 _OTHERS = {"Binomial", "Bin", "Bernoulli", "Bern", "Uniform", "Unif", "U", "BetaBinomial", "BetaBin", "BB"}
@@ -127,11 +127,21 @@ class Distributions:
             for member, shapes in found[-1:]:
                 self._auxiliary(variable, member, shapes)
             return
+        if found and self._reflects(found[-1][1], statement.line):
+            self.scope.auxiliary.append(found[-1][1])
+            return
         head = members[0].tree if members and isinstance(members[0].tree, Sym) else None
         role = "" if "supposing" in vocabulary.topics(statement.lead) else role_of(statement)
         for member, shapes in found[:1] if all(m.sign != "leads" for m, _ in found) else found[-1:]:
             summed = any(isinstance(shape, Add) for shape in children(member.tree))
             self.stated.append(Stated(shapes, member.line, role if member is found[0][0] else "", head, summed))
+
+    def _reflects(self, shapes: Shapes, line: int) -> bool:
+        """Whether these are the shapes of 1 − X, which the line has just mentioned."""
+        match [t.last.tree for t in self.record.threads[-1:] if t.last.line == line]:
+            case [Add((Num("1"), Neg(Sym() as rate)))] if (arm := self.scope.arm_of(rate)) is not None:
+                return self.scope.setting.shapes[arm] == shapes[::-1]
+        return False
 
     def _auxiliary(self, variable: Expr, member: Member, shapes: Shapes) -> None:
         """1 − X or max(Y, Z) has a distribution of its own, which must at least have its mean."""
@@ -196,6 +206,7 @@ class Distributions:
                 doubts += self._miscounts(stated)
             elif missing or arm is not None:
                 doubts.append(Doubt(stated.line, message, stated.summed or bool(stated.name and not could_be_prior)))
+                doubts += self._miscounts(stated)
         return doubts
 
     def _miscounts(self, stated: Stated) -> list[Doubt]:

@@ -8,10 +8,11 @@ from exactbeta.checker import vocabulary
 from exactbeta.checker.judgement.accounting import PRECISE, Accounts, is_near
 from exactbeta.checker.judgement.claims import ROOTS
 from exactbeta.checker.judgement.final_answer import is_numeral
-from exactbeta.checker.judgement.names import FACTS
+from exactbeta.checker.judgement.names import FACTS, TOPICS
 from exactbeta.checker.judgement.threads import Thread
+from exactbeta.checker.meanings.setting import mentions
 from exactbeta.core.rounding import to_float
-from exactbeta.notation.tree import PI, Call, Expr, Over, Sym, walk
+from exactbeta.notation.tree import PI, Call, Expr, Over, Sym, free_symbols, walk
 
 CARRIED = 3  # times its own rounding by which a last digit may be out, after rounding on the way
 ANSWERING = {"probability", "answer", "result"}
@@ -137,8 +138,14 @@ def _is_announced(thread: Thread, values: list[Thread]) -> bool:
 def _is_rival(thread: Thread, right: Thread, accounts: Accounts) -> bool:
     computed = thread.checked and not all(is_numeral(member.tree) for member in thread.members)
     denied = "bounding" in vocabulary.topics(thread.statement.lead)
-    if thread.anchored or thread.statement.aside or denied or not computed:
+    compares = thread.name is None and len(free_symbols(thread.head)) > 1 and mentions(thread.head, "E")
+    if thread.anchored or thread.statement.aside or denied or (compares and right.topic == "probability"):
         return False
+    if not computed:
+        alone = not (thread.statement.sentence or thread.name) and is_numeral(thread.last.tree)
+        named = bool(thread.doubt) and thread.topic == TOPICS.get(accounts.scope.setting.kind)
+        last = thread is accounts.threads[-1] and thread.line > right.line
+        return last and (named or (alone and not accounts.is_accounted_for(thread, closing=True)))
     if isinstance(thread.name, Call):
         return (right.anchored and right.name is not None) or not accounts.is_accounted_for(thread, closing=True)
     if thread.topic in ("probability", "result") or (not thread.statement.lead and thread.name is None):

@@ -44,7 +44,9 @@ def _is_fact(thread: Thread, accounts: Accounts) -> bool:
 
 def wrong_number(accounts: Accounts, final: Thread, above: float = math.inf) -> Thread | None:
     """These match by chance more often than a term does, so they are the last resort."""
-    known = [float(x) for a, b in filter(None, accounts.scope.setting.shapes) for x in (a, b, a + b)]
+    arms = list(filter(None, accounts.scope.setting.shapes))
+    known = [float(x) for a, b in arms for x in (a, b, a + b)]
+    known += [float(x) for a, b in arms for u, v in accounts.scope.priors for x in (a - u, b - v)]
     values = [t for t in _candidates(accounts, final) if t.value not in known and t.line < above]
     needed = [value for value, _ in accounts.marks.ingredients]
     values = [t for t in values if not (_is_fact(t, accounts) and is_near(t.value, t.error, needed))]

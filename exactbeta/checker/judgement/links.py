@@ -140,7 +140,7 @@ class Links:
                 self.slips.note(new, old, line)
         thread.truth = thread.truth or left
         self.slips.note(right.tree, thread.truth, line)
-        thread.slip = thread.slip or line
+        thread.slip, thread.has_failed = thread.slip or line, True
 
 
 def relation(sign: str) -> str:

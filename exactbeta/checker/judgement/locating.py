@@ -91,7 +91,7 @@ def locate(left: Expr, right: Expr, scope: Meanings, is_answer: bool) -> list[tu
     for i in wrong:
         old, new = before[i], after[i]
         parts = [[x for x in _factors(term) if scope.real(x) != scope.real(ONE)] for term in (old, new)]
-        if len(parts[0]) == len(parts[1]) and len(inner := _differing(parts[0], parts[1], scope)) == 1:
+        if len(parts[0]) == len(parts[1]) > 1 and len(inner := _differing(parts[0], parts[1], scope)) == 1:
             old, new = parts[0][inner[0]], parts[1][inner[0]]
         elif len(after) == 1:
             old = left

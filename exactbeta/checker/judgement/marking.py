@@ -43,7 +43,7 @@ class Marker:
             self._look_ahead(*statement.members)
             if is_about_distributions(statement):
                 self.distributions.introduce(statement)
-        for statement in statements:
+        for statement in filter(claims.is_within_support, statements):
             if is_about_distributions(statement):
                 self.distributions.mark(statement)
                 self._blocked = True
@@ -173,7 +173,8 @@ class Marker:
                 self.record.unbracketed.update(found)
             finished = member is statement.members[0] and is_numeral(thread.last.tree)
             led = len(thread.members) == 1 and "".join(thread.statement.lead[-1:]).isalpha() and not thread.anchored
-            guessed = finished or member.sign in (IS, RESTATES) or (led and member.sign != "=")
+            tabulated = member.sign == IS and not statement.sentence and isinstance(thread.last.tree, Call)
+            guessed = finished or (member.sign in (IS, RESTATES) and not tabulated) or (led and member.sign != "=")
             if found and claims.may_be_misread(thread.last, member, self.scope):
                 self.record.unsure.update(found)
             if found and (guessed or led):

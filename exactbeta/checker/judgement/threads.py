@@ -43,6 +43,8 @@ class Thread:
     """Whether it starts as the 0.6 of "0.3 < θ < 0.6", so that a value after it belongs to the whole condition."""
     checked: bool = False
     """Whether any link of it was checked."""
+    has_failed: bool = False
+    """Whether any link of it was false, and not by carrying an earlier slip."""
     truth: Expr | None = None
     """What its members ought to equal, where they carry a slip."""
     slip: int | None = None

@@ -8,6 +8,7 @@ import math
 from exactbeta.checker import vocabulary
 from exactbeta.checker.judgement import explaining
 from exactbeta.checker.judgement.accounting import PRECISE, Accounts, is_near
+from exactbeta.checker.judgement.claims import ROOTS
 from exactbeta.checker.judgement.final_answer import is_numeral
 from exactbeta.checker.judgement.threads import Thread
 from exactbeta.checker.meanings import identities
@@ -135,6 +136,8 @@ def _at_threshold(curve: Expr, scope: Meanings) -> tuple[float, ...]:
 
 
 def _is_stray(thread: Thread, accounts: Accounts) -> bool:
+    if len(thread.outline) == 2 and _is_side_of_equation(thread, accounts):
+        return False
     if len(thread.outline) == 2:
         made = any(all(map(math.isclose, thread.outline, curve)) for curve in accounts.curves_above(thread))
         mentioned = _is_power(thread.members[0].tree) and thread.members[0].sign != "=" and not thread.topic
@@ -154,6 +157,13 @@ def _is_stray(thread: Thread, accounts: Accounts) -> bool:
     if thread.value.is_integer() and (thread.value <= sum(shapes) + 1 or not found):
         return False
     return not accounts.is_landmark(thread) and not accounts.is_data(thread)
+
+
+def _is_side_of_equation(thread: Thread, accounts: Accounts) -> bool:
+    """An equation that is solved for the answer is judged by its roots, and not by its sides."""
+    place = accounts.threads.index(thread)
+    signs = [t.members[0].sign for t in accounts.threads[place : place + 2] if t.name is None and t.line == thread.line]
+    return accounts.scope.setting.kind in ROOTS and "=" in signs
 
 
 def _feeds(thread: Thread, later: list[Thread]) -> bool:

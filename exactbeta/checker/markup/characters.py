@@ -29,6 +29,8 @@ _SAME = {
     "…": "⋯…",
     " and ": "∧",
     "=": "≔≝≜",
+    " E[": "⟨〈",
+    "]": "⟩〉",
 }
 _FOLDED = {ord(char): plain for plain, chars in _SAME.items() for char in chars}
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
@@ -38,7 +40,7 @@ _NOT_SCRIPTS = "ºª™"
 def folded(line: str) -> str:
     if line.isascii() and line.isprintable():
         return line
-    line = unicodedata.normalize("NFC", line)
+    line = unicodedata.normalize("NFC", line).replace("Β(", "B(")  # the Greek capital, as the function was first named
     marks = [_script(char) for char in line]
     for i in range(1, len(line) - 1):
         if line[i] in "./,·⁄ᐟ˙" and marks[i - 1] == marks[i + 1]:  # the point in ∫₀.₅ is lowered with its digits

@@ -119,7 +119,7 @@ class _Walker:
             return "" if self.in_table else GAP
         if token == "{":
             inside = self.until("}")
-            return inside if inside in (",", "", "=") else f"{{{inside}}}"
+            return inside if inside.strip() in (",", "", "=", "E", "P") else f"{{{inside}}}"
         if token == "%" and starts_line:
             while self.tokens and self.tokens[-1] != "\n":
                 self.tokens.pop()

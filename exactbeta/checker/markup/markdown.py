@@ -44,6 +44,7 @@ def plain(line: str, previous: str) -> str:
     """`previous` is the line before, as it was typed."""
     if _RULE.fullmatch(line):
         return ""
+    line = re.sub(r"(?<!\S)_([^\W_][^_]{2,200})(?<=\S)_(?![\w({])", r" \1 ", line)
     line = _EMPHASIS.sub(r" \2 ", _STRUCK_OUT.sub(" ", line)).replace("`", "")
     if (bullet := _BULLET.match(line)) and not _subtracts(line, previous):
         line = line[bullet.end() :]

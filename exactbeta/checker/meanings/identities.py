@@ -84,7 +84,7 @@ def holds(scope: Meanings, left: Expr, sign: str, right: Expr) -> bool:
     guessed = {
         x
         for x in letters - scope.definitions.keys() - standard
-        if (x in scope.conventions[0] or x.name in "hB") and not x.sub
+        if (x in scope.conventions[0] or x.name in "hBμσ") and not x.sub
     }
     if strangers | guessed:
         raise Unknown(f"{shown(min(strangers | guessed, key=str))} has not been given a value")

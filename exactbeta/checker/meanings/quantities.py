@@ -32,6 +32,8 @@ from exactbeta.notation.tree import (
 
 OF_RATES = ("P", "E", "Var", "sd", "mode", "median", "pdf", "cdf", "quantile", "predictive", "best", "loss")
 """Functions whose arguments hold rates, and not numbers."""
+OF_ARMS = {"q": "q", "m": "m", "r": "r", "L": "L", "μ": "m", "θbar": "m"}
+"""Names that take an arm as their subscript, each with the letter that we use for the same quantity."""
 
 
 class Quantities(Densities):
@@ -61,9 +63,9 @@ class Quantities(Densities):
 
     def of_arm(self, node: Sym) -> Real | None:
         """q_A, m_A, r_A or L_A."""
-        if node.name not in tuple("qmrL") or node.sub not in self.tags or self.setting.arms == 1:
+        if node.name not in OF_ARMS or node.sub not in self.tags or self.setting.arms == 1:
             return None
-        return self.solved(self.setting.of_arm(node.name, self.tags[node.sub]))
+        return self.solved(self.setting.of_arm(OF_ARMS[node.name], self.tags[node.sub]))
 
     def function(self, node: Call) -> Value:
         if (value := functions.value_of(node, self)) is not None:

@@ -9,7 +9,7 @@ from typing import cast
 from exactbeta.checker.meanings import functions, tolerance
 from exactbeta.checker.meanings.arms import Tags
 from exactbeta.checker.meanings.conventions import Letters, conventions
-from exactbeta.checker.meanings.quantities import OF_RATES, Quantities
+from exactbeta.checker.meanings.quantities import OF_ARMS, OF_RATES, Quantities
 from exactbeta.checker.meanings.setting import Setting
 from exactbeta.core.numbers import Shapes
 from exactbeta.core.real import Real
@@ -38,6 +38,8 @@ ANSWER = Sym("P")
 _ABBREVIATIONS = {
     Sym("h"): call("h", *map(Sym, "abcd")),
     Sym("B"): call("B", *map(Sym, "ab")),
+    Sym("μ"): call("betamean", *map(Sym, "ab")),
+    Sym("σ"): call("betastd", *map(Sym, "ab")),
 }
 _DEEPEST = 12  # names defined through other names
 
@@ -197,7 +199,7 @@ class Meanings(Quantities):
         return found
 
     def _is_customary(self, name: Sym) -> bool:
-        quantity = name.name in tuple("qmrL") and name.sub in self.tags and self.setting.arms > 1
+        quantity = name.name in OF_ARMS and name.sub in self.tags and self.setting.arms > 1
         flag = len(name.name) > 1 and functions.is_flag(name)
         usual = flag or name in (PI, ANSWER, self.setting.label, *_ABBREVIATIONS, Sym("q"))
         return quantity or usual or name in self.conventions[0] or self.general_term(name) is not None

@@ -91,7 +91,10 @@ class Console:
         return dialects.from_r(source) if self.is_r else source.strip().replace("^", "**")
 
     def _formula(self, line: Line) -> bool:
-        typed = line.typed.replace("`", "")
+        cells = re.split(r"(?: {2,}|\t|; )(?=[A-Z]\d{1,3} ?:)", line.typed.replace("`", "").strip())
+        return all(self._cell(typed, line.number) for typed in cells)
+
+    def _cell(self, typed: str, line: int) -> bool:
         if constant := re.fullmatch(rf"\s*([A-Z]\d{{1,3}})\s*[:=\t]\s*({_NUMBER})\s*(?:\(.*\))?\s*", typed):
             typed = f"{constant[1]} ={constant[2]}"
         match = _FORMULA.match(typed)
@@ -103,13 +106,13 @@ class Console:
         if module is None or (not match["cell"] and not re.search(r"[A-Z]\d|[A-Z]{3}\(|\*", formula)):
             return False
         self._waiting.clear()
-        if line.number <= _ROWS:
-            self._name_cells(formula, line.number)
-        self._run(module, line.number, formula)
+        if line <= _ROWS:
+            self._name_cells(formula, line)
+        self._run(module, line, formula)
         if match["cell"] and self.statements:
             self._waiting.append(len(self.statements) - 1)
         for text in result:
-            self._output(re.sub(r"(?<=\d),(?=\d)", ".", text).partition(" (")[0], line.number)
+            self._output(re.sub(r"(?<=\d),(?=\d)", ".", text).partition(" (")[0], line)
         return True
 
     def _name_cells(self, formula: str, line: int) -> None:

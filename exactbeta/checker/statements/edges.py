@@ -18,6 +18,11 @@ def marked(pieces: list[Piece]) -> list[Piece]:
             continue
         if before and (not any(_parts(mark, piece[0]) for mark in between) or _leans_back(piece[0], between)):
             before[-1].exposed = piece[0].exposed = True
+        if between and between[-1].kind is Kind.WORD and piece[0].kind is Kind.GROUP and not piece[0].spaces:
+            piece[0].exposed = True  # the word may be a function
+        for first, sign, other, second in zip(piece, piece[1:], piece[2:], piece[3:]):
+            if sign.kind is other.kind is Kind.RELATION:
+                first.exposed = second.exposed = True
         before, between = piece, []
     return pieces
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from exactbeta.checker.statements.tokens import Kind, Token, at, leaves
+from exactbeta.checker.statements.tokens import Kind, Token, at, leaves, written
 
 
 def written_out(tokens: list[Token]) -> list[Token]:
@@ -15,7 +15,8 @@ def written_out(tokens: list[Token]) -> list[Token]:
     done: list[Token] = []
     i = 0
     while i < len(tokens):
-        replacement, width = _mean(tokens, i) or _logarithm(tokens, i) or _over_data(tokens, i) or ([tokens[i]], 1)
+        found = (idiom(tokens, i) for idiom in (_mean, _logarithm, _coefficient, _over_data))
+        replacement, width = next(filter(None, found), ([tokens[i]], 1))
         done += replacement
         i += width
     return done
@@ -91,13 +92,30 @@ def _mean(tokens: list[Token], i: int) -> tuple[list[Token], int] | None:
 
 
 def _logarithm(tokens: list[Token], i: int) -> tuple[list[Token], int] | None:
-    """ln B(3, 2), without brackets of its own; and its inverse, e^(…)."""
+    """ln B(3, 2) or arcsin √x, without brackets of its own; and e^(…)."""
     if (tokens[i].text, at(tokens, i + 1).text) == ("e", "^") and at(tokens, i + 2).kind is Kind.GROUP:
         return _call("exp", tokens[i], tokens[i + 2].inside), 3
-    if tokens[i].kind is not Kind.PREFIX or tokens[i].text != "ln":
+    if tokens[i].kind is not Kind.PREFIX or tokens[i].text not in ("ln", "arcsin"):
         return None
-    width = 1 + (at(tokens, i + 1).kind is Kind.FUNCTION or at(tokens, i + 2).text == "!")
-    return _call("ln", tokens[i], tokens[i + 1 : i + 1 + width]), 1 + width
+    first = at(tokens, i + 1)
+    width = (
+        3
+        if first.text == "\\frac"
+        else 1 + (first.kind in (Kind.FUNCTION, Kind.PREFIX) or at(tokens, i + 2).text == "!")
+    )
+    return _call(tokens[i].text, tokens[i], tokens[i + 1 : i + 1 + width]), 1 + width
+
+
+def _coefficient(tokens: list[Token], i: int) -> tuple[list[Token], int] | None:
+    """C₄², as Russian and French books write C(4, 2)."""
+    token = tokens[i]
+    if token.text != "C" or token.kind is not Kind.NAME or at(tokens, i + 1).text != "^":
+        return None
+    scripts = token.sub, written(tokens[i + 2 : i + 3]).strip("{}")
+    if not all(re.fullmatch(r"\d{1,3}", script) for script in scripts):
+        return None
+    k, n = (token.like(Kind.NUMBER, x) for x in sorted(scripts, key=int))
+    return _call("C", token, [n, token.like(Kind.STOP, ","), k]), 3
 
 
 def _over_data(tokens: list[Token], i: int) -> tuple[list[Token], int] | None:

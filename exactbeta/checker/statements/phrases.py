@@ -77,7 +77,7 @@ def _chosen(done: list[Token], token: Token) -> Token | None:
             if at(done, len(done) - 1).kind is not Kind.NUMBER
             else None
         )
-    match = re.fullmatch(r"C(\d+)", token.text + token.sub)
+    match = re.fullmatch(r"[Cc](\d+)", token.text + token.sub)
     last = at(done, len(done) - 1)
     raised = last.text == "{" and at(done, len(done) - 2).text == "^" and len(last.inside) == 1
     if not match or token.spaces or not (raised or last.text.isdigit()):
@@ -153,6 +153,8 @@ def _operator(tokens: list[Token], i: int) -> tuple[str, int]:
         return "choose", 1
     if token.kind is not Kind.WORD:
         return "", 1
+    if token.text == "in" and vocabulary.LINKS.get(at(tokens, i - 2).text) == "restates":  # about 1 in 11
+        return "/" * (at(tokens, i - 1).text.isdigit() and at(tokens, i + 1).text.isdigit()), 1
     pair = f"{token.text} {at(tokens, i + 1).text}".lower()
     return (
         (vocabulary.OPERATORS[pair], 2)

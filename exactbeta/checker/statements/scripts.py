@@ -132,7 +132,7 @@ def _with_worded_limits(tokens: list[Token]) -> list[Token]:
             owner = None
             continue
         i += 1
-        if token.text == "of" and at(done, len(done) - 1).text in ("∫", "Σ"):
+        if token.text == "of" and at(done, len(done) - 1).text in ("∫", "Σ", "√"):
             continue
         if token.kind is Kind.BAR and token.limits and at(done, len(done) - 1).text == "[":
             done[-1].limits = token.limits

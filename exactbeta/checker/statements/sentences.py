@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from exactbeta.checker import vocabulary
-from exactbeta.checker.statements import edges
+from exactbeta.checker.statements import edges, lists
 from exactbeta.checker.statements.roles import is_prose
 from exactbeta.checker.statements.spelling import Speller
 from exactbeta.checker.statements.statement import INEQUALITIES, IS, LEADS, RESTATES, Statement, check_count
@@ -72,7 +72,7 @@ def _drafts(tokens: list[Token], aside: bool, lead: tuple[str, ...] = ()) -> lis
     current: _Draft | None = None
     trailing = False
     between = ["."]
-    for piece in edges.marked(list(_pieces(_joined(tokens)))):
+    for piece in edges.marked(lists.paired(list(_pieces(_joined(tokens))))):
         if isinstance(piece, Token) and piece.kind is Kind.GROUP:
             drafts += _remark(piece, current if not words else None, (*words[-3:], "("))
             sentence += [token.text for token in piece.inside if token.kind is Kind.WORD]
@@ -172,6 +172,8 @@ def _joined(tokens: list[Token]) -> list[Token]:
             integrals = 0
         elif newline and last.kind is token.kind and last.text == token.text:
             done.pop()  # the sign is repeated on both sides of the break
+        elif newline and token.kind is Kind.INFIX and _has_reached_a_number(done):
+            token.exposed = True  # it may be the next step, and not the rest of this one
         token.spaces = token.spaces or len(breaks)
         integrals += (token.text == "∫") - token.is_differential
         done.append(token)
@@ -205,7 +207,7 @@ def _pieces(tokens: list[Token]) -> Iterator[Token | list[Token]]:
             yield token
         elif token.kind is Kind.NUMBER and _is_list(tokens, i):
             first, *_, last = token.text.split(",")
-            yield [*run, token.like(Kind.NUMBER, first)]
+            yield [*run, replace(token.like(Kind.NUMBER, first), exposed=True)]
             yield token.like(Kind.STOP, ",")
             run = [token.like(Kind.NUMBER, last)]
         else:
@@ -214,7 +216,7 @@ def _pieces(tokens: list[Token]) -> Iterator[Token | list[Token]]:
 
 def _is_list(tokens: list[Token], i: int) -> bool:
     """Whether the commas in a number part several: j = 2,3,4 or 1/2,1/3."""
-    text = tokens[i].text
+    text = tokens[i].text.removesuffix("...")
     if "," not in text or re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
         return False
     index = at(tokens, i - 1).text == "=" and at(tokens, i - 2).text in "ijk"
@@ -251,9 +253,11 @@ def _starts_afresh(tokens: list[Token], i: int, run: list[Token]) -> bool:
     if token.kind is Kind.NUMBER:
         scripted = at(run, len(run) - 2).text in ("^", "∫") or last.kind is Kind.GROUP
         return (last.kind is Kind.NUMBER or last.text == "%") and not scripted
-    cramped = len(run) == 3 and not (run[1].spaces or last.spaces or at(tokens, i + 1).spaces)  # b=9 a+b=12
-    parted = token.spaces > 1 or (cramped and token.kind is run[0].kind is Kind.NAME and token.text not in "xytθ")
-    if parted and _has_reached_a_number(run) and _has_own_equation(tokens[i : i + _WORDS]):
+    if (
+        (token.spaces > 1 or _is_cramped(run, token))
+        and _has_reached_a_number(run)
+        and _has_own_equation(tokens[i : i + _WORDS])
+    ):
         return True
     sign = at(tokens, i + 1 + (token.kind is Kind.FUNCTION))
     chosen = at(token.inside, 1).text == "choose"
@@ -272,6 +276,13 @@ def _starts_afresh(tokens: list[Token], i: int, run: list[Token]) -> bool:
     stated = token.text == run[0].text and len(starts) == 1 and at(value, 0).kind is Kind.NUMBER
     alike = token.kind is run[0].kind and (token.kind is not Kind.FUNCTION or token.spaces > 1 or stated)
     return alike and _is_numeral(run[starts[-1] + 1 :])
+
+
+def _is_cramped(run: list[Token], token: Token) -> bool:
+    """Whether a letter follows "b=9 ". One who puts no space round = puts none inside a product."""
+    start = max((k for k, x in enumerate(run) if x.text == "="), default=0)
+    letter = token.kind is Kind.NAME and token.text not in "xytθπ" and token.text != "pi"
+    return letter and not any(x.spaces for x in run[start:])
 
 
 def _has_reached_a_number(run: list[Token]) -> bool:
@@ -293,6 +304,9 @@ def _members(run: list[Token]) -> tuple[list[tuple[str, list[Token]]], list[str]
         else:
             members[-1][1].append(token)
     members = [(sign, tokens) for sign, tokens in members if tokens]
+    for (_, before), (_, after) in pairwise(members):
+        if written(before[-2:]).replace(" ", "") == "*100" and after[-1].text == "%":  # 0.757 × 100 = 75.7%
+            before.append(after[-1])
     count = next((i for i, (sign, _) in enumerate(members) if sign not in ("", *INEQUALITIES)), len(members))
     named = [
         len(tokens) == 1 and tokens[0].kind is Kind.NAME and tokens[0].text != "P" for _, tokens in members[:count]

@@ -39,6 +39,9 @@ class Speller:
             readings = plain + readings if alone else readings + plain
         if dotted := idioms.with_dots_as_signs(tokens):
             readings += tuple(Reading(x.tree, ("a point is a times sign",)) for x in self._readings(dotted))
+        if tokens[0].text == "√" and len(tokens) > 2 and tokens[1].kind is Kind.NUMBER:
+            whole = [tokens[0], replace(tokens[1].like(Kind.GROUP, "("), inside=tokens[1:])]
+            readings += tuple(Reading(x.tree, ("the root is of all that follows it",)) for x in self._readings(whole))
         if spoken := idioms.as_spoken(tokens):
             readings = self._readings(spoken) + readings
         if readings and any(token.text == "∫" and not token.limits for token in tokens):
@@ -133,6 +136,8 @@ class Speller:
             known, sub = whole, ""
         is_event = any(token.kind is Kind.RELATION for token in group.inside[:4])
         function = "P" if stem == "p" and is_event else known or stem
+        if function in ("pdf", "cdf") and len(group.inside) <= 3 and "," not in written(group.inside):
+            function = "f" if function == "pdf" else "F"
         if stem in ("b", "c") and not sub and re.fullmatch(r"[\d./]+, ?[\d./]+", written(group.inside)):
             function = stem.upper()
         inside = idioms.with_sizes(group.inside)

@@ -76,7 +76,7 @@ _PATTERNS = {
     "NUMBER": r"(?:\d+(?:,\d+)*(?:\.\d+)?|(?<![\w).])\.\d+)(?:[eE][-+−]?\d+(?!\.?\d))?(?:(?:\.\.\.|…)(?![\d.]))?",
     "arrow": r"<?={1,3}>|<?-{1,3}>|<-{1,3}(?!\d)|[←-⇿⟵-⟿∴➔➜➡]",
     "RELATION": r"= ?[~≈]|~=|[<>:=]=|[=≈~<>≤≥∝≡]",
-    "PREFIX": r"\\frac|[∫Σ√∏]|\b(?:ln|log)(?= [\dBΓC])",
+    "PREFIX": r"\\frac|[∫Σ√∏]|\b(?:ln|log)(?= [\dBΓC])|\\?arcsin(?= *(?:√|\\frac|[\d{]|sqrt))",
     "INFIX": r"\*\*|//|[-−+*/^·×÷•_]",
     "POSTFIX": r"[!%]",
     "bracket": r"[()\[\]{}]",
@@ -99,6 +99,7 @@ _SPELLINGS = {
     "**": "^",
     "−": "-",
     "log": "ln",
+    "\\arcsin": "arcsin",
 }
 _STARRED = re.compile(r"(?<=[abαβθ])\*(?= *(?:[=)/,+]|- |$))")  # α* is another name, as α′ is
 _WIDE = 3  # spaces that part two formulas; two may be a slip of the thumb
