@@ -215,6 +215,6 @@ def _over(node: Over, style: Style, small: Style) -> Item:
     low, high = (lay_out(limit, small) for limit in node.limits)
     if node.operator == "[":
         return scripts(bracketed(lay_out(node.body, style), "[]"), low, high)
-    if node.operator == "Σ":
-        return row(scripts(Token("big", "Σ"), row(variable, Token("sign", "="), low), high), SPACE, body)
+    if node.operator in "Σ∏":
+        return row(scripts(Token("big", node.operator), row(variable, Token("sign", "="), low), high), SPACE, body)
     return row(scripts(Token("big", "∫"), low, high), SPACE, body, SPACE, differential)

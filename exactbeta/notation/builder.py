@@ -249,11 +249,11 @@ class Builder:
     def _sigma(self, token: Token, start: Expr, stop: Expr, body: Expr) -> Expr:
         match start:
             case Chain((Sym() as index, low), ("=",)):
-                return Over("Σ", index, body, (low, stop))
+                return Over("∏" if token == "∏" else "Σ", index, body, (low, stop))
         raise self._fail("a sum starts with its index, as in j=2", token)
 
-    def _over_arms(self, _: Token, index: Token, body: Expr) -> Expr:
-        return Over("Σ", Sym(str(index)), body, (tree.ONE, Sym("K")))
+    def _over_arms(self, token: Token, index: Token, body: Expr) -> Expr:
+        return Over("∏" if token == "∏" else "Σ", Sym(str(index)), body, (tree.ONE, Sym("K")))
 
     def _bounds(self, *parts: Expr | Token) -> tuple[Expr, ...]:
         if not isinstance(parts[0], Token):

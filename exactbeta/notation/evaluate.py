@@ -252,9 +252,11 @@ class Scope:
             raise Undefined("a sum runs between whole numbers, and these limits are not")
         if high - low > limits.SUM_TERMS:
             raise LimitError(f"a sum here has more than {limits.SUM_TERMS:,} terms; check a smaller problem")
+        terms = (self.value_with(node.body, {node.variable: Real.of(j)}) for j in range(int(low), int(high) + 1))
+        if node.operator == "∏":
+            return reduce(self.times, [ONE, *terms])
         if high - low > _SHORT_SUM and (quick := self._by_ratio(node, int(low), int(high))) is not None:
             return quick
-        terms = (self.value_with(node.body, {node.variable: Real.of(j)}) for j in range(int(low), int(high) + 1))
         return reduce(self.plus, [ZERO, *terms])
 
     def _by_ratio(self, node: Over, low: int, high: int) -> Value | None:
@@ -277,7 +279,7 @@ class Scope:
         return self.plus(others, self.value_with(node.body, {node.variable: Real.of(high)}))
 
     def _over(self, node: Over) -> Value:
-        if node.operator == "Σ":
+        if node.operator in "Σ∏":
             return self._sum(node)
         ends = [self.value(limit) for limit in node.limits]
         if node.operator == "[":

@@ -166,7 +166,7 @@ def mathml(item: Item, stretch: bool = False) -> str:
     if item.kind == "scripts":
         base, below, above = item.parts
         tag = "msup" if below == EMPTY else "msub" if above == EMPTY else "msubsup"
-        tag = "munderover" if base == Token("big", "Σ") else tag
+        tag = "munderover" if base in (Token("big", "Σ"), Token("big", "∏")) else tag
     return f"<{tag}>{inside}</{tag}>"
 
 

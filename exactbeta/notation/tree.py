@@ -100,7 +100,7 @@ class Call(Expr):
 
 @dataclass(frozen=True, slots=True)
 class Over(Expr):
-    """An operator that binds a variable: Σ, ∫, "[" for a difference of end values, or "d" for a derivative."""
+    """An operator that binds a variable: Σ, ∏, ∫, "[" for a difference of end values, or "d" for a derivative."""
 
     operator: str
     variable: Sym

@@ -7,7 +7,6 @@ import pytest
 import sympy
 
 from exactbeta import Beta, ExactBetaError, P, check, explain
-from exactbeta.checker.judgement.page import marked_chains
 from exactbeta.checker.meanings import tolerance
 from exactbeta.checker.meanings.setting import Setting
 from exactbeta.document import formats
@@ -16,6 +15,7 @@ from exactbeta.explainer.booklet import Booklet
 from exactbeta.model import instances
 from exactbeta.model.names import Names
 from exactbeta.notation.tree import Chain, Num, rewrite, walk
+from tests.checker.chains import marked_chains
 from tests.random_problems import any_result, singly, small_shape
 
 METHODS = ["sum", "integral", "recurrence", "fisher", "series"]

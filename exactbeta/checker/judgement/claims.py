@@ -88,7 +88,7 @@ def may_be_misread(left: Member, right: Member, scope: Meanings) -> bool:
         return False
     if right.sign not in "=≈":
         return are_far_apart(first[0], second[0], _NEAR)
-    limited = [any(isinstance(x, Over) and x.operator != "Σ" for x in walk(tree)) for tree in trees]
+    limited = [any(isinstance(x, Over) and x.operator in "∫[" for x in walk(tree)) for tree in trees]
     return limited[0] != limited[1] and are_far_apart(first[0], second[0])  # limits are marked in many ways
 
 

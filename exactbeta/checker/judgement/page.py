@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from exactbeta.checker.judgement import seams
 from exactbeta.checker.judgement.conclusion import UNCHECKED, Conclusion
-from exactbeta.checker.judgement.distributions import Doubt, stated_priors
+from exactbeta.checker.judgement.distributions import stated_priors
 from exactbeta.checker.judgement.final_answer import brief
 from exactbeta.checker.judgement.marking import Marker
 from exactbeta.checker.meanings.arms import namings
 from exactbeta.checker.meanings.scope import Meanings
 from exactbeta.checker.meanings.setting import Setting
-from exactbeta.checker.statements.statement import Statement, of_chain
+from exactbeta.checker.statements.statement import Statement
 from exactbeta.checker.verdict import Finding, Side, Verdict
 from exactbeta.document.blocks import phrase
 from exactbeta.errors import LimitError
-from exactbeta.notation.tree import Chain
 
 _MENDS = 5  # formulas that are put together on one page; each costs another marking of it
 
@@ -90,14 +88,3 @@ def _as_read(statements: Sequence[Statement], marker: Marker) -> Iterator[tuple[
             sides.append(Side(m.line, m.sign, next(iter(used or trees), None), m.text, bool(used)))
         if sides[-1].sign or not statement.sentence:
             yield tuple(sides)
-
-
-def marked_chains(setting: Setting, chains: Sequence[Chain]) -> tuple[Meanings, list[Finding]]:
-    """Whatever is wrong, unread or doubtful in chains that are already notation, numbered from 1; and their scope."""
-    statements = [of_chain(chain, line) for line, chain in enumerate(chains, 1)]
-    scope = Meanings(setting, namings(setting, statements)[0], stated_priors(statements, setting.shapes))
-    scope.work_left = math.inf
-    marker = Marker(scope)
-    record = marker.mark(statements)
-    doubts = [*marker.distributions.conclude(), *(Doubt(t.line, t.doubt) for t in record.threads if t.doubt)]
-    return scope, [*record.findings, *record.deferred, *(Finding(line, "unread", why) for line, why, _ in doubts)]

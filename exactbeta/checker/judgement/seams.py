@@ -63,6 +63,8 @@ def _may_go_on(statement: Statement) -> bool:
     if not statement.adjoins or first.sign or not first.readings:
         return False
     word = word_before(statement)
+    if vocabulary.topic(word) not in ("", "governing"):  # "mean" or "answer" introduces a value of its own
+        return False
     return bool(rest) or not (_is_label(first.tree) and word.isalpha()) or vocabulary.topic(word) == "governing"
 
 

@@ -121,7 +121,8 @@ def _foretells(thread: Thread, final: Thread, accounts: Accounts) -> bool:
     restated = final.statement.code or all(is_numeral(member.tree) for member in final.members[final.answers :])
     answer, arms = accounts.marks.headlines[0], accounts.scope.setting.shapes[:2]
     if restated and thread.checked and is_near(thread.value, thread.error + final.error, [1 - final.value]):
-        return not (thread.anchored or accounts.is_headline(thread))  # the answer is its complement
+        right = is_near(thread.value, thread.error, accounts.marks.headlines[:2])
+        return not (thread.anchored or right)  # the answer is its complement
     if not restated or not is_near(thread.value, thread.error + final.error, final.outline):
         return False
     steps = [1 - answer, *(answer * beta(*shapes) for shapes in arms if shapes)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import islice, pairwise, takewhile
 
 from exactbeta.checker.statements.tokens import Kind, Token, at, leaves, written
 
@@ -65,6 +66,20 @@ def with_dots_as_signs(tokens: list[Token]) -> list[Token]:
     if calls or not any(map(is_product, tokens)):
         return []
     return [replace(x, inside=product(x.inside[0])) if is_product(x) else x for x in tokens]
+
+
+def implied_limits(condition: list[Token], body: list[Token]) -> list[list[Token]]:
+    """Both limits of a sum over i < k, which starts at 0, or over k ≥ a, which ends with its binomial coefficient."""
+    if len(condition) < 3:
+        return []
+    index, sign, *bound = condition
+    start = [index, sign.like(Kind.RELATION, "=")]
+    if sign.text in "<≤":
+        last = [*bound, sign.like(Kind.INFIX, "-"), sign.like(Kind.NUMBER, "1")] if sign.text == "<" else bound
+        return [[*start, sign.like(Kind.NUMBER, "0")], last]
+    groups = (group for name, group in pairwise(body) if name.text == "C" and name.kind is Kind.FUNCTION)
+    top = [token for group in islice(groups, 1) for token in takewhile(lambda x: x.text != ",", group.inside)]
+    return [[*start, *bound], top] if sign.text == "≥" and top else []
 
 
 def rename_pi(tokens: list[Token]) -> None:

@@ -13,7 +13,7 @@ from exactbeta.notation.numerals import GREEK
 _LETTER = re.compile(r"[A-Za-zΑ-Ωα-ωỹŷȳ]\d*[\u0300-\u036f']*")
 _TAGGED = re.compile(r"([a-zFEN]|theta|alpha|beta|mu)([A-Z])")  # pA, fX
 _ALSO_WORDS = set("aAIyeoiuwzOEY")  # "a", "I", and "and" in Spanish, Italian or Polish
-_ALWAYS_CALLED = set("fFghGHIQEPΓ")
+_ALWAYS_CALLED = set("fFghGHIQEPSΓ")
 _CONSTANTS = {*GREEK, "pi", "TRUE", "FALSE", "True", "False"}
 _DIFFERENTIALS = {"dif": "d", "dF": "f"}  # Typst's d; and dF(x) is f(x) dx, whose dx is supplied later
 _FACTORS = set("abcdnmpqxyt")
@@ -148,7 +148,7 @@ def _is_short_word(tokens: list[Token], i: int) -> bool:
     if not after.spaces or after.kind not in (Kind.WORD, Kind.NUMBER, Kind.PREFIX):
         return False
     if not before.ends_operand:
-        return True
+        return not (letter.text == "E" and at(tokens, i + 2).text == "^")  # E X² is a mean
     nearby = [x for x in leaves(tokens[max(0, i - 8) : i + 8]) if x.line == letter.line and x is not letter]
     return not any(x.sub == letter.text or (x.text == letter.text and not x.spaces) for x in nearby)
 

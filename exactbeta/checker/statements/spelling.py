@@ -69,8 +69,8 @@ class Speller:
                 parts = ["[", *parts, "]", self._limits(token)]
             elif token.text == "∫":
                 parts.append("∫" + (self._limits(token) if token.limits else f"_{{0}}^{{{upper}}}"))
-            elif token.text == "Σ":
-                parts.append(" Σ" + self._range(token, tokens[i + 1 :]))
+            elif token.text == "Σ" or (token.text == "∏" and token.limits):
+                parts.append(f" {token.text}{self._range(token, tokens[i + 1 :])}")
             elif token.kind is Kind.GROUP and before.kind is Kind.FUNCTION:
                 parts[-1] = self._call(before, token)
             else:
@@ -103,6 +103,8 @@ class Speller:
 
     def _range(self, sigma: Token, body: list[Token]) -> str:
         """Without limits, a sum runs over the arms if its index is a subscript, and otherwise from c to n."""
+        if len(sigma.limits) == 1 and (ends := idioms.implied_limits(sigma.limits[0], body)):
+            return self._limits(replace(sigma, limits=ends))
         if sum(map(len, sigma.limits)) > 1:
             return self._limits(sigma)
         letters = [x.sub or x.text for x in leaves([*(x for limit in sigma.limits for x in limit), *body])]
@@ -118,7 +120,7 @@ class Speller:
             if not cut:
                 return "?"
             limits = [limits[0][:cut], limits[0][cut + 1 :]]
-        if token.text != "Σ":  # [F]_{x=0}^{x=1}
+        if token.text not in "Σ∏":  # [F]_{x=0}^{x=1}
             limits = [limit[2:] if at(limit, 1).text == "=" else limit for limit in limits]
         return "_{" + self._run(limits[0]) + "}^{" + self._run(limits[1]) + "}"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from exactbeta import limits
 from exactbeta.errors import LimitError
 from exactbeta.notation.parser import Reading
-from exactbeta.notation.tree import Chain, Expr
+from exactbeta.notation.tree import Expr
 
 # Links that are not written as signs. Each is less sure to claim an equality than the one before it.
 PRINTS = "prints"  # a command and its output
@@ -63,7 +63,3 @@ def check_count(statements: int) -> None:
 
 def member(sign: str, tree: Expr, line: int) -> Member:
     return Member(sign, (Reading(tree),), line)
-
-
-def of_chain(chain: Chain, line: int) -> Statement:
-    return Statement(tuple(member(sign, tree, line) for sign, tree in zip(("", *chain.signs), chain.members)))
