@@ -11,7 +11,7 @@ from typing import Literal
 from flint import arb
 
 from exactbeta import limits
-from exactbeta.core import one_arm, rounding
+from exactbeta.core import rounding
 from exactbeta.core.margins import exceeds
 from exactbeta.core.numbers import HALF, Number, Shapes, guard_bits, log, plain, precision, sigmoid, whole
 from exactbeta.core.real import Integral, Real, Routed, Rule, total
@@ -65,12 +65,8 @@ class OddsTail(Routed):
 
 
 def moment(scale: Scale, x: Shapes, y: Shapes, k: int) -> Fraction:
-    """E[contrast^k], for k = 1 or 2."""
+    """E[contrast^k] of a ratio or an odds ratio, for k = 1 or 2."""
     (a, b), (c, d) = x, y
-    if scale == "difference":
-        if k == 1:
-            return one_arm.mean(*x) - one_arm.mean(*y)
-        return one_arm.second_moment(*x) - 2 * one_arm.mean(*x) * one_arm.mean(*y) + one_arm.second_moment(*y)
     name = "mean" if k == 1 else "variance"
     if c <= k:
         raise InputError(

@@ -18,7 +18,7 @@ from flint import arb
 
 from exactbeta import limits
 from exactbeta.core import newton, steering
-from exactbeta.core.numbers import HALF, SPARE_BITS, Number, ball, decimal_bits, log, plain, precision
+from exactbeta.core.numbers import HALF, SPARE_BITS, Number, ball, bits_below_one, decimal_bits, log, plain, precision
 from exactbeta.core.panels import tail
 from exactbeta.core.real import Cached, Integral, Real
 from exactbeta.core.roots import Root
@@ -64,7 +64,7 @@ class _Fit(Cached):
             (p1, x1), (p2, x2) = self.first, self.second
             # Two points that are close, in p or in x, tell shapes apart only by what is left after cancelling.
             close = min(Fraction(p2 - p1, p2 * (1 - p1)), Fraction(x2 - x1, x2 * (1 - x1)))
-            lost = math.ceil(-log(close) / math.log(2))
+            lost = bits_below_one(close)
             if known is None:
                 start = self._search(_ROUGH + lost)
             else:
@@ -102,10 +102,8 @@ class _Fit(Cached):
             odds = log_b - log_a
             progress.advance()
             excess = self.excess(1, log_a, log_b, 2 * bits)
-            if any(
-                not _inside(each, 0.9) and each * excess < 0 for each in (log_a, log_b)
-            ):  # past a limit, and going on
-                raise LimitError(_OUTSIDE)
+            if any(not _inside(each, 0.9) and each * excess < 0 for each in (log_a, log_b)):
+                raise LimitError(_OUTSIDE)  # past a limit, and going on
             return excess
 
         with self._guarded(2 * bits), Progress("fitting", 10) as progress:  # about ten steps

@@ -10,15 +10,29 @@ So there is one equation, that the mass between them is as asked, in the one unk
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import ClassVar
 
 from flint import arb
 
 from exactbeta import limits
 from exactbeta.core import newton, steering
-from exactbeta.core.numbers import HALF, Number, absolute, ball, decimal_bits, log, precision, sigmoid, within
+from exactbeta.core.numbers import (
+    HALF,
+    LOG2,
+    Number,
+    absolute,
+    ball,
+    bits_below_one,
+    decimal_bits,
+    log,
+    precision,
+    sigmoid,
+    within,
+)
 from exactbeta.core.panels import tail
 from exactbeta.core.quantile import FAR, quantile
 from exactbeta.core.real import Cached, Real
@@ -62,45 +76,10 @@ def check_clear_of_one(*shapes: Number) -> None:
 
 
 @dataclass(frozen=True)
-class _Ends(Cached):
-    """Both ends, which are found together."""
-
-    a: Number
-    b: Number
-    mass: Number
-
-    def end(self, which: int) -> Real:
-        """Measured from whichever of 0 and 1 is nearer."""
-        if self.logits(decimal_bits(15))[which] > 0:
-            return 1 - Real.of(End(self, which, -1))
-        return Real.of(End(self, which, 1))
-
-    def logits(self, bits: int) -> tuple[arb, arb]:
-        known: tuple[int, tuple[arb, arb]] | None = vars(self).get("_logits")
-        if known is None or known[0] < bits:
-            known = vars(self)["_logits"] = bits, self._solve(bits)
-        return known[1]
-
-    def _solve(self, bits: int) -> tuple[arb, arb]:
-        equation, start = _Gap(self.a, self.b, self.mass), _log_gap(self.a, self.b, self.mass)
-        if bits > decimal_bits(limits.INTEGRAL_DIGITS):  # refuse now what the last step would refuse
-            for u in self.logits(decimal_bits(15)):
-                tail.check_cdf(self.a, self.b, float(u), bits)
-        bits += max(0, math.ceil(start / math.log(2)) + 2)  # an error in log s moves an end s times as far
-        work = bits + _STEP_BITS
-        log_gap = newton.solve(equation, arb(start), bits, work)
-        with precision(work + equation.guard):
-            return equation.logits(log_gap.exp())
-
-
-_shared_ends = lru_cache(1)(_Ends)  # each end is a question of its own, and the two are asked in turn
-
-
-@dataclass(frozen=True)
 class End(Root):
     """An end's distance from 0 (side = 1) or from 1 (side = -1)."""
 
-    ends: _Ends
+    ends: Ends
     which: int
     side: int
 
@@ -108,6 +87,50 @@ class End(Root):
         u = self.ends.logits(bits)[self.which]
         with precision(tail.logit_bits(0, 0, FAR, bits)):
             return sigmoid(self.side * u)
+
+
+class Ends(Cached):
+    """The ends of a region, which are found together."""
+
+    kind: ClassVar[type[End]] = End
+
+    def solve(self, bits: int) -> Sequence[arb]:
+        """Their logits, each to within 2^-bits."""
+        raise NotImplementedError
+
+    def logits(self, bits: int) -> Sequence[arb]:
+        known: tuple[int, Sequence[arb]] | None = vars(self).get("_logits")
+        if known is None or known[0] < bits:
+            known = vars(self)["_logits"] = bits, self.solve(bits)
+        return known[1]
+
+    def end(self, which: int) -> Real:
+        """Measured from whichever of 0 and 1 is nearer."""
+        u = self.logits(decimal_bits(15))[which]
+        if not u.is_finite():
+            return Real.of(int(u > 0))
+        return 1 - Real.of(self.kind(self, which, -1)) if u > 0 else Real.of(self.kind(self, which, 1))
+
+
+@dataclass(frozen=True)
+class _OfOneBeta(Ends):
+    a: Number
+    b: Number
+    mass: Number
+
+    def solve(self, bits: int) -> tuple[arb, arb]:
+        equation, start = _Gap(self.a, self.b, self.mass), _log_gap(self.a, self.b, self.mass)
+        if bits > decimal_bits(limits.INTEGRAL_DIGITS):  # refuse now what the last step would refuse
+            for u in self.logits(decimal_bits(15)):
+                tail.check_cdf(self.a, self.b, float(u), bits)
+        bits += max(0, math.ceil(start / LOG2) + 2)  # an error in log s moves an end s times as far
+        work = bits + _STEP_BITS
+        log_gap = newton.solve(equation, arb(start), bits, work)
+        with precision(work + equation.guard):
+            return equation.logits(log_gap.exp())
+
+
+_shared_ends = lru_cache(1)(_OfOneBeta)  # each end is a question of its own, and the two are asked in turn
 
 
 class _Gap(newton.Equation):
@@ -118,7 +141,7 @@ class _Gap(newton.Equation):
     def __init__(self, a: Number, b: Number, mass: Number) -> None:
         self.a, self.b, self.mass = a, b, mass
         self.m = Fraction(a - 1, a + b - 2)
-        self.lost = math.ceil(-log(min(mass, 1 - mass)) / math.log(2))  # in taking two tails from 1, or 1 from this
+        self.lost = bits_below_one(min(mass, 1 - mass))  # in taking two tails from 1, or 1 from this
         self.guard = tail.logit_bits(a, b, FAR, self.lost)
 
     def logits(self, s: arb) -> tuple[arb, arb]:

@@ -8,23 +8,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from flint import arb, fmpq, fmpq_poly, fmpz, fmpz_poly
+from flint import arb, fmpq
 
 from exactbeta.core import polynomials
-from exactbeta.core.numbers import SPARE_BITS, Number, Shapes, precision, whole, within
+from exactbeta.core.many_arms_exact import ByMoments, ByOdds
+from exactbeta.core.numbers import LOG2, SPARE_BITS, Number, Shapes, precision, whole, within
 from exactbeta.core.one_arm import mean
 from exactbeta.core.panels import integrate as panels
 from exactbeta.core.panels.curve import Curve
 from exactbeta.core.real import Cached, ExactForm, Integral, Real, Routed, Rule, total
 from exactbeta.core.trapezoid import field as trapezoid
-from exactbeta.core.trapezoid.bounds import nats_behind
+from exactbeta.core.trapezoid.bounds import edge, nats_behind
 from exactbeta.core.two_arms import greater
 
 _FEW = 5  # targets that cost hardly more on panels than one does
+_MANY = 12  # arms past which it is worth looking for some that are too far behind to matter
 _CROWD = 30  # arms past which a second try is likely enough to be worth avoiding
 _SHORTFALL = 8  # bits by which the trapezoid rule may miss its aim, of the ten that rounding has to spare
 _SMALLER = 40  # bits by which a loss may lie below the chance of one: the gap between two arms of 10^10, and 500 arms
-_SHORT_RUN = 24  # terms that a plain loop sums faster than splitting does
 
 
 def best(arms: Sequence[Shapes]) -> list[Real]:
@@ -38,6 +39,24 @@ def best(arms: Sequence[Shapes]) -> list[Real]:
     values = {arm: Real.of(Highest(together, together.arms.index(arm))) for arm in copies if arm != leader}
     values[leader] = (1 - total(value * copies[arm] for arm, value in values.items())) / copies[leader]
     return [values[arm] for arm in arms]
+
+
+def _without_stragglers(arms: Sequence[Shapes], bits: int) -> dict[Shapes, tuple[Rule, arb]]:
+    """Every q to within about 2^-bits, if some arms are so far behind one other that they need not be integrated.
+
+    Leaving them out changes which arm is highest only if one of them beats that other.
+    """
+    nats = bits * LOG2
+    floor, front = max((edge(float(a), float(b), -1, nats), (a, b)) for a, b in arms)
+    behind = {(a, b) for a, b in arms if edge(float(a), float(b), 1, nats) < floor}
+    if not behind:
+        return {}
+    kept = [arm for arm in arms if arm not in behind]
+    values = dict(zip(kept, best(kept) if len(kept) > 1 else [Real.of(1)]))
+    found = {arm: _enclosed(values.get(arm, Real.of(0)), bits) for arm in arms}
+    doubt = total(greater(*arm, *front) for arm in arms if arm in behind).ball(SPARE_BITS)
+    with precision(bits):
+        return {arm: (rule, value + within(doubt)) for arm, (rule, value) in found.items()}
 
 
 def _mean_logit(a: Number, b: Number) -> float:
@@ -81,7 +100,7 @@ class Loss(Routed):
 
     def integrate(self, bits: int) -> tuple[Rule, arb]:
         ranked = sorted((nats_behind(*map(float, self.arm + rival)), rival) for rival in self.rivals)
-        reach = max(ranked[0][0] + (bits + _SMALLER) * math.log(2), ranked[1][0])
+        reach = max(ranked[0][0] + (bits + _SMALLER) * LOG2, ranked[1][0])
         if far := [rival for behind, rival in ranked if behind > reach]:
             rule, found = _enclosed(_loss(self.arm, [rival for behind, rival in ranked if behind <= reach]), bits)
             rest = total(greater(*rival, *self.arm) for rival in far).ball(SPARE_BITS)
@@ -89,6 +108,12 @@ class Loss(Routed):
                 if rest * arb(2) ** bits < found.abs_upper():
                     return rule, found + within(rest)
         return _enclosed(self._whole, bits)
+
+    def near(self, bits: int) -> arb | None:
+        known: dict[int, arb | None] = vars(self).setdefault("_near", {})
+        if bits not in known:
+            known[bits] = self._whole.near(bits) if len(self.rivals) > _MANY else None
+        return known[bits]
 
     def exact_form(self) -> ExactForm | None:
         return self._form
@@ -102,8 +127,9 @@ class Loss(Routed):
 
 
 def _enclosed(value: Real, bits: int) -> tuple[Rule, arb]:
-    found = value.ball(bits)
-    return "panels" if any(atom.rule(bits) == "panels" for atom in value.terms) else "trapezoid", found
+    """The slowest way that any of its terms takes, and its ball."""
+    found, rules = value.ball(bits), {atom.rule(bits) for atom in value.terms}
+    return "panels" if "panels" in rules else "trapezoid" if "trapezoid" in rules else "series", found
 
 
 @dataclass(frozen=True)
@@ -133,6 +159,14 @@ class Field(Cached):
             alone = vars(self).setdefault("_first", j) == j and len(self._targets) > _FEW
             found = known[bits] = self._integrate(bits, [j] if alone else self._targets)
         return found[0], found[1][j]
+
+    def near(self, j: int, bits: int) -> tuple[Rule, arb] | None:
+        if len(self.arms) <= _MANY:
+            return None
+        known: dict[int, dict[Shapes, tuple[Rule, arb]]] = vars(self).setdefault("_near", {})
+        if bits not in known:
+            known[bits] = _without_stragglers(self.arms, bits + SPARE_BITS)
+        return known[bits].get(self.arms[j])
 
     def _integrate(self, bits: int, needed: Sequence[int]) -> tuple[Rule, dict[int, arb]]:
         # If any one of many arms is in doubt they are all done again, and on panels the worst loses about 17 bits.
@@ -164,7 +198,7 @@ class Field(Cached):
 
     @cached_property
     def _solver(self) -> Callable[[int], fmpq]:
-        return _ByMoments(self.arms, *self._fractional) if self._fractional else _ByOdds(self.arms)
+        return ByMoments(self.arms, *self._fractional) if self._fractional else ByOdds(self.arms)
 
     def fraction(self, j: int) -> fmpq:
         return self._solver(j)
@@ -178,75 +212,16 @@ class Highest(Integral):
     def enclose(self, bits: int) -> arb:
         return self.field.enclosure(self.arm, bits, or_more=True)[1]
 
+    def near(self, bits: int) -> arb | None:
+        found = self.field.near(self.arm, bits)
+        return found[1] if found else None
+
     def rule(self, bits: int) -> Rule:
-        return self.field.enclosure(self.arm, bits)[0]
+        found = self.field.near(self.arm, bits)
+        return (found if found and found[1].rel_accuracy_bits() >= bits else self.field.enclosure(self.arm, bits))[0]
 
     def exact_form(self) -> ExactForm | None:
         return self.field.exact_form()
 
     def solve(self) -> Real:
         return Real(self.field.fraction(self.arm))
-
-
-def tail_polynomial(a: int, b: int) -> fmpz_poly:
-    """Σ_{k<b} C(n, a+k) t^k with n = a+b-1. At t = x/(1-x), the CDF is t^a (1-x)^n times this."""
-    coefficient = fmpz.bin_uiui(a + b - 1, a)
-    coefficients = []
-    for k in range(b):
-        coefficients.append(coefficient)
-        coefficient = coefficient * (b - 1 - k) // (a + 1 + k)
-    return fmpz_poly(coefficients)
-
-
-def _product(factors: Sequence[fmpz_poly]) -> fmpz_poly:
-    half = len(factors) // 2
-    return _product(factors[:half]) * _product(factors[half:]) if half else factors[0]
-
-
-class _ByOdds:
-    """Integer shapes: the integrand is Σ_k c_k x^(A+k-1) (1-x)^(N-A-k), a sum of Beta integrals."""
-
-    def __init__(self, arms: Sequence[Shapes]) -> None:
-        self.arms = [(int(a), int(b)) for a, b in arms]
-        self.tails = [tail_polynomial(a, b) for a, b in self.arms]
-
-    def __call__(self, j: int) -> fmpq:
-        a, b = self.arms[j]
-        weights = _product(self.tails[:j] + self.tails[j + 1 :]).coeffs()
-        first = sum(a for a, _ in self.arms)
-        second = sum(a + b - 1 for a, b in self.arms) + 1 - first
-        _, q, t = _weighted_run(weights, first, second - 1, 0, len(weights))
-        # B(first, second) / B(a, b)
-        above, below = fmpz.bin_uiui(a + b - 1, a) * a, fmpz.bin_uiui(first + second - 1, first) * first
-        return fmpq(t * above, q * below)
-
-
-def _weighted_run(weights: list[fmpz], up: int, down: int, start: int, stop: int) -> tuple[fmpz, fmpz, fmpz]:
-    """Binary splitting of Σ weights[k] r_k, where r_(k+1)/r_k = (up+k)/(down-k); returns (P, Q, T)."""
-    if stop - start <= _SHORT_RUN:
-        above, common, t = 1, 1, fmpz(0)
-        for k in range(start, stop):
-            below = (down - k) or 1  # the ratio after the last term is never used
-            t = (t + weights[k] * above) * below
-            above *= up + k
-            common *= below
-        return fmpz(above), fmpz(common), t
-    middle = (start + stop) // 2
-    p, q, t = _weighted_run(weights, up, down, start, middle)
-    p2, q2, t2 = _weighted_run(weights, up, down, middle, stop)
-    return p * p2, q * q2, t * q2 + t2 * p
-
-
-class _ByMoments:
-    """One arm has fractional shapes: given its rate, each q is a polynomial, averaged through the moments."""
-
-    def __init__(self, arms: Sequence[Shapes], odd: int) -> None:
-        self.arms, self.odd = arms, odd
-        self.cdfs = {j: polynomials.cdf(*arm) for j, arm in enumerate(arms) if j != odd}
-
-    def __call__(self, j: int) -> fmpq:
-        given = math.prod((cdf for i, cdf in self.cdfs.items() if i != j), start=fmpq_poly([1]))
-        if j != self.odd:
-            area = (given * self.cdfs[j].derivative()).integral()
-            given = area(1) - area
-        return polynomials.expectation(given, *self.arms[self.odd])

@@ -9,11 +9,11 @@ from fractions import Fraction
 from flint import arb
 
 from exactbeta.core import newton, rounding
-from exactbeta.core.hdi import check_clear_of_one, hdi
-from exactbeta.core.numbers import Number, ball, decimal_bits, log, precision, sigmoid
+from exactbeta.core.hdi import End, Ends, check_clear_of_one, hdi
+from exactbeta.core.numbers import Number, ball, bits_below_one, decimal_bits, precision, sigmoid
 from exactbeta.core.panels import tail
 from exactbeta.core.quantile import FAR, Mixture, Parts, mixture
-from exactbeta.core.real import Cached, Integral, Real
+from exactbeta.core.real import Integral, Real
 from exactbeta.core.roots import SMALL, Root
 from exactbeta.core.turns import Turn, density, turns
 from exactbeta.errors import InputError, UndecidedError
@@ -96,37 +96,27 @@ def hdi_of_mixture(parts: Parts, mass: Number) -> tuple[Real, Real]:
             f"the highest-density region of this mixture is {len(logits) // 2} separate intervals; "
             "use the equal-tailed interval"
         )
-    low, high = (Real.of(Edge(region, i) if u.is_finite() else i) for i, u in enumerate(logits))
-    return low, high
+    return region.end(0), region.end(1)
 
 
-@dataclass(frozen=True)
-class Edge(Root):
-    region: _Region
-    which: int
-
+class Edge(End):
     method = "the secant method"
     most_bits = Integral.most_bits
 
-    def enclose(self, bits: int) -> arb:
-        with precision(newton.squeezing_bits(bits)):
-            return sigmoid(self.region.logits(bits)[self.which])
-
 
 @dataclass(frozen=True)
-class _Region(Cached):
+class _Region(Ends):
     parts: Mixture
     mass: Number
 
-    def logits(self, bits: int) -> list[arb]:
+    kind = Edge
+
+    def solve(self, bits: int) -> list[arb]:
         """The ends of its intervals: each lies between those of a level that holds too much and one too little."""
-        known: tuple[int, list[arb]] | None = vars(self).get("_logits")
-        if known is None or known[0] < bits:
-            # Near a peak the mass goes as the root of the drop in level, so a small mass costs twice its bits.
-            work = bits + math.ceil(-log(self.mass**2 * (1 - self.mass)) / math.log(2))
-            with precision(newton.squeezing_bits(2 * work)):
-                known = vars(self)["_logits"] = bits, _Profile(self.parts, 2 * work).region(self.mass, work)
-        return known[1]
+        # Near a peak the mass goes as the root of the drop in level, so a small mass costs twice its bits.
+        work = bits + bits_below_one(self.mass**2 * (1 - self.mass))
+        with precision(newton.squeezing_bits(2 * work)):
+            return _Profile(self.parts, 2 * work).region(self.mass, work)
 
 
 class _Profile:

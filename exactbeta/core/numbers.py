@@ -15,6 +15,7 @@ Number: TypeAlias = int | Fraction
 Shapes: TypeAlias = tuple[Number, Number]
 
 HALF = Fraction(1, 2)
+LOG2 = math.log(2)
 
 # Extra working bits for a short calculation, so that its own roundings are a millionth of the error aimed at.
 SPARE_BITS = 20
@@ -50,6 +51,16 @@ def height(*numbers: Number) -> int:
 def log(x: Number) -> float:
     """The logarithm as a float, also where `x` itself would underflow."""
     return math.log(x.numerator) - math.log(x.denominator) if x else -math.inf
+
+
+def log_sigmoid(u: float) -> float:
+    """The log of the rate whose logit is u."""
+    return min(u, 0) - math.log1p(math.exp(-abs(u)))
+
+
+def bits_below_one(x: Number) -> int:
+    """What is lost when a number this small is found as a difference of numbers near 1."""
+    return math.ceil(-log(x) / LOG2)
 
 
 def ball(x: Number) -> arb:

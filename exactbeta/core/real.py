@@ -14,7 +14,7 @@ from typing import ClassVar, Literal, TypeAlias
 from flint import arb, fmpq, fmpz
 
 from exactbeta import limits
-from exactbeta.core.numbers import Number, decimal_bits, precision, rational
+from exactbeta.core.numbers import SPARE_BITS, Number, decimal_bits, precision, rational
 from exactbeta.errors import InputError, LimitError
 from exactbeta.progress import Progress
 
@@ -48,6 +48,10 @@ class Atom(Cached):
     def enclose(self, bits: int) -> arb:
         """A ball that contains the value, aiming at a relative radius of 2^-bits."""
         raise NotImplementedError
+
+    def near(self, bits: int) -> arb | None:
+        """A ball that aims only at an absolute radius of 2^-bits, where that is much cheaper."""
+        return None
 
     def rule(self, bits: int) -> Rule | None:
         """The way that `enclose` takes at this precision, where it has a choice of ways to integrate."""
@@ -175,8 +179,17 @@ class Real:
 
     def ball(self, bits: int) -> arb:
         balls = [(atom.ball(bits), weight) for atom, weight in self.terms.items()]
-        with precision(bits + 20):
+        with precision(bits + SPARE_BITS):
             return sum((value * weight for value, weight in balls), arb(self.constant))
+
+    def near(self, bits: int) -> arb | None:
+        """As for an atom, if any of these has such a ball."""
+        quick = {atom: found for atom in self.terms if (found := atom.near(bits)) is not None}
+        if not quick:
+            return None
+        rest = Real(self.constant, {atom: k for atom, k in self.terms.items() if atom not in quick}).ball(bits)
+        with precision(bits + SPARE_BITS):
+            return sum((found * self.terms[atom] for atom, found in quick.items()), rest)
 
     def nesting(self) -> int:
         """How many products, inverses and powers are nested inside."""
@@ -270,7 +283,7 @@ class Product(Atom):
     right: Real
 
     def enclose(self, bits: int) -> arb:
-        with precision(bits + 20):
+        with precision(bits + SPARE_BITS):
             return self.left.ball(bits) * self.right.ball(bits)
 
     def exact_form(self) -> ExactForm | None:
@@ -285,7 +298,7 @@ class Inverse(Atom):
     of: Real
 
     def enclose(self, bits: int) -> arb:
-        with precision(bits + 20):
+        with precision(bits + SPARE_BITS):
             return 1 / self.of.ball(bits)
 
     def exact_form(self) -> ExactForm | None:

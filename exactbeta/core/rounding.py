@@ -34,6 +34,10 @@ def _decide(value: Real, bits: int, exactly: Callable[[fmpq], T], nearly: Callab
             f"this value needs integration, which gives at most {limits.INTEGRAL_DIGITS:,} digits; ask for fewer"
         )
     reach = max(bits, min(atom.reach for atom in value.terms))
+    if (quick := value.near(bits)) is not None:
+        with precision(bits + 80):
+            if quick.is_finite() and (answer := nearly(quick)) is not None:
+                return answer
     extra = 0
     while extra <= reach:
         enclosure = value.ball(bits + extra)
@@ -79,6 +83,12 @@ def enclose(value: Real, bits: int) -> arb:
         lambda x: x if x.rel_accuracy_bits() >= bits else None,
         "this value cannot be told from 0; compare the decimals of its parts",
     )
+
+
+def roughly(value: Real) -> arb:
+    """A ball that shows the value's size beside 1, at the least cost."""
+    quick = value.near(_START)
+    return value.ball(_START) if quick is None else quick
 
 
 def to_float(value: Real) -> float:

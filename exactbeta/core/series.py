@@ -66,9 +66,7 @@ def below(shapes: tuple[Number, Number, Number, Number], bits: int) -> arb:
     a, b, c, d = (x.numerator * (one // x.denominator) for x in shapes)
     s = a + b + c + d
     spread = math.sqrt(1 / (one / a + one / b + one / c + one / d))
-    expected = (
-        1.3 * spread * math.sqrt(bits) + 2 * bits
-    )  # moves: the slides fall like a normal tail, the rest by halves
+    expected = 1.3 * spread * math.sqrt(bits) + 2 * bits  # moves: slides fall like a normal tail, the rest by halves
     scale = _scale(bits, expected, (s + bits * one) // max(a, d))
     with precision(bits + guard_bits(s / one)):
         logs = [(arb(x) / one).lgamma() for x in (a + c, b + d, a + b, c + d, s, a, b, c, d)]

@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from exactbeta.core import series
 from exactbeta.core.gamma import Gammas, gammas
-from exactbeta.core.numbers import HALF, Number, height, rational, whole
+from exactbeta.core.numbers import HALF, LOG2, Number, height, rational, whole
 from exactbeta.core.real import Atom, ExactForm, Integral, Real, Rule, total
 from exactbeta.core.sums import binomial, hypergeometric, integer_sum, reducing_cost, splitting_cost
 from exactbeta.core.trapezoid import pair
@@ -127,7 +127,7 @@ class _Fisher:
         s = a + b + c + d
         if s < 1000:  # so short that only the fixed overhead counts
             return ExactForm(1e-4, True)
-        bits = (math.lgamma(s - 1) - math.lgamma(a + c) - math.lgamma(b + d)) / math.log(2)
+        bits = (math.lgamma(s - 1) - math.lgamma(a + c) - math.lgamma(b + d)) / LOG2
         ratios = min(b, c) * ((a + b) * (c + d)).bit_length()
         # Lopsided binomials take the slower route in `binomial`, which adds about half.
         return ExactForm(

@@ -23,7 +23,7 @@ Job: TypeAlias = tuple[Callable[[Integrals], Mpf], Real]
 _LONGEST = 3000  # zeros in a limit of integration, which is written out as a fraction
 _TINY = 1e-40  # a distance from 0 or 1 within which a tail needs no mesh
 _SHARED, _ALONE = 400, 100  # nats below 1 down to which a value is taken on a mesh: with others, or by itself
-_PEAKS = 12  # arms in all the integrals that are taken round their own peaks, past the first: about a second
+_SPOT_CHECK = 12  # the values off the mesh that are checked, times the arms of each: a fraction of a second
 
 
 def _as_fraction(answer: Result) -> Fraction:
@@ -66,8 +66,7 @@ def _tail_beyond(answer: Result, question: q.Quantile) -> Job:
         raise TooHard("the end of a range involves no integral")
 
     def mass(integrals: Integrals, strict: bool) -> Mpf:
-        tail = _tail(question, x, lower, strict)
-        return mp.zero if isinstance(tail, q.Successes) and tail.low > tail.high else integrals.value(tail)
+        return integrals.value(_tail(question, x, lower, strict))
 
     if question.of.is_discrete(question.rates):
         return lambda integrals: min(max(real(wanted), mass(integrals, True)), mass(integrals, False)), Real.of(wanted)
@@ -135,7 +134,7 @@ def quadrature(results: Sequence[Result]) -> Outcome:
             fault = _compared(meshed, 30 + max([0, *(size for size in sizes if size < reach)]))
         except LongMesh:
             fault, meshed, rest = None, [], jobs
-        rest = rest[: max(not meshed, _PEAKS // len(results[0].asked.rates))]
+        rest = rest[: max(not meshed, _SPOT_CHECK // len(results[0].asked.rates))]
         try:
             fault = fault or _compared(rest, None)
         except LongMesh:

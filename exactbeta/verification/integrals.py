@@ -158,7 +158,12 @@ class Integrals(Integrator):
             return self._within(x, ratio * y.p + margin, 2, event.strict)
         if isinstance(x, Point):
             return self._within(y, -1, Fraction(x.p - margin, ratio))
-        return self.exceeds(*_pair((x, y)), ratio, margin)
+        if x is not y:
+            return self.exceeds(x.shapes, y.shapes, ratio, margin)
+        if ratio == 1:  # tied rates: the event is that (1 - ratio) θ exceeds the margin
+            return mp.mpf(margin < 0 if event.strict else margin <= 0)
+        edge = Fraction(margin, 1 - ratio)
+        return self.mass(x.shapes, edge, 1) if ratio < 1 else self.mass(x.shapes, 0, edge)
 
     def _band(self, band: q.Band, x: Shapes, y: Shapes) -> Mpf:
         """From the tails that are small, so that little cancels."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 
 from exactbeta.core.contrasts import Scale
 from exactbeta.core.numbers import Number, Shapes
@@ -14,6 +15,7 @@ from exactbeta.verification.quadrature import Arm, Grid, LongMesh, Mpf, TooHard,
 
 NO_INTEGRAL = "this value involves no integral"
 
+_PEAKS = 150  # arms in all the integrals that are taken round their own peaks: a few seconds
 _SHALLOW = 35  # nats below its own peak to which an integrand is followed
 
 
@@ -22,7 +24,8 @@ class Integrator:
 
     def __init__(self, depth: float | None, fineness: float) -> None:
         self._depth, self._fineness = depth, fineness
-        self._known: dict[tuple[tuple[Shapes, ...], bool], list[Mpf]] = {}
+        self._contenders, self._of_arms = cache(self._leading), cache(self._on_one_mesh)
+        self._peaks_left = _PEAKS
 
     def _grid(self, *arms: Arm) -> Grid:
         if self._depth is None:
@@ -32,7 +35,7 @@ class Integrator:
     def _product(self, densities: Sequence[Arm], cdfs: Sequence[Arm] = (), p: int = 0, r: int = 0) -> Mpf:
         """The integral over z of these densities and CDFs, times σ(z)^p σ(-z)^r."""
         if self._depth is None:
-            return _round_peak(densities, cdfs, p, r)
+            return self._round_peak(densities, cdfs, [], p, r)
         grid = self._grid(*densities, *cdfs)
         factors = grid.densities[: len(densities)]
         for j, arm in enumerate(cdfs, len(densities)):
@@ -41,6 +44,22 @@ class Integrator:
         if p or r:
             factors.append([mp.exp(p * up + r * down) for up, down in grid.logs])
         return grid.integral(*factors)
+
+    def _round_peak(self, densities: Sequence[Arm], cdfs: Sequence[Arm], tails: Sequence[Arm], p: int, r: int) -> Mpf:
+        """The same, with upper tails as factors too."""
+        self._peaks_left -= len(densities) + len(cdfs) + len(tails)
+        if self._peaks_left < 0:
+            raise LongMesh
+        heights = [arm.log_density() for arm in densities]
+        masses = [(peaks.log_cdf(arm.a, arm.b), arm.rate_logs()) for arm in cdfs]
+        beyond = [peaks.log_cdf(arm.b, arm.a) for arm in tails]
+
+        def log_integrand(z: Mpf) -> Mpf:
+            up, down = sigmoid_logs(z)
+            logs = [height(up, down) for height in heights] + [mass(*rate(up, down)[:2]) for mass, rate in masses]
+            return mp.fsum(logs + [mass(down, up) for mass in beyond]) + p * up + r * down
+
+        return peaks.integral(log_integrand)
 
     def power(self, part: Part, p: int, r: int = 0, centre: Mpf = None) -> Mpf:
         """E[θ^p (1 - θ)^r]; or with a `centre`, the mean square distance of that product from it."""
@@ -66,27 +85,36 @@ class Integrator:
 
     def of_arm(self, arms: tuple[Shapes, ...], j: int, loss: bool) -> Mpf:
         """∫ f_j Π F_l; or the loss, ∫ F_j (1 - Π F_l) dx. One mesh serves every j."""
-        if self._depth is None and not loss:
-            return self._product([Arm(*arms[j])], [Arm(*arm) for arm in arms[:j] + arms[j + 1 :]])
-        return self._of_arms(arms, loss)[j]
+        rivals = [Arm(*arm) for arm in arms[:j] + arms[j + 1 :]]
+        if self._depth is None and loss:  # 1 - Π F is the chance that each rival is the first above x
+            terms = (([Arm(*arms[j]), *rivals[:k]], rival) for k, rival in enumerate(rivals))
+            return mp.fsum(self._round_peak([], below, [rival], 1, 1) for below, rival in terms)
+        if self._depth is None:
+            return self._product([Arm(*arms[j])], rivals)
+        if loss:
+            return self._of_arms(arms, True)[j]
+        kept = self._contenders(arms)
+        return self._of_arms(kept, False)[kept.index(arms[j])] if arms[j] in kept else mp.zero
 
-    def _of_arms(self, arms: tuple[Shapes, ...], loss: bool) -> list[Mpf]:
-        if (arms, loss) not in self._known:
-            grid = self._grid(*(Arm(*arm) for arm in arms), *[Arm(1, 1)] * loss)
-            cdfs = []
-            with Progress("quadrature", len(arms)) as progress:
-                for j in range(len(arms)):
-                    cdfs.append(grid.running(j))
-                    progress.advance()
-            if loss:  # 1 - Π F is built up from the upper tails, so that it does not cancel
-                tails = [grid.running(j, from_right=True) for j in range(len(arms))]
-                others = _all_but_each(tails, lambda s, t: s + t - s * t, mp.zero)
-                values = [grid.integral(cdf, rest, grid.densities[-1]) for cdf, rest in zip(cdfs, others)]
-            else:
-                others = _all_but_each(cdfs, lambda s, t: s * t, mp.one)
-                values = [grid.integral(density, rest) for density, rest in zip(grid.densities, others)]
-            self._known[arms, loss] = values
-        return self._known[arms, loss]
+    def _leading(self, arms: tuple[Shapes, ...]) -> tuple[Shapes, ...]:
+        """Without the arms whose whole mesh lies below that of another."""
+        meshes = [Arm(*arm).mesh(self._depth or 0, 1) for arm in arms]
+        floor = max(mesh[0] for mesh in meshes)
+        return tuple(arm for arm, mesh in zip(arms, meshes) if mesh[-1] > floor)
+
+    def _on_one_mesh(self, arms: tuple[Shapes, ...], loss: bool) -> list[Mpf]:
+        grid = self._grid(*(Arm(*arm) for arm in arms), *[Arm(1, 1)] * loss)
+        cdfs = []
+        with Progress("quadrature", len(arms)) as progress:
+            for j in range(len(arms)):
+                cdfs.append(grid.running(j))
+                progress.advance()
+        if loss:  # 1 - Π F is built up from the upper tails, so that it does not cancel
+            tails = [grid.running(j, from_right=True) for j in range(len(arms))]
+            others = _all_but_each(tails, lambda s, t: s + t - s * t, mp.zero)
+            return [grid.integral(cdf, rest, grid.densities[-1]) for cdf, rest in zip(cdfs, others)]
+        others = _all_but_each(cdfs, lambda s, t: s * t, mp.one)
+        return [grid.integral(density, rest) for density, rest in zip(grid.densities, others)]
 
     def exceeds(self, x: Shapes, y: Shapes, ratio: Number, margin: Number) -> Mpf:
         low, high = max(0, margin), min(1, ratio + margin)
@@ -97,8 +125,8 @@ class Integrator:
 
     def successes(self, shapes: Shapes, n: int, low: int, high: int) -> Mpf:
         """The binomial probability against the density. A tail of it is a running integral."""
-        if not low <= high <= n:
-            raise TooHard(NO_INTEGRAL)
+        if low > (high := min(high, n)):
+            return mp.zero
         if low == high:
             ways = -log_beta(low + 1, n - low + 1) - mp.log(n + 1)
             return mp.exp(ways) * self._moment_of(shapes, low, n - low)
@@ -141,18 +169,6 @@ class Integrator:
         if scale == "difference":
             return self._product(both, p=-1, r=-1) / real(stop - start)
         return self._product(both, r=-1) / real(t)
-
-
-def _round_peak(densities: Sequence[Arm], cdfs: Sequence[Arm], p: int, r: int) -> Mpf:
-    heights = [arm.log_density() for arm in densities]
-    masses = [(peaks.log_cdf(arm.a, arm.b), arm.rate_logs()) for arm in cdfs]
-
-    def log_integrand(z: Mpf) -> Mpf:
-        up, down = sigmoid_logs(z)
-        logs = [height(up, down) for height in heights] + [mass(*rate(up, down)[:2]) for mass, rate in masses]
-        return mp.fsum(logs) + p * up + r * down
-
-    return peaks.integral(log_integrand)
 
 
 def density(a: Number, b: Number, x: Mpf) -> Mpf:

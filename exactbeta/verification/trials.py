@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from exactbeta.core import rounding, series, two_arms
 from exactbeta.core.numbers import Number
+from exactbeta.core.paths.arithmetic import Flags
 from exactbeta.core.paths.plans import Rule, State
 from exactbeta.core.real import Real
 from exactbeta.designs.decisions import Decisions
@@ -22,8 +23,6 @@ from exactbeta.model.questions.planning import Protocol
 
 Counts = NDArray[np.int64]
 """Indexed by trial, by arm, and by 0 for successes or 1 for failures."""
-
-Flags = NDArray[np.bool_]
 
 _DOUBT = 1e-9  # a float this near a threshold, or near 0 before tempering, is replaced by the exact value
 _TINY = 1e-200  # a step smaller than this could underflow, and then never grow again

@@ -179,8 +179,6 @@ def test_moments(k):
     both = beta(a, b) * beta(c, d)
     assert moment("ratio", (a, b), (c, d), k) == beta(a + k, b) * beta(c - k, d) / both
     assert moment("odds ratio", (a, b), (c, d), k) == beta(a + k, b - k) * beta(c - k, d + k) / both
-    expected = sum(math.comb(k, j) * (-1) ** j * beta(a + k - j, b) * beta(c + j, d) for j in range(k + 1)) / both
-    assert moment("difference", (a, b), (c, d), k) == expected
     for scale, x, y, end in [("ratio", (3, 5), (k, 2), 0), ("odds ratio", (3, k), (4, 2), 1)]:
         with pytest.raises(InputError, match=f"infinite.*near {end}"):
             moment(scale, x, y, k)

@@ -13,7 +13,7 @@ from flint import arb
 from exactbeta.core import fitting, newton
 from exactbeta.core.fitting import from_quantiles
 from exactbeta.core.gamma import gammas
-from exactbeta.core.hdi import _Ends, _Gap, hdi
+from exactbeta.core.hdi import _Gap, _OfOneBeta, hdi
 from exactbeta.core.numbers import plain, precision
 from exactbeta.core.panels import tail
 from exactbeta.core.quantile import quantile
@@ -81,7 +81,7 @@ def test_intervals_that_are_refused(a, b, reason):
 def test_an_interval_to_a_few_bits(bits, monkeypatch):
     monkeypatch.setattr("exactbeta.core.hdi._log_gap", lambda *_: 1.0)
     for case in SUMMARIES[:3]:
-        logits = _Ends(*map(number, case["X"]), number(case["mass"])).logits(bits)
+        logits = _OfOneBeta(*map(number, case["X"]), number(case["mass"])).logits(bits)
         assert all(holds(u, mp.log(mp.mpf(x) / (1 - mp.mpf(x)))) for u, x in zip(logits, case["value"]))
 
 

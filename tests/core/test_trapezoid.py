@@ -179,3 +179,14 @@ def test_one_arm_of_many_on_panels_and_then_the_rest():
     values = many_arms.best(arms)
     assert all(values[j].ball(bits).overlaps(expected[j]) for j, bits in ((2, 60), (2, 90), (7, 60), (0, 90), (2, 30)))
     assert rules(values) == {"panels"}
+
+
+def test_arms_far_behind_are_not_integrated_for_a_fixed_number_of_places(monkeypatch):
+    arms = [(20 + 25 * j, 380 - 25 * j) for j in range(12)] + [(2, 1), (290, 105)]
+    expected = integrate([Curve(*arm) for arm in arms], range(len(arms)), 90)
+    values = many_arms.best(arms)
+    for bits in (1, 60):
+        assert all(value.near(bits).overlaps(expected[j]) for j, value in enumerate(values))
+    assert rounding.roughly(values[0]).contains(0) and all(value.near(60).rad() < 2.0**-60 for value in values)
+    monkeypatch.setattr(many_arms.Highest, "enclose", None)
+    assert [float(rounding.fixed(value, 12)) for value in values] == [round(float(expected[j]), 12) for j in range(14)]

@@ -129,6 +129,7 @@ FAR_APART = Beta(3e8, 7e8), Beta(4000, 6000)
         FAR_APART[0].cdf(0.2),
         Beta(0.001, 4).quantile(0.025),
         Trial([*FAR_APART, Beta(5e5, 5e5)]).best()["1"],
+        Trial([*FAR_APART, Beta(5e5, 5e5), Beta(9e5, 1e5)]).expected_loss()["4"],
         bayes_factor(0.5, Prior(1, 1), successes=10**6, failures=10**7),
     ],
 )

@@ -1,4 +1,4 @@
-"""The one integrator: ∫ f_j Π F_l to a relative error bound, for best arms, losses, margins and tails.
+"""The integrator for any shapes: ∫ f_j Π F_l to a relative error bound, for best arms, margins and tails.
 
 It works in z = logit x, where every Beta density is smooth and log-concave, with no end-point singularity.
 `curve` bounds one density in floats, and `cell` the integrand on an interval; `plan` uses that to discard most of the

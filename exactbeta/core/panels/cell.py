@@ -6,9 +6,8 @@ import math
 from collections.abc import Mapping, Sequence
 from math import exp, inf
 
+from exactbeta.core.numbers import LOG2
 from exactbeta.core.panels.curve import Curve, Point
-
-LOG2 = math.log(2)
 
 # Extra bits asked of each panel, since the errors of about eight add up.
 PANEL_BITS = 3

@@ -13,7 +13,7 @@ from math import exp, inf
 from exactbeta.core.numbers import Number, log
 
 # Relative error allowed in a sum of a few logarithms: fifty times their rounding.
-_ROUNDING = 1e-14
+ROUNDING = 1e-14
 # What is added where a term too small to count is dropped, such as 2e^-30 beside 1.
 _TINY = 1e-9
 # On part of (0, 1), log y comes from the logs of integers of up to 400 digits, so it may be this far out.
@@ -72,7 +72,7 @@ class Curve:
         """A bound on log F that is sharp for a tiny b: B(a,b) times the density is below both e^(au) and 1."""
         if not self.whole or self.b >= 1:
             return 0
-        return math.log(1 / self.a + max(z + self.offset, 0)) - self.log_beta + _ROUNDING * self.size + _TINY
+        return math.log(1 / self.a + max(z + self.offset, 0)) - self.log_beta + ROUNDING * self.size + _TINY
 
 
 class Point:
@@ -95,7 +95,7 @@ class Point:
         y, y1 = exp(log_y), exp(log_y1)
         self.log_y, self.log_y1 = log_y, log_y1
         self.log_f = a * log_y + b * log_y1 - curve.log_beta
-        self.slack = _ROUNDING * (curve.size - a * log_y - b * log_y1)
+        self.slack = ROUNDING * (curve.size - a * log_y - b * log_y1)
         self.slack += _TINY if curve.whole else _SPEED_ERROR + _END_ERROR * (a + b)
         if curve.odds != 1:  # a difference of two logs of integers, added to z
             self.slack += 3 * _END_ERROR * (a + b)
@@ -141,7 +141,7 @@ class Point:
         error = self.slope_error * radius
         if self.curve.whole:
             return 0, error
-        log_speed = min(0, self.log_speed + radius + _ROUNDING * abs(self.z))  # as |u''| ≤ u' ≤ 1
+        log_speed = min(0, self.log_speed + radius + ROUNDING * abs(self.z))  # as |u''| ≤ u' ≤ 1
         turn = min(exp(log_speed), sum(exp(min(0, radius - abs(self.z + c))) for c in self.curve.shifts))
         return log_speed, error * exp(log_speed) + (abs(self.slope) + self.slope_error) * turn * radius * radius / 2
 

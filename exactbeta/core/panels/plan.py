@@ -11,9 +11,9 @@ from math import inf
 from flint import arb
 
 from exactbeta import limits
-from exactbeta.core.numbers import within
+from exactbeta.core.numbers import LOG2, within
 from exactbeta.core.panels import taylor
-from exactbeta.core.panels.cell import LOG2, Cell
+from exactbeta.core.panels.cell import Cell
 from exactbeta.core.panels.curve import Curve
 from exactbeta.errors import LimitError
 from exactbeta.progress import Progress

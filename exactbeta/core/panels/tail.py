@@ -7,9 +7,9 @@ import math
 from flint import arb
 
 from exactbeta import limits
-from exactbeta.core.numbers import Number, ball, decimal_bits, guard_bits, log_beta, precision, sigmoid, within
+from exactbeta.core.numbers import LOG2, Number, ball, decimal_bits, guard_bits, log_beta, precision, sigmoid, within
 from exactbeta.core.panels import taylor
-from exactbeta.core.panels.cell import LOG2, PANEL_BITS, degree, max_degree
+from exactbeta.core.panels.cell import PANEL_BITS, degree, max_degree
 from exactbeta.core.panels.curve import Curve, Point
 from exactbeta.errors import LimitError
 from exactbeta.progress import Progress
@@ -59,10 +59,7 @@ def between(a: Number, b: Number, low: arb, high: arb, bits: int) -> arb:
         if terms <= max_degree(bits) <= max_degree(decimal_bits(limits.INTEGRAL_DIGITS)):
             count = math.ceil(terms) + 1
             with precision(taylor.working_bits(bits, count, [point]), count):
-                series, remainder = taylor.Panel(centre, radius, count, disc).density(
-                    taylor.Density(point.curve), point
-                )
-                return taylor.integral(series + remainder)
+                return taylor.Panel(centre, radius, count, disc).mass(taylor.Density(point.curve), point)
     return 1 - cdf(a, b, low, bits) - cdf(b, a, -high, bits)
 
 
@@ -123,10 +120,9 @@ def _walk(curve: Curve, u: arb, bits: int) -> arb:
                 continue
             count = math.ceil(terms) + 1
             with precision(taylor.working_bits(bits, count, [point]), count):
-                series, remainder = taylor.Panel(edge - radius, arb(radius), count, disc).density(arm, point)
-                total += taylor.integral(series + remainder)
+                total += taylor.Panel(edge - radius, arb(radius), count, disc).mass(arm, point)
                 edge -= 2 * radius
-            slope = arm.a - (arm.a + arm.b) / (1 + (-edge).exp())
+            slope = arm.a - (arm.a + arm.b) * sigmoid(edge)
             rest = density(a, b, edge) / slope
             if slope > 0 and rest * arb(2) ** bits < total:
                 return total + within(rest)

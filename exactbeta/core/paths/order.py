@@ -7,10 +7,10 @@ from functools import cache
 
 import numpy as np
 
-from exactbeta.core.gamma import gammas
 from exactbeta.core.paths.arithmetic import FLOATS, FLOOR, Scalar, Table, Wide
 from exactbeta.core.paths.laws import Likelihood, Posteriors, Tail
 from exactbeta.core.real import Real
+from exactbeta.core.series import step_size
 from exactbeta.core.two_arms import greater
 
 DEEP_FLOOR = 2.0**-690
@@ -29,7 +29,7 @@ class _Corners:
         """Raising c takes h/c off g, where h = B(a+c, b+d)/(B(a, b) B(c, d))."""
         (a, b, c, d), scalar = self._shapes, self._arithmetic.scalar
         b, last = b + m, min(self._most, self._patients - m)
-        h = scalar(Real.of(gammas((a + c, b + d, a + b, c + d), (a + b + c + d, a, b, c, d))))
+        h = scalar(Real.of(step_size(a, b, c, d)))
         own, both, pair, whole = map(scalar, (c, a + c, c + d, a + b + c + d))
         steps: list[Scalar] = []
         for n in range(last):
@@ -49,7 +49,7 @@ class _TwoBetas:
     def __init__(self, x: Posteriors, i: int, y: Posteriors, j: int, patients: int, floor: float) -> None:
         (a, b), (c, d), arithmetic = x.law.betas[i], y.law.betas[j], x.arithmetic
         pooled = Likelihood(arithmetic, (a + c, b + d), patients)
-        h = gammas((a + c, b + d, a + b, c + d), (a + b + c + d, a, b, c, d))
+        h = step_size(a, b, c, d)
         start, one = arithmetic.wide([arithmetic.scalar(Real.of(h))]), arithmetic.wide([arithmetic.scalar(1)])
         self._pooled = cache(lambda n: (pooled.row(n) * start).narrowed())
         self._x_steps = cache(lambda n: x.steps(i, n).narrowed()[:, None])

@@ -15,7 +15,7 @@ from functools import cached_property
 
 from flint import acb, acb_poly, arb
 
-from exactbeta.core.numbers import SPARE_BITS, ball, guard_bits, precision, slowdown, within
+from exactbeta.core.numbers import LOG2, SPARE_BITS, ball, guard_bits, precision, slowdown, within
 from exactbeta.core.scales.spectra import Spectrum
 from exactbeta.progress import Progress
 
@@ -29,7 +29,7 @@ class Inversion:
 
     def __init__(self, first: Spectrum, second: Spectrum, bits: int) -> None:
         self.first, self.second, self.bits = first, second, bits
-        nats = (bits + 3) * math.log(2)  # four tails, two series and the cut each take a share
+        nats = (bits + 3) * LOG2  # four tails, two series and the cut each take a share
         edges = [arm.edge(side, nats) for arm in (first, second) for side in (-1, 1)]
         self.low, self.high = edges[0][0] - edges[3][0], edges[1][0] - edges[2][0]
         self.log_tails = [log_tail for _, log_tail in edges]

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 
 from exactbeta.core import steering
+from exactbeta.core.numbers import log_sigmoid
 from exactbeta.core.scales import Scale
 from exactbeta.core.trapezoid.bounds import edge
 from exactbeta.core.trapezoid.grids import Floats
@@ -39,11 +40,11 @@ def _average(arm: Floats, other: Floats, start: float, slope: float) -> float:
     low, high = edge(a, b, -1, _NATS), edge(a, b, 1, _NATS)
     if start + slope < 0:
         high = min(high, math.log(start / (-slope - start)))
-    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    log_beta = steering.log_beta(a, b)
     total = 0.0
     for share, weight in _NODES if low < high else ():
         z = low + (high - low) * share
-        up = steering.log_sigmoid(z)
+        up = log_sigmoid(z)
         if (rate := start + slope * math.exp(up)) > 0:
             chance = steering.cdf(*other, math.log(rate / (1 - rate))) if rate < 1 else 1
             total += weight * math.exp(a * up + b * (up - z) - log_beta) * chance

@@ -13,6 +13,7 @@ from math import lgamma
 from flint import arb, arb_poly
 
 from exactbeta.core.numbers import (
+    LOG2,
     Number,
     Shapes,
     ball,
@@ -25,7 +26,6 @@ from exactbeta.core.numbers import (
     within,
 )
 
-_LOG2 = math.log(2)
 _MOST_TERMS = 1 << 14  # which bounds the memory
 _SLACK = 0.1  # added to a float's logarithm, whose terms are below 10^13
 
@@ -56,7 +56,7 @@ class PowerSeries(ABC):
         """How many are needed at v, given log v and log(1-v). Counts are rounded up so that nearby points share one."""
         count = 32
         while count < self.length:
-            if self.log_rest(count) + (float(self.exponent) + count) * log_v - log_gap < -self.bits * _LOG2:
+            if self.log_rest(count) + (float(self.exponent) + count) * log_v - log_gap < -self.bits * LOG2:
                 return count
             count = count * 3 // 2
             if count > _MOST_TERMS:
@@ -64,7 +64,7 @@ class PowerSeries(ABC):
         return int(self.length)
 
     def _working(self, count: int) -> int:
-        return self.bits + max(0, math.ceil(self.log_largest / _LOG2)) + guard_bits(count + float(sum(self.x + self.y)))
+        return self.bits + max(0, math.ceil(self.log_largest / LOG2)) + guard_bits(count + float(sum(self.x + self.y)))
 
     @abstractmethod
     def cost(self, count: int) -> float:
@@ -93,7 +93,7 @@ class Difference(PowerSeries):
         self.exponent = x[0] + y[1]
         self.length = int(x[1] + y[0] - 1) if whole(x[1], y[0]) else math.inf
         a, b, c, d = map(float, x + y)
-        self.log_largest = _log_beta(a, d) - _log_beta(a, b) - _log_beta(c, d) + (b + c + 1) * _LOG2 + _SLACK
+        self.log_largest = _log_beta(a, d) - _log_beta(a, b) - _log_beta(c, d) + (b + c + 1) * LOG2 + _SLACK
 
     def cost(self, count: int) -> float:
         return count * (3 + math.sqrt(count) / 8) * slowdown(self._working(count))
@@ -129,7 +129,7 @@ class Ratio(PowerSeries):
         super().__init__(x, y, bits)
         self.exponent = x[0]
         self.length = int(x[1]) if whole(x[1]) else math.inf
-        self.log_largest = self._log_moment(0) + float(x[1]) * _LOG2
+        self.log_largest = self._log_moment(0) + float(x[1]) * LOG2
 
     def _log_moment(self, n: int) -> float:
         """log |c_n| without its binomial coefficient."""
@@ -139,7 +139,7 @@ class Ratio(PowerSeries):
     def log_rest(self, count: int) -> float:
         b = float(self.x[1])
         if count < b:
-            return self._log_moment(count) + b * _LOG2
+            return self._log_moment(count) + b * LOG2
         return self._log_moment(count) + lgamma(b) + lgamma(count + 1 - b) - lgamma(count + 1) - math.log(math.pi)
 
     def cost(self, count: int) -> float:

@@ -9,8 +9,8 @@ from functools import lru_cache
 
 from flint import arb
 
-from exactbeta.core import overlaps, steering
-from exactbeta.core.numbers import SPARE_BITS, Number, Shapes, ball, guard_bits, plain, precision, within
+from exactbeta.core import overlaps
+from exactbeta.core.numbers import SPARE_BITS, Number, Shapes, ball, guard_bits, log_sigmoid, plain, precision, within
 from exactbeta.core.panels.curve import Curve
 from exactbeta.core.panels.integrate import integrate
 from exactbeta.core.scales import Scale, extremes, powers, spectra
@@ -100,7 +100,7 @@ def _below(scale: Scale, x: Shapes, y: Shapes, u: arb, depth: int, budget: float
     series, count, cost = None, None, math.inf
     if scale != "odds ratio":
         series = _powers(scale, x, y, depth)
-        count = series.terms(steering.log_sigmoid(float(u)), steering.log_sigmoid(-float(u)))
+        count = series.terms(log_sigmoid(float(u)), log_sigmoid(-float(u)))
         cost = series.cost(count) if count else math.inf
     if cost > _PLANNING:
         inversion = _inversion(scale, *sorted((x, y)), depth)

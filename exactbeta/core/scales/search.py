@@ -8,7 +8,18 @@ from typing import TypeAlias
 from flint import arb
 
 from exactbeta.core import newton, one_arm, rounding, steering
-from exactbeta.core.numbers import HALF, Number, Shapes, ball, guard_bits, log, within
+from exactbeta.core.numbers import (
+    HALF,
+    LOG2,
+    Number,
+    Shapes,
+    ball,
+    bits_below_one,
+    guard_bits,
+    log,
+    log_sigmoid,
+    within,
+)
 from exactbeta.core.real import Real
 from exactbeta.core.scales import Scale, guess, routes
 from exactbeta.core.scales.routes import FAR
@@ -41,9 +52,8 @@ def moments(scale: Scale, a: float, b: float) -> tuple[float, float]:
     if scale == "difference":
         return a / (a + b), a * b / ((a + b) ** 2 * (a + b + 1))
     if scale == "ratio":
-        return steering.digamma(a) - steering.digamma(a + b), b / (a + b + 0.5) / (a + 0.5) + 1 / a**2 - 1 / (
-            a + b
-        ) ** 2
+        variance = b / (a + b + 0.5) / (a + 0.5) + 1 / a**2 - 1 / (a + b) ** 2  # two trigammas, which would cancel
+        return steering.digamma(a) - steering.digamma(a + b), variance
     return steering.digamma(a) - steering.digamma(b), steering.trigamma(a) + steering.trigamma(b)
 
 
@@ -57,7 +67,7 @@ class Search(newton.Equation):
     def __init__(self, scale: Scale, cases: Cases, p: Number) -> None:
         self.scale, self.cases, self.p = scale, cases, p
         self.upper = p > HALF
-        self.lost = math.ceil(-log(min(p, 1 - p)) / math.log(2))
+        self.lost = bits_below_one(min(p, 1 - p))
         self.steepness = math.ceil(max(routes.steepness(x, y) for _, x, y in cases))
         least = float(min(1, *(min(x + y) for _, x, y in cases)))
         self.far = _DEEPEST / least
@@ -143,7 +153,7 @@ class Search(newton.Equation):
         """The root by the secant method in floats, if that settles. It also sets the slope for the first true step."""
         if self.scale == "odds ratio":
             return None
-        log_v, run = steering.log_sigmoid(float(u)), self.run * (-1 if self.upper else 1)
+        log_v, run = log_sigmoid(float(u)), self.run * (-1 if self.upper else 1)
         miss = self._guess_miss(log_v)
         settled = max(_SETTLED, self.steepness * 1e-15)  # the log of a density is rounded by about this much
         for _ in range(_GUESSES):
@@ -168,7 +178,7 @@ class Search(newton.Equation):
         """u to within 2^-bits."""
         start = self.start()
         # Near v = 1 the CDF is as flat in u as 1 - v is small beside the spread; and at either end, as its power is.
-        flat = max(0, math.ceil((float(start) + math.log(self.deviation)) / math.log(2)))
+        flat = max(0, math.ceil((float(start) + math.log(self.deviation)) / LOG2))
         flat = max(flat, int(-math.log2(min(self.onset, self.closing))))
         try:
             if self._is_slow(start, bits):

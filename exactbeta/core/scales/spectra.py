@@ -15,10 +15,7 @@ from flint import acb, arb, arb_poly
 
 from exactbeta.core.numbers import Number, ball, guard_bits, within
 from exactbeta.core.one_arm import mean
-from exactbeta.core.panels.curve import Curve, Point
-
-# Relative error allowed in a float sum of a few logarithms: fifty times their rounding.
-ROUNDING = 1e-14
+from exactbeta.core.panels.curve import ROUNDING, Curve, Point
 
 # A series for φ is given up past this many terms, or if a term passes a float's range: the panels are then cheaper.
 _MOST_TERMS, _LARGEST = 5000, 1e300

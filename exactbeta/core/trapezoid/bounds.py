@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 from flint import arb
 
-from exactbeta.core.numbers import within
-from exactbeta.core.steering import log_sigmoid
+from exactbeta.core.numbers import log_sigmoid, within
 
 _ROUNDING = 1e-6
 _FLOAT_NATS = 700  # within which an exponential is a normal float

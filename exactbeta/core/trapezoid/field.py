@@ -19,13 +19,12 @@ from operator import mul
 
 from flint import arb
 
-from exactbeta.core.numbers import Shapes, guard_bits, precision, within
+from exactbeta.core.numbers import LOG2, Shapes, guard_bits, precision, within
 from exactbeta.core.trapezoid import bounds, sinc
 from exactbeta.core.trapezoid.grids import Density, Even, Floats, Grid, Nodes, node_cost
 from exactbeta.core.trapezoid.stretched import Stretched
 from exactbeta.progress import Progress
 
-_LOG2 = math.log(2)
 _SUSPECTS = 30  # pairs of arms, furthest apart on a normal approximation, that are looked at more closely
 _MOST_BYTES = 2e8  # of the balls that are held at once
 
@@ -42,7 +41,7 @@ class Rule:
         self.first = min(span.start for span in spans)
         # The logs of the densities cancel, and an even grid's roundings add up from node to node.
         size = max(a + b for a, b in self.floats) * (1 + max(-grid.logit(self.first), grid.logit(self.window.stop)))
-        self.bits = math.ceil(nats / _LOG2) + guard_bits(size * math.sqrt(self.window.stop - self.first))
+        self.bits = math.ceil(nats / LOG2) + guard_bits(size * math.sqrt(self.window.stop - self.first))
 
     @cached_property
     def _entries(self) -> tuple[int, int]:
@@ -145,7 +144,7 @@ def cheapest(arms: Sequence[Shapes], bits: int, budget: float) -> Rule | None:
     behind = _most_behind(floats)
     if behind > bounds.DEEPEST:
         return None
-    whole = (bits + 2) * _LOG2
+    whole = (bits + 2) * LOG2
     each = whole + behind + math.log(len(arms))
     rules = [Rule(arms, Even.fitted(floats, whole, each), each)]
     # Stretching takes about 700 µs to plan, and needs three nodes an arm for each nat.

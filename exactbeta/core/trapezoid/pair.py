@@ -18,12 +18,10 @@ from operator import mul
 
 from flint import arb, arb_poly
 
-from exactbeta.core.numbers import Number, Shapes, ball, log, precision, within
+from exactbeta.core.numbers import LOG2, Number, Shapes, ball, log, precision, within
 from exactbeta.core.trapezoid import bounds, sinc
 from exactbeta.core.trapezoid.bounds import Decay
 from exactbeta.core.trapezoid.grids import even_logs, node_cost
-
-_LOG2 = math.log(2)
 
 
 class Pair:
@@ -40,7 +38,7 @@ class Pair:
         self.count = max(x_span.stop, y_span.stop) - min(x_span.start, y_span.start)
         # The logs of the densities cancel, and the roundings of the nodes add up.
         size = (a + b + c + d + 1) * (2 + abs(self.centre) + self.count * h) * self.count
-        self.bits = math.ceil((nats + math.log(size)) / _LOG2) + 2
+        self.bits = math.ceil((nats + math.log(size)) / LOG2) + 2
 
     @property
     def cost(self) -> float:
@@ -83,7 +81,7 @@ def cheapest(x: Shapes, y: Shapes, t: Number, bits: int, budget: float) -> Pair 
     behind = bounds.nats_behind(float(x[0]), float(x[1]), float(y[0]), float(y[1]), log(t))
     if behind > bounds.DEEPEST:
         return None
-    rule = Pair(x, y, t, (bits + 1) * _LOG2 + behind)
+    rule = Pair(x, y, t, (bits + 1) * LOG2 + behind)
     return rule if rule.cost < budget else None
 
 

@@ -24,7 +24,7 @@ from typing import NamedTuple
 
 from flint import arb
 
-from exactbeta.core.steering import log_sigmoid
+from exactbeta.core.numbers import log_sigmoid
 from exactbeta.core.trapezoid.bounds import Decay
 from exactbeta.core.trapezoid.grids import Floats, Grid, Nodes
 
