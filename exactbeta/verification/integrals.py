@@ -52,8 +52,13 @@ def density_of(rate: Marginal, x: Mpf) -> Mpf:
 
 def mass_at_end(rate: Marginal, distance: Mpf, at_zero: bool) -> Mpf:
     """The mass within a distance of 0, or of 1, that is too small to write out."""
-    order = 1 if at_zero else -1
-    return _averaged([rate], lambda parts: mp.exp(log_cdf(*_shapes(parts[0])[::order])(mp.log(distance), -distance)))
+
+    def in_case(parts: Sequence[Part]) -> Mpf:
+        if isinstance(part := parts[0], Point):
+            return mp.mpf(real(part.p if at_zero else 1 - part.p) < distance)
+        return mp.exp(log_cdf(*part.shapes[:: 1 if at_zero else -1])(mp.log(distance), -distance))
+
+    return _averaged([rate], in_case)
 
 
 class Integrals(Integrator):
@@ -173,8 +178,8 @@ class Integrals(Integrator):
         under, over = (0 if t is None else tail(scale, x, y, t) for tail, t in ((self.below, low), (self.above, high)))
         if band.outside:
             return under + over
-        if under > over:
-            whole, less = self.above(scale, x, y, low or 0), over
+        if low is not None and under > over:
+            whole, less = self.above(scale, x, y, low), over
         else:
             whole, less = mp.one if high is None else self.below(scale, x, y, high), under
         if less > 0.99 * whole:

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from exactbeta import Beta, ExactBetaError, P, Prior, SameAs, Trial, bayes_factor, odds_ratio, simulate, verify
+from exactbeta import Beta, ExactBetaError, Mixture, P, Prior, SameAs, Trial, bayes_factor, odds_ratio, simulate, verify
 from exactbeta.core.real import Real
 from exactbeta.model.results.result import result
 from tests.benchmarks import campaign
@@ -116,6 +116,7 @@ def test_the_mean_of_a_huge_ratio_is_estimated_or_refused():
         (drawn["A"] / drawn["B"]).mean()
 
 
+TIED = Trial({"A": Beta(2, 3), "B": SameAs("A")})
 FAR_APART = Beta(3e8, 7e8), Beta(4000, 6000)
 
 
@@ -136,3 +137,19 @@ FAR_APART = Beta(3e8, 7e8), Beta(4000, 6000)
 def test_quadrature_reaches_any_depth(answer):
     assert answer < Fraction(1, 10**300) and verify(answer)["quadrature"].passed is True
     assert verify(result(answer.value * Fraction(100_001, 100_000), answer.question))["quadrature"].passed is False
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        (Mixture([(1, Prior(1.002e9, 1.693e9)), (2, Prior(9.608e7, 0.9818))]) - Prior(1.932e9, 0.0008825)).quantile(
+            0.4
+        ),
+        Mixture([(3, Prior(230302, 9e-7)), (1, 0.7), (1, 1)]).median(),
+        P(TIED["A"] >= TIED["B"]),
+        P(TIED["A"] > TIED["B"] / 2 + 0.1),
+        P(TIED["A"] > 2 * TIED["B"] - 0.3),
+    ],
+)
+def test_quadrature_of_mixtures_and_tied_rates(answer):
+    assert verify(answer)["quadrature"].passed is True
