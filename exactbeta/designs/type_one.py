@@ -13,7 +13,7 @@ from exactbeta.core.real import Real
 from exactbeta.designs.decisions import region_of
 from exactbeta.designs.operating import characteristic
 from exactbeta.designs.summing import AtRates, Sums
-from exactbeta.document.blocks import Phrase, words
+from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.errors import InputError
 from exactbeta.model.names import Names
 from exactbeta.model.questions.planning import Characteristic, Measure, Protocol
@@ -36,10 +36,10 @@ class WorstCase(Result):
     def __reduce__(self) -> tuple[object, ...]:
         return _worst_case, (characteristic(self),)
 
-    def _display(self) -> tuple[Phrase, str]:
+    def _display(self) -> tuple[Phrase, Phrase]:
         question, (parts, _) = characteristic(self), super()._display()
-        place = words(question.at_truth(Names(question.rates)))
-        return parts, f"{'at' if len(question.rates) == 1 or self.value.is_rational else 'near'} {place}"
+        where = "at" if len(question.rates) == 1 or self.value.is_rational else "near"
+        return parts, phrase("{} {}", where, question.at_truth(Names(question.rates)))
 
 
 class ExactWorstCase(WorstCase, Exact):  # type: ignore[misc]

@@ -32,9 +32,17 @@ def _guarded(latex: str) -> str:
     return re.sub(r"(?<=[^\w\s])_", " _ ", latex).replace("](", "] (")
 
 
-def _inline(node: Expr) -> str:
-    if (plain := printers.as_text(node)).replace(".", "").isdigit() or "%" in plain:  # Markdown would unescape \%
-        return escape(plain)
+def _is_bare(node: Expr) -> bool:
+    """Whether it needs no typesetting."""
+    plain = printers.as_text(node)
+    return plain.replace(".", "").isdigit() or "%" in plain  # Markdown would unescape \%
+
+
+def _inline(node: Expr, typeset: bool) -> str:
+    if _is_bare(node):
+        plain = printers.as_text(node)
+        number = re.fullmatch(r"(−?[\d.]+)(%?)", plain) if typeset else None
+        return f"${number[1].replace('−', '-')}${number[2]}" if number else escape(plain)
     return "$" + _guarded("".join(map(_unbroken, printed_pieces(node)))).strip() + "$"
 
 
@@ -46,8 +54,18 @@ def _unbroken(piece: Item) -> str:
     return "{" + "{}" * latex.startswith(" ") + latex.rstrip() + "}"
 
 
-def _phrase(parts: Phrase) -> str:
-    return "".join(escape(part) if isinstance(part, str) else _inline(part) for part in parts)
+def _phrase(parts: Phrase, typeset: bool = False) -> str:
+    return "".join(escape(part) if isinstance(part, str) else _inline(part, typeset) for part in parts)
+
+
+def _table(table: Table) -> str:
+    """Its numbers are all in one font: they are typeset if anything beside them is."""
+    typeset = any(
+        not isinstance(part, str) and not _is_bare(part) for row in table.rows for cell in row for part in cell
+    )
+    first, *rest = (f"| {' | '.join(_phrase(cell, typeset) for cell in row)} |" for row in (table.header, *table.rows))
+    rules = "".join(" ---: |" if column in table.decimals else " :--- |" for column in range(len(table.header)))
+    return "\n".join([first, f"|{rules}", *rest])
 
 
 def _blocks(blocks: Sequence[Block], depth: int) -> Iterator[str]:
@@ -62,10 +80,8 @@ def _blocks(blocks: Sequence[Block], depth: int) -> Iterator[str]:
             case Equations():
                 body = _guarded(aligned(block, WIDTH, r"\cr", strut=_STRUT))
                 yield f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$"
-            case Table(header, rows, decimals):
-                first, *rest = (f"| {' | '.join(map(_phrase, row))} |" for row in (header, *rows))
-                rules = "".join(" ---: |" if column in decimals else " :--- |" for column in range(len(header)))
-                yield "\n".join([first, f"|{rules}", *rest])
+            case Table():
+                yield _table(block)
             case Task():
                 yield from _blocks([block.paragraph()], depth)
             case Space(lines):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from exactbeta.core.real import Real
 from exactbeta.document.blocks import Phrase, phrase, words
 from exactbeta.exercises.claims import Claim
-from exactbeta.exercises.givens import Asked
+from exactbeta.exercises.givens import Wanted
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import BetaMarginal
 from exactbeta.model.names import Names, distribution, written_part, written_parts
@@ -18,7 +18,7 @@ from exactbeta.model.results.result import Result, result
 from exactbeta.notation.evaluate import sign
 
 
-def numbers(asked: Asked) -> list[tuple[Phrase, Result]]:
+def numbers(asked: Wanted) -> list[tuple[Phrase, Result]]:
     """Each with a noun phrase that names it. A yes or no has none."""
     match asked:
         case Result():
@@ -74,7 +74,7 @@ def same_quantity(one: Result, other: Result) -> bool:
     return alike and not sign(one.value - other.value)
 
 
-def stated(asked: Asked, digits: int = 6) -> str:
+def stated(asked: Wanted, digits: int = 6) -> str:
     """Such as "Beta(5, 3)", "yes" or "P(X > Y) = 53/70 ≈ 0.757143"."""
     if isinstance(asked, Claim):
         return "yes" if asked.holds else "no"

@@ -14,7 +14,7 @@ from exactbeta.document.blocks import Document
 from exactbeta.document.formats import render
 from exactbeta.exercises import answers
 from exactbeta.exercises.claims import Claim
-from exactbeta.exercises.givens import Asked
+from exactbeta.exercises.givens import Wanted
 from exactbeta.exercises.problem import Part, Problem
 from exactbeta.exercises.worksheet import Worksheet
 from exactbeta.version import __version__
@@ -26,7 +26,7 @@ VERSION = 1
 _DIGITS = 12  # more than a student gives, and part of the format
 
 
-def values_of(asked: Asked) -> list[str]:
+def values_of(asked: Wanted) -> list[str]:
     if isinstance(asked, Claim):
         return [answers.stated(asked)]
     return [f"{value.decimal(_DIGITS).normalize():f}" for _, value in answers.numbers(asked)]

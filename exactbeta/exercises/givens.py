@@ -28,7 +28,7 @@ from exactbeta.model.trials.trial import Trial
 from exactbeta.reading import inputs
 from exactbeta.reading.counts import read_counts
 
-Asked: TypeAlias = Answer | Rate | Claim
+Wanted: TypeAlias = Answer | Rate | Claim
 """What a part asks for: a number, one for every arm, an interval, a distribution, or a yes or no."""
 
 
@@ -47,7 +47,7 @@ def _prior(text: str) -> Rate:
 
 
 @dataclass(frozen=True)
-class Ask:
+class Query:
     """QUESTION text. `arm` picks one value from a question about every arm, and `end` one from an interval."""
 
     text: str
@@ -129,7 +129,7 @@ class Givens:
                 return count
         return len(self.rates)
 
-    def answer(self, ask: Ask) -> Asked:
+    def answer(self, ask: Query) -> Wanted:
         with at("ask"):
             try:
                 asked = self.claim(ask.text) or self._read(ask.text)

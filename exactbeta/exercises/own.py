@@ -12,7 +12,7 @@ from exactbeta.document.blocks import Block, Paragraph, Phrase, listed, phrase, 
 from exactbeta.errors import InputError
 from exactbeta.exercises import wording
 from exactbeta.exercises.claims import Claim
-from exactbeta.exercises.givens import Ask, Asked, Givens
+from exactbeta.exercises.givens import Givens, Query, Wanted
 from exactbeta.exercises.problem import Part, Problem
 from exactbeta.explainer import dependence
 from exactbeta.model import questions as q
@@ -35,7 +35,7 @@ def words_of(text: str) -> dict[str, str]:
     return {key: word for pair in used for key, word in pair.items()}
 
 
-def task(asked: Asked, glossed: set[Phrase] | None = None) -> Paragraph:
+def task(asked: Wanted, glossed: set[Phrase] | None = None) -> Paragraph:
     """The words that ask for it. `glossed` collects what a problem's earlier parts have said of its symbols."""
     if isinstance(asked, Claim):
         return Paragraph(asked.question())
@@ -55,8 +55,6 @@ def task(asked: Asked, glossed: set[Phrase] | None = None) -> Paragraph:
     if isinstance(asked, PerArm) and isinstance(question, q.Allocation):
         what = names.phrase("probability that {} assigns the next {unit} to each {arm}", q.RULES[question.rule])
     what = _without_repeat(what, names.glossed(names.symbols[0])[1:], set() if glossed is None else glossed)
-    if isinstance(what[-1], str):  # a closing aside has its own comma
-        what = *what[:-1], what[-1].removesuffix(",")
     return say("Find the {}.{}", what, _conventions(question, names))
 
 
@@ -104,7 +102,7 @@ def problems_of(subject: object, ask: str | None = None) -> list[Problem]:
         Problem(
             "own",
             _data(_given(value)),
-            (Part((task(value),), value, ask=Ask(ask, arm, end) if ask else None),),
+            (Part((task(value),), value, ask=Query(ask, arm, end) if ask else None),),
             Givens(words={}) if ask else None,
         )
         for value, arm, end in picks

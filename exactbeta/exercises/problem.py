@@ -13,7 +13,7 @@ from exactbeta.document.display import Displayable
 from exactbeta.document.formats import render
 from exactbeta.exercises.answers import same_quantity
 from exactbeta.exercises.claims import Claim, Comparison
-from exactbeta.exercises.givens import Ask, Asked, Givens
+from exactbeta.exercises.givens import Givens, Query, Wanted
 from exactbeta.exercises.spelling import Spelling
 from exactbeta.explainer import Derivation, Step
 from exactbeta.explainer.booklet import Booklet
@@ -39,10 +39,10 @@ class Part(Displayable):
     """`label` is such as "1a", or "1" if it is the only part. `question` is its text."""
 
     blocks: tuple[Block, ...]
-    asked: Asked | None
+    asked: Wanted | None
     """None for a part that is answered in words."""
     marks: int | Decimal = 1
-    ask: Ask | None = None
+    ask: Query | None = None
     """The text that `asked` was read from, if there was one."""
     method: str | None = None
     remark: tuple[Block, ...] = ()
@@ -97,7 +97,7 @@ class Part(Displayable):
         steps.append(step("remark", "Remark", *self.remark))
         return [*(done for done in steps if done.blocks), step("answer", "Answer", *_led(answer, "Answer."))]
 
-    def _worked(self, asked: Asked, booklet: Booklet, earlier: Sequence[Part]) -> tuple[list[Step], Sequence[Block]]:
+    def _worked(self, asked: Wanted, booklet: Booklet, earlier: Sequence[Part]) -> tuple[list[Step], Sequence[Block]]:
         if isinstance(asked, Claim):
             sides = asked.sides if isinstance(asked, Comparison) else ()
             working = [done for side in sides for done in _found(side, booklet, self, earlier)]

@@ -12,7 +12,7 @@ from exactbeta.document.blocks import Block, Paragraph, Phrase, show
 from exactbeta.errors import InputError, quoted
 from exactbeta.exercises import claims, own, planted, wording
 from exactbeta.exercises.claims import Claim
-from exactbeta.exercises.givens import Ask, Asked, Givens
+from exactbeta.exercises.givens import Givens, Query, Wanted
 from exactbeta.exercises.keys import at
 from exactbeta.exercises.problem import Part, Problem
 from exactbeta.exercises.spelling import Spelling
@@ -34,7 +34,7 @@ class PartTemplate:
     place: str
     """For an error, as in "part (b)". Empty where the problem carries `ask` itself."""
     text: str
-    ask: Ask | None
+    ask: Query | None
     marks: int | Decimal
     method: str
     solution: str
@@ -108,14 +108,14 @@ class Draft:
         return None
 
     @cached_property
-    def asks(self) -> list[Ask | None]:
+    def asks(self) -> list[Query | None]:
         return [
-            part.ask and Ask(filled(part.ask.text, self.values), filled(part.ask.arm, self.values), part.ask.end)
+            part.ask and Query(filled(part.ask.text, self.values), filled(part.ask.arm, self.values), part.ask.end)
             for part in self.template.parts
         ]
 
     @cached_property
-    def answers(self) -> list[Asked | None]:
+    def answers(self) -> list[Wanted | None]:
         self.givens.named  # noqa: B018  (so that a fault of the rates is not blamed on a part)
         found = []
         for part, ask in zip(self.template.parts, self.asks):
@@ -146,7 +146,7 @@ class Draft:
         symbols = dict(zip(named, Names(list(named.values())).symbols)) if named else {}
         return wording.blocks(filled_prose(text, self.values), symbols)
 
-    def _part(self, part: PartTemplate, ask: Ask | None, asked: Asked | None, glossed: set[Phrase]) -> Part:
+    def _part(self, part: PartTemplate, ask: Query | None, asked: Wanted | None, glossed: set[Phrase]) -> Part:
         if (part.if_yes or part.if_no) and not isinstance(asked, Claim):
             raise InputError("if_yes and if_no are for a part whose answer is yes or no; use solution here")
         if part.method and not (isinstance(asked, Result | PerArm) and q.two_arm_order(asked.asked)):

@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from exactbeta import limits
 from exactbeta.errors import InputError, LimitError, quoted
 from exactbeta.exercises import own
-from exactbeta.exercises.givens import Ask, Givens, is_counts
+from exactbeta.exercises.givens import Givens, Query, is_counts
 from exactbeta.exercises.keys import Keys, at, nearest
 from exactbeta.exercises.template import PartTemplate, Template
 from exactbeta.exercises.varying import read_grid
@@ -150,11 +150,11 @@ def _parts(keys: Keys, names: Collection[str]) -> tuple[PartTemplate, ...]:
     return tuple(parts)
 
 
-def read_ask(keys: Keys) -> Ask | None:
+def read_ask(keys: Keys) -> Query | None:
     if "ask" not in keys:
         return None
     arm = keys.values.get("arm")
-    return Ask(keys.text("ask"), str(arm) if isinstance(arm, int) else keys.text("arm"), keys.text("end"))
+    return Query(keys.text("ask"), str(arm) if isinstance(arm, int) else keys.text("arm"), keys.text("end"))
 
 
 def read_marks(keys: Keys) -> int | Decimal:

@@ -154,7 +154,7 @@ def _conclusion(answer: Answer, names: Names, equations: Equations, earlier: Seq
         case Formula() if equations.chains[0] in earlier[-1:]:
             return []
         case Formula():
-            return [say("The {} is", answer.asked.subject(names)), equations]
+            return [say("{} is", answer.asked.opening(names)), equations]
         case Result() if _is_also_a_forecast(answer.asked, names):
             subject, value = answer.asked.subject(names), _readable(answer, 12)
             both = names.say("The {}, which is also {chance}, is {}.", subject, value)

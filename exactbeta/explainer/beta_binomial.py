@@ -111,12 +111,7 @@ def sum_steps(a: Number, b: Number, n: int, indices: range, label: Expr, value: 
         added = added and added.in_lecture()
     else:
         each.insert(0, in_booklet(say("The terms are:" if len(indices) > 1 else "The term is:")))
-    yield step(
-        "terms",
-        "Work out each term" if len(indices) > 1 else "Work out the term",
-        *each,
-        hint="Multiply each ratio of Beta values by its binomial coefficient.",
-    )
+    yield totals.each_term(indices, each, "Multiply each ratio of Beta values by its binomial coefficient.")
     if added:
         yield added
 

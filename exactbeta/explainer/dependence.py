@@ -67,7 +67,8 @@ def assumptions(names: Names) -> Step:
             say("Case {}, with weight {}, has {}.", i, _briefly(w), has) for (i, _, has), (w, _) in zip(rows, weighted)
         ]
         mixture = names.say("The {distribution} is a mixture of these cases.")
-        pieces = [in_lecture(mixture, table(("Case", "Weight", "Rates"), rows), booklet=in_words)]
+        counted = names.say("The {distribution} has {} cases.", len(rows))
+        pieces = [in_lecture(mixture, table(("Case", "Weight", "Rates"), rows), booklet=[counted, *in_words])]
     return step("assumptions", "What is assumed", symbols(names), once(Fact(recall.joint(names)), *pieces))
 
 
@@ -149,7 +150,9 @@ def steps(question: ByCases, names: Names, values: Mapping[int, Real], length: L
 
     def unworked(one: ByCases, variables: Sequence[Part]) -> Expr | None:
         part = variables[one.arm if isinstance(one, q.ArmQuestion) else 0]
-        return within_cases.formula(one, part, shown[part]) if len(weighted) <= _WORKED else None
+        if len(weighted) > _WORKED:
+            return None
+        return within_cases.formula(one, part, shown[part]) or within_cases.beside_a_point(one, variables)
 
     of_values = isinstance(question, q.Mean) and len(weighted) > 1 and all(isinstance(part, Point) for part in shown)
     how = say(_AVERAGE if of_values else _combining(weighted[0][1] if len(weighted) == 1 else None))
@@ -172,8 +175,8 @@ def steps(question: ByCases, names: Names, values: Mapping[int, Real], length: L
         lines.append(equation(one.label(names), *in_letters, *worked, *length.links(values[j])))
     yield step(
         "cases",
-        "Combine the cases" if len(weighted) > 1 else "Apply the rule",
-        within_cases.rule(question, [parts[j] for _, parts in weighted for j in values], names),
+        "Combine the cases" if len(weighted) > 1 else "Work it out",
+        within_cases.rule(question, joints, list(values), names),
         how,
         show(*lines),
         hint="Answer the question in each case, and weight the answers." * (len(weighted) > 1),
@@ -185,7 +188,9 @@ def _combining(only_case: Sequence[Part] | None) -> str:
         return "Work within each case, then average with the weights of the cases:"
     if len(set(only_case)) == 1:
         return "There is only one distinct rate here, so"
-    return "The tied rates count as one rate, and the rule for ties then gives"
+    if len(set(only_case)) < len(only_case):
+        return "The tied rates count as one rate, and the rule for ties then gives"
+    return "Every rate is known, so" if all(isinstance(part, Point) for part in only_case) else "So"
 
 
 def variance(names: Names, value: Real, length: Length) -> Iterator[Step]:

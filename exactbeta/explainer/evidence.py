@@ -12,7 +12,7 @@ from exactbeta.explainer.beta_values import factorials
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import B, Length, a_, b_, decimal, equation, kernel, near
 from exactbeta.explainer.memory import WHERE, Fact, Noted, Piece, if_known, once
-from exactbeta.explainer.update import definition, tally
+from exactbeta.explainer.update import definition
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases
 from exactbeta.model.marginals import Marginal
@@ -21,7 +21,7 @@ from exactbeta.model.parts import Part, Point
 from exactbeta.model.results.result import result
 from exactbeta.model.updating import likelihood
 from exactbeta.notation import numerals
-from exactbeta.notation.tree import Chain, Expr, Frac, Sym, add, call, chain, expr, mul, power, product
+from exactbeta.notation.tree import Chain, Expr, Frac, Sym, add, call, chain, expr, mul, product
 
 _SHORT = Length(digits=12)  # in a table or a product, a longer fraction hides the pattern
 _HEAVIEST = 11  # rows of a long table: those that carry the most posterior weight
@@ -39,7 +39,8 @@ def nouns(parts: Sequence[Part]) -> tuple[str, str]:
 def _chance(part: Part, shown: Expr, s: int, f: int) -> Expr:
     """Of one sequence of outcomes."""
     if isinstance(part, Point) and isinstance(shown, Frac):
-        return product(power(shown, s), power(expr(1 - part.p), f))
+        # Even a first power is written, since a bare fraction before a bracket reads as a mixed number.
+        return mul(base**count for base, count in ((shown, s), (expr(1 - part.p), f)) if count)
     if isinstance(part, Point):
         return kernel(s, f, shown)
     return B(part.a + s, part.b + f) / B(part.a, part.b)
@@ -70,7 +71,7 @@ def _why(names: Names, parts: list[Part], s: int, f: int) -> Block:
 
 
 def _data(names: Names, s: int, f: int, of: Phrase = ()) -> list[Piece]:
-    return [definition(names), say("The data{} are {}.", of, tally(names, s, f))]
+    return [definition(names), say("The data{} are {}.", of, names.tally(s, f))]
 
 
 def _chances(parts: Sequence[Part], s: int, f: int) -> Fact:
@@ -133,8 +134,9 @@ def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
         ),
         say("The totals include the {} that are not shown.", several) if hidden else None,
         say(
-            "{} Beta is also updated as usual{}.",
-            "Each" if len(updated) > 1 else "The",
+            "Within its {}, {} Beta prior is updated as usual{}.",
+            one,
+            "each" if len(updated) > 1 else "the",
             _listing(updated, len(rate.variables)),
         )
         if updated

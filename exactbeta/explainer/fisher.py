@@ -74,12 +74,7 @@ def steps(pair: Pair) -> Iterator[Step]:
         last = length.links(value(k)) if in_fractions else near(value(k))
         return chain(Sym("t", str(k)), x * y / z, *([u * v / w] if u and v and w else []), *last)
 
-    yield step(
-        "terms",
-        "Work out each term" if len(indices) > 1 else "Work out the term",
-        *length.each(indices, term),
-        hint="Each term is a hypergeometric probability.",
-    )
+    yield totals.each_term(indices, length.each(indices, term), "Each term is a hypergeometric probability.")
     if len(indices) > 1:
         links = totals.added(values, pair.value, length, in_fractions) if len(values) == len(indices) else None
         yield totals.addition(pair.label, indices, links, pair.value, length, k_)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from flint import fmpq_poly
+
 from exactbeta.core import margins, one_arm, polynomials
 from exactbeta.core.numbers import plain, rational, whole
 from exactbeta.core.real import Real
@@ -17,10 +19,14 @@ from exactbeta.explainer.memory import WHERE, Fact, in_booklet, once
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import shapes_of
 from exactbeta.model.names import Names, affine, number
+from exactbeta.notation import numerals
 from exactbeta.notation.numerals import polynomial
-from exactbeta.notation.tree import Over, add, call, chain, integral, product
+from exactbeta.notation.tree import Expr, Over, add, call, chain, integral, product
 
-_BY_HAND = 14  # the total of the shapes, up to which the polynomials are short enough to write out
+# The integrand is written out as a polynomial if that takes a few lines.
+_TERMS = 14
+_DIGITS = 14  # in a coefficient
+_FIRST_SHAPES = 20  # their total, which sets the powers to which the limits are raised
 
 
 def steps(event: q.Compare, names: Names, value: Real, length: Length) -> Iterator[Step]:
@@ -69,34 +75,10 @@ def _above(event: q.Compare, names: Names, value: Real, length: Length) -> Itera
         hint="Fix the first rate at x, and solve the inequality for the second. Watch where the bound leaves (0, 1).",
     )
 
-    beyond = 1 - one_arm.cdf(*x, high)
-    rest = show(chain(above, *length.links(beyond))) if high < 1 else None
-    if whole(*x, *y) and sum(x) + sum(y) <= _BY_HAND:
-        f_x, F_y = polynomials.density(*x), polynomials.cdf(*y, ratio, margin)
-        antiderivative = (f_x * F_y).integral()
-        inside = antiderivative(rational(high)) - antiderivative(rational(low))
-        bracket = Over("[", x_, polynomial(antiderivative, x_), (number(low), number(high)))
-        polynomial_lines = (
-            chain(f(names, 0), polynomial(f_x, x_)),
-            chain(F(names, 1), polynomial(polynomials.cdf(*y), x_)),
-        )
-        expanded = integral(x_, polynomial(f_x * F_y, x_), number(low), number(high))
-        total = equation(label, *length.worked(add, [Real(inside), beyond]), *length.links(value))
-        yield step(
-            "integrate",
-            "Expand and integrate",
-            once(
-                Fact(polynomial_lines),
-                say("The shapes are integers, so the density and the CDF are polynomials:"),
-                show(*polynomial_lines),
-                again=[say("The density and the CDF are the polynomials in {}.", WHERE)],
-            ),
-            say("Within the limits, {}. Multiply, and integrate each power:", chain(cdf, polynomial(F_y, x_))),
-            show(chain(area if rest else label, expanded, bracket, *length.links(Real(inside)))),
-            *((say("Add the part in which the event is certain:"), rest, show(total)) if rest else ()),
-            hint="Both factors are polynomials: multiply them out and integrate.",
-        )
+    if polynomials_of := _short_polynomials(event):
+        yield _by_hand(event, names, *polynomials_of, cdf, value)
         return
+    rest = show(chain(above, *length.links(1 - one_arm.cdf(*x, high)))) if high < 1 else None
     exact = say("A CDF with integer shapes is a polynomial, so the integral can be done exactly, one power at a time.")
     form = value.exact_form()
     by_hand = form is not None and form.cost <= 2
@@ -111,4 +93,57 @@ def _above(event: q.Compare, names: Names, value: Real, length: Length) -> Itera
         show(chain(label, *(length.links(value) if by_hand else near(value, length.figures)))),
         None if by_hand else error_bound(value),
         hint="Evaluate the integral: exactly if the shapes are integers, and otherwise numerically.",
+    )
+
+
+def _short_polynomials(event: q.Compare) -> tuple[fmpq_poly, fmpq_poly] | None:
+    """The first rate's density and the second's CDF at the bound, if their product can be written out."""
+    (a, b), (c, d) = map(shapes_of, event.rates)
+    terms = b + d - 1 + (c if event.margin else 0)
+    if not whole(a, b, c, d) or terms > _TERMS or a + c > _FIRST_SHAPES:
+        return None
+    f_x, F_y = polynomials.density(a, b), polynomials.cdf(c, d, event.ratio, event.margin)
+    return (f_x, F_y) if all(numerals.size(Real(k)) <= _DIGITS for k in (f_x * F_y).coeffs()) else None
+
+
+def _by_hand(event: q.Compare, names: Names, f_x: fmpq_poly, F_y: fmpq_poly, cdf: Expr, value: Real) -> Step:
+    low, high = margins.overlap(event.ratio, event.margin)
+    (X, Y), limits = names.symbols, (number(low), number(high))
+    label, above = call("P", chain(X, ">", affine(Y, event.ratio, event.margin))), call("P", chain(X, ">", limits[1]))
+    factors = (
+        chain(f(names, 0), polynomial(f_x, x_)),
+        chain(F(names, 1), polynomial(polynomials.cdf(*names.shapes(1)), x_)),
+    )
+    antiderivative = (f_x * F_y).integral()
+    top, bottom = antiderivative(rational(high)), antiderivative(rational(low))
+    line = chain(
+        integral(x_, f(names, 0) * cdf, *limits) if high < 1 else label,
+        integral(x_, polynomial(f_x * F_y, x_), *limits),
+        Over("[", x_, polynomial(antiderivative, x_), limits),
+        *([add([top, -bottom])] if bottom else []),
+        top - bottom,
+    )
+    beyond = (value - Real(top - bottom)).solve().constant
+    certain = (
+        say("Add the part in which the event is certain:"),
+        show(
+            chain(above, integral(x_, polynomial(f_x, x_), limits[1], 1), beyond),
+            chain(label, add([top - bottom, beyond]), top - bottom + beyond),
+        ),
+    )
+    return step(
+        "integrate",
+        "Expand and integrate",
+        once(
+            Fact(factors),
+            say("The shapes are integers, so the density and the CDF are polynomials:"),
+            show(*factors),
+            again=[say("The density and the CDF are the polynomials in {}.", WHERE)],
+        ),
+        say("Put the bound into the CDF, and expand:"),
+        show(chain(cdf, polynomial(F_y, x_))),
+        say("Multiply by the density, and integrate each power:"),
+        show(line),
+        *(certain if high < 1 else ()),
+        hint="Both factors are polynomials: multiply them out and integrate.",
     )

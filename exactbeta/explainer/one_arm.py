@@ -170,7 +170,7 @@ def pdf(question: q.Density, names: Names, length: Length) -> Iterator[Step]:
 def future(question: q.Successes, names: Names, value: Real, length: Length) -> Iterator[Step]:
     (a, b), n, label = shapes_of(question.rate), question.patients, question.label(names)
     indices, t = range(question.low, min(question.high, n) + 1), Sym("t", "j")
-    units = phrase("{} future {}", f"{n:,}", names.words.counted(n, "{unit}", "{units}"))
+    units = phrase("{} future {}", f"{n:,}", names.words.for_units(n))
     if not indices:
         yield step("impossible", "Count the cases", names.say("No number of {successes} among {} fits.", units))
         return

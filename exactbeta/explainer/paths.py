@@ -23,7 +23,7 @@ from exactbeta.notation.tree import Sym, integral, mul, product
 _BY_HAND = 16  # the total of the shapes, up to which the polynomials fit on a line
 
 _HOW = (
-    "That is the integral of its density at {} times the chance that no other {arm} beats {}. "
+    "That is the integral of the rate's density at {} times the chance that no other rate is {} {}. "
     "Each integrand below is that density, as a polynomial, times {}."
 )
 _RULES = {
@@ -93,14 +93,13 @@ def steps(path: q.Assignments, names: Names, length: Length) -> Iterator[Step]:
     shown = [t for run in runs for t in run]
     by_hand = any(_integral(path.allocation(t)) for t in shown)
     tail = "the CDF" if path.highest else "1 minus the CDF"
-    rivals = names.phrase("{} of {} other {arm}", tail, "the" if len(names.rates) == 2 else "each")
-    yield step(
-        "rule", "The rule", rule, once("thompson integral", names.say(_HOW, x_, x_, rivals)) if by_hand else None
-    )
+    rivals = phrase("{} of {} other rate", tail, "the" if len(names.rates) == 2 else "each")
+    how = say(_HOW, x_, "above" if path.highest else "below", x_, rivals)
+    yield step("rule", "The rule", rule, once(("thompson integral", path.highest), how) if by_hand else None)
     for t in shown:
         yield _patient(path, t, names, length)
     label, value = path.label(names), path.value()
-    text = names.say("Each of these probabilities is conditional on what came before, so they multiply:")
+    text = say("The probability of each assignment is conditional on what came before, so multiply them:")
     if len(runs) > 1:
         hidden = names.say("The other {} {units} are not shown.", f"{count - sum(map(len, runs)):,}", lead="…")
         blocks: list[Block] = [hidden, text, show(equation(label, *length.links(value)))]

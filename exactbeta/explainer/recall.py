@@ -26,9 +26,9 @@ def joint(names: Names) -> Hashable:
 
 
 def letter(names: Names, symbol: Sym, meaning: Phrase, for_each: bool) -> Piece:
-    """Such as: write q_A for the probability that page A is best, and likewise for the others."""
-    others = "other" if len(names.rates) == 2 else "others"
-    ending = f", and likewise for the {others}" * for_each
+    """Such as: write q_A for the probability that page A is best, and likewise for the other pages."""
+    one, several = ("{arm}", "{arms}") if all(map(names.is_arm, range(len(names.rates)))) else ("rate", "rates")
+    ending = f", and likewise for the other {names.words.counted(len(names.rates) - 1, one, several)}" * for_each
     topic = Fact((symbol, tuple(rate.name for rate in names.rates)))
     return once(topic, say("Write {} for the {}{}.", symbol, meaning, ending))
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from exactbeta.core.real import Real
 from exactbeta.document.blocks import say, show
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import Length, Links, common_denominator, decimal, equation, j_, near
+from exactbeta.explainer.memory import Piece
 from exactbeta.notation.tree import Expr, Sym, add, summation
 
 
@@ -22,6 +23,10 @@ def added(terms: Sequence[Real], value: Real, length: Length, in_fractions: bool
     unlike = len({t.constant.q for t in solved}) > 1
     together: Links = [common_denominator(solved)] if unlike and length.exact(value) else []
     return [add(t.constant for t in solved), *together, *length.links(value)]
+
+
+def each_term(indices: range, pieces: Iterable[Piece], hint: str) -> Step:
+    return step("terms", "Work out each term" if len(indices) > 1 else "Work out the term", *pieces, hint=hint)
 
 
 def addition(label: Expr, indices: range, links: Links | None, value: Real, length: Length, index: Sym = j_) -> Step:

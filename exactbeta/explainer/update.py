@@ -9,7 +9,6 @@ from exactbeta.explainer.memory import WHERE, Fact, Noted, Piece, Quoted, if_kno
 from exactbeta.model.marginals import BetaMarginal, History, shapes_of
 from exactbeta.model.names import Names, written
 from exactbeta.notation.tree import Chain, Expr, Mul, Sym, call, chain
-from exactbeta.reading.inputs import Shape
 
 _IN_A_SENTENCE = 2  # updates; more are easier to read one below another
 
@@ -32,15 +31,6 @@ def stated(names: Names, j: int) -> Fact:
 def printed(law: Expr) -> Fact:
     """That the problem itself, just above, gives a rate this distribution, independently of the others."""
     return Fact(("printed", words((law,)).replace(" ", "")))
-
-
-def tally(names: Names, successes: Shape, failures: Shape) -> Phrase:
-    s, f = written(successes, failures)
-    nouns = (
-        names.words.counted(successes, "{success}", "{successes}"),
-        names.words.counted(failures, "{failure}", "{failures}"),
-    )
-    return phrase("{} {} and {} {}", s, nouns[0], f, nouns[1])
 
 
 def posterior_line(names: Names, j: int, past: History) -> Chain:
@@ -108,7 +98,7 @@ def _kernel(p: Expr, q: Expr) -> Expr:
 
 def _one(names: Names, j: int, past: History, asked: bool) -> Piece:
     alpha, beta, s, f, a, b = written(*shapes_of(past.prior), past.successes, past.failures, *names.shapes(j))
-    theta, counts = names.symbols[j], tally(names, past.successes, past.failures)
+    theta, counts = names.symbols[j], names.tally(past.successes, past.failures)
     whose: Phrase = phrase("For {}, with", names.arm(j)) if len(names.rates) > 1 or names.is_arm(j) else ("With",)
     shapes = call("Beta", alpha + s, beta + f), call("Beta", a, b)
     product: Chain = chain(Mul((_kernel(alpha - 1, beta - 1), _kernel(s, f))), _kernel(a - 1, b - 1))

@@ -1,16 +1,74 @@
-"""How a question about one rate is answered within a case of a mixture."""
+"""How a question about one rate, or about rates beside a known one, is answered within a case of a mixture."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from fractions import Fraction
+
+from exactbeta.core import polynomials
+from exactbeta.core.numbers import Number, plain
 from exactbeta.document.blocks import Paragraph, say
 from exactbeta.explainer import beta_binomial
 from exactbeta.explainer.equations import B, a_, b_, density, kernel, x_
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names, number, written
-from exactbeta.model.parts import Part, Point
+from exactbeta.model.parts import Part, Point, Variable
+from exactbeta.notation.numerals import polynomial
 from exactbeta.notation.tree import Expr, add, call, integral, product
 
 _TERMS = 3  # of a sum within one case, beyond which the line is too long to follow
+_SHAPES = 14  # their total, up to which the polynomials of several rates fit on a line or two
+
+
+def _between(part: Variable, low: Number, high: Number) -> Expr | None:
+    low, high = max(low, 0), min(high, 1)
+    return integral(x_, density(part.a, part.b), number(low), number(high)) if low < high else None
+
+
+def beside_a_point(question: q.Question, parts: Sequence[Part]) -> Expr | None:
+    """The answer as integrals, in a case where some of the rates that compete are known and some are not."""
+    variables = [part for part in dict.fromkeys(parts) if isinstance(part, Variable)]
+    points = [part.p for part in parts if isinstance(part, Point)]
+    if not variables or not points:
+        return None
+    if isinstance(question, q.Compare):
+        first = isinstance(parts[0], Variable)
+        p, ratio, margin = points[0], question.ratio, question.margin
+        bound = plain(ratio * p + margin if first else Fraction(p - margin, ratio))
+        return _between(variables[0], *((bound, 1) if first == question.above else (0, bound)))
+    if isinstance(question, q.Loss) and len(variables) == 1:
+        return _shortfall(
+            parts[question.arm], variables[0], (max if question.highest else min)(points), question.highest
+        )
+    if isinstance(question, q.Best | q.Allocation) and (share := question.tie_share(parts, question.arm)):
+        wins = _wins(parts[question.arm], variables, max(points) if question.highest else min(points), question.highest)
+        return wins and product(share, wins)
+    return None
+
+
+def _shortfall(own: Part, variable: Variable, p: Number, highest: bool) -> Expr | None:
+    """Where only one rate is unknown, and `p` is the best of the others."""
+    if p in (0, 1):
+        return None
+    above = isinstance(own, Point) == highest
+    gap, limits = (x_ - number(p), (p, 1)) if above else (number(p) - x_, (0, p))
+    area = integral(x_, product(gap, density(variable.a, variable.b)), *map(number, limits))
+    return number(max(p - own.p, own.p - p)) + area if isinstance(own, Point) and own.p != p else area
+
+
+def _wins(own: Part, variables: list[Variable], p: Number, highest: bool) -> Expr | None:
+    """`p` is the best of the known rates."""
+    worse, better = ((0, p), (p, 1)) if highest else ((p, 1), (0, p))
+    if isinstance(own, Point):
+        chances = [x for variable in variables if (x := _between(variable, *worse))]
+        return product(*chances) if own.p == p and len(chances) == len(variables) else None
+    if len(variables) == 1:
+        return _between(own, *better)
+    if better[0] == better[1] or sum(sum(variable.shapes) for variable in variables) > _SHAPES:
+        return None
+    cdfs = [polynomials.cdf(*variable.shapes) for variable in variables if variable is not own]
+    factors = [polynomials.density(*own.shapes), *(cdf if highest else 1 - cdf for cdf in cdfs)]
+    return integral(x_, product(*(polynomial(factor, x_) for factor in factors)), *map(number, better))
 
 
 def formula(question: q.Question, part: Part, shown: Expr) -> Expr | None:
@@ -32,14 +90,37 @@ def formula(question: q.Question, part: Part, shown: Expr) -> Expr | None:
         case q.Density() if not isinstance(part, Point) and 0 < question.x < 1:
             return kernel(part.a - 1, part.b - 1, number(question.x)) / B(part.a, part.b)
         case q.Within() if not isinstance(part, Point):
-            low, high = max(question.low or 0, 0), 1 if question.high is None else min(question.high, 1)
-            return integral(x_, density(part.a, part.b), number(low), number(high)) if low < high else None
+            return _between(part, question.low or 0, 1 if question.high is None else question.high)
     return None
 
 
-def rule(question: q.Question, parts: list[Part], names: Names) -> Paragraph | None:
+def _against_points(question: q.Compare | q.Best | q.Allocation, several: bool) -> Paragraph:
+    if isinstance(question, q.Compare):
+        return say(
+            "A known rate puts a bound on the other, whose density is then integrated up to that bound, or from it."
+        )
+    best, worse, better = ("highest", "below", "above") if question.highest else ("lowest", "above", "below")
+    rivals = f", times the chance that each other unknown rate is {worse} it," * several
+    return say(
+        f"The {best} known rate wins if every unknown rate lies {worse} it. "
+        f"For an unknown rate to win, integrate its density{rivals} over the values {better} that known rate."
+    )
+
+
+def rule(question: q.Question, joints: Sequence[Sequence[Part]], arms: Sequence[int], names: Names) -> Paragraph | None:
     """What the answers in the cases are, where a formula alone would not say."""
-    points = [isinstance(part, Point) for part in parts]
+    if isinstance(question, q.Compare | q.Best | q.Allocation):
+        unknown = [
+            {x for x in parts if isinstance(x, Variable)}
+            for parts in joints
+            if any(isinstance(x, Point) for x in parts)
+        ]
+        return _against_points(question, max(map(len, unknown)) > 1) if any(unknown) else None
+    if isinstance(question, q.Loss):
+        return names.say(
+            "The loss is the gap between the best rate and that of the chosen {arm}, averaged over the rates."
+        )
+    points = [isinstance(parts[j], Point) for parts in joints for j in arms]
     if isinstance(question, q.Within) and any(points):
         return say("A single value counts 1 if it lies in the range, and 0 if it does not.")
     if not isinstance(question, q.Mean):

@@ -14,7 +14,7 @@ from exactbeta.model.cases import mean
 @mistake(
     "the chances of the outcomes were multiplied in too",
     "The outcomes are given, so multiply only the chances of the assignments.",
-    "Do not multiply in the chances of the outcomes, which are given.",
+    "Do not multiply in the predictive chances of the outcomes: the outcomes are given.",
 )
 def outcomes_multiplied(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Assignments):

@@ -36,7 +36,7 @@ def _in_the_sum(values: Callable[[Number, Number, int, int], Iterable[Real]]) ->
     return of_question
 
 
-@mistake("the binomial coefficients were dropped", "Multiply each Beta value by its coefficient C(c + d − 1, j).")
+@mistake("the binomial coefficients were dropped", "Multiply each Beta value by its binomial coefficient.")
 @_in_the_sum
 def dropped_coefficients(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     if d <= _BY_HAND:

@@ -19,6 +19,7 @@ from exactbeta.reading.inputs import Shape, is_symbolic
 FUTURE = Sym("S")
 
 _LISTED = 4  # components of a mixture that fit on a line
+_ADJECTIVE = re.compile("new|old|standard|usual|current|original|experimental|control|placebo|first|second|third")
 
 
 def written(*values: Shape) -> list[Expr]:
@@ -131,26 +132,37 @@ class Names:
         return len({self.is_arm(j) for j in range(len(self.rates))}) == 1
 
     def arm(self, j: int) -> Phrase:
-        """Such as page A. A word is quoted, since only its author knows whether it could stand before the noun."""
+        """Such as page A, or the new page. A word that is not known to stand before a noun is quoted after it."""
         if not self.is_arm(j):
             return (self.symbols[j],)
         name = str(self.rates[j].name)
         if not self.words.own or re.fullmatch(r"[A-Z]?[0-9]*|[IVX]+", name):
             return self.phrase("{arm} {}", name)
         says_what_it_is = f" {self.words.arm.casefold()} " in f" {name.casefold()} "
-        return self.phrase("“{}”" if says_what_it_is else "{arm} “{}”", name)
+        if says_what_it_is:
+            return self.phrase("“{}”", name)
+        return self.phrase("the {} {arm}" if _ADJECTIVE.fullmatch(name) else "{arm} “{}”", name)
 
     def future(self, j: int | None = None) -> Phrase:
         """What follows "probability" in a prediction of one outcome, on arm j if that is given."""
         if not self.words.does:
             what = self.phrase("of {outcome} for a future {unit}")
         else:
-            what = self.phrase("that a future {unit} {does}")
+            what = self.phrase("that the next {unit} {does}")
         return what if j is None else self.placed(what, j)
 
     def placed(self, what: Phrase, j: int) -> Phrase:
-        """A patient is on an arm; but the preposition for a user's nouns is not known."""
-        return phrase("{}, for {}," if self.words.own else "{} on {}", what, self.arm(j))
+        """A patient is on an arm. The preposition for a user's nouns is not known, so they have a `setting`."""
+        return what if self.words.own else phrase("{} on {}", what, self.arm(j))
+
+    def setting(self, j: int | None) -> Phrase:
+        """The arm that `placed` could not name."""
+        return phrase("for {}", self.arm(j)) if self.words.own and j is not None else ()
+
+    def tally(self, successes: Shape, failures: Shape) -> Phrase:
+        s, f = written(successes, failures)
+        won = self.words.counted(successes, "{success}", "{successes}")
+        return phrase("{} {} and {} {}", s, won, f, self.words.counted(failures, "{failure}", "{failures}"))
 
     def rate(self, j: int) -> Phrase:
         if self.is_arm(j):

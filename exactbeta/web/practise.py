@@ -12,7 +12,7 @@ from exactbeta.document.blocks import Phrase, phrase, say
 from exactbeta.errors import InputError
 from exactbeta.exercises import answers
 from exactbeta.exercises.claims import Claim
-from exactbeta.exercises.givens import Asked
+from exactbeta.exercises.givens import Wanted
 from exactbeta.exercises.marking.judging import judge
 from exactbeta.exercises.problem import Part, Problem
 from exactbeta.exercises.problem_file import read_problems
@@ -28,7 +28,7 @@ _SEED = 271_828  # not one that a teacher would type, so that practice does not 
 
 class _Box(NamedTuple):
     label: Phrase
-    asked: Asked
+    asked: Wanted
     example: str = "a fraction or a decimal"
 
 

@@ -128,3 +128,12 @@ def test_decimals_line_up_on_paper(format, tmp_path):
     digit = 5 if format == "latex" else 4.75  # half an em, in points
     point = edges["123.0625"] - 4 * digit
     assert [edges["0.5"] - digit, edges["0.757"] - 3 * digit] == pytest.approx([point, point], abs=0.3)
+
+
+def test_a_markdown_table_has_its_numbers_in_one_font():
+    def last_row(*cells):
+        return formats.render(Document((), (table(["a", "b"], [cells]),)), "markdown").splitlines()[-1]
+
+    assert last_row(Num("0.5"), Num("12.5", percent=True)) == "| 0.5 | 12.5% |"
+    assert last_row(Num("0.5"), call("B", 1, 2)).startswith("| $0.5$ | $")
+    assert last_row(Num("12.5", percent=True), call("B", 1, 2)).startswith("| $12.5$% | $")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 import sympy
 
-from exactbeta import Beta, ExactBetaError, P, check, explain
+from exactbeta import Beta, ExactBetaError, Mixture, P, Trial, check, explain
 from exactbeta.checker.meanings import tolerance
 from exactbeta.checker.meanings.setting import Setting
 from exactbeta.document import formats
@@ -111,3 +111,31 @@ def test_a_planted_slip_is_located(seed, format):
     verdict = check(answer, "\n".join(text))
     assert verdict.correct is False
     assert changed <= verdict.line <= len(printed(spoiled[: i + 1], format).splitlines())
+
+
+@pytest.mark.parametrize("highest", [True, False])
+@pytest.mark.parametrize("points", [[0.5], [0.25, 0.6], [0.5, 0.5], [0], [1]])
+@pytest.mark.parametrize("shapes", [[(2, 1)], [(2, 1), (3, 2)]])
+def test_known_rates_beside_unknown_ones(highest, points, shapes):
+    trial = Trial([*(Mixture([(1, p)]) for p in points), *(Beta(*x) for x in shapes)], higher_is_better=highest)
+    for subject in (trial.best(), trial.allocation(), trial.expected_loss()):
+        derivation = explain(subject)
+        assert_every_link_holds(subject, derivation)
+        assert ("tied rates" in " ".join(derivation.render().split())) == (len(set(points)) < len(points))
+    assert "∫" in explain(trial.best()).render()
+
+
+def test_a_known_rate_bounds_the_other():
+    known, rate = Mixture([(1, 0.5)]), Beta(2, 2)
+    events = {"{0}^{0.4}": known > rate + 0.1, "{0.6}^{1}": rate > known + 0.1, "{1/4}^{1}": known < 2 * rate}
+    for limits, event in events.items():
+        assert f"∫_{limits}" in explain(event).render()
+        assert_every_link_holds(P(event), explain(event))
+
+
+@pytest.mark.parametrize(("ratio", "margin"), [(1, 0.25), (1, -0.25), (1, 0.1), (2, 0), (0.5, 0), (0.5, 0.25)])
+def test_a_margin_on_small_whole_shapes_is_worked_in_polynomials(ratio, margin):
+    answer = P(Beta(7, 3) > ratio * Beta(4, 4) + margin)
+    derivation = explain(answer)
+    assert "35x⁴ − 84x⁵ + 70x⁶ − 20x⁷" in derivation.render() and "Some values" not in derivation.render()
+    assert_every_link_holds(answer, derivation)

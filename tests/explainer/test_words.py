@@ -81,9 +81,20 @@ def test_words_change_neither_the_rate_nor_the_original():
     assert "patient" in answer.statement
 
 
-@pytest.mark.parametrize(("name", "called"), [("B", "page B"), ("new", "page “new”"), ("new page", "that “new page”")])
+@pytest.mark.parametrize(
+    ("name", "called"),
+    [("B", "page B"), ("new", "that the new page"), ("Paris", "page “Paris”"), ("new page", "that “new page”")],
+)
 def test_how_an_arm_is_called(name, called):
     assert called in Trial({name: Beta(2, 1), "Z": Beta(1, 2)}, words=WEB).best()[name].statement
+
+
+def test_a_qualifier_does_not_part_the_subject_from_its_verb():
+    trial, forecast = Trial({"A": Beta(2, 1), "B": Beta(1, 2)}, words=WEB), "the predictive probability"
+    assert trial["A"].predictive().statement.startswith(f"For page A, {forecast} that the next visitor signs up is 2/3")
+    assert P(trial["A"].future(2) == 2).statement.startswith(f"For page A, {forecast} of exactly 2 successes among")
+    overall = trial.predictive(trial.allocation()).statement
+    assert overall.startswith(f"Under Thompson sampling, {forecast} that the next visitor signs up is 11/18")
 
 
 @pytest.mark.parametrize(("format", "raw"), [("html", "<b>"), ("latex", r"\input"), ("markdown", "*x*")])

@@ -112,8 +112,8 @@ def test_threads_and_the_callers_precision_change_nothing():
 
 def test_an_arm_in_a_remark_stays_text_in_jupyter():
     worst = Design(Prior(1, 1, name="$5 off") > Prior(1, 1, name="B"), 30, 0.9).type_one_error()
-    assert worst._repr_latex_() is None and "near" in worst._repr_markdown_() and "$5" not in worst._repr_markdown_()
-    assert P(Beta(3, 2) > Beta(2, 3))._repr_markdown_() is None
+    shown = worst._repr_latex_()
+    assert "near" in shown and r"\theta_{1}" in shown and "θ" not in shown and shown.count("$") == 2
 
 
 def test_every_digit_of_a_decimal_that_ends_is_not_called_rounded():

@@ -33,12 +33,12 @@ THOMPSON = "probability that Thompson sampling assigns the next patient to arm"
 GREEDY = "probability that the greedy rule assigns the next patient to arm"
 BOTH = "(where θ_A is the rate of arm A and θ_B is the rate of arm B)"
 
-# An answer, its label, and its statement without the first word and the full stop.
+# An answer, its label, and its statement without the full stop, or a first word that is "The".
 STATEMENTS = [
     (
         PATH.probability,
         "P_path",
-        "probability that Thompson sampling makes these assignments (given the outcomes) is 5/6 ≈ 0.8333",
+        "Given the outcomes, the probability that Thompson sampling makes these assignments is 5/6 ≈ 0.8333",
     ),
     (SHORT.at(0.5).success, "P_success", "chance that the trial succeeds (if θ = 1/2) is 1/4 = 0.25"),
     (SHORT.at(0.5).futility, "P_futility", "chance of stopping early for futility (if θ = 1/2) is 1/2 = 0.5"),
@@ -73,7 +73,7 @@ STATEMENTS = [
     (
         bayes_factor(1 / 2, Prior(1, 1), **HEADS),
         "K",
-        "Bayes factor for θ = 1/2 against θ ~ Beta(1, 1) (from 2 of 2) is 3/4 = 0.75",
+        "With 2 successes and 0 failures, the Bayes factor for θ = 1/2 against θ ~ Beta(1, 1) is 3/4 = 0.75",
     ),
     (bayes_factor(Prior(1, 1).update(**HEADS) > 0.5), "K", "Bayes factor for θ > 1/2 against its opposite is 7"),
     (
@@ -253,7 +253,7 @@ def named(rows):
 @pytest.mark.parametrize(("answer", "label", "statement"), named(STATEMENTS))
 def test_label_and_statement(answer, label, statement):
     assert as_text(answer.asked.label(Names(answer.asked.rates))) == label
-    assert answer.statement == f"The {statement}."
+    assert answer.statement == (f"{statement}." if statement.startswith(("Given ", "With ")) else f"The {statement}.")
 
 
 @pytest.mark.parametrize(("answer", "meaning"), named(MEANINGS))

@@ -12,7 +12,7 @@ from exactbeta.errors import InputError
 from exactbeta.exercises import claims
 from exactbeta.exercises.answers import same_quantity, same_rates
 from exactbeta.exercises.claims import Comparison
-from exactbeta.exercises.givens import Asked
+from exactbeta.exercises.givens import Wanted
 from exactbeta.exercises.marking.judging import by_name, values_by_name
 from exactbeta.exercises.marking.scheme import StoredPart
 from exactbeta.mistakes import Mistake
@@ -38,7 +38,7 @@ class Slip:
     mistakes: tuple[Mistake, ...]
 
 
-def alternatives(part: StoredPart, slips: Sequence[Slip]) -> Iterator[tuple[Asked, list[str]]]:
+def alternatives(part: StoredPart, slips: Sequence[Slip]) -> Iterator[tuple[Wanted, list[str]]]:
     """Each answer that follows from the slips, with the labels of the parts that it follows from."""
     assert part.ask is not None and not isinstance(part.asked, str)
     own = {slip.part.label: rates for slip in slips if (rates := _own_rates(slip))}
@@ -126,7 +126,7 @@ def _own_numbers(slip: Slip) -> Iterator[tuple[Result, Real]]:
                 continue
 
 
-def _carried(later: Asked, earlier: Result, own: Real) -> Asked | None:
+def _carried(later: Wanted, earlier: Result, own: Real) -> Wanted | None:
     if isinstance(later, Comparison) and any(same_quantity(side, earlier) for side in later.sides):
         return replace(
             later, sides=tuple(result(own, x.question) if same_quantity(x, earlier) else x for x in later.sides)

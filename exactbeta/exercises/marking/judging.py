@@ -13,7 +13,7 @@ from exactbeta.document.blocks import words
 from exactbeta.errors import InputError, quoted
 from exactbeta.exercises.answers import stated
 from exactbeta.exercises.claims import Claim
-from exactbeta.exercises.givens import Asked
+from exactbeta.exercises.givens import Wanted
 from exactbeta.mistakes import Mistake
 from exactbeta.model.names import written_part
 from exactbeta.model.parts import Point
@@ -58,7 +58,7 @@ def is_blank(cell: str) -> bool:
     return not cell.replace("\u200b", "").strip().strip("-–—")
 
 
-def judge(asked: Asked, cell: str) -> Judgement:
+def judge(asked: Wanted, cell: str) -> Judgement:
     text = cell.strip().removeprefix("'")  # the mark that keeps a fraction from becoming a date
     if len(text.encode(errors="replace")) > limits.CELL_BYTES:
         return Judgement(None, f"the answer is longer than {limits.CELL_BYTES // 1000} kB")

@@ -12,7 +12,7 @@ from functools import cached_property
 from exactbeta import limits
 from exactbeta.errors import InputError, LimitError, quoted
 from exactbeta.exercises import class_file
-from exactbeta.exercises.givens import Ask, Asked, Givens
+from exactbeta.exercises.givens import Givens, Query, Wanted
 from exactbeta.exercises.keys import Keys, at
 from exactbeta.exercises.template_table import read_ask, read_givens, read_marks
 from exactbeta.reading.text import decode
@@ -26,12 +26,12 @@ class StoredPart:
     marks: Decimal
     givens: Givens
     """The same object for every part of a problem."""
-    ask: Ask | None
+    ask: Query | None
     answer: str
     values: tuple[str, ...]
 
     @cached_property
-    def asked(self) -> Asked | str:
+    def asked(self) -> Wanted | str:
         """Its answer; or why only a person can mark it."""
         if self.ask is None:
             return f"there is no question to check it by. The key has: {self.answer}"

@@ -12,13 +12,13 @@ from flint import fmpq_poly
 from exactbeta.core import rounding
 from exactbeta.core.numbers import Number
 from exactbeta.core.real import Real, total
-from exactbeta.document.blocks import Phrase
+from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.model import grids
 from exactbeta.model.cases import mean
 from exactbeta.model.marginals import Basis, BetaMarginal, basis_of
 from exactbeta.model.names import FUTURE, Names
 from exactbeta.model.parts import Part
-from exactbeta.model.questions.base import BOTH_UNCERTAINTIES, UNIT, ArmQuestion, Bounds, Heading, Question
+from exactbeta.model.questions.base import BOTH_UNCERTAINTIES, UNIT, ArmQuestion, Bounds, Heading, Situated
 from exactbeta.model.questions.ranking import Best, Contest, chances_of_highest
 from exactbeta.notation.tree import Expr, call, chain
 from exactbeta.reading.inputs import Symbolic
@@ -29,7 +29,7 @@ TIES = "uniform", "first"
 
 @final
 @dataclass(frozen=True, eq=False, repr=False)
-class Mean(ArmQuestion):
+class Mean(Situated, ArmQuestion):
     """An arm's mean rate; if `predictive`, read as the next patient's chance."""
 
     predictive: bool = False
@@ -52,11 +52,16 @@ class Mean(ArmQuestion):
     def label(self, names: Names) -> Expr:
         return names.of("m", self.arm) if len(self.rates) > 1 else call("E", names.symbols[0])
 
-    def subject(self, names: Names) -> Phrase:
+    def noun(self, names: Names) -> Phrase:
         if not self.predictive:
             return names.phrase("{posterior} mean of {}", names.rate(self.arm))
-        arm = self.arm if len(self.rates) > 1 or names.is_arm(0) else None
-        return names.phrase("predictive probability {}", names.future(arm))
+        return names.phrase("predictive probability {}", names.future(self._arm_to_name(names)))
+
+    def setting(self, names: Names) -> Phrase:
+        return names.setting(self._arm_to_name(names)) if self.predictive else ()
+
+    def _arm_to_name(self, names: Names) -> int | None:
+        return self.arm if len(self.rates) > 1 or names.is_arm(0) else None
 
     def meaning(self, names: Names) -> Phrase:
         if len(self.rates) > 1:
@@ -142,7 +147,7 @@ class Allocation(Contest):
 
 @final
 @dataclass(frozen=True, eq=False, repr=False)
-class Policy(Question):
+class Policy(Situated):
     """The chance of a success for a patient who goes to each arm with the given probability."""
 
     shares: tuple[Real, ...]
@@ -156,11 +161,17 @@ class Policy(Question):
     def label(self, names: Names) -> Expr:
         return call("P", chain(FUTURE, 1))
 
-    def subject(self, names: Names) -> Phrase:
-        rule = "the given allocation probabilities" if self.allocation is None else RULES[self.allocation.rule]
+    @property
+    def _rule(self) -> str:
+        return "the given allocation probabilities" if self.allocation is None else RULES[self.allocation.rule]
+
+    def noun(self, names: Names) -> Phrase:
         if names.words.does:
-            return names.phrase("predictive probability that the next {unit}, assigned by {}, {does}", rule)
-        return names.phrase("predictive probability of {outcome} for a {unit} assigned by {}", rule)
+            return names.phrase("predictive probability {}", names.future())
+        return names.phrase("predictive probability of {outcome} for a {unit} assigned by {}", self._rule)
+
+    def setting(self, names: Names) -> Phrase:
+        return phrase("under {}", self._rule) if names.words.does else ()
 
     def meaning(self, names: Names) -> Phrase:
         return names.phrase("It forecasts one outcome, averaged over the {arm} chosen; it does not rank the rates.")

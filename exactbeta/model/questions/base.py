@@ -8,7 +8,7 @@ from typing import NamedTuple, NoReturn
 
 from exactbeta.core.numbers import Number
 from exactbeta.core.real import Real
-from exactbeta.document.blocks import Phrase
+from exactbeta.document.blocks import Phrase, capitalised, phrase
 from exactbeta.errors import InputError, UsageError
 from exactbeta.model.marginals import Basis, Marginal, basis_of
 from exactbeta.model.names import Names
@@ -57,6 +57,10 @@ class Question(ABC):
     def subject(self, names: Names) -> Phrase:
         """What the number is: a noun phrase, without its article."""
 
+    def opening(self, names: Names) -> Phrase:
+        """The sentence that gives the number, up to its verb."""
+        return phrase("The {}", self.subject(names))
+
     @abstractmethod
     def meaning(self, names: Names) -> Phrase:
         """A sentence on how to read the number."""
@@ -70,6 +74,26 @@ class Question(ABC):
         raise InputError(
             "shapes in symbols work for P(X > Y), updates, means and variances; give the symbols values for this"
         )
+
+
+class Situated(Question):
+    """A question whose subject may need a qualifier, which would be in the way between it and a verb."""
+
+    @abstractmethod
+    def noun(self, names: Names) -> Phrase: ...
+
+    @abstractmethod
+    def setting(self, names: Names) -> Phrase:
+        """Such as "for page A"; or nothing."""
+
+    def subject(self, names: Names) -> Phrase:
+        setting = self.setting(names)
+        return phrase("{} ({})", self.noun(names), setting) if setting else self.noun(names)
+
+    def opening(self, names: Names) -> Phrase:
+        if not (setting := self.setting(names)):
+            return super().opening(names)
+        return phrase("{}{}, the {}", capitalised(str(setting[0])), setting[1:], self.noun(names))
 
 
 class Event(Question):

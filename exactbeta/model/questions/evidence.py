@@ -12,7 +12,7 @@ from exactbeta.errors import InputError
 from exactbeta.model.marginals import History, Marginal
 from exactbeta.model.names import Names, distribution, number, written_part
 from exactbeta.model.parts import Point
-from exactbeta.model.questions.base import POSITIVE, UNIT, Bounds, Question
+from exactbeta.model.questions.base import POSITIVE, UNIT, Bounds, Question, Situated
 from exactbeta.model.questions.comparison import Compare
 from exactbeta.model.questions.contrast import Band
 from exactbeta.model.questions.ranges import Within
@@ -77,7 +77,7 @@ def _ratio(first: Real, second: Real) -> Real:
 
 @final
 @dataclass(frozen=True, eq=False, repr=False)
-class TwoPriors(Factor):
+class TwoPriors(Situated, Factor):
     """The rates are two hypotheses about one rate, which gave these outcomes."""
 
     successes: int
@@ -94,9 +94,11 @@ class TwoPriors(Factor):
                 return (chain(Sym("θ"), "~", written_part(part)),)
         return phrase("the prior {}", distribution(self.rates[j]))
 
-    def subject(self, names: Names) -> Phrase:
-        counts = f"{self.successes:,} of {self.successes + self.failures:,}"
-        return phrase("Bayes factor for {} against {} (from {})", self.hypothesis(0), self.hypothesis(1), counts)
+    def noun(self, names: Names) -> Phrase:
+        return phrase("Bayes factor for {} against {}", self.hypothesis(0), self.hypothesis(1))
+
+    def setting(self, names: Names) -> Phrase:
+        return phrase("with {}", names.tally(self.successes, self.failures))
 
 
 def history_of(rate: Marginal) -> History:

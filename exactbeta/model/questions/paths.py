@@ -15,7 +15,7 @@ from exactbeta.model.cases import independent
 from exactbeta.model.marginals import Marginal, shapes_of
 from exactbeta.model.names import Names
 from exactbeta.model.questions.allocation import RULES, Allocation
-from exactbeta.model.questions.base import UNIT, Bounds, Question
+from exactbeta.model.questions.base import UNIT, Bounds, Situated
 from exactbeta.model.updating import updated
 from exactbeta.notation.tree import Expr, Sym
 from exactbeta.progress import Progress
@@ -36,7 +36,7 @@ def after(rates: tuple[Marginal, ...], visit: Visit) -> tuple[Marginal, ...]:
 
 @final
 @dataclass(frozen=True, eq=False, repr=False)
-class Assignments(Question):
+class Assignments(Situated):
     """The chance that a rule makes these assignments, given the outcomes. `rates` are those at the start."""
 
     visits: tuple[Visit, ...]
@@ -86,8 +86,11 @@ class Assignments(Question):
     def label(self, names: Names) -> Expr:
         return Sym("P", "path")
 
-    def subject(self, names: Names) -> Phrase:
-        return names.phrase("probability that {} makes these assignments (given the outcomes)", RULES[self.rule])
+    def noun(self, names: Names) -> Phrase:
+        return names.phrase("probability that {} makes these assignments", RULES[self.rule])
+
+    def setting(self, names: Names) -> Phrase:
+        return ("given the outcomes",)
 
     def meaning(self, names: Names) -> Phrase:
         return names.phrase(

@@ -12,7 +12,7 @@ from exactbeta.document.blocks import Phrase
 from exactbeta.model.cases import averaged
 from exactbeta.model.names import FUTURE, Names, number
 from exactbeta.model.parts import Part
-from exactbeta.model.questions.base import A_FORECAST, Event, inequality
+from exactbeta.model.questions.base import A_FORECAST, Event, Situated, inequality
 from exactbeta.notation.tree import Expr, chain
 
 
@@ -75,7 +75,7 @@ class Within(Range):
 
 @final
 @dataclass(frozen=True, eq=False, repr=False)
-class Successes(Event):
+class Successes(Situated, Event):
     """From `low` to `high` successes, inclusive, among future patients."""
 
     patients: int
@@ -108,7 +108,7 @@ class Successes(Event):
             return (f"at most {self.high}", self.high) if self.high >= 0 else ("fewer than 0", 0)
         return f"at least {self.low} and at most {self.high}", self.high
 
-    def subject(self, names: Names) -> Phrase:
+    def noun(self, names: Names) -> Phrase:
         (span, last), words = self._span(), names.words
         what = names.phrase(
             "predictive probability of {} {} among {} future {}",
@@ -118,6 +118,9 @@ class Successes(Event):
             words.for_units(self.patients),
         )
         return names.placed(what, 0) if names.is_arm(0) else what
+
+    def setting(self, names: Names) -> Phrase:
+        return names.setting(0) if names.is_arm(0) else ()
 
     def meaning(self, names: Names) -> Phrase:
         return A_FORECAST

@@ -41,8 +41,8 @@ class Formula(Result):
     def shown(self, digits: int = 4, longest: int = 0) -> Phrase:
         return (self.written(),)
 
-    def _display(self) -> tuple[Phrase, str]:
-        return self.shown(), ""
+    def _display(self) -> tuple[Phrase, Phrase]:
+        return self.shown(), ()
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)

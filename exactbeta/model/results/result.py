@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import numbers
-import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -14,8 +13,7 @@ from exactbeta import limits
 from exactbeta.core import rounding
 from exactbeta.core.chains import shallow
 from exactbeta.core.real import Real
-from exactbeta.document import formats
-from exactbeta.document.blocks import Document, Phrase, phrase, plural, say, words
+from exactbeta.document.blocks import Phrase, phrase, plural, words
 from exactbeta.errors import InputError, UsageError
 from exactbeta.model.names import Names
 from exactbeta.model.questions import AnyQuestion
@@ -27,7 +25,6 @@ from exactbeta.notation.tree import Expr, chain
 from exactbeta.reading import inputs
 from exactbeta.reading.inputs import Symbolic
 
-_TEXT = re.compile(r"[A-Za-z0-9 ,;.=]*")
 _SHORT = 30  # digits in a numerator or denominator that is still worth reading
 _WHOLE = 11  # digits of a whole number that needs no rounded form beside it: enough for any count
 
@@ -148,8 +145,8 @@ class Result(Numeric):
 
     def sentence(self, digits: int = 4, longest: int = 12) -> Phrase:
         question = self.question
-        what = "value" if question is None else question.subject(Names(question.rates))
-        return phrase("The {} is {}.", what, self.shown(digits, longest))
+        what = "The value" if question is None else question.opening(Names(question.rates))
+        return phrase("{} is {}.", what, self.shown(digits, longest))
 
     def equation(self, digits: int = 15, every_digit: bool = False) -> str:
         """One line, as in P(X > Y) = 53/70 ≈ 0.757143."""
@@ -167,11 +164,17 @@ class Result(Numeric):
         remedy = " by default; exact=True insists" if form.cost <= limits.EXACT_ON_REQUEST else ""
         return f"the exact {'fraction' if form.rational else 'form'} is too large to compute{remedy}"
 
-    def _display(self) -> tuple[Phrase, str]:
+    def _display(self) -> tuple[Phrase, Phrase]:
+        """The value, and any remark on it."""
         exact = self.written()
         if exact and self.value.is_rational and len(printers.as_text(exact)) <= _SHORT:
-            return (exact,), ""
-        return self.shown(15), "" if exact or self._ending(15) else self.remark()
+            return (exact,), ()
+        remark = "" if exact or self._ending(15) else self.remark()
+        return self.shown(15), (remark,) if remark else ()
+
+    def _displayed(self) -> Phrase:
+        parts, remark = self._display()
+        return phrase("{} ({})", parts, remark) if remark else parts
 
     def remark(self) -> str:
         """Why only a decimal is on show, where there is more."""
@@ -184,28 +187,16 @@ class Result(Numeric):
         return "the exact form is long" if form and form.cost <= self.budget else self._why_not_exact()
 
     def __repr__(self) -> str:
-        parts, remark = self._display()
-        return printers.legible(words(parts) + (f" ({remark})" if remark else ""))
+        return printers.legible(words(self._displayed()))
 
     def __str__(self) -> str:
         return repr(self)
 
-    def _repr_markdown_(self) -> str | None:
-        """For a remark that MathJax would not take as text, such as one with an arm's name."""
-        parts, remark = self._display()
-        return (
-            None
-            if _TEXT.fullmatch(remark)
-            else formats.render(Document((), (say("{} ({})", parts, remark),)), "markdown")
-        )
-
-    def _repr_latex_(self) -> str | None:
-        parts, remark = self._display()
-        if not _TEXT.fullmatch(remark):
-            return None
+    def _repr_latex_(self) -> str:
+        """Its words are all ours: an arm's name enters only as a symbol."""
         spelled = [
             printers.latex(lay_out(part, Style.DISPLAY)) if isinstance(part, Expr) else rf"\text{{{part}}}"
-            for part in (*parts, *[f" ({remark})"] * bool(remark))
+            for part in self._displayed()
         ]
         return r"$\displaystyle " + "".join(spelled).replace(r"\text{≈ }", r"\approx ") + "$"
 

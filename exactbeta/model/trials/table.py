@@ -65,7 +65,7 @@ def _decisions(rates: tuple[Rate, ...], highest: bool, places: int) -> tuple[lis
     legend: list[Block] = [
         say("{}", one.heading(names).asks, lead=f"{one.heading(names).column}:") for one in questions
     ]
-    return [_table(names, rates, [], numbers)], [*legend, say("{}", max(answers[0][1], key=float).sentence(10))]
+    return [_table(names, rates, [], numbers)], [*legend, say("{}", max(answers[0][1], key=float).sentence())]
 
 
 def _sizes(rows: Sequence[dict[str, tuple[Result, Interval]]], places: int) -> Columns:
