@@ -20,7 +20,7 @@ _FUNCTIONS = _table(
         "Γ": "gamma",
         "C": "binom binomial choose comb combin ncr nchoosek kombinationen combinat",
         "!": "fact factorial fakultät",
-        "√": "sqrt raíz raiz racine wurzel radice wortel корень",
+        "√": "sqrt root raíz raiz racine wurzel radice wortel корень",
         "P": "pr prob probability",
         "E": "mean expectation",
         "Var": "var variance",
@@ -119,7 +119,7 @@ _TOPICS = {
     "check": r"check|sanity|verif|vérif|probe$|kontrolle|comproba|провер",
     "symmetry": r"s[yi]mm?[eé]tr|identical|iid$|exchangeab|same$|симметр|.*对称",
     "supposing": r"if$|unless|would|whether|instead|rather|naive|tempting|must$",
-    "bounding": r"not$|.*n't$|never|≠|pas$|nicht$|than$|above|below|under$|least|nearly|almost|vs[.]?$|versus",
+    "bounding": r"not$|.*n't$|never|≠|pas$|nicht$|than$|above|below|under$|least|nearly|almost|vs?$|versus",
     "coefficients": r"(?:binomial)?[ck]o[eé]ff?i?[czs]",
     "simulation": r"simul|sims?$|monte|mc$|draws|normal$|gauss",
     "retraction": r"oops|wait$|scratch|ignore|crossed|correction|whoops|typo|sorry",
@@ -136,7 +136,7 @@ _TOPIC = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _TOPI
 
 @lru_cache(maxsize=4096)
 def topic(word: str) -> str:
-    match = _TOPIC.match(word.lower())
+    match = _TOPIC.match(word.lower().replace(".", ""))
     return match.lastgroup or "" if match else ""
 
 

@@ -124,6 +124,7 @@ POSTERIOR = Beta(2, 3).update(successes=7, trials=10)
         ("Beta(9, 6)", True, None, None),
         (r"$\theta \mid y \sim \mathrm{Beta}(9,6)$", True, None, None),
         ("(9, 6)", True, None, None),
+        ("9,6", True, None, None),
         ("α = 9, β = 6", True, None, None),
         (Beta(9, 6), True, None, None),
         ((9, 6), True, None, None),
@@ -165,6 +166,14 @@ def test_mistakes_in_a_posterior(answer, name):
         ("> qbeta(c(0.025, 0.975), 5, 3)\n[1] 0.2904209 0.9010117", True),
         ("lower = qbeta(0.025, 5, 3) = 0.2904\nupper = qbeta(0.975, 5, 3) = 0.9010", True),
         ((0.29, 0.901), True),
+        ("0.596 ± 0.305", True),
+        ("0.596 +/- 0.305", True),
+        ("0.625 ± 0.316", False),
+        ("29 to 90%", True),
+        ("between 29 and 90 percent", True),
+        ("29.0-90.1%", True),
+        ("(0.290, 0.901) 3dp", True),
+        ("between 0.290 and 0.901 with probability 0.95", True),
         ("(0.29, 0.87)", False),
         ("> qbeta(c(0.05, 0.95), 5, 3)\n[1] 0.3412614 0.8712436", False),
         ("(0.3, 0.9)", None),
@@ -216,3 +225,38 @@ def test_five_hundred_problems():
 def test_an_undecided_answer_is_told_what_it_lacks(subject, answer, said):
     verdict = check(subject, answer)
     assert verdict.correct is None and said in verdict.as_dict()["message"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "answer"),
+    [
+        (R, "0.757 or 0.243"),
+        (R, "0.243 or 0.757"),
+        (R, "either 53/70 or 17/70"),
+        (R, "P(X>Y) = 53/70 or 3/5"),
+        (R, "maybe 0.243, maybe 0.757"),
+        (R, "0.243\n0.757\n0.6"),
+        (POSTERIOR, "Beta(7,3) or Beta(9,13) or Beta(9,6)"),
+        (POSTERIOR, "Beta(9,6) or Beta(7,3)"),
+        (Beta(5, 3).interval(0.95), "(0.34, 0.87) or (0.29, 0.90)"),
+    ],
+)
+def test_a_hedge_is_left_to_a_person(subject, answer):
+    verdict = check(subject, answer)
+    assert (verdict.correct, verdict.answer) == (None, None) and "More than one answer" in verdict.render()
+
+
+@pytest.mark.parametrize(
+    "answer", ["53/70 or 0.757", "53/70, or about 3/4", "X: 0.757, Y: 0.243", "9/35, 2/7, 3/14\n53/70"]
+)
+def test_what_is_no_hedge(answer):
+    assert check(R, answer).correct
+
+
+def test_a_posterior_is_what_its_chain_ends_on():
+    verdict = check(POSTERIOR, "Beta(2+7, 3+3) = Beta(9,7)")
+    assert (verdict.correct, verdict.answer) == (False, False) and "right all the same" not in verdict.render()
+
+
+def test_percentage_points():
+    assert check((Beta(5, 3) - Beta(4, 4)).mean(), "12.5 percentage points").correct

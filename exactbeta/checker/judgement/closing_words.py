@@ -1,4 +1,4 @@
-"""Values in the sentences that follow a right answer: a misquotation of it, a doubt, or a remark on something else."""
+"""Values that stand beside or after the answer: an alternative, a misquotation, or a remark on something else."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from exactbeta.checker.judgement.ending import ANSWERING, NEUTRAL
 from exactbeta.checker.judgement.final_answer import brief, is_numeral
 from exactbeta.checker.judgement.names import TOPICS
 from exactbeta.checker.judgement.threads import Thread
-from exactbeta.checker.statements.statement import RESTATES
+from exactbeta.checker.statements.statement import LEADS, RESTATES
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.notation.tree import Expr, Num
 
+_HEDGES = {"or", "either", "maybe", "perhaps", "possibly", "probably", "and", "else"}
 _SENTENCE = 5  # words that show a number to be a remark, and not a step
 _ROUGH_ODDS = 1.2  # the factor by which "about 3 to 1" may be out
 
@@ -32,12 +33,13 @@ def misquotes(thread: Thread, right: float, accounts: Accounts) -> bool:
     percentage = isinstance(tree, Num) and tree.percent and not claims.is_round(thread.value)
     rounds = near < claims.ROUGHLY and "restates" in map(vocabulary.LINKS.get, statement.lead[-1:])
     again = said <= _asked(accounts) and (bool(said) or percentage or rounds or _is_mistyped(tree, right))
+    again = again and (bool(said) or not digresses(thread, accounts))
     return again and 0 < thread.value <= 1 and not accounts.is_accounted_for(thread, closing=True)
 
 
 def digresses(thread: Thread, accounts: Accounts) -> bool:
     """Whether it is only a rough form of the answer, or a claim in words about something else altogether."""
-    if claims.is_simple_fraction(thread.last.tree) and thread.members[0].sign in ("≈", "~", RESTATES):
+    if claims.is_simple_fraction(thread.last.tree) and thread.members[0].sign in ("≈", "~", RESTATES, LEADS):
         return is_near(thread.value, claims.ROUGHLY, accounts.marks.headlines[:1])
     said = {thread.topic, *vocabulary.topics(thread.statement.trail[:3])}
     answer = accounts.marks.headlines[0]
@@ -59,6 +61,39 @@ def doubt(thread: Thread, accounts: Accounts) -> Phrase:
         if all(claims.are_far_apart(ratio, x, _ROUGH_ODDS) for x in (odds, 1 / odds)):
             return phrase("odds of {} to {} do not go with the answer.", before.last.tree, thread.last.tree)
     return ()
+
+
+def has_alternative(final: Thread, accounts: Accounts) -> bool:
+    """Whether another value is offered beside the answer: after "or", or with nothing to say what either is."""
+    if len(final.outline) != 1 or final not in accounts.threads or accounts.scope.setting.kind in claims.ROOTS:
+        return False
+    unworked = not any(t.checked or t.name for t in accounts.threads) and not final.topic
+    place = accounts.threads.index(final)
+    for i, other in enumerate(accounts.threads):
+        if not _is_offered(other) or is_near(
+            other.value, other.error + final.error + claims.ROUGHLY * _is_rough(other), final.outline
+        ):
+            continue
+        beside = abs(i - place) == 1 and other.line == final.last.line and "or" in other.statement.sentence
+        joined = beside and accounts.threads[max(i, place)].members[0].sign == LEADS
+        alike = type(other.last.tree) is type(final.last.tree)  # a fraction "or" a decimal is one answer in two forms
+        if (joined and alike) or (accounts.is_headline(other) and (joined or (unworked and not _says(other)))):
+            return True
+    return False
+
+
+def _is_offered(thread: Thread) -> bool:
+    plain = len(thread.members) == 1 and thread.name is None and is_numeral(thread.last.tree)
+    return plain and len(thread.outline) == 1 and not thread.is_count
+
+
+def _is_rough(thread: Thread) -> bool:
+    return claims.is_simple_fraction(thread.last.tree) or claims.is_round(thread.value)
+
+
+def _says(thread: Thread) -> bool:
+    """Whether any word tells what it is."""
+    return any(word[0].isalpha() and word.lower() not in _HEDGES for word in thread.statement.sentence)
 
 
 def _concludes(thread: Thread) -> bool:

@@ -23,6 +23,7 @@ from exactbeta.notation.tree import Num, Sym, expr
 
 UNCHECKED = ("Some of the mathematics could not be checked.",)
 _NO_METHOD = ("No method was recognised, so the reasoning has not been checked.",)
+_ASTRAY = 3  # a value in words that is this many times the answer is about something else
 _NO_ROOT = ("the answer does not satisfy this equation.",)
 
 
@@ -38,6 +39,8 @@ class Conclusion:
 
     def verdict(self) -> Verdict:
         judged, record = self.answer(), self.record
+        if not record.lines("wrong") and self.is_hedged():
+            return Verdict(None, ("More than one answer is given; give one, or say what each value is.",))
         answer = None if judged is None else judged.correct
         if judged is not None and self.is_only_an_answer():
             notes = tuple(finding for finding in record.findings if finding.status == "note")
@@ -73,12 +76,15 @@ class Conclusion:
     def method(self) -> str | None:
         return methods.recognised(self.accounts, self.marker.words)
 
+    def is_hedged(self) -> bool:
+        return any(closing_words.has_alternative(thread, self.accounts) for thread in self.final)
+
     def example(self) -> Phrase:
         return phrase("{} = …", self.scope.setting.label)
 
     def lack(self) -> str:
         """Why there is no final answer."""
-        found = self.record.threads or self.marker.distributions.stated
+        found = any(t.outline or t.checked for t in self.record.threads) or self.marker.distributions.stated
         return "Every line holds, but there is no final answer" if found else "No mathematics was found"
 
     def _is_one_number(self) -> bool:
@@ -128,10 +134,7 @@ class Conclusion:
     def _wrong_answer(self, end: Ending, judged: Verdict) -> Verdict | None:
         thread, record = end.thread, self.record
         unread = not thread.answers and any(line >= thread.line for line in record.lines("unread"))
-        worded = thread.last.sign in (IS, RESTATES) and claims.are_far_apart(
-            thread.value, self.accounts.marks.headlines[0], 3
-        )
-        cut = (thread.last.exposed or worded) and self._has_right_value()
+        cut = self._has_right_value() and self._may_not_be_the_end(thread)
         if cut or (not record.lines("wrong") and (unread or not end.sure)):
             message = phrase("it is not clear whether {} is meant as the answer.", brief(thread.last.tree))
             record.report(thread.line, "unread", message)
@@ -140,6 +143,14 @@ class Conclusion:
             return judged
         other = final_answer.other_question(thread.head, thread.last.tree, thread.anchored, self.scope)
         return replace(judged, remarks=(other,)) if other else judged
+
+    def _may_not_be_the_end(self, thread: Thread) -> bool:
+        """Whether a chain that has reached the answer may only seem to go on to another value."""
+        failures = [x for x in self.record.findings if x.status == "wrong" and x.line >= thread.line]
+        if thread.last.exposed or not is_numeral(thread.last.tree) or self.record.unsure.intersection(failures):
+            return True
+        far = claims.are_far_apart(thread.value, self.accounts.marks.headlines[0], _ASTRAY)
+        return far and thread.last.sign in (IS, RESTATES)
 
     def _has_right_value(self) -> bool:
         """Whether the last chain passes through the answer."""

@@ -36,6 +36,8 @@ class Stated:
     name: Sym | None
     summed: bool
     """Whether the shapes were worked out, as in Beta(2 + 7, 2 + 3)."""
+    result: Shapes
+    """The shapes that its chain ends on."""
 
 
 class Doubt(NamedTuple):
@@ -97,6 +99,8 @@ class Distributions:
     def __init__(self, scope: Meanings, record: Record) -> None:
         self.scope, self.record = scope, record
         self.stated: list[Stated] = []
+        self.hedged = False
+        """Whether a sentence offers one distribution or another."""
         self._doubts: list[Doubt] = []
 
     def introduce(self, statement: Statement) -> bool:
@@ -134,7 +138,10 @@ class Distributions:
         role = "" if "supposing" in vocabulary.topics(statement.lead) else role_of(statement)
         for member, shapes in found[:1] if all(m.sign != "leads" for m, _ in found) else found[-1:]:
             summed = any(isinstance(shape, Add) for shape in children(member.tree))
-            self.stated.append(Stated(shapes, member.line, role if member is found[0][0] else "", head, summed))
+            own_role = role if member is found[0][0] else ""
+            self.stated.append(Stated(shapes, member.line, own_role, head, summed, found[-1][1]))
+        differ = len({shapes for _, shapes in found} | {x.shapes for x in self.stated if x.line == statement.line}) > 1
+        self.hedged |= differ and "or" in statement.sentence and "prior" not in vocabulary.topics(statement.sentence)
 
     def _reflects(self, shapes: Shapes, line: int) -> bool:
         """Whether these are the shapes of 1 − X, which the line has just mentioned."""

@@ -128,9 +128,12 @@ def _wrong_factor(values: list[Thread], final: Thread, accounts: Accounts) -> Th
 
 def _foreign_factor(values: list[Thread], final: Thread, accounts: Accounts) -> Thread | None:
     """In a product of patients' chances, the first that is not one of them, where others are."""
-    if accounts.scope.setting.patients is None or not any(isinstance(member.tree, Mul) for member in final.members):
+    used = [t for t in values if not t.is_count and 0 < t.value <= 1]
+    if any(isinstance(member.tree, Mul) for member in final.members):
+        used = [t for t in used if is_near(t.value, t.error, (x for x, _ in final.parts[1:]))]
+    product = math.prod(t.value for t in used)
+    if accounts.scope.setting.patients is None or not is_near(product, final.error + _FINE, final.outline):
         return None
-    used = [t for t in values if t.checked and is_near(t.value, t.error, (x for x, _ in final.parts[1:]))]
     foreign = [t for t in used if not is_near(t.value, t.error, accounts.marks.factors)]
     return foreign[0] if 0 < len(foreign) < len(used) else None
 

@@ -30,6 +30,7 @@ class Marker:
         """`words` are all those of the page, each with its line."""
         self.scope, self.record = scope, Record()
         self.words = [word for _, word in words]
+        self._refers_back = bool(set(_PRONOUNS) & set(self.words))
         self.retractions = {line for line, word in words if vocabulary.topic(word) == "retraction"}
         self.links = Links(scope, self.record)
         self.distributions = Distributions(scope, self.record)
@@ -56,7 +57,11 @@ class Marker:
         """A name may be used before its "where …"."""
         if not (rest and rest[0].sign in "=≈" and head.readings and rest[0].readings):
             return
-        if isinstance(head.tree, Sym) and head.tree not in (*INDICES, *VARIABLES, *self.scope.conventions[0]):
+        if (
+            isinstance(head.tree, Sym)
+            and head.tree.name not in ("f", "F")
+            and head.tree not in (*INDICES, *VARIABLES, *self.scope.conventions[0])
+        ):
             self.scope.promised[head.tree] = rest[0].tree
 
     @contextmanager
@@ -175,7 +180,9 @@ class Marker:
             led = len(thread.members) == 1 and "".join(thread.statement.lead[-1:]).isalpha() and not thread.anchored
             tabulated = member.sign == IS and not statement.sentence and isinstance(thread.last.tree, Call)
             guessed = finished or (member.sign in (IS, RESTATES) and not tabulated) or (led and member.sign != "=")
-            if found and claims.may_be_misread(thread.last, member, self.scope):
+            resumed = member is statement.members[0] and any(word[0].isalnum() for word in statement.lead)
+            skips = any(not x.readings for x in statement.members)
+            if found and (resumed or skips or claims.may_be_misread(thread.last, member, self.scope)):
                 self.record.unsure.update(found)
             if found and (guessed or led):
                 sides = identities.outline(self.scope, thread.last.tree)[:1] + value[:1]
@@ -210,6 +217,8 @@ class Marker:
         thread.measure(self.scope)
         defining.compare_with_words(thread, self.links)
         defining.define(thread, self.scope)
+        if len(thread.outline) == 1 and 0 < thread.value < 1 and self._refers_back:
+            self.scope.define(Sym("that"), thread.last.tree)
 
 
 def _likeliest(nearby: list[Thread], main: list[Thread]) -> Thread:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from exactbeta.checker import vocabulary
 from exactbeta.checker.meanings import identities
 from exactbeta.checker.meanings.scope import ANSWER, VARIABLES, Meanings
-from exactbeta.checker.statements.statement import Statement
+from exactbeta.checker.statements.statement import INEQUALITIES, Statement
 from exactbeta.core.numbers import Shapes
 from exactbeta.notation.evaluate import Undefined, Unknown
 from exactbeta.notation.tree import Add, Call, Expr, Neg, Num, Sym, add, call, expr, free_symbols, mul
@@ -109,6 +109,8 @@ def topic_of(statement: Statement, head: Expr | None) -> str:
     words = [word for word in statement.lead if word.strip()]
     clause = words[max((i + 1 for i, word in enumerate(words) if word in ";."), default=0) :]
     found = vocabulary.topics(clause[-12:])
+    if statement.members[0].sign in INEQUALITIES and len(statement.members) == 1:
+        return "bounding"
     if "supposing" in vocabulary.topics(clause) or "supposing" in vocabulary.topics(statement.trail[:2]):
         return "supposing"
     if _bounds(clause, statement.trail) and not (isinstance(head, Sym | Call) and len(statement.members) > 1):

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+
 from exactbeta.checker.judgement import final_answer
 from exactbeta.checker.judgement.accounting import is_near
 from exactbeta.checker.judgement.conclusion import Conclusion
@@ -63,6 +66,19 @@ def judge_interval(low: Expr, high: Expr, truth: Interval, places: int | None) -
     return Verdict(False, wrong[0], mistakes=tuple(dict.fromkeys(mistakes)), remarks=tuple(wrong[1:]))
 
 
+def _two_counts(thread: Thread) -> list[Expr]:
+    """Where two shapes are asked for, 8,3 is no decimal."""
+    counts = re.fullmatch(r"([1-9]\d*),([1-9]\d*)", thread.last.text) if thread.name is None else None
+    return list(map(Num, counts.groups())) if counts else []
+
+
+def _in_one_unit(low: Expr, high: Expr) -> tuple[Expr, Expr]:
+    """In "49 to 91%", the sign serves both."""
+    if isinstance(low, Num) and isinstance(high, Num) and high.percent and float(low.digits) >= 1:
+        return replace(low, percent=True), high
+    return low, high
+
+
 class OfPosterior(Conclusion):
     def __init__(self, marker: Marker, truth: Beta) -> None:
         super().__init__(marker, None)
@@ -80,7 +96,10 @@ class OfPosterior(Conclusion):
         right = [x for x in stated if x.shapes == self.truth.shapes and x.line >= offered[-1].line]
         last = (right or offered)[-1]
         self.final_line = last.line
-        return judge_posterior(last.shapes, self.truth)
+        return judge_posterior(last.result, self.truth)
+
+    def is_hedged(self) -> bool:
+        return self.marker.distributions.hedged
 
     def _pair(self) -> list[Thread]:
         """The chains that give the shapes without the word Beta: α = 9 and β = 6; or just 9, 6; or B(9, 6)."""
@@ -88,12 +107,12 @@ class OfPosterior(Conclusion):
         named = [t for t in threads if isinstance(t.name, Sym) and t.name.name[0] in "abαβ"][-2:]
         if len(named) == 2:
             return sorted(named, key=lambda t: getattr(t.name, "name", "")[0] in "bβ")
-        if threads and is_distribution(threads[-1].last.tree):
+        if threads and (is_distribution(threads[-1].last.tree) or (len(threads) == 1 and _two_counts(threads[0]))):
             return threads[-1:]
         return threads if len(threads) == 2 and not self.marker.distributions.stated else []
 
     def _from_numbers(self, pair: list[Thread]) -> Verdict | None:
-        trees = [thread.last.tree for thread in pair]
+        trees = _two_counts(pair[0]) or [thread.last.tree for thread in pair]
         shapes = shapes_in(trees[0] if len(trees) == 1 else call("Beta", *trees), self.scope)
         if shapes is None or min(shapes) <= 0:
             return None
@@ -137,16 +156,33 @@ class OfInterval(Conclusion):
         match [t.last.tree for t in threads[-1:] if not t.checked]:
             case [Add((Num() as low, Neg(Num() as high)))]:  # the dash of 0.29–0.90
                 self.final, self.final_line = threads[-1:], threads[-1].line
-                return judge_interval(low, high, self.truth, self.places)
-        self.final = ([t for t in threads if self._may_be_end(t)] if len(threads) > 2 else threads)[-2:]
+                return judge_interval(*_in_one_unit(low, high), self.truth, self.places)
+        self.final = self._end_threads(threads)
         if len(self.final) < 2:
             return None
-        self.final.sort(key=lambda thread: thread.outline)
+        ends = _in_one_unit(*(thread.last.tree for thread in self.final))
+        if self.final[1].statement.lead == ("±",):
+            ends = ends[0] - ends[1], ends[0] + ends[1]
+        elif ends[0] == self.final[0].last.tree and self.final[0].value > self.final[1].value:
+            self.final, ends = self.final[::-1], (ends[1], ends[0])
         lower, upper = self.final
         self.final_line = (upper if is_near(lower.value, lower.error, self._ends[:1]) else lower).line
         with self.marker.guarded(self.final_line):
-            return judge_interval(lower.last.tree, upper.last.tree, self.truth, self.places)
+            return judge_interval(*ends, self.truth, self.places)
         return None
+
+    def is_hedged(self) -> bool:
+        ends = [t for t in self.accounts.threads if len(t.outline) == 1 and self._may_be_end(t)]
+        others = [t for t in ends if not is_near(t.value, t.error, (x.value for x in self.final))]
+        return len(others) > 1 and any("or" in thread.statement.sentence for thread in ends)
+
+    def _end_threads(self, threads: list[Thread]) -> list[Thread]:
+        """The last two values that may be ends. The level is one only if there is no other."""
+        if len(threads) < 3 or threads[-1].statement.lead == ("±",):
+            return threads[-2:]
+        ends = [t for t in threads if self._may_be_end(t)]
+        others = [t for t in ends if not is_near(t.value, 0, self._levels)]
+        return (others if len(others) > 1 else ends)[-2:]
 
     def _may_be_end(self, thread: Thread) -> bool:
         value = thread.value

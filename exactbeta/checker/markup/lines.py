@@ -17,7 +17,7 @@ class Line:
 
 
 def lines_of(page: str) -> list[Line]:
-    if re.search(r"(?<![\d.])0·\d", page):  # the raised point of British journals
+    if re.search(r"(?<![\d.])0·\d|[=≈] ?\d\d?·\d+ ?%", page):  # the raised point of British journals
         page = re.sub(r"(?<=\d)·(?=\d)", ".", page)
     page = re.sub(
         r"(?<![\d.,])(0[.,]\d{3})[ \u00a0\u2009\u202f](\d{1,3})(?![\d/]|[.,]\d| ?[a-z])", r"\1\2", page

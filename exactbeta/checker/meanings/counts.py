@@ -21,7 +21,7 @@ def probability(node: Call, counts: Mapping[Expr, Expr]) -> Expr | None:
         case Call("P", (Chain((count, k), (sign,)),)) if isinstance(law := counts.get(count, count), Call):
             if not is_count(law):
                 return None
-            n, *parameters = law.args
+            n, *parameters = (x.members[-1] if isinstance(x, Chain) else x for x in law.args)
             ends = {"=": (k, k), "≥": (k, n), ">": (k + 1, n), "≤": (ZERO, k), "<": (ZERO, k - 1)}
             mass = call("dbinom" if len(parameters) == 1 else "dbbinom", _K, n, *parameters)
             return summation(_K, *ends[sign], mass) if sign in ends else None

@@ -95,7 +95,7 @@ class Console:
         return all(self._cell(typed, line.number) for typed in cells)
 
     def _cell(self, typed: str, line: int) -> bool:
-        if constant := re.fullmatch(rf"\s*([A-Z]\d{{1,3}})\s*[:=\t]\s*({_NUMBER})\s*(?:\(.*\))?\s*", typed):
+        if constant := re.fullmatch(rf"\s*([A-Z]\d{{1,3}})(?: \(.*\))?\s*[:=\t]\s*({_NUMBER})\s*(?:\(.*\))?\s*", typed):
             typed = f"{constant[1]} ={constant[2]}"
         match = _FORMULA.match(typed)
         if not match:

@@ -98,7 +98,8 @@ def _call(name: str, place: Token, inside: list[Token]) -> list[Token]:
 def _mean(tokens: list[Token], i: int) -> tuple[list[Token], int] | None:
     """EX² and E X² are E[X²]."""
     token, following = tokens[i], at(tokens, i + 1)
-    spaced = not token.sub and following.kind is Kind.NAME and following.text in "XYZθ"
+    spaced = not token.sub and following.kind is Kind.NAME
+    spaced &= following.text in "XYZθ" or at(tokens, i + 2).text == "^"
     if token.kind is not Kind.NAME or token.text != "E" or not (spaced or token.sub.isupper()):
         return None
     rate, end = (following, i + 2) if spaced else (token.like(Kind.NAME, token.sub), i + 1)

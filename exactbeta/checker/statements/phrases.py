@@ -30,6 +30,8 @@ def numbers(tokens: list[Token]) -> list[Token]:
             done.append(chosen)
         elif last.text.lower() == "term" and not last.sub and _is_ordinal(token, at(tokens, i + 1)):
             last.text, last.sub = "term", token.text
+        elif _is_pronoun(done, token, at(tokens, i + 1)):
+            done.append(replace(token.like(Kind.NAME, "that"), exposed=True))
         elif _REFERENCE.fullmatch(last.text) and token.text == "~":  # LaTeX's tie
             continue
         elif last.kind is Kind.WORD and not last.sub and _is_label(last.text, token, tokens[i + 1 : i + 3]):
@@ -46,6 +48,12 @@ def numbers(tokens: list[Token]) -> list[Token]:
 def _is_ordinal(token: Token, following: Token) -> bool:
     """Whether it numbers a term, as in "term 2", and does not start its value, as in "term 2/7"."""
     return token.text.isdigit() and len(token.text) < 3 and (following.text not in "/*^!" or following.spaces > 0)
+
+
+def _is_pronoun(done: list[Token], token: Token, following: Token) -> bool:
+    """Whether it stands for the value before, as in "1 − that = 5/7"."""
+    taken = [x.text for x in done[-2:]] in (["1", "-"], ["1", "minus"])
+    return taken and token.text in ("that", "this", "it") and following.text in ("=", "≈", "is", "gives")
 
 
 def _is_label(noun: str, token: Token, following: list[Token]) -> bool:
@@ -105,7 +113,7 @@ def signs(tokens: list[Token]) -> list[Token]:
             i += width
             continue
         i += 1
-        if (token.text, at(tokens, i).text) == ("per", "cent"):
+        if (token.text, at(tokens, i).text.removesuffix("s")) in (("per", "cent"), ("percentage", "point")):
             token.text, i = "percent", i + 1
         if token.kind is Kind.WORD and token.text.lower() in vocabulary.POSTFIXES and last.ends_operand:
             sign, _, exponent = vocabulary.POSTFIXES[token.text.lower()].partition(" ")

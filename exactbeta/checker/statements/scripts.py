@@ -26,6 +26,9 @@ def _with_scripts(tokens: list[Token]) -> list[Token]:
         i += 1
         if token.kind is Kind.WORD and _is_big(token, tokens, i):
             token.kind, token.text = Kind.PREFIX, _BIG[token.text.lower()]
+        if last.text == "∫" and not last.limits and token.text == "0" and at(tokens, i).text == "^":
+            last.limits = [[token]]  # the underscore was left out
+            continue
         takes_limits = (
             last.text in ("∫", "Σ", "∏") or last.kind is Kind.BAR or (last.kind is Kind.GROUP and token.text == "_")
         )
@@ -190,6 +193,8 @@ def _worded_limits(tokens: list[Token], i: int, adjacent: bool) -> tuple[list[li
 
 
 def _end_of_limit(tokens: list[Token], i: int) -> int:
+    if at(tokens, i).text == "\\frac":
+        return i + 3
     if at(tokens, i).kind not in (Kind.NUMBER, Kind.WORD):
         return i
     while at(tokens, i + 1).text == "=" and at(tokens, i).text in "ijk":

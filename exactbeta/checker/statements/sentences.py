@@ -237,7 +237,7 @@ def _is_remark(tokens: list[Token], i: int, run: list[Token]) -> bool:
     start = max((k for k, token in enumerate(run) if token.kind is Kind.RELATION), default=-1)
     value = run[start + 1 :]
     forms = written(value[:6]), written(inside[:6])
-    decimal = any(re.search(r"[.,%]", form) for form in forms) and not forms[0].isdigit()
+    decimal = (any(re.search(r"[.,%]", form) for form in forms) or forms[0] == forms[1]) and not forms[0].isdigit()
     return (
         bool(value) and _is_numeral(value) and _is_numeral(inside) and decimal and bool(group.spaces or "%" in forms[1])
     )

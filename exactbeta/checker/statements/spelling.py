@@ -156,6 +156,7 @@ class Speller:
         if function in _OF_RATES or given:
             tokens = [_as_name(token) if _is_compared(tokens, i) else token for i, token in enumerate(tokens)]
             odd = at(tokens, 0).kind is Kind.RELATION or (given and not self._readings(tokens[:3]))
+            odd |= function == "P" and at(tokens, len(tokens) - 1).text == "+"  # P(2+)
             if odd or is_prose(Token(Kind.GROUP, "(", inside=tokens)):
                 return "⟨" + " ".join(re.findall(r"[^\W_]+", written(tokens).translate(_IN_WORDS)))[:80] + " ⟩"
         separators = {token.text for token in tokens if token.kind is Kind.STOP}

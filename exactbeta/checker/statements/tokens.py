@@ -68,9 +68,14 @@ ARROW = "→"
 _LATIN = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
 _GREEK = "Α-ΡΤ-Ωά-ώ"
 _SPACED_THOUSANDS = r"[1-9]\d{0,2}(?: \d{3})+(?![\d/])|[1-9]\d{0,2}(?:\.\d{3}){2,}"
+_ABBREVIATIONS = (
+    r"(?:[A-Za-z]\.){2,}(?!\w)|[a-z]{2,}\.(?= *=)|(?i:approx|ca|vs|prob|const)\.(?!\w)"
+    r"|\b(?:w/o?|b/c)(?= )|(?<=[a-z] )@(?= )"
+)
 _PATTERNS = {
     "GAP": r"[\t\v]",
     "STOP": r"!!+|[∎□■▢△]|\d\d?[/.]\d\d?[/.](?:19|20)\d\d\b",  # the last is a date
+    "precision": r"(?<![-+*/^])[1-9](?:dp|sf)\b|\+/-",
     "dotted": r"\d{1,2}(?:\.\d{1,2}){2,}(?!\d)",
     "thousands": _SPACED_THOUSANDS,
     "NUMBER": r"(?:\d+(?:,\d+)*(?:\.\d+)?|(?<![\w).])\.\d+)(?:[eE][-+−]?\d+(?!\.?\d))?(?:(?:\.\.\.|…)(?![\d.]))?",
@@ -82,7 +87,7 @@ _PATTERNS = {
     "bracket": r"[()\[\]{}]",
     "BAR": r"\|",
     "WORD": (
-        rf"(?i:i\.e|e\.g|w\.p|d\.p|s\.f|approx|ca|vs|prob|const)\.(?!\w)|[{_GREEK}]{{3,}}(?![(_])|[{_GREEK}]\d*[\u0300-\u036f']*"
+        rf"{_ABBREVIATIONS}|[{_GREEK}]{{3,}}(?![(_])|[{_GREEK}]\d*[\u0300-\u036f']*"
         rf"|(?:[A-Za-z]{{2,}}\.){{1,3}}[A-Za-z]{{2,}}(?=\()|[{_LATIN}]+(?:'[{_LATIN}]+(?!'))?(?:\d+(?!\.\d|!))?[\u0300-\u036f']*"
         rf"|[^\W\d_{_LATIN}{_GREEK}Σ]+|\.\.+|[…&∈≠±∩∀]"
     ),
@@ -98,6 +103,7 @@ _SPELLINGS = {
     "<=": "≤",
     "**": "^",
     "−": "-",
+    "+/-": "±",
     "log": "ln",
     "\\arcsin": "arcsin",
 }
@@ -120,6 +126,8 @@ def scanned(line: Line) -> Iterator[Token]:
             name, text = "STOP", ARROW
         elif name == "other":
             name = "OPAQUE" if unicodedata.category(text) == "Sm" else "STOP"
+        elif name == "precision":
+            name = "WORD"
         elif name == "bracket":
             name = "GROUP"
         yield Token(Kind[name], _SPELLINGS.get(text, text), line.number, spaces)
