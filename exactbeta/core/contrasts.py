@@ -101,20 +101,19 @@ def quantile(scale: Scale, cases: Cases, p: Number) -> Real:
         ) from None
     if side == 0:
         return neutral
-    if side > 0:
-        return _point(scale, cases, p) - int(scale == "difference")
     if scale == "difference":
-        return 1 - _point(scale, exchanged, 1 - p)
-    return 1 + Real.of(Quantile(scale, exchanged, 1 - p, "1/v - 1"))
+        return -_size(scale, cases, p) if side > 0 else _size(scale, exchanged, 1 - p)
+    return _size(scale, cases, p) if side > 0 else 1 + Real.of(Quantile(scale, exchanged, 1 - p, "1/v - 1"))
 
 
-def _point(scale: Scale, cases: Cases, p: Number) -> Real:
-    """v, measured from 1 for a difference and from 0 for a ratio, unless piled-up mass puts it near the other end."""
-    from_one = scale == "difference"
-    if any(end_powers(scale, x, y)[0 if from_one else 1] < 0.5 for _, x, y in cases):
-        beyond = total(above(scale, x, y, HALF - from_one) * weight for weight, x, y in cases)
-        from_one = bool((beyond - (1 - p)).ball(30).mid() > 0)
-    return 1 - Real.of(Quantile(scale, cases, p, "1 - v")) if from_one else Real.of(Quantile(scale, cases, p, "v"))
+def _size(scale: Scale, cases: Cases, p: Number) -> Real:
+    """Of a quantile below the point of equal arms. Where mass piles up at a size of 1, it is measured from there."""
+    difference = scale == "difference"
+    if any(end_powers(scale, x, y)[0 if difference else 1] < 0.5 for _, x, y in cases):
+        beyond = total(above(scale, x, y, -HALF if difference else HALF) * weight for weight, x, y in cases)
+        if ((beyond - (1 - p)).ball(30).mid() > 0) != difference:
+            return 1 - Real.of(Quantile(scale, cases, p, "v" if difference else "1 - v"))
+    return Real.of(Quantile(scale, cases, p, "1 - v" if difference else "v"))
 
 
 @dataclass(frozen=True)

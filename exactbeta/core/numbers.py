@@ -83,6 +83,10 @@ def log_beta(a: Number, b: Number) -> arb:
     return ball(a).lgamma() + ball(b).lgamma() - ball(a + b).lgamma()
 
 
+def float_log_beta(a: float, b: float) -> float:
+    return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+
+
 def decimal_bits(digits: int) -> int:
     """The bits at which rounding to that many digits is first tried: ten to spare, so one try in 1,000 fails."""
     return math.ceil(digits * math.log2(10)) + 10

@@ -90,7 +90,10 @@ class Atom(Cached):
 
     def bit_limit(self) -> float:
         """The most bits that may be asked of this atom, or of those inside it."""
-        return min([self.most_bits, *(atom.bit_limit() for part in self.inner() for atom in part.terms)])
+        limit = self.most_bits
+        for part in self.inner():
+            limit = min([limit, *(atom.bit_limit() for atom in part.terms)])
+        return limit
 
     def is_limited(self) -> bool:
         """Whether only so many digits are known, however many are asked for."""
@@ -260,6 +263,9 @@ class Integral(Atom):
     method = "integration"
     reach = 512
     most_bits = decimal_bits(limits.INTEGRAL_DIGITS)
+
+    def inner(self) -> list[Real]:
+        return []
 
 
 class Routed(Integral):

@@ -33,13 +33,12 @@ def _decide(value: Real, bits: int, exactly: Callable[[fmpq], T], nearly: Callab
         raise LimitError(
             f"this value needs integration, which gives at most {limits.INTEGRAL_DIGITS:,} digits; ask for fewer"
         )
-    reach = max(bits, min(atom.reach for atom in value.terms))
     if (quick := value.near(bits)) is not None:
         with precision(bits + 80):
             if quick.is_finite() and (answer := nearly(quick)) is not None:
                 return answer
     extra = 0
-    while extra <= reach:
+    while extra <= bits or extra <= min(atom.reach for atom in value.terms):
         enclosure = value.ball(bits + extra)
         with precision(bits + extra + 80):
             if enclosure.is_finite() and (answer := nearly(enclosure)) is not None:

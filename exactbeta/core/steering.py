@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from statistics import NormalDist
 
-from exactbeta.core.numbers import HALF, Number, log, log_sigmoid
+from exactbeta.core.numbers import HALF, Number, float_log_beta, log, log_sigmoid
 
 _TERMS = 500  # enough for a tail of 5% at any size; nearer the centre a rough value will do
 
@@ -14,10 +14,6 @@ def probit(p: Number) -> float:
     if p > HALF:
         return -probit(1 - p)
     return NormalDist().inv_cdf(float(p)) if float(p) else -math.sqrt(-2 * log(p))
-
-
-def log_beta(a: float, b: float) -> float:
-    return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
 
 
 def cdf(a: float, b: float, u: float) -> float:
@@ -41,7 +37,7 @@ def _left_tail(a: float, b: float, u: float) -> float:
         value *= upper * lower
         if abs(upper * lower - 1) < 1e-14:
             break
-    return math.exp(a * log_x + b * log_y - log_beta(a, b)) / value
+    return math.exp(a * log_x + b * log_y - float_log_beta(a, b)) / value
 
 
 def digamma(x: float) -> float:

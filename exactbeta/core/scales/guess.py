@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 
 from exactbeta.core import steering
-from exactbeta.core.numbers import log_sigmoid
+from exactbeta.core.numbers import float_log_beta, log_sigmoid
 from exactbeta.core.scales import Scale
 from exactbeta.core.trapezoid.bounds import edge
 from exactbeta.core.trapezoid.grids import Floats
@@ -40,7 +40,7 @@ def _average(arm: Floats, other: Floats, start: float, slope: float) -> float:
     low, high = edge(a, b, -1, _NATS), edge(a, b, 1, _NATS)
     if start + slope < 0:
         high = min(high, math.log(start / (-slope - start)))
-    log_beta = steering.log_beta(a, b)
+    log_beta = float_log_beta(a, b)
     total = 0.0
     for share, weight in _NODES if low < high else ():
         z = low + (high - low) * share

@@ -17,6 +17,7 @@ from exactbeta.core.numbers import (
     Number,
     Shapes,
     ball,
+    float_log_beta,
     guard_bits,
     log_beta,
     precision,
@@ -28,10 +29,6 @@ from exactbeta.core.numbers import (
 
 _MOST_TERMS = 1 << 14  # which bounds the memory
 _SLACK = 0.1  # added to a float's logarithm, whose terms are below 10^13
-
-
-def _log_beta(a: float, b: float) -> float:
-    return lgamma(a) + lgamma(b) - lgamma(a + b)
 
 
 class PowerSeries(ABC):
@@ -93,7 +90,9 @@ class Difference(PowerSeries):
         self.exponent = x[0] + y[1]
         self.length = int(x[1] + y[0] - 1) if whole(x[1], y[0]) else math.inf
         a, b, c, d = map(float, x + y)
-        self.log_largest = _log_beta(a, d) - _log_beta(a, b) - _log_beta(c, d) + (b + c + 1) * LOG2 + _SLACK
+        self.log_largest = (
+            float_log_beta(a, d) - float_log_beta(a, b) - float_log_beta(c, d) + (b + c + 1) * LOG2 + _SLACK
+        )
 
     def cost(self, count: int) -> float:
         return count * (3 + math.sqrt(count) / 8) * slowdown(self._working(count))
@@ -129,12 +128,14 @@ class Ratio(PowerSeries):
         super().__init__(x, y, bits)
         self.exponent = x[0]
         self.length = int(x[1]) if whole(x[1]) else math.inf
+        a, b, c, d = self._floats = tuple(map(float, x + y))
+        self._log_scale = _SLACK - float_log_beta(a, b) - float_log_beta(c, d)
         self.log_largest = self._log_moment(0) + float(x[1]) * LOG2
 
     def _log_moment(self, n: int) -> float:
         """log |c_n| without its binomial coefficient."""
-        a, b, c, d = map(float, self.x + self.y)
-        return _log_beta(a + c + n, d) - _log_beta(c, d) - _log_beta(a, b) - math.log(a + n) + _SLACK
+        a, _, c, d = self._floats
+        return float_log_beta(a + c + n, d) - math.log(a + n) + self._log_scale
 
     def log_rest(self, count: int) -> float:
         b = float(self.x[1])

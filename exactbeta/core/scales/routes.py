@@ -5,12 +5,23 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from flint import arb
 
 from exactbeta.core import overlaps
-from exactbeta.core.numbers import SPARE_BITS, Number, Shapes, ball, guard_bits, log_sigmoid, plain, precision, within
+from exactbeta.core.numbers import (
+    SPARE_BITS,
+    Number,
+    Shapes,
+    ball,
+    guard_bits,
+    log_sigmoid,
+    plain,
+    precision,
+    sigmoid,
+    within,
+)
 from exactbeta.core.panels.curve import Curve
 from exactbeta.core.panels.integrate import integrate
 from exactbeta.core.scales import Scale, extremes, powers, spectra
@@ -75,15 +86,11 @@ def _at_extreme(scale: Scale, x: Shapes, y: Shapes, u: arb, upper: bool, bits: i
 def by_series(
     scale: Scale, x: Shapes, y: Shapes, u: arb, upper: bool, bits: int, depth: int, uses: int = _STEPS
 ) -> arb | None:
-    """The mass below logit v = u, or above it, to within about 2^-depth; or None if `by_panels` is cheaper.
-
-    One series serves many points, so the choice depends on the `uses` that are expected of it.
-    """
-    depth += -depth % _GRAIN
-    budget = uses * panels_cost(bits)
-    with precision(depth + SPARE_BITS + guard_bits(float(steepness(x, y)) * (1 + abs(float(u))))):
-        below = _below(scale, x, y, u, depth, budget)
-        return 1 - below if upper and below is not None else below
+    """The mass below logit v = u, or above it, to within about 2^-depth; or None if `by_panels` is cheaper."""
+    if (below := series_for(scale, x, y, float(u), bits, depth, uses)) is None:
+        return None
+    with precision(depth + -depth % _GRAIN + SPARE_BITS + guard_bits(float(steepness(x, y)) * (1 + abs(float(u))))):
+        return 1 - below(u) if upper else below(u)
 
 
 @lru_cache(_KEPT)
@@ -96,18 +103,24 @@ def _inversion(scale: Scale, x: Shapes, y: Shapes, depth: int) -> Inversion:
     return Inversion(_SPECTRA[scale](*x), _SPECTRA[scale](*y), depth)
 
 
-def _below(scale: Scale, x: Shapes, y: Shapes, u: arb, depth: int, budget: float) -> arb | None:
-    series, count, cost = None, None, math.inf
+def series_for(
+    scale: Scale, x: Shapes, y: Shapes, near: float, bits: int, depth: int, uses: int = _STEPS
+) -> Callable[[arb], arb] | None:
+    """The CDF at about that logit, by a series that is cheaper than the panels for the `uses` expected of it."""
+    depth += -depth % _GRAIN
+    series, count, cost, budget = None, None, math.inf, uses * panels_cost(bits)
     if scale != "odds ratio":
         series = _powers(scale, x, y, depth)
-        count = series.terms(log_sigmoid(float(u)), log_sigmoid(-float(u)))
+        count = series.terms(log_sigmoid(near), log_sigmoid(-near))
         cost = series.cost(count) if count else math.inf
-    if cost > _PLANNING:
-        inversion = _inversion(scale, *sorted((x, y)), depth)
-        if inversion.cost < min(cost, budget):
-            point = -1 / (1 + u.exp()) if scale == "difference" else -(-u).exp().log1p()
+    if cost > _PLANNING and (inversion := _inversion(scale, *sorted((x, y)), depth)).cost < min(cost, budget):
+
+        def inverted(u: arb) -> arb:
+            point = -sigmoid(-u) if scale == "difference" else -(-u).exp().log1p()
             return inversion.below(point) if x <= y else 1 - inversion.below(-point)
-    return series.below(u, count) if series and count and cost < budget else None
+
+        return inverted
+    return partial(series.below, count=count) if series and count and cost < budget else None
 
 
 def by_panels(scale: Scale, x: Shapes, y: Shapes, u: arb, upper: bool, bits: int) -> arb:

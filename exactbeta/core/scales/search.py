@@ -119,11 +119,12 @@ class Search(newton.Equation):
         if self._has_stalled(miss):
             return arb.nan()  # which bisects
         power, move = 1.0, miss * self.run * (1 if self.upper else -1)
-        for other, known in self.points[:-1]:  # the latest that is told from this one
+        for other, known in self.points[-2::-1]:  # the latest that is told from this one
             rise = (value / known).log()
             if rise.is_finite() and abs(rise) > 100 * rise.rad():
                 power = self.closing
                 move = -miss * (_log_v(u, power) - _log_v(other, power)) / rise
+                break
         if not move.is_finite() or abs(value) > 0.999:  # so far out that the value shows only which way to go
             self.stride *= 2
             power, move = 1.0, arb(self.stride if value < target else -self.stride)
@@ -170,9 +171,7 @@ class Search(newton.Equation):
 
     def _is_slow(self, u: arb, bits: int) -> bool:
         bits += _STEP_BITS
-        return any(
-            routes.by_series(self.scale, x, y, u, False, bits, bits + self.lost) is None for _, x, y in self.cases
-        )
+        return not all(routes.series_for(self.scale, x, y, float(u), bits, bits + self.lost) for _, x, y in self.cases)
 
     def root(self, bits: int) -> arb:
         """u to within 2^-bits."""

@@ -13,7 +13,7 @@ from __future__ import annotations
 import heapq
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import accumulate, combinations
 from operator import mul
 
@@ -42,29 +42,21 @@ class Rule:
         # The logs of the densities cancel, and an even grid's roundings add up from node to node.
         size = max(a + b for a, b in self.floats) * (1 + max(-grid.logit(self.first), grid.logit(self.window.stop)))
         self.bits = math.ceil(nats / LOG2) + guard_bits(size * math.sqrt(self.window.stop - self.first))
-
-    @cached_property
-    def _entries(self) -> tuple[int, int]:
-        """Masses, and values of CDFs. No range is measured by `len`, which a 32-bit machine may refuse."""
-        own = sum(span.stop - span.start for span in self.spans)
-        return own, (self.window.stop - self.window.start) * len(self.arms)
-
-    @cached_property
-    def _batches(self) -> int:
-        """Into which the arms are split, so that memory holds one."""
-        own, shared = self._entries
-        return math.ceil((own + 2 * shared) * (80 + self.bits / 8) / _MOST_BYTES)
+        # The masses and the values of CDFs. No range is measured by `len`, which a 32-bit machine may refuse.
+        self._own = sum(span.stop - span.start for span in self.spans)
+        self._shared = (self.window.stop - self.window.start) * len(arms)
+        self._batches = math.ceil((self._own + 2 * self._shared) * (80 + self.bits / 8) / _MOST_BYTES)
 
     @property
     def cost(self) -> float:
         """Nominal microseconds, fitted to timings."""
-        (own, shared), batches = self._entries, self._batches
+        own, shared, batches = self._own, self._shared, self._batches
         if batches > 1 and 2 * batches**2 > len(self.arms):  # the batches' own products would not fit
             return math.inf
         return (own + shared / 4 + (self.window.stop - self.first) / 2) * node_cost(self.bits) * min(batches, 2)
 
     def integrate(self, targets: Sequence[int]) -> dict[int, arb]:
-        """With several batches, a first pass keeps only the product of each one's CDFs."""
+        """Arms that do not fit in memory go in batches: a first pass keeps only the product of each one's CDFs."""
         count, found = min(self._batches, len(self.arms)), {}
         batches = [range(k, len(self.arms), count) for k in range(count)]
         with precision(self.bits), Progress("integral", min(count, 2) * len(self.arms)) as progress:

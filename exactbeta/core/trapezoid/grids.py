@@ -87,7 +87,7 @@ class Even(Grid):
 
     def nodes(self, first: int, stop: int) -> Nodes:
         centre, step = arb(self.centre), arb(self.step)
-        z = [centre + step * k for k in range(first, stop)]
+        z = list(accumulate(repeat(step, stop - first - 1), initial=centre + step * first))
         return Nodes(z, even_logs(centre, step, first, stop), [step.log()] * len(z))
 
 
