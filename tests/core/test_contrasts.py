@@ -18,7 +18,7 @@ from exactbeta.core.scales.density import Density
 from exactbeta.core.scales.fourier import Inversion
 from exactbeta.core.scales.search import Search
 from exactbeta.core.two_arms import greater
-from exactbeta.errors import InputError, LimitError
+from exactbeta.errors import InputError, LimitError, UndecidedError
 from tests import oracles
 from tests.core.reference import cdf, ends, holds, mp, real
 from tests.core.test_summaries import SUMMARIES, middle, number
@@ -239,6 +239,8 @@ def test_quantiles_beside_the_point_of_equal_arms():
 def test_too_many_digits_of_an_extreme_quantile():
     with pytest.raises(LimitError, match="this many digits"):
         significant(quantile("ratio", (F(1, 1500), 3), (2, 3), H), 600)
+    with pytest.raises(UndecidedError, match="no affordable precision"):
+        significant(quantile("difference", (2, 2), (2, 2), H - F(1, 10**398)), 15)
 
 
 @each_scale

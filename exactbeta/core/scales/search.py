@@ -186,7 +186,9 @@ class Search(newton.Equation):
             return newton.solve(self, start, bits, bits + _STEP_BITS + flat)
         except (newton.OutOfRangeError, UndecidedError):
             if abs(self.points[-1][0]) < FAR:
-                raise
+                raise UndecidedError(
+                    f"no affordable precision locates this quantile of the {self.scale}; ask for a nearby probability"
+                ) from None
             raise LimitError(
                 f"this quantile of the {self.scale} is within 1e-390 of -1, 0 or 1, or beyond 1e390, where this many "
                 "digits cannot be proved; ask for fewer, or for a less extreme quantile"
