@@ -9,10 +9,10 @@ from itertools import groupby
 
 from exactbeta.document.blocks import Equations, Inline, Phrase
 from exactbeta.document.cells import Ruler
-from exactbeta.notation.boxes import Item, Style, lay_out, row
+from exactbeta.notation.boxes import Item, Style, Written, lay_out, row
 from exactbeta.notation.breaking import Line, align, pieces, whole_pieces
 from exactbeta.notation.printers import typeset_width
-from exactbeta.notation.tree import Expr, Num
+from exactbeta.notation.tree import Add, Chain, Expr, Num, Over
 
 WIDTH = 80  # an A4 line at 11 points holds 84 digits
 DENSE_WIDTH = 95  # and at 10 points, with narrower margins, 96
@@ -64,7 +64,7 @@ def tied(parts: Phrase) -> list[Inline | None]:
 
 def displayed(block: Equations, width: float, dense: bool) -> list[list[Line]]:
     """The rows of a display. To spare paper, short equations stand side by side, in rows as even as can be."""
-    lines = align(block.chains, Style.DISPLAY, width, typeset_width)
+    lines = align([_slashed(chain, width) for chain in block.chains], Style.DISPLAY, width, typeset_width)
     across = 1
     if dense and len(lines) == len(block.chains):
         counts = (math.ceil(len(lines) / rows) for rows in range(1, len(lines) + 1))
@@ -72,6 +72,19 @@ def displayed(block: Equations, width: float, dense: bool) -> list[list[Line]]:
         if (len(lines), across) == (3, 2):  # the third would hang below the first, as if it went on from it
             across = 1
     return [lines[start : start + across] for start in range(0, len(lines), across)]
+
+
+def _slashed(chain: Chain, width: float) -> Chain:
+    """Brackets that open and close on different lines cannot grow, so within them fractions take a slash."""
+    room = width - min(typeset_width(lay_out(chain.members[0], Style.DISPLAY)), 0.4 * width) - _GAP
+
+    def member(node: Expr) -> Expr:
+        broken = isinstance(node, Over) and isinstance(node.body, Add)
+        if not broken or typeset_width(lay_out(node, Style.DISPLAY)) <= room:
+            return node
+        return Written(lay_out(node, Style.PLAIN), lay_out(node, Style.INLINE))
+
+    return Chain(tuple(map(member, chain.members)), chain.signs)
 
 
 def _width(lines: list[Line], across: int) -> float:

@@ -25,6 +25,7 @@ _SIGNS = r"[<>=!]=|[<>≤≥≠=]"
 _SPELLINGS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _HOLDS_AT = {"<": (-1,), ">": (1,), "≤": (-1, 0), "≥": (0, 1), "=": (0,), "≠": (-1, 1)}
 _WORDS = {-1: "less than", 0: "equal to", 1: "greater than"}
+_SIGN_WORDS = {"<": "less than", ">": "greater than", "≤": "at most", "≥": "at least", "=": "equal to"}
 
 
 def _label(side: Result) -> Expr:
@@ -48,14 +49,44 @@ class Comparison:
     def holds(self) -> bool:
         return all(order in _HOLDS_AT[relation] for order, relation in zip(self.orders, self.signs))
 
-    def question(self) -> Phrase:
+    @property
+    def _rates(self) -> list[tuple[Marginal, ...]]:
+        return [side.question.rates for side in self.sides if side.question is not None]
+
+    @property
+    def _clashes(self) -> bool:
+        """Whether one symbol would stand for arms of different names."""
+        meant = {(x, rate.name) for rates in self._rates for x, rate in zip(Names(rates).symbols, rates) if rate.name}
+        return len({symbol for symbol, _ in meant}) < len(meant)
+
+    def _terms(self) -> list[Phrase]:
+        return [
+            phrase("the {}", side.question.subject(Names(side.question.rates)))
+            if side.question is not None and self._clashes
+            else (_label(side),)
+            for side in self.sides
+        ]
+
+    def gloss(self) -> Phrase:
+        """The aside that says which arm each symbol in the question stands for."""
+        arms = list({rate.name: rate for rates in self._rates for rate in rates if rate.name}.values())
+        if not arms or self._clashes:
+            return ()
+        names, used = Names(arms), {symbol for rates in self._rates for symbol in Names(rates).symbols}
+        return names.glossed(names.symbols[0])[1:] if used.issuperset(names.symbols) else ()
+
+    def question(self, gloss: Phrase = ()) -> Phrase:
         if "≠" in self.signs:
-            return phrase("Do {} differ?", listed([_label(side) for side in self.sides]))
-        return phrase("Is it true that {}?", Chain(tuple(map(_label, self.sides)), self.signs))
+            return phrase("Do {} differ{}?", listed(self._terms()), gloss)
+        if self._clashes:
+            return phrase("Is it true that {}?", self._linked([_SIGN_WORDS[relation] for relation in self.signs]))
+        return phrase("Is it true that {}{}?", Chain(tuple(map(_label, self.sides)), self.signs), gloss)
 
     def reason(self) -> Phrase:
-        links = zip(pairwise(self.sides), self.orders)
-        return listed([phrase("{} is {} {}", _label(x), _WORDS[order], _label(y)) for (x, y), order in links])
+        return self._linked([_WORDS[order] for order in self.orders])
+
+    def _linked(self, relations: Sequence[str]) -> Phrase:
+        return listed([phrase("{} is {} {}", x, how, y) for (x, y), how in zip(pairwise(self._terms()), relations)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,10 +11,10 @@ from exactbeta.core.real import Real
 from exactbeta.document.blocks import Block, Paragraph, Phrase, listed, phrase, say, table
 from exactbeta.errors import InputError
 from exactbeta.exercises import wording
-from exactbeta.exercises.claims import Claim
+from exactbeta.exercises.claims import Claim, Comparison
 from exactbeta.exercises.givens import Givens, Query, Wanted
 from exactbeta.exercises.problem import Part, Problem
-from exactbeta.explainer import dependence
+from exactbeta.explainer import dependence, evidence
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
 from exactbeta.model.marginals import BetaMarginal, Marginal, shapes_of
@@ -37,6 +37,9 @@ def words_of(text: str) -> dict[str, str]:
 
 def task(asked: Wanted, glossed: set[Phrase] | None = None) -> Paragraph:
     """The words that ask for it. `glossed` collects what a problem's earlier parts have said of its symbols."""
+    glossed = set() if glossed is None else glossed
+    if isinstance(asked, Comparison):
+        return Paragraph(asked.question(_without_repeat(asked.gloss(), asked.gloss(), glossed)))
     if isinstance(asked, Claim):
         return Paragraph(asked.question())
     if isinstance(asked, Prior) and asked.fit:
@@ -49,12 +52,15 @@ def task(asked: Wanted, glossed: set[Phrase] | None = None) -> Paragraph:
     if isinstance(asked, Interval):
         what = asked.title()
     elif isinstance(asked, Weights):
-        what = names.phrase("{posterior} weight of each component, in order")
+        noun = evidence.nouns(question.rate.parts)[0]
+        what = names.phrase(
+            "{posterior} {} of each {}, in order", "weight" if noun == "component" else "probability", noun
+        )
     else:
         what = asked.asked.heading(names).title if isinstance(asked, PerArm) else question.subject(names)
     if isinstance(asked, PerArm) and isinstance(question, q.Allocation):
         what = names.phrase("probability that {} assigns the next {unit} to each {arm}", q.RULES[question.rule])
-    what = _without_repeat(what, names.glossed(names.symbols[0])[1:], set() if glossed is None else glossed)
+    what = _without_repeat(what, names.glossed(names.symbols[0])[1:], glossed)
     return say("Find the {}.{}", what, _conventions(question, names))
 
 

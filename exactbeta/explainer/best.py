@@ -38,10 +38,14 @@ def by_hand(names: Names) -> bool:
 
 
 def cdfs(names: Names, arms: Iterable[int]) -> Block:
-    return show(*(_cdf(names, j) for j in arms))
+    return show(*(cdf_line(names, j) for j in arms))
 
 
-def _cdf(names: Names, j: int) -> Chain:
+def density_line(names: Names, j: int) -> Chain:
+    return chain(f(names, j), _factored(names, j, x_), polynomial(polynomials.density(*names.shapes(j)), x_))
+
+
+def cdf_line(names: Names, j: int) -> Chain:
     cdf = polynomials.cdf(*names.shapes(j))
     return chain(F(names, j), integral(_y, _factored(names, j, _y), 0, x_), polynomial(cdf, x_))
 
@@ -135,7 +139,7 @@ def _expanded(names: Names, j: int, others: list[int], highest: bool, value: Rea
     whose = phrase(" of {}", names.of("q", j)) if several else ()
     yield say("The two factors of the integrand{} are", whose)
     yield show(
-        chain(f(names, j), _factored(names, j, x_), polynomial(own, x_)),
+        density_line(names, j),
         chain(beaten(names, others, highest), polynomial(rivals, x_)),
     )
     yield say("Multiply them together, and integrate each power:")

@@ -64,19 +64,18 @@ def _working(shapes: Four, name: Sym, length: Length) -> Iterator[Step]:
     indices = range(int(c), n + 1)
     general = beta_binomial.general_term(a, b, n)
     size, span = chain(n_, expr(c) + d - 1, n), index_range(indices)
-    first = say(
-        "Average the CDF of the second over the density of the first. That CDF is a binomial tail, the sum of {} "
-        "where {} and {}. Multiplied by the density, {}, each term integrates to a Beta function:",
-        binomial_term(n_),
-        size,
-        span,
-        density(a, b),
+    first = (
+        say(
+            "Average the CDF of the second over the density of the first. With {}, that CDF is the binomial tail", size
+        ),
+        show(chain(summation(j_, indices[0], n, binomial_term(n)))),
+        say("Multiplied by the density, {}, each term integrates to a Beta function:", density(a, b)),
     )
     again = say("The finite sum in {} applies, with {}, and {}:", WHERE, size, span)
     yield step(
         "contests",
         title,
-        if_known(FINITE_SUM, (again,), (first,)),
+        if_known(FINITE_SUM, (again,), first),
         in_lecture(
             show(chain(Sym("t", "j"), general), chain(name, summation(j_, indices[0], n, Sym("t", "j")))),
             booklet=[beta_binomial.written_out(a, b, n, indices, name)],

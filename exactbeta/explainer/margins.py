@@ -12,7 +12,7 @@ from exactbeta.core import margins, one_arm, polynomials
 from exactbeta.core.numbers import plain, rational, whole
 from exactbeta.core.real import Real
 from exactbeta.document.blocks import phrase, say, show
-from exactbeta.explainer import numerical
+from exactbeta.explainer import best, numerical
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import F, Length, density, equation, error_bound, f, near, x_
 from exactbeta.explainer.memory import WHERE, Fact, in_booklet, once
@@ -110,10 +110,7 @@ def _by_hand(event: q.Compare, names: Names, f_x: fmpq_poly, F_y: fmpq_poly, cdf
     low, high = margins.overlap(event.ratio, event.margin)
     (X, Y), limits = names.symbols, (number(low), number(high))
     label, above = call("P", chain(X, ">", affine(Y, event.ratio, event.margin))), call("P", chain(X, ">", limits[1]))
-    factors = (
-        chain(f(names, 0), polynomial(f_x, x_)),
-        chain(F(names, 1), polynomial(polynomials.cdf(*names.shapes(1)), x_)),
-    )
+    factors = best.density_line(names, 0), best.cdf_line(names, 1)
     antiderivative = (f_x * F_y).integral()
     top, bottom = antiderivative(rational(high)), antiderivative(rational(low))
     line = chain(

@@ -38,3 +38,9 @@ def test_markdown_keeps_rows_of_fractions_apart_and_brackets_whole():
 
 def test_two_powers_of_one_letter_have_a_sign_between_them():
     assert rendered(say("{}", product(4, x**3, x**2)), "text") == "4x³ · x²"
+
+
+def test_brackets_that_are_broken_across_lines_hold_no_tall_fractions():
+    (step,) = (x for x in explain(Beta(6, 2) > Beta(4, 5) + 0.25) if x.kind == "integrate")
+    integral = step.render("latex").partition(r"\int_{1/4}")[2].partition("dx")[0]
+    assert "/32768" in integral and "frac" not in integral

@@ -253,3 +253,21 @@ def test_an_error_names_the_problem_the_key_and_the_remedy(old, new, words):
     with pytest.raises(ExactBetaError) as caught:
         Worksheet.from_text(text.replace(old, new))
     assert all(word in str(caught.value) for word in words), caught.value
+
+
+def _two_ovens(first, second, *asks):
+    parts = ", ".join(f'{{ ask = "{ask}" }}' for ask in asks)
+    rates = f'rates = {{ {first} = "5 of 6", {second} = "3 of 7" }}'
+    sheet = Worksheet.from_text(f'[[problem]]\ntext = "Ovens."\n{rates}\nwords = {{ arm = "oven" }}\npart = [{parts}]')
+    return sheet.problems[0]
+
+
+def test_a_claim_says_what_its_symbols_stand_for_once():
+    first, second = (" ".join(x.question.split()) for x in _two_ovens("A", "B", "mean(A) > mean(B)", "P(A > 2B)").parts)
+    assert "(where θ_A is the rate of oven A and θ_B is the rate of oven B)?" in first and "where" not in second
+
+
+def test_a_claim_is_put_in_words_where_one_symbol_would_stand_for_two_arms():
+    problem = _two_ovens("big_gas", "small_gas", "mean(big_gas) > mean(small_gas)")
+    claim = "oven “big_gas” is greater than the posterior mean of the rate of oven “small_gas”"
+    assert all(claim in " ".join(text.split()) for text in (problem.question, problem.solution.render()))
