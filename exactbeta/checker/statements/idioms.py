@@ -68,6 +68,13 @@ def with_dots_as_signs(tokens: list[Token]) -> list[Token]:
     return [replace(x, inside=product(x.inside[0])) if is_product(x) else x for x in tokens]
 
 
+def under_one_root(tokens: list[Token]) -> list[Token]:
+    """√1/28 as √(1/28)."""
+    if tokens[0].text != "√" or len(tokens) < 3 or tokens[1].kind is not Kind.NUMBER:
+        return []
+    return [tokens[0], replace(tokens[1].like(Kind.GROUP, "("), inside=tokens[1:])]
+
+
 def implied_limits(condition: list[Token], body: list[Token]) -> list[list[Token]]:
     """Both limits of a sum over i < k, which starts at 0, or over k ≥ a, which ends with its binomial coefficient."""
     if len(condition) < 3:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from exactbeta.checker.markup.lines import Line
-from exactbeta.checker.statements import idioms, phrases, scripts, sentences, tables
+from exactbeta.checker.statements import idioms, numbers, phrases, scripts, sentences, tables
 from exactbeta.checker.statements.consoles import Console
 from exactbeta.checker.statements.roles import Roles
 from exactbeta.checker.statements.spelling import Speller
@@ -50,7 +50,7 @@ def statements_of(lines: Sequence[Line]) -> list[Statement]:
 
 
 def _tokens(lines: Sequence[Line]) -> list[Token]:
-    return phrases.numbers(scripts.attached(tokens_of(lines)))
+    return numbers.gathered(scripts.attached(tokens_of(lines)))
 
 
 def _read(tokens: list[Token], speller: Speller) -> list[Statement]:

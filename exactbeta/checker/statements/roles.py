@@ -38,7 +38,11 @@ class Roles:
                     continue
                 if after.text in "=≈~" and before.kind is not Kind.INFIX:
                     defined.add(token.text)
-                if Kind.INFIX in (before.kind, after.kind) or (before.text == "=" and after.kind is not Kind.WORD):
+                if (
+                    len(run) == 1
+                    or Kind.INFIX in (before.kind, after.kind)
+                    or (before.text == "=" and after.kind is not Kind.WORD)
+                ):
                     used.add(token.text)
                 if _is_parameter_list(after) and at(run, i + 2).text == "=" and not _multiplies(before, token, after):
                     functions.add(token.text)

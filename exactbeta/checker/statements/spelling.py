@@ -20,6 +20,10 @@ from exactbeta.notation.tree import Add, Call, Expr, Mul, Num, Pow, rewrite
 _ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0303": "new"}
 _IN_WORDS = str.maketrans({"≥": "at least ", "≤": "at most ", ">": "above ", "<": "below "})
 _OF_RATES = ("P", "E", "Var", "sd", "mode", "median")
+_SECOND_READINGS = (
+    (idioms.with_dots_as_signs, "a point is a times sign"),
+    (idioms.under_one_root, "the root is of all that follows it"),
+)
 _ONE_ARGUMENT = {"f", "F", "G", "Γ", "P", "E", "Q", "√"}
 
 
@@ -37,11 +41,9 @@ class Speller:
             alone = sum(token.text == "!" for token in tokens) == 1 and len(tokens) == 4 and tokens[0].text != "1"
             plain = self._readings(tokens[:-1])
             readings = plain + readings if alone else readings + plain
-        if dotted := idioms.with_dots_as_signs(tokens):
-            readings += tuple(Reading(x.tree, ("a point is a times sign",)) for x in self._readings(dotted))
-        if tokens[0].text == "√" and len(tokens) > 2 and tokens[1].kind is Kind.NUMBER:
-            whole = [tokens[0], replace(tokens[1].like(Kind.GROUP, "("), inside=tokens[1:])]
-            readings += tuple(Reading(x.tree, ("the root is of all that follows it",)) for x in self._readings(whole))
+        for idiom, assumed in _SECOND_READINGS:
+            if other := idiom(tokens):
+                readings += tuple(Reading(x.tree, (assumed,)) for x in self._readings(other))
         if spoken := idioms.as_spoken(tokens):
             readings = self._readings(spoken) + readings
         if readings and any(token.text == "∫" and not token.limits for token in tokens):
