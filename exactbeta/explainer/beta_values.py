@@ -83,5 +83,9 @@ def at_an_integer(with_one: bool) -> Piece:
     """What is left of B(r, k) for an integer k."""
     gamma = chain(call("Γ", _k), call("!", _k - 1))
     if with_one:
-        return once("B(r,1)", say("Also {}, and in particular {}. So", gamma, chain(B(_r, 1), 1 / _r)), Noted(_INTEGER))
+        return once(
+            "B(r,1)",
+            say("Also {}, and in particular {}. So", gamma, chain(B(1, _r), B(_r, 1), 1 / _r)),
+            Noted(_INTEGER),
+        )
     return once(_INTEGER, say("Also {}, so", gamma))

@@ -10,10 +10,10 @@ from exactbeta.core.two_arms import Four
 from exactbeta.document.blocks import say, show
 from exactbeta.explainer import beta_binomial
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import Length, density, equation, j_, n_
+from exactbeta.explainer.equations import Length, density, equation, j_, n_, x_
 from exactbeta.explainer.finite_sum import FINITE_SUM, binomial_term, index_range
 from exactbeta.explainer.memory import WHERE, Fact, Noted, Quoted, if_known, in_lecture
-from exactbeta.model.names import beta_of
+from exactbeta.model.names import beta_of, written
 from exactbeta.notation.tree import Expr, Sym, chain, expr, summation
 
 
@@ -60,6 +60,12 @@ def _working(shapes: Four, name: Sym, length: Length) -> Iterator[Step]:
         how = "By symmetry," if (a, b) == (c, d) else "By the methods for two independent rates,"
         yield step("contests", title, say(how), show(chain(name, *length.links(value))), hint=hint)
         return
+    if (c, d) == (1, 1):
+        uniform = say("The second is uniform, so its CDF is {}. The average of that is the mean of the first:", x_)
+        first_shape, second_shape = written(a, b)
+        mean = chain(name, first_shape / (first_shape + second_shape), *length.links(value))
+        yield step("contests", title, uniform, show(mean), hint=hint)
+        return
     n = int(c + d - 1)
     indices = range(int(c), n + 1)
     general = beta_binomial.general_term(a, b, n)
@@ -68,8 +74,12 @@ def _working(shapes: Four, name: Sym, length: Length) -> Iterator[Step]:
         say(
             "Average the CDF of the second over the density of the first. With {}, that CDF is the binomial tail", size
         ),
-        show(chain(summation(j_, indices[0], n, binomial_term(n)))),
-        say("Multiplied by the density, {}, each term integrates to a Beta function:", density(a, b)),
+        show(chain(summation(j_, indices[0], n, binomial_term(n)) if d > 1 else x_**n)),
+        say(
+            "Multiplied by the density, {}, {} integrates to a Beta function:",
+            density(a, b),
+            "each term" if d > 1 else "it",
+        ),
     )
     again = say("The finite sum in {} applies, with {}, and {}:", WHERE, size, span)
     yield step(

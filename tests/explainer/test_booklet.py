@@ -197,3 +197,8 @@ def test_a_negative_variance_is_called_impossible():
     narrow, wide = Beta(9, 9), Beta(2, 2)
     first, second = (solved(("1", (x - y).variance()))[0] for x, y in ((narrow, wide), (wide, narrow)))
     assert "the impossible value −7/190" in first and "would give 7/190" in second  # 1/76 against 1/20
+
+
+def test_against_a_uniform_rate_the_chance_is_the_mean():
+    (text,) = solved(("1", Trial({"A": Beta(5, 1), "B": SameAs("A"), "C": Beta(1, 1)}).allocation()["A"]))
+    assert "w = 5/(5 + 1) = 5/6" in text and "Σ" not in text
