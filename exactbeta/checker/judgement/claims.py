@@ -10,7 +10,7 @@ from exactbeta.checker.judgement.final_answer import is_numeral
 from exactbeta.checker.judgement.links import Links
 from exactbeta.checker.judgement.threads import Thread
 from exactbeta.checker.meanings import identities, tolerance
-from exactbeta.checker.meanings.scope import VARIABLES, Meanings
+from exactbeta.checker.meanings.scope import INDICES, VARIABLES, Meanings
 from exactbeta.checker.statements.statement import IS, LEADS, RESTATES, Member, Statement
 from exactbeta.notation.parser import Reading
 from exactbeta.notation.tree import ONE, ZERO, Add, Call, Expr, Frac, Mul, Num, Over, Pow, Sym, add, children, mul, walk
@@ -54,6 +54,8 @@ def is_within_support(statement: Statement) -> bool:
 def is_claimed(thread: Thread, member: Member, trail: tuple[str, ...], links: Links) -> bool:
     """Whether a link that fails can only have been meant as an equality of its two sides."""
     left = thread.last.tree
+    if thread.head in INDICES and member.sign in (IS, RESTATES):  # "for k = 2 this is 5/7"
+        return False
     if thread.ends_condition or (member.sign in (IS, RESTATES) and getattr(left, "name", "") == "Beta"):
         return False
     if member.sign == LEADS or _is_to_be_solved(left, member.tree, links.scope):

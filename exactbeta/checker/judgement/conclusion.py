@@ -36,6 +36,8 @@ class Conclusion:
         self.doubts = marker.distributions.conclude()
         self.final: list[Thread] = []
         self.final_line = 0
+        self._may_be_right = False
+        """Whether the right answer is on the page, and may be the one that is meant."""
 
     def verdict(self) -> Verdict:
         judged, record = self.answer(), self.record
@@ -45,7 +47,7 @@ class Conclusion:
         if judged is not None and self.is_only_an_answer():
             notes = tuple(finding for finding in record.findings if finding.status == "note")
             return replace(judged, line=self.final_line if answer is False else None, findings=notes, answer=answer)
-        if answer or (judged is None and self._has_right_value()):
+        if answer or self._may_be_right:
             self._give_benefit_of_doubt()
         arithmetic = not set(record.lines("wrong")) - record.ties
         if answer is False:
@@ -134,7 +136,8 @@ class Conclusion:
     def _wrong_answer(self, end: Ending, judged: Verdict) -> Verdict | None:
         thread, record = end.thread, self.record
         unread = not thread.answers and any(line >= thread.line for line in record.lines("unread"))
-        cut = self._has_right_value() and self._may_not_be_the_end(thread)
+        cut = self._is_put_right(thread) or (self._has_right_value() and self._may_not_be_the_end(thread))
+        self._may_be_right = cut
         if cut or (not record.lines("wrong") and (unread or not end.sure)):
             message = phrase("it is not clear whether {} is meant as the answer.", brief(thread.last.tree))
             record.report(thread.line, "unread", message)
@@ -143,6 +146,14 @@ class Conclusion:
             return judged
         other = final_answer.other_question(thread.head, thread.last.tree, thread.anchored, self.scope)
         return replace(judged, remarks=(other,)) if other else judged
+
+    def _is_put_right(self, thread: Thread) -> bool:
+        """Whether a later line ends on the right answer, with nothing to make it another quantity."""
+        if is_near(thread.value, thread.error, self.accounts.marks.headlines[1:2]):
+            return False  # then the two events were exchanged
+        later = [t for t in self.accounts.threads if t.line > thread.line and not (t.anchored or t.is_supposed)]
+        values = [t.last.tree for t in later if is_numeral(t.last.tree) and not t.is_count]
+        return bool(values) and final_answer.judge(values[-1], self.scope, None).correct is True
 
     def _may_not_be_the_end(self, thread: Thread) -> bool:
         """Whether a chain that has reached the answer may only seem to go on to another value."""

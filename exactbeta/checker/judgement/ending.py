@@ -40,7 +40,7 @@ def is_worked_out(node: Expr) -> bool:
 def ending(accounts: Accounts) -> Ending | None:
     """The last chain that says it is the answer; or else the last that is the answer; or else the last result."""
     answer = to_float(accounts.scope.setting.answer)
-    values = [t for t in accounts.threads if len(t.outline) == 1 and is_worked_out(t.last.tree)]
+    values = [t for t in accounts.threads if len(t.outline) == 1 and _has_value(t)]
     right = [t for t in values if is_near(t.value, CARRIED * t.error, [answer]) and t.value * answer >= 0]
     right = [t for t in right if t.topic != "bounding" and (t.error < abs(answer) / PRECISE or t is values[-1])]
     if right[-1:] == values[-1:] and _only_rounds(values[-2:], answer):
@@ -66,6 +66,11 @@ def ending(accounts: Accounts) -> Ending | None:
     seen = not is_near(answer, 0, used) and any(is_near(t.value, t.error, [answer]) for t in precise)
     tally = end.thread.value.is_integer() and bool(end.thread.statement.sentence)
     return Ending(end.thread, end.sure and not seen and not tally)
+
+
+def _has_value(thread: Thread) -> bool:
+    """A chain may end by saying what its number is, as in 3/7 = 1 − E[Y]."""
+    return is_worked_out(thread.last.tree) or (thread.slip is None and is_numeral(thread.members[0].tree))
 
 
 def _is_remark(thread: Thread) -> bool:

@@ -120,7 +120,7 @@ class _Walker:
         if token == "{":
             inside = self.until("}")
             return inside if inside.strip() in (",", "", "=", "E", "P") else f"{{{inside}}}"
-        if token == "%" and starts_line:
+        if token == "%" and (starts_line or self._is_comment()):
             while self.tokens and self.tokens[-1] != "\n":
                 self.tokens.pop()
             return ""
@@ -129,6 +129,10 @@ class _Walker:
         if self.displayed and token in ("-", "*", " "):
             return {"-": "−", "*": "×", " ": _SOFT}[token]  # so that none is taken for a bullet or a gap
         return self._command(token[1:].removesuffix("*")) if len(token) > 1 else token
+
+    def _is_comment(self) -> bool:
+        """In displayed mathematics, a bare % before words starts a comment. A chatbot may mean a percentage by it."""
+        return self.displayed and bool(re.match(r" *[A-Za-z]{2}", "".join(self.tokens[:-9:-1])))
 
     def _ampersand(self) -> str:
         following = next((token for token in reversed(self.tokens[-9:]) if token != " "), "")

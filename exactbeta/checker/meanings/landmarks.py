@@ -167,6 +167,9 @@ def _one_rate(marks: Landmarks, shapes: Shapes, setting: Setting) -> None:
         cdf,
         *(tuple(1 - y for y in cdf), tuple(y * size for y in cdf), tuple(y * size for y in density)),
     ]
+    if setting.kind == "Mode":
+        slope = tuple(y * float((a - 1) / x - (b - 1) / (1 - x)) for x, y in zip(SAMPLES, density))
+        marks.functions += [slope, tuple(y * size for y in slope)]
     marks.numbers += [
         size,
         1 / size,

@@ -44,7 +44,7 @@ def _joined(tokens: list[Token]) -> list[Token]:
             integrals = 0
         elif newline and last.kind is token.kind and last.text == token.text:
             done.pop()  # the sign is repeated on both sides of the break
-        elif newline and token.kind is Kind.INFIX and _has_reached_a_number(done):
+        elif newline and token.kind is Kind.INFIX and (token.text not in "+-" or _has_reached_a_number(done)):
             token.exposed = True  # it may be the next step, and not the rest of this one
         token.spaces = token.spaces or len(breaks)
         integrals += (token.text == "∫") - token.is_differential
@@ -102,7 +102,11 @@ def _is_remark(tokens: list[Token], i: int, run: list[Token]) -> bool:
     inside = group.inside
     if before.kind in (Kind.INFIX, Kind.PREFIX) or (after.kind is Kind.INFIX and not group.spaces):
         return False
-    if is_prose(group) or any(x.kind is Kind.RELATION for x in inside) or all(x.kind in _PROSE for x in inside):
+    if (
+        is_prose(group)
+        or any(x.kind is Kind.RELATION or x.text == ":" for x in inside)
+        or all(x.kind in _PROSE for x in inside)
+    ):
         return before.kind is not Kind.RELATION or after.kind in _PROSE
     if after.kind not in _PROSE:
         return False
@@ -125,11 +129,10 @@ def _starts_afresh(tokens: list[Token], i: int, run: list[Token]) -> bool:
     if token.kind is Kind.NUMBER:
         scripted = at(run, len(run) - 2).text in ("^", "∫") or last.kind is Kind.GROUP
         return (last.kind is Kind.NUMBER or last.text == "%") and not scripted
-    if (
-        (token.spaces > 1 or _is_cramped(run, token))
-        and _has_reached_a_number(run)
-        and _has_own_equation(tokens[i : i + _AHEAD])
-    ):
+    cramped = _is_cramped(run, token)
+    if cramped and at(tokens, i + 1).text == "=" and not at(tokens, i + 1).spaces:
+        return True
+    if (token.spaces > 1 or cramped) and _has_reached_a_number(run) and _has_own_equation(tokens[i : i + _AHEAD]):
         return True
     sign = at(tokens, i + 1 + (token.kind is Kind.FUNCTION))
     chosen = at(token.inside, 1).text == "choose"
@@ -152,9 +155,9 @@ def _starts_afresh(tokens: list[Token], i: int, run: list[Token]) -> bool:
 
 def _is_cramped(run: list[Token], token: Token) -> bool:
     """Whether a letter follows "b=9 ". One who puts no space round = puts none inside a product."""
-    start = max((k for k, x in enumerate(run) if x.text == "="), default=0)
+    signs = [k for k, x in enumerate(run) if x.text == "="]
     letter = token.kind is Kind.NAME and token.text not in "xytθπ" and token.text != "pi"
-    return letter and not any(x.spaces for x in run[start:])
+    return letter and bool(signs) and not any(x.spaces for x in run[signs[-1] :])
 
 
 def _has_reached_a_number(run: list[Token]) -> bool:

@@ -44,7 +44,7 @@ def with_capitals(tokens: list[Token]) -> list[Token]:
 def as_spoken(tokens: list[Token]) -> list[Token]:
     """Said aloud, "4 times 5 over 7 times 8" is one fraction. Nothing comes back unless that is a second reading."""
     bars = [i for i, token in enumerate(tokens) if token.spoken and token.text in "/÷"]
-    if len(bars) != 1 or not bars[0] or not any(token.spoken for token in tokens[bars[0] + 1 :]):
+    if len(bars) != 1 or not bars[0] or not any(token.text == "*" for token in tokens[bars[0] + 1 :]):
         return []
     top, bottom = (
         replace(part[0].like(Kind.GROUP, "("), inside=part) for part in (tokens[: bars[0]], tokens[bars[0] + 1 :])

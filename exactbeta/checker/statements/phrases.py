@@ -64,10 +64,12 @@ def _operator(tokens: list[Token], i: int) -> tuple[str, int]:
         equation = any(x.text == "=" and x.line == token.line for x in tokens[max(0, i - 12) : i])
         index = at(tokens, i - 2).text == "=" and at(tokens, i - 3).text in "ijk"
         enclosed = tokens[-1].kind is not Kind.NEWLINE
-        return "/" * ((equation or enclosed) and not index and at(tokens, i + 1).kind is Kind.NUMBER), 1
+        alike = at(tokens, i + 1).kind is Kind.NUMBER or at(tokens, i + 1).text == at(tokens, i - 1).text == "("
+        return "/" * ((equation or enclosed) and not index and alike), 1
     if token.text == ":" and token.spaces:  # the continental sign for division
         fractions = at(tokens, i - 2).text == at(tokens, i + 2).text == "/"
-        amid = at(tokens, i - 2).text == at(tokens, i + 2).text == "=" and at(tokens, i - 3).text not in "ijk"
+        numbers = at(tokens, i - 1).kind is at(tokens, i + 1).kind is Kind.NUMBER
+        amid = numbers and at(tokens, i + 2).text == "=" and at(tokens, i - 3).text not in "ijk"
         return "÷" * (fractions or amid or (at(tokens, i - 1).text == "(" and at(tokens, i + 1).text == "(")), 1
     if token.text == "." and token.kind is Kind.STOP:  # with a space on both sides or on neither, it ends no sentence
         following = at(tokens, i + 1)

@@ -168,4 +168,4 @@ def _is_operand(tokens: list[Token], i: int) -> bool:
             return True
     before = at(tokens, i - 1)
     glued = before.ends_operand and not word.spaces
-    return glued and len(word.text) <= _SHORT and set(word.text) <= _FACTORS and word.text not in ("dp", "nd")
+    return glued and len(word.text) <= _SHORT and set(word.text) <= _FACTORS and word.text not in ("dp", "nd", "pc")
