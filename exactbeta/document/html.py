@@ -30,6 +30,7 @@ from exactbeta.notation.tree import Chain
 WIDE = 62  # digits in the page's column
 _TABLES = replace(TABLES, paper=False)  # a wide table scrolls
 _POWER_OF_TEN = re.compile(r"\d[\d.]*e-\d+")  # a browser would break 2.1e-15 at its hyphen
+_PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[,.:;?)]+")  # or start a line with the comma after a formula
 _MATH_SIZE = 1.05  # in ems, as in the style sheet
 
 STYLE = """<style>
@@ -45,6 +46,7 @@ STYLE = """<style>
 .exactbeta table { border-collapse: collapse; margin: 0.7em 0; overflow-wrap: normal; font-size: 0.92em; }
 .exactbeta th, .exactbeta td { padding: 0.25em 0.6em; text-align: left; border-bottom: 1px solid #8885; }
 .exactbeta .blank { display: inline-block; width: 60%; border-bottom: 1px solid; }
+.exactbeta .tied { white-space: nowrap; }
 .exactbeta .wide { display: contents; }
 .exactbeta .narrow { display: none; }
 @media (max-width: 44em) {
@@ -60,13 +62,16 @@ def escape(text: str) -> str:
     return html.escape(printers.harmless(text))
 
 
+def _lead(text: str) -> str:
+    return f"<strong>{escape(text)}</strong> " if text else ""
+
+
 class Html:
     """A subclass may write the mathematics, and the sections, another way."""
 
     def phrase(self, parts: Phrase) -> str:
-        return "".join(
-            self.text(part) if isinstance(part, str) else self.mathematics(inline_pieces(part)) for part in parts
-        )
+        written = (self.text(x) if isinstance(x, str) else self.mathematics(inline_pieces(x)) for x in parts)
+        return _PUNCTUATED.sub(r'<span class="tied">\g<0></span>', "".join(written))
 
     def text(self, words: str) -> str:
         return escape(words).replace("≈ ", "≈\u00a0")
@@ -103,13 +108,13 @@ class Html:
                 case Section(heading, inside):
                     yield self.section(heading, self.blocks(inside))
                 case Paragraph(parts, lead):
-                    yield f"<p>{f'<strong>{escape(lead)}</strong> ' if lead else ''}{self.phrase(parts)}</p>"
+                    yield f"<p>{_lead(lead)}{self.phrase(parts)}</p>"
                 case Equations():
                     yield self.equations(block)
                 case Table():
                     yield self._table(block)
-                case Task():
-                    yield self.blocks([block.paragraph()])
+                case Task(label, parts, marks):
+                    yield f'<p>{_lead(label)}{self.phrase(parts)} <span class="tied">{escape(marks)}</span></p>'
                 case Space(count):
                     yield f'<div style="height: {1.5 * count}em"></div>'
                 case Blank(label):

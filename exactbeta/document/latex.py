@@ -11,7 +11,7 @@ from itertools import zip_longest
 from exactbeta.document import grids, latex_characters
 from exactbeta.document.blocks import Blank, Block, Document, Equations, Paragraph, Phrase, Section, Space, Table, Task
 from exactbeta.document.cells import CellLine
-from exactbeta.document.typeset import DENSE_WIDTH, DIGIT, TABLES, WIDTH, displayed, printed_pieces, tied
+from exactbeta.document.typeset import DENSE_WIDTH, DIGIT, TABLES, WIDTH, displayed, on_one_page, printed_pieces, tied
 from exactbeta.notation import printers
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
@@ -19,6 +19,7 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage{amsmath,amssymb,iftex}
 \ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\tracinglostchars=3 \fi
 \allowdisplaybreaks
+\widowpenalty=10000 \clubpenalty=10000 \relpenalty=9999 \binoppenalty=9999
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5em}
 \setlength{\emergencystretch}{6em}
@@ -27,6 +28,8 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 _DENSE_MARGINS = "hmargin=20mm,top=15mm,bottom=19mm"
 _DENSE = r"\setlength{\parskip}{0.3em}\abovedisplayskip=4pt\belowdisplayskip=4pt" + "\n"
 _FOOTER = r"\makeatletter\def\@oddfoot{\small %s\hfill\thepage}\makeatother" + "\n"
+# The first fill leaves the line unstretched if the marks fall to the next.
+_MARKS = r"\nobreak\hfill\allowbreak\hspace*{\fill}\mbox{\quad %s}"
 
 _TABLES = replace(TABLES, text=latex_characters.width)
 _RUN = 28  # lines of a table that fit half a page; longtable would need a second pass of LaTeX to align its columns
@@ -97,12 +100,17 @@ def _grid(grid: grids.Grid) -> Iterator[str]:
         yield from (r"\hline", *_row(grid.header), r"\hline", *run, r"\hline", r"\end{tabular}\end{center}")
 
 
-def _blocks(blocks: Sequence[Block], depth: int, dense: bool) -> Iterator[str]:
-    for block in blocks:
+def _blocks(blocks: Sequence[Block], depth: int, dense: bool, together: bool = False) -> Iterator[str]:
+    for before, block in zip([None, *blocks], blocks):
+        if before and (together or isinstance(before, Task)) and not isinstance(block, Equations | Section):
+            yield "\n\\nopagebreak"
         match block:
             case Section(heading, inside):
                 yield f"\n\\{'sub' * min(depth, 2)}section*{{{escape(heading)}}}"
-                yield from _blocks(inside, depth + 1, dense)
+                if on_one_page(inside):
+                    yield from (r"\begin{samepage}", *_blocks(inside, depth + 1, dense, True), "\n\\end{samepage}")
+                else:
+                    yield from _blocks(inside, depth + 1, dense)
             case Paragraph(parts, lead):
                 yield "\n" + (rf"\textbf{{{escape(lead)}}} " if lead else "") + _phrase(parts)
             case Equations():
@@ -112,7 +120,8 @@ def _blocks(blocks: Sequence[Block], depth: int, dense: bool) -> Iterator[str]:
                 yield "\n" + "\n".join(line for grid in grids.fit(block, _TABLES) for line in _grid(grid))
             case Task(label, parts, marks):
                 hang = rf"\hangindent=2em\makebox[2em][l]{{\textbf{{{escape(label)}}}}}" if label else ""
-                yield f"\n{hang}{_phrase(parts)}" + rf"\hspace{{1em}}\hspace*{{\fill}}\mbox{{{escape(marks)}}}"
+                gap = "\\smallskip\n" * (dense and bool(label))
+                yield f"\n{gap}{hang}{_phrase(parts)}" + _MARKS % escape(marks)
             case Space(lines):
                 yield f"\n\\vspace*{{{lines}\\baselineskip}}"
             case Blank(label):

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from itertools import groupby
 
-from exactbeta.document.blocks import Equations, Inline, Phrase
+from exactbeta.document.blocks import Block, Equations, Inline, Phrase, Space, Task
 from exactbeta.document.cells import Ruler
 from exactbeta.notation.boxes import Item, Style, Written, lay_out, row
 from exactbeta.notation.breaking import Line, align, pieces, whole_pieces
@@ -18,6 +19,7 @@ WIDTH = 80  # an A4 line at 11 points holds 84 digits
 DENSE_WIDTH = 95  # and at 10 points, with narrower margins, 96
 _ABREAST = 6  # equations in a row; more are hard to tell apart
 _GAP = 4  # between equations side by side
+_KEPT = 36  # lines, roughly, that are sure to fit a page
 NARROW = 30  # a telephone holds about 34
 _TIE = r"(?<=[a-z]) (?=[A-Z]\b(?!')|\([a-z]\))|(?<=Problem) (?=\d)|(?<=probability) (?=\d)"
 DIGIT = 0.5  # in ems, in Computer Modern and its heirs
@@ -60,6 +62,12 @@ def tied(parts: Phrase) -> list[Inline | None]:
         pieces = re.split(_TIE + "|^ (?=[a-z]{4})" * after_number, text)
         found += [x for piece in pieces for x in (None, piece)][1:]
     return found
+
+
+def on_one_page(blocks: Sequence[Block]) -> bool:
+    """Whether they are a problem to be answered, and short enough never to be split."""
+    height = sum(block.lines if isinstance(block, Space) else 3 for block in blocks)
+    return any(isinstance(block, Space | Task) for block in blocks[-1:]) and height < _KEPT
 
 
 def displayed(block: Equations, width: float, dense: bool) -> list[list[Line]]:

@@ -20,7 +20,7 @@ from exactbeta.document.blocks import (
     words,
 )
 from exactbeta.document.cells import CellLine
-from exactbeta.document.typeset import DENSE_WIDTH, DIGIT, TABLES, WIDTH, displayed, printed_pieces, tied
+from exactbeta.document.typeset import DENSE_WIDTH, DIGIT, TABLES, WIDTH, displayed, on_one_page, printed_pieces, tied
 from exactbeta.notation import printers
 from exactbeta.notation.tree import Expr
 
@@ -37,7 +37,6 @@ _PREAMBLE = """#set page(paper: "a4", margin: 24mm, numbering: "1")
 """
 _DENSE = """#set page(margin: (x: 18mm, top: 13mm, bottom: 17mm))
 #set text(size: 9.5pt)
-#set table(inset: (x: 5pt, y: 3.2pt))
 #set par(spacing: 0.7em, leading: 0.5em)
 #set table(inset: (x: 5pt, y: 3pt))
 #show math.equation.where(block: true): set block(above: 0.55em, below: 0.6em)
@@ -48,7 +47,6 @@ _DENSE = """#set page(margin: (x: 18mm, top: 13mm, bottom: 17mm))
 _FOOTER = '#set page(footer: context text(size: 9pt)[%s #h(1fr) #counter(page).display("1 of 1", both: true)])\n'
 _CONTINUED = 'quad "" '  # the empty operand keeps a leading sign binary
 _UNBROKEN = 5  # rows of a display that move to the next page together
-_KEPT = 36  # lines: a problem to be answered stays on one page, unless it might not fit one
 
 
 def _string(text: str) -> str:
@@ -106,11 +104,6 @@ def _grid(grid: grids.Grid) -> str:
     return "#align(center, text(size: 9.5pt, table(\n  " + ",\n  ".join([*lines, *rows, rule]) + ",\n)))"
 
 
-def _lines(blocks: Sequence[Block]) -> int:
-    """A rough height."""
-    return sum(block.lines if isinstance(block, Space) else 3 for block in blocks)
-
-
 def _task(task: Task, shaded: bool, sticky: bool) -> str:
     """The word joiner keeps the marks flush right when they fall to a line of their own."""
     line = f"{_phrase(task.parts)} #box(width: 1fr)#sym.wj;#box[#h(0.6em){escape(task.marks)}]"
@@ -130,8 +123,9 @@ def _blocks(blocks: Sequence[Block], depth: int, dense: bool) -> Iterator[str]:
         match block:
             case Section(heading, inside):
                 body = "\n\n".join([f"{'=' * depth} {escape(heading)}", *_blocks(inside, depth + 1, dense)])
-                answered_here = any(isinstance(part, Space | Task) for part in inside[-1:]) and _lines(inside) < _KEPT
-                yield f"#block(breakable: false, width: 100%, above: 1.9em)[\n{body}\n]" if answered_here else body
+                yield (
+                    f"#block(breakable: false, width: 100%, above: 1.9em)[\n{body}\n]" if on_one_page(inside) else body
+                )
             case Paragraph(parts, lead):
                 opens = isinstance(following, Task) and block is blocks[0]
                 line = (f"#strong[{escape(lead)}] " if lead else "") + _phrase(parts)

@@ -1,6 +1,6 @@
 """Where lines may break, and how rows are kept apart."""
 
-from exactbeta import Beta, explain
+from exactbeta import Beta, Worksheet, explain
 from exactbeta.document.blocks import Document, say, show
 from exactbeta.document.formats import render
 from exactbeta.notation.tree import Sym, add, chain, expr, product
@@ -44,3 +44,16 @@ def test_brackets_that_are_broken_across_lines_hold_no_tall_fractions():
     (step,) = (x for x in explain(Beta(6, 2) > Beta(4, 5) + 0.25) if x.kind == "integrate")
     integral = step.render("latex").partition(r"\int_{1/4}")[2].partition("dx")[0]
     assert "/32768" in integral and "frac" not in integral
+
+
+def test_html_keeps_punctuation_with_its_formula_and_marks_whole():
+    page = Worksheet.generate(topics="difference", count=1).render("html")
+    assert '<span class="tied">[2 marks]</span>' in page
+    assert page.count("</math>.") == page.count("</math>.</span>") == 3
+
+
+def test_latex_keeps_a_problem_on_one_page_and_a_part_with_its_solution():
+    sheet = Worksheet.generate(topics="difference", count=2)
+    assert sheet.render("latex").count(r"\begin{samepage}") == 2
+    solutions = sheet.render("latex", solutions=True)
+    assert "samepage" not in solutions and solutions.count("marks{]}}\n\n\\nopagebreak") == 4

@@ -46,7 +46,8 @@ class Weight(Question):
         return names.phrase("{posterior} weight of component {} ({})", str(self.index + 1), written_part(part))
 
     def meaning(self, names: Names) -> Phrase:
-        return names.phrase("A weight is the probability that the rate comes from that component, {}.", names.given())
+        what = "comes from that component" if self.rate.variables else "has that value"
+        return names.phrase("A weight is the probability that the rate {}, {}.", what, names.given())
 
     def bounds(self) -> Bounds:
         return UNIT
