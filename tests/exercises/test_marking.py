@@ -89,6 +89,10 @@ def test_right_answers_and_a_blank():
         ("1c", "No.", "wrong"),
         ("1c", "No idea", "review"),
         ("1c", "yes and no", "review"),
+        *(("1c", cell, "right") for cell in ("yes 0.955", "Yes switch", "Yes, so no need to wait", "Y", "y, it is")),
+        *(("1c", cell, "wrong") for cell in ("no 0.955", "No, it is not true", "n.", "No - too low")),
+        *(("1c", cell, "review") for cell in ("N.A.", "N/A", "no-one knows", "Yes if it is", "Yes, well no stay")),
+        *(("1b", cell, "blank") for cell in ("N/A", "n.a.")),
         ("2a", "B = 0.167; A = 0.833", "right"),
         ("2a", "r_A = 5/6\nr_B = 1/6", "right"),
         ("2a", "(0.833,0.167)", "right"),
@@ -243,7 +247,12 @@ def test_rows_that_need_a_person():
     people = [
         ("Ada", "ada@example.org", 1, None),
         ("Ada", "other@example.org", 1, None),
-        ("A. Byron", "ADA@example.org ", 1, "second submission; the first is in row 2"),
+        (
+            "A. Byron",
+            "ADA@example.org ",
+            1,
+            "second submission; the first is in row 2, which has the same 'Email address'",
+        ),
         ("Ben", "anonymous", 1, None),
         ("Cy", "anonymous", 1, None),
         ("ben", "", 1, "first is in row 5"),
@@ -255,6 +264,41 @@ def test_rows_that_need_a_person():
     for student, doubt in zip(found, [*(person[3] for person in people), "more cells"], strict=True):
         assert (student["total"], student["review"]) == ((None, LABELS) if doubt else (10.5, []))
         assert not doubt or doubt in student["parts"]["1a"]["feedback"]
+
+
+@pytest.mark.parametrize("heading", ["Tutor email", "Your tutor's e-mail", "Email of your supervisor", "Marker name"])
+def test_someone_elses_column_identifies_nobody(heading):
+    found = students(as_csv([heading, "variant", *RIGHT], *[["x@example.org", 1, *ANSWERS]] * 2))
+    assert [student["total"] for student in found] == [10.5, 10.5]
+
+
+def test_an_address_that_several_students_share_identifies_none_of_them():
+    rows = [[number, "x@example.org", 1, *ANSWERS] for number in (1, 2, 3, 2)]
+    found = students(as_csv(["Student number", "Contact email", "variant", *RIGHT], *rows))
+    assert [student["total"] for student in found] == [10.5, 10.5, 10.5, None]
+    assert "row 3, which has the same 'Student number'" in found[3]["parts"]["1a"]["feedback"]
+
+
+def test_an_empty_attempt_is_no_first_submission():
+    empty = ["-"] * len(RIGHT)
+    rows = [["a@x", "-", *empty], ["a@x", 1, *ANSWERS], ["a@x", 1, *empty], ["b@x", 1, *empty]]
+    found = students(as_csv(["Email", "variant", *RIGHT], *rows))
+    assert [student["total"] for student in found] == [None, 10.5, None, 0]
+    assert all("is empty; the answers are in row 3" in found[k]["parts"]["1a"]["feedback"] for k in (0, 2))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Response 1", "Response 2"], ["-", "-"], ["part 1: 6; part 2: 2", "0.611"]],
+        [["Variant", "Question 1", "Response 1"], [1, "1a. Find it", "part 1: 6; part 2: 2"]],
+        [[f"Response {k}" for k in range(1, 8)], ANSWERS],
+    ],
+    ids=["cloze", "cloze with a label", "one answer a question"],
+)
+def test_our_own_quiz_is_left_to_moodle(rows):
+    with pytest.raises(ExactBetaError, match="Moodle marks that quiz itself"):
+        students(as_csv(*rows))
 
 
 def test_the_summary():

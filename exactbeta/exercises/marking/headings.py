@@ -23,6 +23,12 @@ _ID = re.compile(
     r"e-?mail|user ?name|\blogin\b|matric|\b(student|candidate|registration|id|user|exam)[ _-]?(id|number|no)\b"
 )
 _NAME = re.compile(r"\b(sur|fore|first|last|full)?name\b|^(student|pupil|candidate)$")
+_ANOTHERS = re.compile(
+    r"\b(tutor|teacher|lecturer|instructor|professor|supervisor|advis[eo]r|mentor|marker|grader|demonstrator|ta|staff"
+    r"|parent|guardian|partner|group|team|class|course|module|file|quiz)(['’]?s)?[ -](\w+ )?"
+    r"(e-?mail|user ?name|login|id|(sur)?name)\b"
+    r"|\b(e-?mail|address|name|id) of (?!(the |this )?(student|pupil|candidate|respondent))"
+)
 _SHORT = 8  # words, as in "Question 1: Which variant do you have?"; a longer heading is a problem's own text
 _HEADING = 300  # characters that are read; a form may put a whole question there
 
@@ -106,6 +112,8 @@ def find_columns(header: Sequence[str], below: Sequence[str], labels: Sequence[s
             named.setdefault(label, []).append((sureness, i))
         elif re.search(r"\bvariant|^(sheet|version)( number| no\.?)?$", words):
             named.setdefault("variant", []).append((("variant" in words) + (words == "variant"), i))
+        elif not label and _ANOTHERS.search(words):
+            continue
         elif _ID.search(words) or (words == "id" and "start time" not in plain):  # there, ID numbers the responses
             ids.append(i)
         elif _NAME.search(words):

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, field
 
 from exactbeta import limits
 from exactbeta.checker.checking import check
@@ -14,14 +13,14 @@ from exactbeta.errors import InputError, quoted
 from exactbeta.exercises.answers import stated
 from exactbeta.exercises.claims import Claim
 from exactbeta.exercises.givens import Wanted
+from exactbeta.exercises.marking.naming import by_name, posteriors_by_name, values_by_name
+from exactbeta.exercises.marking.scheme import StoredPart
 from exactbeta.mistakes import Mistake
-from exactbeta.model.names import written_part
-from exactbeta.model.parts import Point
+from exactbeta.model.rates.beta import Beta
 from exactbeta.model.rates.mixture import Mixture
+from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import PerArm, Weights
 from exactbeta.model.results.result import Result
-from exactbeta.notation.printers import as_text
-from exactbeta.notation.statements import split
 
 # The months as spreadsheets shorten them in English, French, German, Spanish, Italian, Portuguese and Dutch.
 _MONTH = (
@@ -37,11 +36,15 @@ _DATES = (
 _DATE = re.compile(rf"({'|'.join(_DATES)})([ t]\d\d?:\d\d(:\d\d)?( ?[ap]m)?)?")
 _DAY_NUMBER = re.compile(r"[1-4]\d{4}(\.0+)?|5[0-4]\d{3}(\.0+)?")  # how a spreadsheet holds a date from 1927 to 2050
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|#{3,}|Err:\d+")
-_ONE_VALUE = re.compile(r"\d*[.,/]\d+%?|\d+%")  # a bare whole number might begin a mixed one, as in 1 1/2
-_YES, _NO = r"yes|true|y", r"no|false|n"
+_NOT_APPLICABLE = re.compile(r"n ?[./]? ?a\.?", re.IGNORECASE)
+# "No" and "true" are also adjectives, as in "no idea" and "true rate", and n and y are also symbols.
 _VERDICT = re.compile(
-    rf"(?:answer\W*)?\W*(?:(?P<yes>{_YES})|{_NO})(?=\W*$|\s*[,.;:!(\n–—-]| (?:because|since|as|it|they|the|both)\b)"
+    r"(?:answer\W*)?\W*(?P<word>yes\b|[yn](?=\W*$|[,.;:]? *[,.;:(–—-] )|(?:no|true|false)"
+    r"(?=\W*$|\s*[,.;:!(\n–—]|\s*-(?!\w)|\s+(?:-|\.?\d|(?:because|since|as|it|they|the|both)\b)))"
+    r"(?P<hedge>\W*(?:if|unless|maybe|perhaps|or)\b)?"
 )
+_ANY_YES = re.compile(r"\byes\b|(?<!not )\btrue\b(?! (?:rate|value|mean|probability))")
+_ANY_NO = re.compile(r"\bfalse\b|\bno\b(?! (?:need|reason|change|doubt|longer|more|less|evidence|point)\b)")
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,48 @@ class Judgement:
     mistakes: tuple[Mistake, ...] = ()
 
 
+@dataclass(frozen=True)
+class Reading:
+    """A cell, as what it says of the arm that was asked about, and what it says of the others' posteriors."""
+
+    text: str
+    asides: Mapping[str, str] = field(default_factory=dict)
+    doubt: str = ""
+
+
 def is_blank(cell: str) -> bool:
     """Moodle exports no answer as a dash."""
     return not cell.replace("\u200b", "").strip().strip("-–—")
+
+
+def is_no_answer(part: StoredPart, cell: str) -> bool:
+    """N/A is no number. To a question in words, or one of whether a method applies, it may be an answer."""
+    return is_blank(cell) or (bool(_NOT_APPLICABLE.fullmatch(cell.strip())) and not isinstance(part.asked, Claim | str))
+
+
+def read(part: StoredPart, cell: str) -> Reading:
+    """A cell may give every arm's value where one arm's was asked for."""
+    asked = part.asked
+    rates = asked.question.rates if isinstance(asked, Result) and asked.question is not None else [asked]
+    if len(rates) > 1 or not isinstance(rate := rates[0], Rate) or len(cell) > limits.CELL_BYTES:
+        return Reading(cell)
+    others = [name for name, x in part.givens.named.items() if not x.is_twin(rate)]
+    arm = next((name for name in part.givens.named if name not in others), None)
+    if arm is None or not others:
+        return Reading(cell)
+    if not isinstance(asked, Beta):
+        values, named = (isinstance(asked, Result) and values_by_name([arm, *others], cell)) or ({}, False)
+        return Reading(values[arm] if named else cell)
+    if (working := posteriors_by_name([arm, *others], arm, cell)) is None:
+        return Reading(cell, doubt=f"{quoted(cell, 80)} does not plainly say which distribution is for {arm}")
+    return Reading(working.pop(arm), working)
+
+
+def judge_part(part: StoredPart, cell: str) -> Judgement:
+    if isinstance(part.asked, str):
+        return Judgement(None, part.asked)
+    reading = read(part, cell)
+    return Judgement(None, reading.doubt) if reading.doubt else judge(part.asked, reading.text)
 
 
 def judge(asked: Wanted, cell: str) -> Judgement:
@@ -90,50 +132,15 @@ def _checked(asked: object, text: str) -> Judgement:
 
 
 def _yes_or_no(claim: Claim, text: str) -> Judgement:
-    match = _VERDICT.match(lower := text.lower())
-    if not match or re.search(rf"\b({'no|false' if match['yes'] else 'yes|true'})\b", lower):
-        return Judgement(None, f"{quoted(text, 80)} does not open with a plain yes or no; the key has {stated(claim)}")
-    if bool(match["yes"]) == claim.holds:
+    key = f"the key has {stated(claim)}"
+    if not (match := _VERDICT.match(lower := text.lower())):
+        return Judgement(None, f"{quoted(text, 80)} could not be read as a yes or a no; {key}")
+    yes = match["word"][0] in "yt"
+    if match["hedge"] or (_ANY_NO if yes else _ANY_YES).search(lower):
+        return Judgement(None, f"{quoted(text, 80)} opens with a {'yes' if yes else 'no'}, but may take it back; {key}")
+    if yes == claim.holds:
         return Judgement(True, "Correct.")
     return Judgement(False, f"Not correct. The answer is {stated(claim)}: {words(claim.reason())}.")
-
-
-def by_name(asked: PerArm | Weights) -> Mapping[str, Result]:
-    """A weight goes by its point, or else by its position."""
-    if isinstance(asked, PerArm):
-        return asked
-    parts = enumerate(asked.asked.rate.parts, 1)
-    names = [as_text(written_part(x)) if isinstance(x, Point) else f"component {k}" for k, x in parts]
-    return dict(zip(names, asked))
-
-
-def values_by_name(asked: Mapping[str, Result], text: str) -> tuple[dict[str, str], bool] | None:
-    """Each arm's part of the text, and whether it was named there or only came in that place."""
-    text = text.strip("()[]{} ") if text.startswith(tuple("([{")) else text
-    pieces = split(text, r"[;\n]|,(?!\d)|(?<!\d),| and ")
-    if len(pieces) != len(asked) and max(text.count("."), text.count("/")) >= 2:
-        pieces = split(text, ",")
-    if len(pieces) != len(asked) and all(map(_ONE_VALUE.fullmatch, text.split())):
-        pieces = text.split()
-    if len(pieces) != len(asked):
-        return None
-    named = {}
-    for piece in pieces:
-        head, *tail = re.split(r":|[=≈](?![^(]*\))|(?<=[^\W\d])\s(?=[\d.]+[^:=]*$)", piece.strip(), maxsplit=1)
-        arms = [arm for arm in asked if re.search(rf"(?<![^\W_]){re.escape(arm)}(?![^\W_])", head, re.IGNORECASE)]
-        arms = arms or [arm for arm in asked if _stands_for(head.strip(), arm)]
-        if tail and len(arms) == 1:
-            named[arms[0]] = tail[0].strip(" =:≈")
-    if len(named) == len(asked):
-        return named, True
-    return None if named else (dict(zip(asked, pieces)), False)
-
-
-def _stands_for(head: str, name: str) -> bool:
-    """As B does for Birch, and 1/4 for 0.25."""
-    if all(re.fullmatch(r"\d{1,9}(\.\d{1,9}|/[1-9]\d{0,8})?", x) for x in (head, name)):
-        return Fraction(head) == Fraction(name)
-    return head.isalpha() and name.lower().startswith(head.lower())
 
 
 def _each(asked: Mapping[str, Result], text: str) -> Judgement:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from exactbeta.document.blocks import listed, words
 from exactbeta.exercises.answers import stated
 from exactbeta.exercises.marking import following
-from exactbeta.exercises.marking.following import Slip
-from exactbeta.exercises.marking.judging import Judgement, is_blank, judge
+from exactbeta.exercises.marking.following import Alternative
+from exactbeta.exercises.marking.judging import Judgement, is_no_answer, judge, judge_part, read
+from exactbeta.exercises.marking.own import Earlier
 from exactbeta.exercises.marking.report import Mark, Marks, Script, Status
-from exactbeta.exercises.marking.scheme import Scheme, StoredPart, read_scheme
+from exactbeta.exercises.marking.scheme import StoredPart, read_scheme
 from exactbeta.exercises.marking.table import Answers, Submission, read_answers
+from exactbeta.exercises.marking.variants import Variants
 from exactbeta.progress import Progress
 
 
@@ -20,65 +23,92 @@ def mark_class(class_json: bytes, answers: bytes, name: str = "the table of answ
     """`answers` is a CSV or xlsx file, with a row for each student; `name` is what errors call it."""
     scheme = read_scheme(class_json)
     table = read_answers(answers, name, scheme)
-    scripts = []
+    scripts, variants = [], Variants(scheme)
     with Progress("marking", len(table.submissions)) as progress:
         for submission in table.submissions:
-            scripts.append(_script(submission, table, scheme))
+            scripts.append(_script(submission, table, variants))
             progress.advance()
     return Marks(scheme.title, scheme.marks, table, tuple(scripts))
 
 
-def _script(submission: Submission, table: Answers, scheme: Scheme) -> Script:
-    if submission.doubt or submission.variant is None:
-        return Script(submission, dict.fromkeys(scheme.marks, _for_a_person(submission.doubt)))
+def _script(submission: Submission, table: Answers, variants: Variants) -> Script:
+    doubt = submission.doubt
+    if not doubt and submission.variant is not None:
+        cells = {label: submission.cells[i] for label, i in table.columns.parts.items()}
+        marks = _marks(variants.scheme.variants[submission.variant], cells)
+        if not (doubt := variants.doubt(submission.variant, cells, marks)):
+            return Script(submission, marks)
+    return Script(replace(submission, doubt=doubt), dict.fromkeys(variants.scheme.marks, _for_a_person(doubt)))
+
+
+def _marks(parts: Sequence[StoredPart], cells: Mapping[str, str]) -> dict[str, Mark]:
     marks: dict[str, Mark] = {}
-    slips: list[Slip] = []
-    for part in scheme.variants[submission.variant]:
-        if part.label not in table.columns.parts:
-            marks[part.label] = _for_a_person("the table has no column for it")
+    answered: list[Earlier] = []
+    for part in parts:
+        if part.label not in cells:
+            answered.append(Earlier(part, "", _for_a_person("the table has no column for it")))
+        elif is_no_answer(part, cells[part.label]):
+            marks[part.label] = Mark(Status.BLANK, Decimal(0), "No answer.")
             continue
-        cell = submission.cells[table.columns.parts[part.label]]
-        mark = marks[part.label] = _mark(part, cell, [slip for slip in slips if slip.part.givens is part.givens])
-        if mark.status in (Status.WRONG, Status.FOLLOWS):
-            slips.append(Slip(part, cell, mark.mistakes))
-    return Script(submission, marks)
+        else:
+            answered.append(_marked(part, cells[part.label], [x for x in answered if x.part.givens is part.givens]))
+        marks[part.label] = answered[-1].mark
+    return marks
 
 
 def _for_a_person(reason: str) -> Mark:
     return Mark(Status.REVIEW, None, f"Needs a person: {reason.rstrip('.')}.")
 
 
-def _mark(part: StoredPart, cell: str, slips: Sequence[Slip]) -> Mark:
-    if is_blank(cell):
-        return Mark(Status.BLANK, Decimal(0), "No answer.")
-    if isinstance(part.asked, str):
-        return _for_a_person(part.asked)
-    judged = judge(part.asked, cell)
+def _marked(part: StoredPart, cell: str, earlier: Sequence[Earlier]) -> Earlier:
+    judged, reading = judge_part(part, cell), read(part, cell)
+    text, asides = reading.text, reading.asides
+    if isinstance(part.asked, str) or reading.doubt:
+        return Earlier(part, text, _for_a_person(judged.message))
     if judged.correct:
-        return Mark(Status.RIGHT, part.marks, judged.message)
-    return _followed_through(part, cell, slips, judged) or _unearned(judged)
+        return Earlier(part, text, Mark(Status.RIGHT, part.marks, judged.message), part.asked, asides)
+    doubt = ""
+    for other in following.alternatives(part, earlier):
+        if other.asked is part.asked:
+            continue
+        given = judge(other.asked, text)
+        if given.correct:
+            return Earlier(part, text, _follows(part, other), other.asked, asides, other.slip)
+        if given.correct is None:
+            doubt = f"it may follow from the answer to {_labels(other.sources)}, but {given.message}"
+    return Earlier(part, text, _unfollowed(part, earlier, judged, doubt), None, asides)
 
 
-def _unearned(judged: Judgement) -> Mark:
+def _unfollowed(part: StoredPart, earlier: Sequence[Earlier], judged: Judgement, doubt: str) -> Mark:
+    """The mark of an answer that is not the true one, nor one that the student's own values lead to."""
     if judged.correct is None:
         return _for_a_person(judged.message)
-    return Mark(Status.WRONG, Decimal(0), judged.message, judged.mistakes)
+    if source := following.repeated(earlier, judged.mistakes):
+        return _earned(part, f"Right apart from the same slip as in {source.part.label}")
+    if not doubt and (sources := following.unsettled(part, earlier)):
+        why = (
+            "a person must read first" if any(x.mark.marks is None for x in sources) else "shows no one value to follow"
+        )
+        key = judged.message.removeprefix("Not correct. ")
+        doubt = f"it is not the key's answer, but it may follow from {_labels(sources)}, which {why}. {key}"
+    return _for_a_person(doubt) if doubt else Mark(Status.WRONG, Decimal(0), judged.message, judged.mistakes)
 
 
-def _followed_through(part: StoredPart, cell: str, slips: Sequence[Slip], judged: Judgement) -> Mark | None:
+def _labels(sources: Sequence[Earlier]) -> str:
+    return words(listed([x.part.label for x in sources]))
+
+
+def _follows(part: StoredPart, other: Alternative) -> Mark:
+    labels = _labels(other.sources)
+    if other.slip and any(x.is_posterior for x in other.sources):
+        made = words(listed([f"{stated(rate)} for {name}" for name, rate in other.alike.items()]))
+        return _earned(part, f"Right given your answer to {labels} and the same {other.slip} of the shapes ({made})")
+    if all(x.is_right for x in other.sources):
+        return _earned(part, f"Right given your rounded answer to {labels}", "that rounding")
+    return _earned(part, f"Right given your answer to {labels}")
+
+
+def _earned(part: StoredPart, how: str, cause: str = "that slip") -> Mark:
     assert not isinstance(part.asked, str)
-    doubt = None
-    for asked, labels in following.alternatives(part, slips):
-        given = judge(asked, cell)
-        if given.correct:
-            return _follows(part, f"Right given your answer to {words(listed(labels))}", stated(part.asked))
-        if given.correct is None and judged.correct is False:
-            doubt = _for_a_person(f"it may follow from the slip in {words(listed(labels))}, but {given.message}")
-    if judged.correct is False and (labels := following.repeated(slips, judged.mistakes)):
-        return _follows(part, f"Right apart from the same slip as in {labels[0]}", stated(part.asked))
-    return doubt
-
-
-def _follows(part: StoredPart, how: str, truth: str) -> Mark:
-    message = f"{how}, so it earns its marks by follow-through. Without that slip, the answer is {truth}."
+    message = f"{how}, so it earns its marks by follow-through. Without {cause}, the answer is {stated(part.asked)}."
     return Mark(Status.FOLLOWS, part.marks, message)
