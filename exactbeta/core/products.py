@@ -10,9 +10,11 @@ from flint import arb
 
 from exactbeta.core.numbers import SPARE_BITS, precision
 from exactbeta.core.real import Atom, ExactForm, Real
+from exactbeta.core.roots import ROUGH
 from exactbeta.core.sums import reducing_cost
 
 _OPEN = 4  # irrational factors whose product is still worth writing out
+_NEARLY = 1e-3  # a product this near 1 may be shown by its distance from 1
 _SHORT = 20_000  # bits in all the fractions together, below which multiplying them takes no time
 
 
@@ -20,7 +22,31 @@ def product(factors: Sequence[Real]) -> Real:
     if any(factor.is_rational and not factor.constant for factor in factors):
         return Real.of(0)
     whole = Factors(tuple(factors))
-    return whole.multiplied() if whole.irrational() <= _OPEN and whole.bits() <= _SHORT else Real.of(whole)
+    value = whole.multiplied() if whole.irrational() <= _OPEN and whole.bits() <= _SHORT else Real.of(whole)
+    if whole.irrational() > 1 and all(abs((1 - factor).ball(ROUGH)) < _NEARLY / len(factors) for factor in factors):
+        return 1 - Real.of(Shortfall(value, whole.factors))
+    return value
+
+
+@dataclass(frozen=True, eq=False)
+class Shortfall(Atom):
+    """1 less a product of factors that are all near 1, from their own shortfalls, so that nothing cancels."""
+
+    of: Real
+    factors: tuple[Real, ...]
+
+    def enclose(self, bits: int) -> arb:
+        found = arb(0)
+        with precision(bits + SPARE_BITS + len(self.factors).bit_length()):
+            for factor in self.factors:
+                found += (1 - factor).ball(bits) * (1 - found)
+        return found
+
+    def exact_form(self) -> ExactForm | None:
+        return self.of.exact_form()
+
+    def solve(self) -> Real:
+        return 1 - self.of.solve()
 
 
 @dataclass(frozen=True, eq=False)

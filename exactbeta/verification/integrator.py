@@ -15,7 +15,7 @@ from exactbeta.verification.quadrature import Arm, Grid, LongMesh, Mpf, TooHard,
 
 NO_INTEGRAL = "this value involves no integral"
 
-_PEAKS = 150  # arms in all the integrals that are taken round their own peaks: a few seconds
+_PEAKS = 400  # arms in all the integrals that are taken round their own peaks: several seconds
 _SHALLOW = 35  # nats below its own peak to which an integrand is followed
 
 
