@@ -42,8 +42,11 @@ def alternatives(part: StoredPart, earlier: Sequence[Earlier]) -> Iterator[Alter
         return
     yield from _from_rates(part, earlier)
     if isinstance(part.asked, Result):
-        yield from (Alternative(value, (source,)) for value, source in _from_numbers(part.asked, earlier))
-        yield from _from_shares(part.asked, earlier)
+        tried = {part.asked.value}
+        for carried, source in itertools.chain(_from_numbers(part.asked, earlier), _from_shares(part.asked, earlier)):
+            if carried.value not in tried:  # each costs a reading of the cell, which may be a page
+                tried.add(carried.value)
+                yield Alternative(carried, (source,))
 
 
 def repeated(earlier: Sequence[Earlier], mistakes: Sequence[Mistake]) -> Earlier | None:
@@ -69,9 +72,9 @@ def unsettled(part: StoredPart, earlier: Sequence[Earlier]) -> list[Earlier]:
 
 
 def _is_plain(source: Earlier, k: int) -> bool:
-    """A chance of 24.2 may have been meant as a percentage."""
+    """A chance of 24.2 may be a percentage. A wrong answer that ends on the right number gave it to something else."""
     own, is_chance = source.numbers(k), isinstance(source.truths[k].question, q.AnyEvent | q.Allocation | q.Mean)
-    return bool(own) and not (is_chance and 1 < result(own[-1]) <= 100)
+    return bool(own) and not (is_chance and 1 < result(own[-1]) <= 100) and not source.is_wrong_but_ends_right
 
 
 def _reach(source: Earlier, earlier: Sequence[Earlier]) -> list[str]:
@@ -175,11 +178,11 @@ def _allocations(later: Wanted | str, earlier: Sequence[Earlier]) -> Iterator[tu
                 yield source, policy
 
 
-def _from_shares(later: Result, earlier: Sequence[Earlier]) -> Iterator[Alternative]:
+def _from_shares(later: Result, earlier: Sequence[Earlier]) -> Iterator[tuple[Result, Earlier]]:
     for source, policy in _allocations(later, earlier):
         own = [source.numbers(k) for k in range(len(policy.shares))]
         for end in (0, -1) if all(own) else ():  # the fractions, or the decimals that they were rounded to
-            yield Alternative(_under(policy, tuple(values[end] for values in own)), (source,))
+            yield _under(policy, tuple(values[end] for values in own)), source
 
 
 def _under(policy: q.Policy, shares: tuple[Real, ...]) -> Result:

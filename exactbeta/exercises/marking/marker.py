@@ -69,8 +69,6 @@ def _marked(part: StoredPart, cell: str, earlier: Sequence[Earlier]) -> Earlier:
         return Earlier(part, text, Mark(Status.RIGHT, part.marks, judged.message), part.asked, asides)
     doubt = ""
     for other in following.alternatives(part, earlier):
-        if other.asked is part.asked:
-            continue
         given = judge(other.asked, text)
         if given.correct:
             return Earlier(part, text, _follows(part, other), other.asked, asides, other.slip)

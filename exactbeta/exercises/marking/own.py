@@ -101,6 +101,12 @@ class Earlier:
         """The numbers that the part asks for."""
         return _results(self.part.asked)
 
+    @property
+    def is_wrong_but_ends_right(self) -> bool:
+        if self.mark.status is not Status.WRONG or not isinstance(truth := self.part.asked, Result):
+            return False
+        return any(judge(truth, value).correct for value in _VALUE.findall(self.cell)[-1:])
+
     def numbers(self, k: int) -> list[Real]:
         """The values that may have been carried on for the kth of those; none, if the cell does not show it."""
         asked, text = self.part.asked, "" if isinstance(self.part.asked, Interval) else self.cell
@@ -139,7 +145,7 @@ def _beta(cell: str) -> Beta | None:
         clauses = shapes = re.split(";" if ";" in written[-1] else ",", written[-1])
     else:
         clauses = [clause for clause in re.split(r"[,;\n]|\band\b", cell) if _SHAPE.search(clause)][-2:]
-        shapes = [_SHAPE.findall(clause)[-1] for clause in clauses]
+        shapes = _SHAPE.findall(cell) if len(clauses) == 1 else [_SHAPE.findall(clause)[-1] for clause in clauses]
     if len(shapes) != 2:
         return None
     if re.match(r"\s*(?:b|β|\\?beta)\s*=", clauses[0]):
