@@ -114,7 +114,9 @@ def _check_posterior(truth: Rate, answer: object) -> Verdict:
 
 def _check_interval(truth: Interval, answer: object, places: int | None) -> Verdict:
     if isinstance(answer, str):
-        return _check_page(Setting(truth.low), answer, lambda marker: pairs.OfInterval(marker, truth, places))
+        return _check_page(
+            Setting(truth.low, upper=truth.high), answer, lambda marker: pairs.OfInterval(marker, truth, places)
+        )
     low, high = map(_as_notation, _two(answer, "text or its two ends"), truth)
     return _alone(pairs.judge_interval(low, high, truth, places))
 

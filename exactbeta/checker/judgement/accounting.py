@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -67,8 +66,8 @@ class Accounts:
             return False
         if len(thread.outline) != 1 or (thread.value.is_integer() and not thread.error):
             return False
-        if len(thread.members) == 1 and re.fullmatch(r"[1-9]\d*,\d+", thread.last.text):
-            return False  # it may be two whole numbers
+        if thread.may_be_pair:
+            return False
         match thread.members:
             case [Member(readings=[Reading(Call() | Pow(Num("10")))])] if thread.statement.sentence:
                 return False  # B(5, 3) and 10⁻³ say where they come from

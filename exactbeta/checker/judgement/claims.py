@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from exactbeta.checker import vocabulary
-from exactbeta.checker.judgement import names
+from exactbeta.checker.judgement import equations, names
 from exactbeta.checker.judgement.final_answer import is_numeral
 from exactbeta.checker.judgement.links import Links
 from exactbeta.checker.judgement.threads import Thread
@@ -13,14 +13,12 @@ from exactbeta.checker.meanings import identities, tolerance
 from exactbeta.checker.meanings.scope import INDICES, VARIABLES, Meanings
 from exactbeta.checker.statements.statement import IS, LEADS, RESTATES, Member, Statement
 from exactbeta.notation.parser import Reading
-from exactbeta.notation.tree import ONE, ZERO, Add, Call, Expr, Frac, Mul, Num, Over, Pow, Sym, add, children, mul, walk
+from exactbeta.notation.tree import Add, Call, Expr, Frac, Mul, Num, Over, Pow, Sym, add, children, mul, walk
 
 ROUGHLY = 0.03  # how far from a probability "about three quarters" may be
 _FAR = 20  # a slip of the pen changes a value by a smaller factor, even when it moves the point
 _NEAR = 12  # where only a word links the two, no more than that is believed
 _PLACING = ("at", "for", "to")  # a number after one says where, and is not a side of the equation
-ROOTS = ("Mode", "Quantile")  # questions whose answer solves an equation
-_OF_EVENTS = ("Compare", "Best", "Within")  # questions in whose working no equation is solved
 
 
 def is_description(tree: Expr, opens: bool, scope: Meanings) -> bool:
@@ -58,7 +56,7 @@ def is_claimed(thread: Thread, member: Member, trail: tuple[str, ...], links: Li
         return False
     if thread.ends_condition or (member.sign in (IS, RESTATES) and getattr(left, "name", "") == "Beta"):
         return False
-    if member.sign == LEADS or _is_to_be_solved(left, member.tree, links.scope):
+    if member.sign == LEADS or equations.is_to_be_solved(left, member.tree, links.scope):
         return False
     rough = member.sign == RESTATES or (member.sign in "≈~" and is_simple_fraction(member.tree) and is_numeral(left))
     if is_frequency(member, trail) or (rough and _is_remark(left, member.tree, trail, links.scope)):
@@ -116,7 +114,7 @@ def is_suspect(thread: Thread, member: Member, links: Links) -> bool:
     numbers = is_numeral(member.tree) and len(identities.outline(links.scope, left)) == 1
     return (
         member.sign in ("=", IS)
-        and not thread.ends_condition
+        and not (thread.ends_condition or equations.is_to_be_solved(left, member.tree, links.scope))
         and numbers
         and not (is_numeral(left) or getattr(left, "name", "") == "Beta")
         and not _completes(left, member, links)
@@ -137,28 +135,6 @@ def _bracketed(node: Expr) -> Iterator[Expr]:
         ((i, fraction),) = slashes
         join = add if isinstance(node, Add) else mul
         yield join([*parts[:i], fraction.top]) / join([fraction.bottom, *parts[i + 1 :]])
-
-
-def _is_to_be_solved(left: Expr, right: Expr, scope: Meanings) -> bool:
-    """Whether it is an equation such as x³ = 1/2, and not an identity."""
-    if not scope.unknowns(left) & set(VARIABLES):
-        return scope.setting.kind in ROOTS and bool(scope.unknowns(right)) and not _misses_answer(right, left, scope)
-    if scope.unknowns(right):
-        return (scope.setting.kind in ROOTS or left == Sym("p")) and not _misses_answer(left, right, scope)
-    return scope.setting.kind not in _OF_EVENTS or right in (ZERO, ONE)
-
-
-def is_unsatisfied(left: Expr, member: Member, scope: Meanings) -> bool:
-    """Whether it is an equation that is to be solved for the answer, but has other roots."""
-    solving = scope.setting.kind in ROOTS and member.sign == "=" and is_numeral(member.tree)
-    return solving and not isinstance(left, Call) and _misses_answer(left, member.tree, scope)
-
-
-def _misses_answer(left: Expr, right: Expr, scope: Meanings) -> bool:
-    """Whether an equation in a variable fails where that variable is the answer."""
-    variables = scope.unknowns(left) & set(VARIABLES)
-    with identities.at(scope, dict.fromkeys(variables, scope.setting.answer)):
-        return bool(variables) and not identities.fits(scope, left, "=", right)
 
 
 def _is_remark(value: Expr, other: Expr, trail: tuple[str, ...], scope: Meanings) -> bool:

@@ -6,6 +6,7 @@ from exactbeta.checker import vocabulary
 from exactbeta.checker.judgement import claims
 from exactbeta.checker.judgement.accounting import Accounts, is_near
 from exactbeta.checker.judgement.ending import ANSWERING, NEUTRAL
+from exactbeta.checker.judgement.equations import ROOTS
 from exactbeta.checker.judgement.final_answer import brief, is_numeral
 from exactbeta.checker.judgement.names import TOPICS
 from exactbeta.checker.judgement.threads import Thread
@@ -65,7 +66,7 @@ def doubt(thread: Thread, accounts: Accounts) -> Phrase:
 
 def has_alternative(final: Thread, accounts: Accounts) -> bool:
     """Whether another value is offered beside the answer: after "or", or with nothing to say what either is."""
-    if len(final.outline) != 1 or final not in accounts.threads or accounts.scope.setting.kind in claims.ROOTS:
+    if len(final.outline) != 1 or final not in accounts.threads or accounts.scope.setting.kind in ROOTS:
         return False
     unworked = not any(t.checked or t.name for t in accounts.threads) and not final.topic
     place = accounts.threads.index(final)

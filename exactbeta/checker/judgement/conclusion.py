@@ -17,7 +17,7 @@ from exactbeta.checker.meanings import tolerance
 from exactbeta.checker.statements.statement import IS, PRINTS, RESTATES
 from exactbeta.checker.verdict import Verdict
 from exactbeta.core.real import Real
-from exactbeta.document.blocks import Phrase, phrase
+from exactbeta.document.blocks import Phrase, phrase, words
 from exactbeta.notation.evaluate import literal
 from exactbeta.notation.tree import Num, Sym, expr
 
@@ -207,6 +207,7 @@ class Conclusion:
         if record.deferred and not wrong:
             limit = max(thread.last.line for thread in record.threads)
         suspects = [*self.doubts, *(Doubt(line, _NO_ROOT) for line in record.unsatisfied)]
+        suspects += [Doubt(x.line, x.message) for x in record.deferred if record.unsatisfied]
         astray = tracing.first_astray(self.accounts, limit, self.final)
         if astray and astray.statement.code:  # a command may only show what an earlier one worked out
             astray = next(t for t in self.accounts.threads if t.members[0].tree == astray.members[0].tree)
@@ -226,6 +227,7 @@ class Conclusion:
     def _note_doubts(self) -> None:
         """With no slip proved, whatever has not been accounted for leaves the verdict open."""
         doubts = [doubt for doubt in self.doubts if doubt.serious]
+        doubts += [Doubt(line, _NO_ROOT) for line, serious in self.record.unsatisfied.items() if serious]
         doubts += [Doubt(finding.line, finding.message) for finding in self.record.deferred]
         closing = self._closing()
         for thread in self.accounts.threads:
@@ -269,7 +271,8 @@ class Conclusion:
             remarks = [("The final answer is right all the same.",)]
         elif judged is not None and judged.correct is False:
             # Once the slip has been found, there is no need to guess at it.
-            remarks = [judged.summary, *judged.remarks * (not caught and first >= self.final_line)]
+            said = words(judged.summary).lower() in (words(x.message).lower() for x in self.record.findings)
+            remarks = [*[judged.summary] * (not said), *judged.remarks * (not caught and first >= self.final_line)]
         mistakes = judged.mistakes if judged is not None and judged.correct is False else ()
         summary = phrase("The first slip is on line {}.", str(first))
         return Verdict(False, summary, first, (), mistakes, (*remarks, *_followed(method)), method)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from exactbeta.checker import vocabulary
@@ -217,7 +217,7 @@ class Distributions:
         return doubts
 
     def _miscounts(self, stated: Stated) -> list[Doubt]:
-        """The count above that a wrong posterior was made from, where the right count is nowhere on the page."""
+        """The count or the sum above that a wrong posterior was made from."""
         setting = self.scope.setting
         if setting.arms != 1 or not (truth := setting.shapes[0]):
             return []
@@ -229,8 +229,14 @@ class Distributions:
                 written = [t for t in counts if t.value == used[k]]
                 spare = len(written) > others.count(used[k]) and all(t.value != right[k] for t in counts)
                 if spare and right[1 - k] == used[1 - k] and min(right) >= 0:
-                    message = phrase("the count of {} is {}, not {}.", noun, expr(right[k]), written[-1].last.tree)
-                    return [Doubt(written[-1].line, message)]
+                    count = written[others.count(used[k])]
+                    message = phrase("the count of {} is {}, not {}.", noun, expr(right[k]), count.last.tree)
+                    return [Doubt(count.line, message)]
+        sums = [t for t in self.record.threads if isinstance(t.members[0].tree, Add) and t.line < stated.line]
+        for thread, (k, place) in product(sums, enumerate(("first", "second"))):
+            if thread.outline == (stated.shapes[k],) != (truth[k],):
+                message = phrase("the {} shape is {}, not {}.", place, expr(truth[k]), brief(thread.members[0].tree))
+                return [Doubt(thread.line, message)]
         return []
 
     def _may_become(self, posterior: Shapes, shapes: Shapes) -> bool:

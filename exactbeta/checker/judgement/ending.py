@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from exactbeta.checker import vocabulary
 from exactbeta.checker.judgement.accounting import PRECISE, Accounts, is_near
-from exactbeta.checker.judgement.claims import ROOTS
+from exactbeta.checker.judgement.equations import ROOTS
 from exactbeta.checker.judgement.final_answer import is_numeral
 from exactbeta.checker.judgement.names import FACTS, TOPICS
 from exactbeta.checker.judgement.threads import Thread
@@ -146,6 +146,9 @@ def _is_rival(thread: Thread, right: Thread, accounts: Accounts) -> bool:
     compares = thread.name is None and len(free_symbols(thread.head)) > 1 and mentions(thread.head, "E")
     if thread.anchored or thread.statement.aside or denied or (compares and right.topic == "probability"):
         return False
+    label = thread.statement.lead
+    if len(label) == 1 and label[0].isalpha() and label == right.statement.lead and thread.members[0].sign == "=":
+        return thread is accounts.threads[-1]  # the same word is given another value
     if not computed:
         alone = not (thread.statement.sentence or thread.name) and is_numeral(thread.last.tree)
         named = bool(thread.doubt) and thread.topic == TOPICS.get(accounts.scope.setting.kind)

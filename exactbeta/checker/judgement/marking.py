@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from exactbeta.checker import vocabulary
-from exactbeta.checker.judgement import claims, defining, names
+from exactbeta.checker.judgement import claims, defining, equations, names
 from exactbeta.checker.judgement.distributions import Distributions, is_about_distributions
 from exactbeta.checker.judgement.final_answer import brief, is_numeral
 from exactbeta.checker.judgement.links import Links
@@ -156,11 +156,11 @@ class Marker:
     def _link(self, thread: Thread, member: Member, statement: Statement, continues: bool) -> bool:
         self._vet(thread.last)
         held = self.links.holding(thread.last, member)
+        if equations.is_unsatisfied(thread.last.tree, member, self.scope):
+            self.record.unsatisfied[member.line] = held is None and self.scope.setting.kind != "Mode"
         if held is None and self.links.excused(thread, member, continues):
             held, thread.truth, thread.slip = member, None, None
         elif held is None and not claims.is_claimed(thread, member, statement.trail * (not continues), self.links):
-            if claims.is_unsatisfied(thread.last.tree, member, self.scope):
-                self.record.unsatisfied.append(member.line)
             thread.is_suspect = claims.is_suspect(thread, member, self.links) or claims.is_frequency(
                 member, statement.trail
             )

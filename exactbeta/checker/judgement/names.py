@@ -148,6 +148,10 @@ def is_named_by(statement: Statement, topic: str) -> bool:
     if not places:  # it is the name that the chain starts with
         return True
     before, after = words[max(0, places[-1] - 3) : places[-1]], words[places[-1] + 1 :]
+    if after[-1:] == [","] and any(
+        member.sign == "=" for member in statement.members
+    ):  # the words belong to the equation before
+        return False
     linked = (
         bool(statement.members[0].sign)
         or (before[-1:] == ["has"] and not after)

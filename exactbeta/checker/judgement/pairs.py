@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from exactbeta.checker.judgement import final_answer
@@ -68,8 +67,7 @@ def judge_interval(low: Expr, high: Expr, truth: Interval, places: int | None) -
 
 def _two_counts(thread: Thread) -> list[Expr]:
     """Where two shapes are asked for, 8,3 is no decimal."""
-    counts = re.fullmatch(r"([1-9]\d*),([1-9]\d*)", thread.last.text) if thread.name is None else None
-    return list(map(Num, counts.groups())) if counts else []
+    return list(map(Num, thread.last.text.split(","))) if thread.may_be_pair and thread.name is None else []
 
 
 def _in_one_unit(low: Expr, high: Expr) -> tuple[Expr, Expr]:
@@ -178,7 +176,8 @@ class OfInterval(Conclusion):
 
     def _end_threads(self, threads: list[Thread]) -> list[Thread]:
         """The last two values that may be ends. The level is one only if there is no other."""
-        if len(threads) < 3 or threads[-1].statement.lead == ("±",):
+        bracketed = all(t.statement.lead[-1:] == (",",) and t.line == threads[-1].line for t in threads[-2:])
+        if len(threads) < 3 or threads[-1].statement.lead == ("±",) or (bracketed and self._may_be_end(threads[-2])):
             return threads[-2:]
         ends = [t for t in threads if self._may_be_end(t)]
         others = [t for t in ends if not is_near(t.value, 0, self._levels)]

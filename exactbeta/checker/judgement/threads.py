@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -83,6 +84,11 @@ class Thread:
         return len(self.members) == 1 and isinstance(self.last.tree, Num) and not tolerance.is_decimal(self.last.tree)
 
     @property
+    def may_be_pair(self) -> bool:
+        """Whether it may be two whole numbers, as 8,3 may."""
+        return len(self.members) == 1 and bool(re.fullmatch(r"[1-9]\d*,\d+", self.last.text))
+
+    @property
     def is_bookkeeping(self) -> bool:
         """Whether it only sets an index or a variable, as "j = 2" and "u = 1 − x" do."""
         substitutes = len(self.outline) != 1 or isinstance(self.members[0].tree, Num)
@@ -135,8 +141,8 @@ class Record:
     """False links that would hold with brackets round a sum or a product."""
     unsure: set[Finding] = field(default_factory=set)
     """False links that a misreading could have made so."""
-    unsatisfied: list[int] = field(default_factory=list)
-    """The lines of equations that are to be solved for the answer, but of which it is no root."""
+    unsatisfied: dict[int, bool] = field(default_factory=dict)
+    """The line of each equation of which the answer is no root, and whether it cannot be about anything else."""
     commands: list[int] = field(default_factory=list)
     """The lines of commands that could not be read."""
     deferred: list[Finding] = field(default_factory=list)

@@ -8,7 +8,7 @@ import math
 from exactbeta.checker import vocabulary
 from exactbeta.checker.judgement import explaining
 from exactbeta.checker.judgement.accounting import PRECISE, Accounts, is_near
-from exactbeta.checker.judgement.claims import ROOTS
+from exactbeta.checker.judgement.equations import ROOTS
 from exactbeta.checker.judgement.final_answer import is_numeral
 from exactbeta.checker.judgement.threads import Thread
 from exactbeta.checker.meanings import identities
@@ -143,6 +143,8 @@ def _is_stray(thread: Thread, accounts: Accounts) -> bool:
         made = any(all(map(math.isclose, thread.outline, curve)) for curve in accounts.curves_above(thread))
         mentioned = _is_power(thread.members[0].tree) and thread.members[0].sign != "=" and not thread.topic
         return not (mentioned or made or accounts.is_landmark(thread))
+    if thread.may_be_pair:
+        return False
     scope, name = accounts.scope, thread.name
     shapes = [float(x) for pair in scope.setting.shapes for x in pair or ()]
     if isinstance(name, Sym) and not is_numeral(thread.members[0].tree):

@@ -73,6 +73,10 @@ def landmarks(setting: Setting, priors: Sequence[Shapes]) -> Landmarks:
     _of_mixtures(marks, setting)
     variance = sum(float(a * b / ((a + b) ** 2 * (a + b + 1))) for a, b in arms)  # of a difference
     marks.numbers += [variance, math.sqrt(variance)]
+    if len(arms) == 2 and math.isclose(variance, answer):
+        marks.ingredients += [(float(a * b / ((a + b) ** 2 * (a + b + 1))), 1) for a, b in arms]
+    if setting.patients and not setting.counts:
+        marks.ingredients += [(float(a / (a + b)), setting.patients) for a, b in arms]
     small = [shapes for shapes in arms if sum(shapes) <= BY_HAND and min(shapes) > 1e-3]
     for shapes in small:
         _one_rate(marks, shapes, setting)
@@ -80,6 +84,8 @@ def landmarks(setting: Setting, priors: Sequence[Shapes]) -> Landmarks:
         _pair(marks, first, second)
     if len(small) == setting.arms > 1:
         _arms(marks, setting, small)
+    if setting.kind == "Mean" and not all(setting.shapes):  # a mixture's mean is a sum, and not a product
+        marks.factors = []
     return marks
 
 
@@ -99,6 +105,9 @@ def _of_mixtures(marks: Landmarks, setting: Setting) -> None:
             pairs = [(to_float(weight), float(mean)) for weight, mean in means]
             marks.headlines += [x for pair in pairs for x in pair] + [sum(w * m for w, m in pairs)]
             marks.numbers += [w * m for w, m in pairs]
+            if setting.kind == "Mean":
+                marks.ingredients += [(m, w) for w, m in pairs]
+                marks.ingredients += [(pairs[0][0], pairs[0][1] - pairs[1][1])] * (len(pairs) == 2)
 
 
 def _summaries(a: Number, b: Number) -> Iterator[float]:

@@ -132,6 +132,8 @@ class Quantities(Densities):
                 return self.solved(self.setting.extreme([arms[x] for x in rates if isinstance(x, Sym)], which == "max"))
             case "E", (body,) if len(arms) == 1 and body not in arms:
                 return self._expectation(body, *arms.popitem())
+            case "Var", (body,) if len(arms) == 1 and body not in arms:
+                return self.real(call("E", body**2) - call("E", body) ** 2)
             case "E", (Add(terms),) if arms:
                 return total(self.real(call("E", term)) for term in terms)
         future = {name for name in free_symbols(node) - arms.keys() if not self.has_value(name)}

@@ -35,10 +35,11 @@ class Quantity(NamedTuple):
 
 
 class Setting:
-    """`given` holds sample values for the symbols of a result in symbols."""
+    """`given` holds sample values for the symbols of a result in symbols; `upper` is an interval's other end."""
 
-    def __init__(self, truth: Result, given: Mapping[Sym, Number] | None = None) -> None:
+    def __init__(self, truth: Result, given: Mapping[Sym, Number] | None = None, upper: Result | None = None) -> None:
         self.truth, self.question, self.given = truth, truth.asked, given or {}
+        self.roots = [end.value for end in (truth, upper) if end is not None]
         self.answer = truth.value
         self.arms = len(self.question.rates)
 

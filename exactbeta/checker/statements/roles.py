@@ -11,7 +11,7 @@ from exactbeta.checker.statements.tokens import Kind, Token, at, leaves
 from exactbeta.notation.numerals import GREEK
 
 _LETTER = re.compile(r"[A-Za-zΑ-Ωα-ωỹŷȳ]\d*[\u0300-\u036f']*")
-_TAGGED = re.compile(r"([a-zFEN]|theta|alpha|beta|mu)([A-Z])")  # pA, fX
+_TAGGED = re.compile(r"([a-zFEN]|theta|alpha|beta|mu|pdf|cdf)([A-Z])")  # pA, fX
 _ALSO_WORDS = set("aAIyeoiuwzOEY")  # "a", "I", and "and" in Spanish, Italian or Polish
 _ALWAYS_CALLED = set("fFghGHIQEPSΓ")
 _CONSTANTS = {*GREEK, "pi", "TRUE", "FALSE", "True", "False"}

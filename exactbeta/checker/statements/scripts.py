@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from exactbeta.checker.statements.tokens import ARROW, Kind, Token, at, leaves
+from exactbeta.checker.statements.tokens import ARROW, Kind, Token, at, leaves, written
 
 _BIG = {"int": "∫", "integ": "∫", "fnint": "∫", "integral": "∫", "sum": "Σ", "sqrt": "√"}
 _FROM = {"from", "between", "limits", "de", "von", "da", "entre", "от"}
@@ -37,6 +37,8 @@ def _with_scripts(tokens: list[Token]) -> list[Token]:
             last.limits.insert(0 if token.text == "_" else 1, script)
         elif token.text == "_" and last.kind is Kind.WORD:
             i = _subscript(tokens, i, last)
+        elif token.text == "^" and last.text == "F" and (width := _inverse(tokens, i)):
+            last.text, i = "Q", i + width
         elif token.text == "^" and last.kind is Kind.WORD and (mark := _decoration(at(tokens, i))):
             last.text, i = last.text + mark, i + 1
         elif token.text == "'" and last.kind is Kind.WORD and last.sub:
@@ -84,6 +86,11 @@ def _decoration(token: Token) -> str:
     return "'" if len(marks) == 1 and marks[0].text in ("*", "'", "⋆") else ""
 
 
+def _inverse(tokens: list[Token], i: int) -> int:
+    """The width of the −1 in F⁻¹(p), which is the quantile."""
+    return next((k for k in (1, 2) if written(tokens[i : i + k]).strip("{}()") == "-1"), 0)
+
+
 def _limit(tokens: list[Token], i: int, owner: Token) -> tuple[list[Token], int]:
     token = at(tokens, i)
     if token.kind is Kind.GROUP:
@@ -95,7 +102,7 @@ def _limit(tokens: list[Token], i: int, owner: Token) -> tuple[list[Token], int]
         first, token.text = token.like(Kind.WORD, token.text[0]), token.text[1:]
         return [first], i
     joined = at(tokens, i + 1).text == ("=" if token.kind is Kind.WORD else "/") and not at(tokens, i + 1).spaces
-    width = 3 if joined and at(tokens, i + 2).kind is not Kind.GROUP else 1
+    width = 3 if (joined and at(tokens, i + 2).kind is not Kind.GROUP) or token.text == "\\frac" else 1
     return tokens[i : i + width], i + width
 
 
@@ -186,6 +193,9 @@ def _worded_limits(tokens: list[Token], i: int, adjacent: bool) -> tuple[list[li
     if adjacent and [token.text for token in tokens[i : i + 3]] == ["0", "-", "1"]:
         return [[tokens[i]], [tokens[i + 2]]], i + 3
     middle = _end_of_limit(tokens, i)
+    if announced and at(tokens, middle).text in ("<", "≤") and at(tokens, middle + 2).text in ("<", "≤"):  # ½ ≤ x ≤ 1
+        end = _end_of_limit(tokens, middle + 3)
+        return [tokens[i:middle], tokens[middle + 3 : end]], end
     if middle == i or at(tokens, middle).text not in (_TO if announced else _TO - {"a", "y"}):
         return None
     end = _end_of_limit(tokens, middle + 1)
