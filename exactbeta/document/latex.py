@@ -11,7 +11,17 @@ from itertools import zip_longest
 from exactbeta.document import grids, latex_characters
 from exactbeta.document.blocks import Blank, Block, Document, Equations, Paragraph, Phrase, Section, Space, Table, Task
 from exactbeta.document.cells import CellLine
-from exactbeta.document.typeset import DENSE_WIDTH, DIGIT, TABLES, WIDTH, displayed, on_one_page, printed_pieces, tied
+from exactbeta.document.typeset import (
+    DENSE_WIDTH,
+    DIGIT,
+    TABLES,
+    WIDTH,
+    closes,
+    displayed,
+    on_one_page,
+    printed_pieces,
+    tied,
+)
 from exactbeta.notation import printers
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
@@ -19,10 +29,10 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage{amsmath,amssymb,iftex}
 \ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\tracinglostchars=3 \fi
 \allowdisplaybreaks
-\widowpenalty=10000 \clubpenalty=10000 \relpenalty=9999 \binoppenalty=9999
+\widowpenalty=10000 \clubpenalty=10000 \relpenalty=10000 \binoppenalty=10000
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5em}
-\setlength{\emergencystretch}{6em}
+\raggedright
 """
 
 _DENSE_MARGINS = "hmargin=20mm,top=15mm,bottom=19mm"
@@ -102,7 +112,9 @@ def _grid(grid: grids.Grid) -> Iterator[str]:
 
 def _blocks(blocks: Sequence[Block], depth: int, dense: bool, together: bool = False) -> Iterator[str]:
     for before, block in zip([None, *blocks], blocks):
-        if before and (together or isinstance(before, Task)) and not isinstance(block, Equations | Section):
+        opens = before is blocks[0] and isinstance(block, Task)
+        joined = together or opens or isinstance(before, Task) or (dense and closes(block))
+        if before and joined and not isinstance(block, Equations | Section):
             yield "\n\\nopagebreak"
         match block:
             case Section(heading, inside):

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 
-from exactbeta.document.blocks import Block, Equations, Inline, Phrase, Space, Task
+from exactbeta.document.blocks import Block, Equations, Inline, Paragraph, Phrase, Space, Task
 from exactbeta.document.cells import Ruler
 from exactbeta.notation.boxes import Item, Style, Written, lay_out, row
 from exactbeta.notation.breaking import Line, align, pieces, whole_pieces
@@ -62,6 +62,11 @@ def tied(parts: Phrase) -> list[Inline | None]:
         pieces = re.split(_TIE + "|^ (?=[a-z]{4})" * after_number, text)
         found += [x for piece in pieces for x in (None, piece)][1:]
     return found
+
+
+def closes(block: Block | None) -> bool:
+    """Whether it is the answer or a remark just before it, and so stays with the last line of working."""
+    return isinstance(block, Paragraph) and block.lead in ("Note.", "Pitfall.", "Answer.")
 
 
 def on_one_page(blocks: Sequence[Block]) -> bool:

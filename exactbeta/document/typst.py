@@ -20,7 +20,17 @@ from exactbeta.document.blocks import (
     words,
 )
 from exactbeta.document.cells import CellLine
-from exactbeta.document.typeset import DENSE_WIDTH, DIGIT, TABLES, WIDTH, displayed, on_one_page, printed_pieces, tied
+from exactbeta.document.typeset import (
+    DENSE_WIDTH,
+    DIGIT,
+    TABLES,
+    WIDTH,
+    closes,
+    displayed,
+    on_one_page,
+    printed_pieces,
+    tied,
+)
 from exactbeta.notation import printers
 from exactbeta.notation.tree import Expr
 
@@ -113,11 +123,6 @@ def _task(task: Task, shaded: bool, sticky: bool) -> str:
     return f"#block(width: 100%, sticky: {str(sticky).lower()}{shade})[{line}]"
 
 
-def _closes(block: Block | None) -> bool:
-    """Whether it is the answer or a remark just before it, and so stays with the last line of working."""
-    return isinstance(block, Paragraph) and block.lead in ("Note.", "Pitfall.", "Answer.")
-
-
 def _blocks(blocks: Sequence[Block], depth: int, dense: bool) -> Iterator[str]:
     for block, following in zip(blocks, [*blocks[1:], None]):
         match block:
@@ -129,14 +134,14 @@ def _blocks(blocks: Sequence[Block], depth: int, dense: bool) -> Iterator[str]:
             case Paragraph(parts, lead):
                 opens = isinstance(following, Task) and block is blocks[0]
                 line = (f"#strong[{escape(lead)}] " if lead else "") + _phrase(parts)
-                leads = isinstance(following, Equations | Table) or (dense and _closes(following))
+                leads = isinstance(following, Equations | Table) or (dense and closes(following))
                 yield f"#block(sticky: true)[{line}]" if leads or opens else line
             case Equations():
-                yield _equations(block, dense, sticky=_closes(following))
+                yield _equations(block, dense, sticky=closes(following))
             case Table():
                 *first, last = map(_grid, grids.fit(block, TABLES))
                 yield from first
-                yield f"#block(sticky: true, width: 100%)[{last}]" if dense and _closes(following) else last
+                yield f"#block(sticky: true, width: 100%)[{last}]" if dense and closes(following) else last
             case Task():
                 yield _task(block, dense, sticky=isinstance(following, Paragraph | Equations | Table | Space))
             case Space(lines):

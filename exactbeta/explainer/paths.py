@@ -99,7 +99,7 @@ def steps(path: q.Assignments, names: Names, length: Length) -> Iterator[Step]:
     for t in shown:
         yield _patient(path, t, names, length)
     label, value = path.label(names), path.value()
-    text = say("The probability of each assignment is conditional on what came before, so multiply them:")
+    text = say("Each assignment's probability is conditional on what came before, so take the product:")
     if len(runs) > 1:
         hidden = names.say("The other {} {units} are not shown.", f"{count - sum(map(len, runs)):,}", lead="…")
         blocks: list[Block] = [hidden, text, show(equation(label, *length.links(value)))]
