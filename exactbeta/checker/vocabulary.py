@@ -109,7 +109,7 @@ _TOPICS = {
     "variance": r"varian[cz]|variância|var$|дисперси|.*方差|.*分散",
     "mean": r"means?$|expect|espérance|moyenne|erwartungswert|mittelwert|m[eé]dia$|esperanza|средн|.*(?:均|期望)",
     "mode": r"mode$|modus$|moda$|map$",
-    "median": r"m[eé]dian",
+    "median": r"m[eé]dian|quantil|percentile",
     "density": r"densit|pdf|dichte|densidad|плотност|.*密度",
     "cdf": r"cdf|cumulative|répartition|verteilungsfunktion|.*分布函数",
     "probability": r"prob|chances?$|percent|likely|wahrscheinlich|kans$|prawdopodob|вероятност|.*概率|.*確率",

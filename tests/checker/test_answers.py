@@ -260,3 +260,8 @@ def test_a_posterior_is_what_its_chain_ends_on():
 
 def test_percentage_points():
     assert check((Beta(5, 3) - Beta(4, 4)).mean(), "12.5 percentage points").correct
+
+
+@pytest.mark.parametrize("answer", ["0. 727", "0.(72)", "0.72 recurring"])
+def test_other_ways_to_write_eight_elevenths(answer):
+    assert check(Beta(8, 3).mean(), answer).correct

@@ -28,6 +28,10 @@ def read(text):
         ("the integral of t^2 from 0 to 1/2 = 1/24", ["∫_{0}^{1/2}t²dt = 1/24"]),
         ("P = 1/2 +\n1/3\n= 5/6", ["P = 1/2+1/3", "= 5/6"]),
         ("(a, b) = (3, 2)", ["a = 3", "b = 2"]),
+        ("a, b = 3, 2", ["a = 3", "b = 2"]),
+        ("f=2x F=x^2", ["f = 2x", "F = x²"]),
+        ("the mean of arm 2 = 1/3", ["= 1/3"]),
+        ("0.757 x 100 = 75.7%", ["0.757·100% = 75.7%"]),
         ("t = 3 @ 4 = 5", ["t = ? = 5"]),
         ("the chance that X > Y is a beta-binomial sum", []),
         ("| j | C(4,j) |\n|--|--|\n| 2 | 6 |", ["2", "C(4,2) is 6"]),
@@ -44,3 +48,17 @@ def test_statements(text, expected):
 def test_a_program_that_would_grow_without_end_is_left_unread():
     assert read(">>> f = lambda n: f(n) + f(n)\n>>> f(1)")[-1] == "= ?"
     assert read(">>> sum(j for j in range(10**9))") == ["= ?"]
+
+
+@pytest.mark.parametrize(
+    ("text", "exposed"),
+    [
+        ("B(3,2) = 1/12, B(5,4) = 1/280", []),
+        ("So B(3,2) = 1/12. 1/12 is small.", []),
+        ("E = 2 ' 5 = 0.4", ["2", "5"]),
+        ("корінь(1/28) = 0.189", ["1/28"]),
+    ],
+)
+def test_where_the_end_of_a_formula_is_a_guess(text, exposed):
+    members = [member for statement in statements_of(lines_of(text)) for member in statement.members]
+    assert [as_text(member.tree) for member in members if member.exposed] == exposed

@@ -258,3 +258,17 @@ def test_a_certain_tie():
 def test_one_diagnosis_is_not_said_twice():
     verdict = check(Beta(8, 4).mean(), "7/10")
     assert "sample proportion was given" in said(verdict) and "prior was left out" not in said(verdict)
+
+
+@pytest.mark.parametrize(
+    ("link", "correct"),
+    [
+        ("B(5,4) = 1/208", False),
+        ("B(5,4) = 1 ' 280", None),
+        ("B(5,4) = 1/208\nB(6,3) = 1/186", None),
+        ("h(3,2,2,3) = 53/70", None),
+    ],
+)
+def test_a_right_answer_is_rejected_only_for_one_link_that_was_surely_read(link, correct):
+    verdict = check(R, f"{link}\nP(X>Y) = 53/70")
+    assert (verdict.correct, verdict.answer) == (correct, True), verdict

@@ -87,7 +87,7 @@ class Conclusion:
     def lack(self) -> str:
         """Why there is no final answer."""
         found = any(t.outline or t.checked for t in self.record.threads) or self.marker.distributions.stated
-        return "Every line holds, but there is no final answer" if found else "No mathematics was found"
+        return "Every line holds, but there is no final answer" if found else "No answer was found"
 
     def _is_one_number(self) -> bool:
         threads = self.record.threads

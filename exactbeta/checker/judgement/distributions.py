@@ -232,6 +232,9 @@ class Distributions:
                     count = written[others.count(used[k])]
                     message = phrase("the count of {} is {}, not {}.", noun, expr(right[k]), count.last.tree)
                     return [Doubt(count.line, message)]
+        for first, second in pairwise(counts):
+            if (first.value, second.value) == stated.shapes and first.line == second.line:
+                return [Doubt(first.line, phrase("the shapes are {} and {}.", *map(expr, truth)))]
         sums = [t for t in self.record.threads if isinstance(t.members[0].tree, Add) and t.line < stated.line]
         for thread, (k, place) in product(sums, enumerate(("first", "second"))):
             if thread.outline == (stated.shapes[k],) != (truth[k],):

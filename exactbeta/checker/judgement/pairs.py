@@ -119,7 +119,7 @@ class OfPosterior(Conclusion):
 
     def is_only_an_answer(self) -> bool:
         stated, threads = self.marker.distributions.stated, self.record.threads
-        alone = len(stated) + bool(threads) == 1 and threads == self.final and not any(t.checked for t in threads)
+        alone = len(stated) + bool(threads) == 1 and set(threads) == set(self.final) and not any(t.checked for t in threads)
         return alone and not any(x.summed for x in stated) and not self.record.lines("unread")
 
     def method(self) -> str | None:
@@ -164,7 +164,9 @@ class OfInterval(Conclusion):
         elif ends[0] == self.final[0].last.tree and self.final[0].value > self.final[1].value:
             self.final, ends = self.final[::-1], (ends[1], ends[0])
         lower, upper = self.final
-        self.final_line = (upper if is_near(lower.value, lower.error, self._ends[:1]) else lower).line
+        wrong = upper if is_near(lower.value, lower.error, self._ends[:1]) else lower
+        sources = (t for t in threads if t.checked and is_near(wrong.value, wrong.error + t.error, t.outline))
+        self.final_line = next(sources, wrong).line
         with self.marker.guarded(self.final_line):
             return judge_interval(*ends, self.truth, self.places)
         return None

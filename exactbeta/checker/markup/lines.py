@@ -23,6 +23,7 @@ def lines_of(page: str) -> list[Line]:
         r"(?<![\d.,])(0[.,]\d{3})[ \u00a0\u2009\u202f](\d{1,3})(?![\d/]|[.,]\d| ?[a-z])", r"\1\2", page
     )  # 0,918 54
     page = re.sub(r"(?<![\w.])0['’](?=\d)", "0.", page)  # the raised comma of Spanish schools
+    page = re.sub(r"\A(\s*0[.,]) (?=\d+\s*\Z)", r"\1", page)  # a phone puts a space after the point
     typed = [characters.folded(line) for line in re.split(r"\r\n|[\n\r\u2028\u2029]", page)]
     typed = ["" if markdown.is_fence(line) else line for line in typed]
     # A command's symbol may need folding in its turn, and the gaps must survive that.
@@ -37,5 +38,7 @@ def lines_of(page: str) -> list[Line]:
 
 
 def _recurring(text: str) -> str:
-    """0.83̄ as 0.8333…"""
+    """0.83̄, "0.83 recurring" and 0.(72), as decimals that go on."""
+    text = re.sub(r"(?<![\d.])(0[.,])\((\d{1,9})\)", r"\1\2\2\2…", text)
+    text = re.sub(r"(?<=\d) (?:recurring|repeating)\b", "…", text)
     return re.sub(r"(?<=\d)[\u0304\u0305\u0307]", "…", text)

@@ -13,7 +13,7 @@ from exactbeta.core.real import Real
 from exactbeta.errors import InputError, LimitError
 from exactbeta.notation.evaluate import Undefined, Unknown, shown
 from exactbeta.notation.kernels import ONE, ZERO, Value
-from exactbeta.notation.tree import Call, Expr, Pow, Sym, walk
+from exactbeta.notation.tree import Add, Call, Expr, Pow, Sym, walk
 
 SAMPLES = Fraction(3, 7), Fraction(10, 13)
 _APART = Fraction(1, 11)  # between the sample values of two variables
@@ -134,7 +134,8 @@ def _everywhere(scope: Meanings, left: Expr, sign: str, right: Expr) -> bool:
     if sign == "∝":
         (u, v), (w, z) = ([_value(scope, side, point) for side in (left, right)] for point in points)
         return tolerance.equal(u * z, v * w)
-    if isinstance(left, Call) and left.name == "F":  # beyond its ends, F(x − 0.6) follows no formula
+    shifted = isinstance(left, Call) and left.name == "P" and any(isinstance(part, Add) for part in walk(left))
+    if shifted or (isinstance(left, Call) and left.name == "F"):  # beyond its ends, F(x − 0.6) follows no formula
         points = [point for point in points if _value(scope, left, point) not in (ZERO, ONE)]
         if not points:
             raise Unknown(f"{shown(left)} could not be tried at a point between its ends")

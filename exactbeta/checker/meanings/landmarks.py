@@ -77,6 +77,7 @@ def landmarks(setting: Setting, priors: Sequence[Shapes]) -> Landmarks:
         marks.ingredients += [(float(a * b / ((a + b) ** 2 * (a + b + 1))), 1) for a, b in arms]
     if setting.patients and not setting.counts:
         marks.ingredients += [(float(a / (a + b)), setting.patients) for a, b in arms]
+        marks.functions.append(tuple(float(setting.patients * x) for x in SAMPLES))
     small = [shapes for shapes in arms if sum(shapes) <= BY_HAND and min(shapes) > 1e-3]
     for shapes in small:
         _one_rate(marks, shapes, setting)

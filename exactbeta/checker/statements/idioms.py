@@ -16,7 +16,7 @@ def written_out(tokens: list[Token]) -> list[Token]:
     done: list[Token] = []
     i = 0
     while i < len(tokens):
-        found = (idiom(tokens, i) for idiom in (_mean, _logarithm, _coefficient, _over_data))
+        found = (idiom(tokens, i) for idiom in (_mean, _logarithm, _root, _coefficient, _over_data))
         replacement, width = next(filter(None, found), ([tokens[i]], 1))
         done += replacement
         i += width
@@ -127,6 +127,14 @@ def _logarithm(tokens: list[Token], i: int) -> tuple[list[Token], int] | None:
         else 1 + (first.kind in (Kind.FUNCTION, Kind.PREFIX) or at(tokens, i + 2).text == "!")
     )
     return _call(tokens[i].text, tokens[i], tokens[i + 1 : i + 1 + width]), 1 + width
+
+
+def _root(tokens: list[Token], i: int) -> tuple[list[Token], int] | None:
+    token = tokens[i]
+    if token.text not in ("∛", "∜") or i + 1 == len(tokens):
+        return None
+    exponent = [token.like(Kind.NUMBER, "1"), token.like(Kind.INFIX, "/"), token.like(Kind.NUMBER, "34"[token.text == "∜"])]
+    return _call("pow", token, [tokens[i + 1], token.like(Kind.STOP, ","), *exponent]), 2
 
 
 def _coefficient(tokens: list[Token], i: int) -> tuple[list[Token], int] | None:
