@@ -15,7 +15,14 @@ from exactbeta.notation.evaluate import Undefined, Unknown
 from exactbeta.notation.tree import Add, Call, Expr, Neg, Num, Sym, add, call, expr, free_symbols, mul
 
 FACTS = ("B", "Beta", "Γ", "C", "!", "√")  # functions whose values have nothing to do with the question
-TOPICS = {"Mean": "mean", "Expectation": "mean", "Variance": "variance", "Deviation": "sd", "Mode": "mode", "Quantile": "median"}
+TOPICS = {
+    "Mean": "mean",
+    "Expectation": "mean",
+    "Variance": "variance",
+    "Deviation": "sd",
+    "Mode": "mode",
+    "Quantile": "median",
+}
 """The word for what each kind of question asks."""
 _SUMMARIES = ("mean", "variance", "sd", "mode", "median", "density", "cdf")
 _BETWEEN = {"of", "for", "the", "is", "are", "its", "value", "function", "arm", "rate", "therefore", "thus", "then"}

@@ -119,7 +119,9 @@ class OfPosterior(Conclusion):
 
     def is_only_an_answer(self) -> bool:
         stated, threads = self.marker.distributions.stated, self.record.threads
-        alone = len(stated) + bool(threads) == 1 and set(threads) == set(self.final) and not any(t.checked for t in threads)
+        alone = (
+            len(stated) + bool(threads) == 1 and set(threads) == set(self.final) and not any(t.checked for t in threads)
+        )
         return alone and not any(x.summed for x in stated) and not self.record.lines("unread")
 
     def method(self) -> str | None:

@@ -133,7 +133,11 @@ def _root(tokens: list[Token], i: int) -> tuple[list[Token], int] | None:
     token = tokens[i]
     if token.text not in ("∛", "∜") or i + 1 == len(tokens):
         return None
-    exponent = [token.like(Kind.NUMBER, "1"), token.like(Kind.INFIX, "/"), token.like(Kind.NUMBER, "34"[token.text == "∜"])]
+    exponent = [
+        token.like(Kind.NUMBER, "1"),
+        token.like(Kind.INFIX, "/"),
+        token.like(Kind.NUMBER, "34"[token.text == "∜"]),
+    ]
     return _call("pow", token, [tokens[i + 1], token.like(Kind.STOP, ","), *exponent]), 2
 
 
