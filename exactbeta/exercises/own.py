@@ -46,7 +46,8 @@ def task(asked: Wanted, glossed: set[Phrase] | None = None) -> Paragraph:
         return say("Find the Beta prior that has {}.", listed(_beliefs(asked.fit)))
     if isinstance(asked, Rate):
         names = Names([asked])
-        return names.say("Find the {distribution} of {}.", names.rate(0))
+        rate = names.rate(0) if names.is_arm(0) else names.phrase("the {rate} {}", names.symbols[0])
+        return names.say("Find the {distribution} of {}.", rate)
     question = asked.asked
     names = Names(question.rates)
     if isinstance(asked, Interval):

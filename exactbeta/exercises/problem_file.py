@@ -66,7 +66,8 @@ class ProblemFile:
                 pool = _pool(place, seed, position)
                 if (count := len(pool.first(variants))) < variants:
                     sets = "1 set of values that is" if count == 1 else f"{count} sets of values that are"
-                    yield f"Problem {position + 1} has only {sets} fit to set, so variants repeat; widen its vary."
+                    why = " (others are impossible, or fail require or vetting)" * (count < place.grid.size)
+                    yield f"Problem {position + 1} has only {sets} fit to set{why}, so variants repeat; widen its vary."
                 if pool.standard in _SHORTFALLS:
                     shortfall = _SHORTFALLS[pool.standard]
                     yield f"Too few values of problem {position + 1} pass vetting, so in some variants {shortfall}."

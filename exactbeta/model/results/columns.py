@@ -29,7 +29,7 @@ def places_for(intervals: Sequence[Interval], least: int = PLACES) -> int:
 
 
 def _fixed(value: Real, places: int) -> Expr:
-    if not -_WIDEST < value.ball(60).mid() < _WIDEST:
+    if not -_WIDEST < rounding.roughly(value).mid() < _WIDEST:
         return numerals.rounded(value, 3)
     try:
         number = rounding.fixed(value, places)

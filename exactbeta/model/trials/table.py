@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from exactbeta.core import rounding
 from exactbeta.document.blocks import Block, Document, Paragraph, Phrase, Table, phrase, say, table
 from exactbeta.errors import InputError
 from exactbeta.model import questions as q
@@ -65,7 +66,8 @@ def _decisions(rates: tuple[Rate, ...], highest: bool, places: int) -> tuple[lis
     legend: list[Block] = [
         say("{}", one.heading(names).asks, lead=f"{one.heading(names).column}:") for one in questions
     ]
-    return [_table(names, rates, [], numbers)], [*legend, say("{}", max(answers[0][1], key=float).sentence())]
+    leader = max(answers[0][1], key=lambda chance: rounding.roughly(chance.value).mid())
+    return [_table(names, rates, [], numbers)], [*legend, say("{}", leader.sentence())]
 
 
 def _sizes(rows: Sequence[dict[str, tuple[Result, Interval]]], places: int) -> Columns:
