@@ -10,6 +10,8 @@ from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 from exactbeta.core import polynomials
 from exactbeta.core.numbers import Shapes
 
+_Products = dict[tuple[int, ...], fmpz_poly]
+
 _SHORT_RUN = 24  # terms that a plain loop sums faster than splitting does
 
 
@@ -23,21 +25,33 @@ def _tail_polynomial(a: int, b: int) -> fmpz_poly:
     return fmpz_poly(coefficients)
 
 
-def _product(factors: Sequence[fmpz_poly]) -> fmpz_poly:
-    half = len(factors) // 2
-    return _product(factors[:half]) * _product(factors[half:]) if half else factors[0]
-
-
 class ByOdds:
     """Integer shapes: the integrand is Σ_k c_k x^(A+k-1) (1-x)^(N-A-k), a sum of Beta integrals."""
 
     def __init__(self, arms: Sequence[Shapes]) -> None:
         self.arms = [(int(a), int(b)) for a, b in arms]
         self.tails = [_tail_polynomial(a, b) for a, b in self.arms]
+        self._kept: _Products = {}
+
+    def _rivals(self, j: int) -> fmpz_poly:
+        """The product of the other arms' tails. They are mostly the last arm's rivals too, so its parts are reused."""
+        earlier, made = self._kept, _Products()
+
+        def product(arms: tuple[int, ...]) -> fmpz_poly:
+            if (half := len(arms) // 2) == 0:
+                return self.tails[arms[0]]
+            made[arms] = earlier[arms] if arms in earlier else product(arms[:half]) * product(arms[half:])
+            return made[arms]
+
+        rivals = (*range(j), *range(j + 1, len(self.arms)))
+        whole = product(rivals)
+        made.pop(rivals, None)
+        self._kept = made
+        return whole
 
     def __call__(self, j: int) -> fmpq:
         a, b = self.arms[j]
-        weights = _product(self.tails[:j] + self.tails[j + 1 :]).coeffs()
+        weights = self._rivals(j).coeffs()
         first = sum(a for a, _ in self.arms)
         second = sum(a + b - 1 for a, b in self.arms) + 1 - first
         _, q, t = _weighted_run(weights, first, second - 1, 0, len(weights))
