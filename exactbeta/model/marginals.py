@@ -82,7 +82,7 @@ class Marginal(ABC):
 
         >>> from exactbeta import Beta
         >>> Beta(5, 3).worded({"unit": "batch", "success": "clears"}).predictive().statement
-        'The predictive probability that a future batch clears is 5/8 = 0.625.'
+        'The predictive probability that the next batch clears is 5/8 = 0.625.'
         """
         same = copy.copy(self)
         same.words = Words.of(words, self.words)

@@ -27,7 +27,7 @@ def _fraction(a: Number, b: Number, x: Mpf) -> Mpf:
     with localcontext(Context(prec=40)):
         p, q, y = Decimal(a.numerator) / a.denominator, Decimal(b.numerator) / b.denominator, Decimal(mp.nstr(x, 36))
         value, upper, lower = Decimal(1), Decimal(1), Decimal(0)
-        enough = Decimal("1e-13") * min(Decimal(1), q)  # the other tail may be as small as q
+        enough = Decimal("1e-13") * min(Decimal(1), p, q)  # the other tail may be as small as a shape
         for m in range(_TERMS):
             before = value
             for d in (-(p + m) * (p + q + m) / (p + 2 * m), (m + 1) * (q - m - 1) / (p + 2 * m + 2)):

@@ -78,4 +78,4 @@ def test_piped_utf_8_is_read_as_such():
 def test_a_dash_is_standard_output(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = CliRunner().invoke(main, ["trial", *ARMS, "--format", "markdown", "-o", "-"])
-    assert "| A | 4 of 6 |" in result.output and not list(tmp_path.iterdir())
+    assert "| A | $4$ of $6$ |" in result.output and not list(tmp_path.iterdir())

@@ -1,11 +1,14 @@
 import random
 from fractions import Fraction
 
+import mpmath
 import pytest
 
 from exactbeta import Beta, ExactBetaError, Mixture, P, Prior, SameAs, Trial, bayes_factor, odds_ratio, simulate, verify
 from exactbeta.core.real import Real
 from exactbeta.model.results.result import result
+from exactbeta.verification import peaks
+from exactbeta.verification.quadrature import mp, sigmoid_logs
 from tests.benchmarks import campaign
 from tests.random_problems import any_result
 
@@ -153,3 +156,13 @@ def test_quadrature_reaches_any_depth(answer):
 )
 def test_quadrature_of_mixtures_and_tied_rates(answer):
     assert verify(answer)["quadrature"].passed is True
+
+
+def test_a_cdf_that_is_one_minus_nearly_one():
+    """The upper tail is a hypergeometric series in 1 − x."""
+    a, b = 344_800_000, Fraction("6.111e-9")
+    with mpmath.workdps(60):
+        small, rest = mpmath.mpf(b.numerator) / b.denominator, 1 / (1 + mpmath.exp(20))
+        upper = rest**small / (small * mpmath.beta(a, small)) * mpmath.hyp2f1(small, 1 - a, small + 1, rest)
+        found = peaks.log_cdf(a, b)(*sigmoid_logs(mp.mpf(20)))
+        assert abs(mpmath.mpf(str(found)) - mpmath.log(1 - upper)) < 1e-12
