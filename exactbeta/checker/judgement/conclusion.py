@@ -242,14 +242,7 @@ class Conclusion:
         reused = getattr(thread.name, "name", "") in ("f", "F", "P")  # for an integrand, its integral, or a step
         if thread.doubt and not (reused and accounts.is_landmark(thread)):
             return thread.doubt
-        bare = (
-            thread not in self.final
-            and accounts.is_bare(thread)
-            and not (closing and closing_words.digresses(thread, accounts))
-        )
-        if (
-            bare and not accounts.is_accounted_for(thread, closing and not thread.checked)
-        ) or accounts.is_unexplained_polynomial(thread):
+        if self._is_unaccounted_for(thread, closing) or accounts.is_unexplained_polynomial(thread):
             return phrase("nothing shows where {} comes from; write what it equals.", brief(last))
         if closing and self.final and (slip := closing_words.doubt(thread, accounts)):
             return slip
@@ -261,6 +254,13 @@ class Conclusion:
         if (formula := methods.coincidence(thread, self.scope)) is not None:
             return phrase("{} gives the answer for these shapes, but not for others.", brief(formula))
         return ()
+
+    def _is_unaccounted_for(self, thread: Thread, closing: bool) -> bool:
+        if thread in self.final or not self.accounts.is_bare(thread):
+            return False
+        if closing and closing_words.digresses(thread, self.accounts):
+            return False
+        return not self.accounts.is_accounted_for(thread, closing and not thread.checked)
 
     def _slipped(self, judged: Verdict | None) -> Verdict:
         first = self.record.lines("wrong")[0]

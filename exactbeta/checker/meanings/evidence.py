@@ -6,6 +6,7 @@ import math
 from typing import NamedTuple
 
 from exactbeta.checker.meanings.setting import Setting
+from exactbeta.core.numbers import float_log_beta
 from exactbeta.core.rounding import to_float
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Marginal
@@ -54,4 +55,4 @@ def _add_likelihoods(found: Evidence, prior: Marginal, s: int, f: int) -> None:
     for part, chance in zip(prior.parts, chances):
         if isinstance(part, Variable):
             a, b = map(float, part.shapes)
-            found.others.append(chance * math.exp(math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)))
+            found.others.append(chance * math.exp(float_log_beta(a, b)))

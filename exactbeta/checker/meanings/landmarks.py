@@ -16,7 +16,7 @@ from exactbeta.checker.meanings.evidence import evidence
 from exactbeta.checker.meanings.identities import SAMPLES
 from exactbeta.checker.meanings.setting import Setting
 from exactbeta.core import one_arm
-from exactbeta.core.numbers import Number, Shapes, whole
+from exactbeta.core.numbers import Number, Shapes, float_log_beta, whole
 from exactbeta.core.rounding import to_float
 
 Outline = tuple[float, ...]
@@ -56,7 +56,7 @@ class Landmarks:
 
 
 def beta(a: Number, b: Number) -> float:
-    return math.exp(math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b))
+    return math.exp(float_log_beta(float(a), float(b)))
 
 
 def landmarks(setting: Setting, priors: Sequence[Shapes]) -> Landmarks:
@@ -71,10 +71,10 @@ def landmarks(setting: Setting, priors: Sequence[Shapes]) -> Landmarks:
         marks.ingredients += [x for prior in {*priors[:4], *setting.priors} for x in _shrinkage(arms[0], prior)]
     _of_evidence(marks, setting)
     _of_mixtures(marks, setting)
-    variance = sum(float(a * b / ((a + b) ** 2 * (a + b + 1))) for a, b in arms)  # of a difference
+    variance = sum(_variance(a, b) for a, b in arms)  # of a difference
     marks.numbers += [variance, math.sqrt(variance)]
     if len(arms) == 2 and math.isclose(variance, answer):
-        marks.ingredients += [(float(a * b / ((a + b) ** 2 * (a + b + 1))), 1) for a, b in arms]
+        marks.ingredients += [(_variance(a, b), 1) for a, b in arms]
     if setting.patients and not setting.counts:
         marks.ingredients += [(float(a / (a + b)), setting.patients) for a, b in arms]
         marks.functions.append(tuple(float(setting.patients * x) for x in SAMPLES))
@@ -111,8 +111,12 @@ def _of_mixtures(marks: Landmarks, setting: Setting) -> None:
                 marks.ingredients += [(pairs[0][0], pairs[0][1] - pairs[1][1])] * (len(pairs) == 2)
 
 
+def _variance(a: Number, b: Number) -> float:
+    return float(a * b / ((a + b) ** 2 * (a + b + 1)))
+
+
 def _summaries(a: Number, b: Number) -> Iterator[float]:
-    mean, variance = float(a / (a + b)), float(a * b / ((a + b) ** 2 * (a + b + 1)))
+    mean, variance = float(a / (a + b)), _variance(a, b)
     yield from (mean, 1 - mean, variance, math.sqrt(variance))
     if min(a, b) >= 1 and a + b > 2:
         yield float((a - 1) / (a + b - 2))
@@ -281,5 +285,6 @@ def _arms(marks: Landmarks, setting: Setting, arms: Sequence[Shapes]) -> None:
             terms = _times(terms, _integrated(_density(*other)))
         cdfs = tuple(map(math.prod, zip(*(_curves(*other)[1] for other in others))))
         marks.functions += [cdfs, tuple(u * v for u, v in zip(cdfs, _curves(*own)[0]))]
-        marks.functions.append(tuple(sum(_terms_at(_integrated(terms), float(x))) for x in SAMPLES))
-        marks.add_sum("integral", list(_integrated(terms).values()))
+        area = _integrated(terms)
+        marks.functions.append(tuple(sum(_terms_at(area, float(x))) for x in SAMPLES))
+        marks.add_sum("integral", list(area.values()))

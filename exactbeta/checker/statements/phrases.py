@@ -46,8 +46,10 @@ def signs(tokens: list[Token]) -> list[Token]:
 
 def _gloss(tokens: list[Token], i: int) -> int:
     """The width of "= chance that nobody responds", where another = follows."""
+    if tokens[i].text != "=":
+        return 0
     words = list(takewhile(lambda token: token.kind is Kind.WORD, tokens[i + 1 : i + _NEARBY]))
-    return 1 + len(words) if tokens[i].text == at(tokens, i + 1 + len(words)).text == "=" and len(words) > 1 else 0
+    return 1 + len(words) if at(tokens, i + 1 + len(words)).text == "=" and len(words) > 1 else 0
 
 
 def _last(done: list[Token]) -> Token:

@@ -94,9 +94,12 @@ def read(part: StoredPart, cell: str) -> Reading:
 
 
 def judge_part(part: StoredPart, cell: str) -> Judgement:
+    return judge_reading(part, read(part, cell))
+
+
+def judge_reading(part: StoredPart, reading: Reading) -> Judgement:
     if isinstance(part.asked, str):
         return Judgement(None, part.asked)
-    reading = read(part, cell)
     return Judgement(None, reading.doubt) if reading.doubt else judge(part.asked, reading.text)
 
 

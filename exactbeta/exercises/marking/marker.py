@@ -10,7 +10,7 @@ from exactbeta.document.blocks import listed, words
 from exactbeta.exercises.answers import stated
 from exactbeta.exercises.marking import following
 from exactbeta.exercises.marking.following import Alternative
-from exactbeta.exercises.marking.judging import Judgement, is_no_answer, judge, judge_part, read
+from exactbeta.exercises.marking.judging import Judgement, is_no_answer, judge, judge_reading, read
 from exactbeta.exercises.marking.own import Earlier
 from exactbeta.exercises.marking.report import Mark, Marks, Script, Status
 from exactbeta.exercises.marking.scheme import StoredPart, read_scheme
@@ -61,7 +61,8 @@ def _for_a_person(reason: str) -> Mark:
 
 
 def _marked(part: StoredPart, cell: str, earlier: Sequence[Earlier]) -> Earlier:
-    judged, reading = judge_part(part, cell), read(part, cell)
+    reading = read(part, cell)
+    judged = judge_reading(part, reading)
     text, asides = reading.text, reading.asides
     if isinstance(part.asked, str) or reading.doubt:
         return Earlier(part, text, _for_a_person(judged.message))
