@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -22,19 +23,34 @@ def serve(port: int | None, show: bool, questions: str | None) -> None:
     import threading
     import webbrowser
 
+    from exactbeta.document import signals
     from exactbeta.web import page
     from exactbeta.web.server import listen
 
-    with (
-        listen(port, page.files(options.read_problem_file(questions))) as server,
-        contextlib.suppress(KeyboardInterrupt),
-    ):
+    private = questions is not None
+    files = page.files(options.read_problem_file(questions))
+    with contextlib.suppress(KeyboardInterrupt), signals.unwinding(), contextlib.ExitStack() as stack:
+        server = stack.enter_context(listen(port, files, private))
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers are ended too
         click.echo(server.address)
         click.echo("Open that address in a browser. Ctrl-C stops exactbeta.", err=True)
+        if private:
+            click.echo("Keep the address to yourself: on this computer, it opens your problems.", err=True)
         if show:  # a browser in the terminal would not return until it had been served
-            threading.Thread(target=webbrowser.open, args=(server.address,), daemon=True).start()
+            opened = stack.enter_context(_forwarding(server.address)) if private else server.address
+            threading.Thread(target=webbrowser.open, args=(opened,), daemon=True).start()
         server.serve_forever()
+
+
+@contextlib.contextmanager
+def _forwarding(address: str) -> Iterator[str]:
+    """The address of a private file that leads to this address. Every account can read a browser's command line."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="exactbeta-") as folder:
+        path = Path(folder, "open.html")
+        path.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={address}">', "utf-8")
+        yield path.as_uri()
 
 
 @click.command()

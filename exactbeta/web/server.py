@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import secrets
 import socketserver
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -23,22 +24,27 @@ _LONGEST = 3 * limits.PAGE_FILE_BYTES  # two files, each a third longer in base 
 
 
 class Server(socketserver.ThreadingTCPServer):
-    """Port 0 is any that is free. `HTTPServer` is not used, since it looks its own name up on the network."""
+    """Port 0 is any that is free. `HTTPServer` is not used, since it looks its own name up on the network.
+
+    Every account on the computer can reach the port, so a `private` page is served under a path that cannot be
+    guessed. A cookie would not do: a browser sends it to the other ports of the same host too.
+    """
 
     daemon_threads = True
     allow_reuse_address = os.name == "posix"  # on Windows it would share a port
     request_queue_size = 32  # a browser asks for all the page's files at once
 
-    def __init__(self, port: int, files: Mapping[str, bytes]) -> None:
-        self.files = {f"/{name}": content for name, content in files.items()}
+    def __init__(self, port: int, files: Mapping[str, bytes], private: bool = False) -> None:
+        self.files = files
+        self.root = f"/{secrets.token_hex(16)}/" if private else "/"
         self.workers: Workers | None = None
         try:
             super().__init__((_LOOPBACK, port), _Handler)
         except OSError as error:
             raise InputError(f"cannot listen on port {port}: {error.strerror}; choose another with --port") from None
         port = self.server_address[1]
-        self.address = f"http://{_LOOPBACK}:{port}/"
-        self.hosts = {name + f":{port}" * (port != 80) for name in (_LOOPBACK, "localhost")}
+        self.address = f"http://{_LOOPBACK}:{port}{self.root}"
+        self.hosts = {name if port == 80 else f"{name}:{port}" for name in (_LOOPBACK, "localhost")}
         self.workers = Workers([json.dumps(request) for request in page.rehearsals()])
 
     def server_close(self) -> None:
@@ -47,12 +53,12 @@ class Server(socketserver.ThreadingTCPServer):
             self.workers.close()
 
 
-def listen(port: int | None, files: Mapping[str, bytes]) -> Server:
+def listen(port: int | None, files: Mapping[str, bytes], private: bool = False) -> Server:
     """With no port, the usual one if it is free, so that links still work tomorrow."""
     if port is None:
         with contextlib.suppress(InputError):
-            return Server(USUAL_PORT, files)
-    return Server(port or 0, files)
+            return Server(USUAL_PORT, files, private)
+    return Server(port or 0, files, private)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -68,16 +74,18 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _admitted(self) -> bool:
         """Another site can reach this port under a name of its own, or from a page of its own."""
-        host = self.headers.get("Host", "").lower()
-        if host in self.server.hosts and self.headers.get("Origin", f"http://{host}") == f"http://{host}":
+        host, root = self.headers.get("Host", "").lower(), self.server.root
+        local = host in self.server.hosts and self.headers.get("Origin", f"http://{host}") == f"http://{host}"
+        if local and secrets.compare_digest(self.path[: len(root)].encode(), root.encode()):
             return True
-        self.send_error(HTTPStatus.FORBIDDEN, explain=f"Open {self.server.address} on this computer")
+        self.send_error(HTTPStatus.FORBIDDEN, explain="Open the whole address that exactbeta serve printed")
         return False
 
     def _begin(self, kind: str) -> None:
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", f"{kind}; charset=utf-8")
         self.send_header("Cache-Control", "no-cache")
+        self.send_header("Referrer-Policy", "same-origin")
         self.send_header("X-Content-Type-Options", "nosniff")
         self.send_header("Cross-Origin-Resource-Policy", "same-origin")
         self.send_header("Content-Security-Policy", "frame-ancestors 'none'")
@@ -86,8 +94,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         if not self._admitted():
             return
-        path = self.path.partition("?")[0]
-        name = "/index.html" if path == "/" else path
+        name = self.path.removeprefix(self.server.root).partition("?")[0] or "index.html"
         if name not in self.server.files:
             self.send_error(HTTPStatus.NOT_FOUND)
             return
@@ -98,7 +105,7 @@ class _Handler(BaseHTTPRequestHandler):
         if not self._admitted():
             return
         length = self.headers.get("Content-Length", "")
-        if self.path != "/answer":
+        if self.path != f"{self.server.root}answer":
             self.send_error(HTTPStatus.NOT_FOUND)
         elif self.headers.get_content_type() != "application/json":
             self.send_error(HTTPStatus.UNSUPPORTED_MEDIA_TYPE)

@@ -5,8 +5,11 @@ from __future__ import annotations
 import gzip
 import hashlib
 import json
+import os
 import re
 import tempfile
+from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 from exactbeta.document import files
@@ -15,7 +18,7 @@ from exactbeta.progress import Progress
 from exactbeta.web import gathering, packing, page, pins
 
 _RUNTIME = "runtime"
-_RECORD = f"{_RUNTIME}/files.json"  # what a build wrote, and so what the next may replace
+_RECORD = f"{_RUNTIME}/files.json"  # the hash of each file that a build wrote, and so of what the next may replace
 
 
 class _Runtime:
@@ -25,7 +28,7 @@ class _Runtime:
         self.files: dict[str, bytes] = {}
 
     def add(self, stem: str, suffix: str, content: bytes) -> dict[str, object]:
-        name = f"{re.sub('[^a-z0-9]+', '-', stem.lower())}-{hashlib.sha256(content).hexdigest()[:10]}{suffix}"
+        name = f"{re.sub('[^a-z0-9]+', '-', stem.lower())}-{_hash(content)[:10]}{suffix}"
         self.files[f"{_RUNTIME}/{name}"] = content
         return {"name": name, "bytes": len(content)}
 
@@ -35,11 +38,8 @@ class _Runtime:
 
 
 def build(out: Path, questions: str | None = None) -> dict[str, bytes]:
-    """Nothing is written until all has been gathered. Other files in the folder are left as they are."""
-    earlier = _earlier(out)
-    for name in (*page.files(questions), _RUNTIME):
-        if (out / name).exists() and not any(old.partition("/")[0] == name for old in earlier):
-            raise InputError(f"{files.named(out / name)} is not from an earlier site; move it, or choose another --out")
+    """Write the site, in place of what an earlier build wrote and nobody has changed. Other files are left alone."""
+    _replaceable(out, page.files(questions))  # before the minutes of gathering, as well as after them
     gathering.check_tools()
     runtime = _Runtime()
     with tempfile.TemporaryDirectory() as scratch, Progress("building", 4) as progress:
@@ -47,23 +47,36 @@ def build(out: Path, questions: str | None = None) -> dict[str, bytes]:
         fonts = _fonts(runtime, Path(scratch))
     site = runtime.files | page.files(questions, described)
     site["style.css"] += fonts.encode()
-    site[_RECORD] = json.dumps(sorted([*site, _RECORD]), indent=1).encode()
-    with files.writing(out):
-        (out / _RUNTIME).mkdir(parents=True, exist_ok=True)
-        for name in sorted(site, key=lambda name: (name != _RECORD, name == "index.html")):
-            files.write(out / name, site[name])
-        for name in earlier - site.keys():
-            (out / name).unlink(missing_ok=True)
+    record = json.dumps({name: _hash(site[name]) for name in sorted(site)}, indent=1).encode()
+    index = site.pop("index.html")
+    site = {_RECORD: record, **site, "index.html": index}  # so the record covers whatever is there at any moment
+    stale = _replaceable(out, site) - site.keys()
+    files.replace_set(out, {name: partial(bytes, content) for name, content in site.items()}, stale)
     return site
 
 
-def _earlier(out: Path) -> set[str]:
-    """The files of the last build here. A damaged record names none."""
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _replaceable(out: Path, wanted: Collection[str]) -> set[str]:
+    """The files that are still as the last build left them. Any other file with a `wanted` name is an error."""
     with files.writing(out):
         if out.exists() and not out.is_dir():
             raise InputError(f"{files.named(out)} is a file; name a folder")
         record = (out / _RECORD).read_text("utf-8", "replace") if (out / _RECORD).exists() else ""
-    return set(re.findall(rf'"((?:{_RUNTIME}/)?\w[\w.-]*)"', record))
+        hashes = dict(re.findall(rf'"((?:{_RUNTIME}/)?\w[\w.-]*)": "([0-9a-f]{{64}})"', record))
+        ours = {name for name in hashes if (out / name).is_file() and _hash((out / name).read_bytes()) == hashes[name]}
+    if record and not hashes:
+        raise InputError(
+            f"{files.named(out / _RECORD)} cannot tell which files you have changed, as it is damaged or from "
+            "release 1.1.0 or earlier; delete that site, or choose another --out"
+        )
+    for name in wanted:
+        if name != _RECORD and name not in ours and os.path.lexists(out / name):
+            why = "has been changed since the last build" if name in hashes else "is not from an earlier site"
+            raise InputError(f"{files.named(out / name)} {why}, and would be lost; move it, or choose another --out")
+    return ours
 
 
 def _python(runtime: _Runtime, folder: Path, progress: Progress) -> dict[str, object]:

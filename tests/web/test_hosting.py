@@ -1,7 +1,10 @@
 """`serve` and `site`, without a browser."""
 
 import contextlib
+import errno
 import json
+import os
+import queue
 import re
 import subprocess
 import sys
@@ -9,13 +12,16 @@ import threading
 import tomllib
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import pytest
 from click.testing import CliRunner
 
+from exactbeta import ExactBetaError
 from exactbeta.cli import main
 from exactbeta.web import page, pins, site
-from exactbeta.web.server import listen
+from exactbeta.web.server import Server, listen
 from tests.web.asking import form
 
 JSON = {"Content-Type": "application/json"}
@@ -117,16 +123,92 @@ def test_site_keeps_a_page_that_is_not_its_own(tmp_path):
     assert "not from an earlier site" in result.output and (tmp_path / "index.html").read_text() == "mine"
 
 
-def test_building_again_replaces_only_the_earlier_build(tmp_path, monkeypatch):
+@pytest.fixture
+def build(tmp_path, monkeypatch):
+    """Builds a site whose Python is a stand-in with this content, and returns all that the folder then holds."""
     monkeypatch.setattr(site.gathering, "check_tools", lambda: None)
     monkeypatch.setattr(site, "_fonts", lambda *_: "")
-    for content in (b"old", b"new"):
-        monkeypatch.setattr(site, "_python", lambda runtime, *_, content=content: runtime.add("core", ".bin", content))
+
+    def building(content):
+        monkeypatch.setattr(site, "_python", lambda runtime, *_: runtime.add("core", ".bin", content))
         site.build(tmp_path)
-        (tmp_path / "runtime" / f"{content.decode()}.txt").touch()
+        return everything(tmp_path)
+
+    return building
+
+
+def everything(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_building_again_replaces_only_the_earlier_build(tmp_path, build):
+    build(b"old")
+    (tmp_path / "runtime" / "mine.txt").touch()
+    build(b"new")
     (bundle,) = tmp_path.glob("runtime/*.bin")
     assert bundle.read_bytes() == b"new" and bundle.name in (tmp_path / "index.html").read_text("utf-8")
-    assert (tmp_path / "runtime" / "old.txt").exists()
+    assert (tmp_path / "runtime" / "mine.txt").exists()
+
+
+@pytest.mark.parametrize("name", ["index.html", "style.css", "runtime/files.json"])
+def test_building_again_keeps_a_file_that_the_user_changed(tmp_path, build, name):
+    before = build(b"old") | {tmp_path / name: b"mine"}
+    (tmp_path / name).write_bytes(b"mine")
+    with pytest.raises(ExactBetaError, match="changed"):
+        build(b"new")
+    assert everything(tmp_path) == before
+
+
+def test_building_again_does_not_remove_a_changed_file_that_it_no_longer_needs(tmp_path, build):
+    build(b"old")
+    (bundle,) = tmp_path.glob("runtime/*.bin")
+    bundle.write_bytes(b"mine")
+    assert build(b"new")[bundle] == b"mine"
+
+
+@pytest.mark.parametrize("earlier", [False, True])
+def test_a_failed_build_leaves_no_record(tmp_path, build, monkeypatch, earlier):
+    before, replace = build(b"old") if earlier else {}, Path.replace
+
+    def full(source, target):
+        if target.name == "main.js" and not failed:
+            failed.append(target)
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return replace(source, target)
+
+    failed = []
+    monkeypatch.setattr(Path, "replace", full)
+    with pytest.raises(ExactBetaError, match="No space"):
+        build(b"new")
+    assert everything(tmp_path) == before
+
+
+def test_a_teachers_file_is_served_only_at_the_printed_address(tmp_path, monkeypatch):
+    (tmp_path / "q.toml").write_text('title = "Final exam"\n[[problem]]\ntopic = "ties"')
+    launched, seen, forever = queue.Queue(), {}, Server.serve_forever
+
+    def visit(server):
+        threading.Thread(target=forever, args=(server,), daemon=True).start()
+        launch = launched.get(timeout=60)
+        file = Path(url2pathname(urlsplit(launch).path))
+        seen.update(root=server.root, launch=launch, file=file, forward=file.read_text("utf-8"))
+        seen["shut"] = os.name != "posix" or not file.parent.stat().st_mode & 0o077
+        request = json.dumps({"action": "answer", "form": form()})
+        seen["own"] = fetch(server, "GET", server.root), fetch(server, "POST", f"{server.root}answer", request, JSON)
+        seen["others"] = [fetch(server, "GET", path) for path in ("/", "/index.html", f"/{'0' * 32}/")]
+        seen["others"].append(fetch(server, "POST", "/answer", b"", JSON))
+        server.shutdown()
+
+    monkeypatch.setattr("webbrowser.open", launched.put)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr(Server, "serve_forever", visit)
+    arguments = ["serve", "--port=0", "--questions", str(tmp_path / "q.toml")]
+    address = CliRunner().invoke(main, arguments, catch_exceptions=False).stdout.strip()
+    token = seen["root"].strip("/")
+    assert len(token) == 32 and address.endswith(seen["root"])
+    assert "Final exam" in seen["own"][0][1] and "53" in seen["own"][1][1]
+    assert all(status == 403 and token not in body and "exam" not in body for status, body in seen["others"])
+    assert token not in seen["launch"] and address in seen["forward"] and seen["shut"] and not seen["file"].exists()
 
 
 def test_all_but_the_plot_is_answered_without_the_heavy_libraries():
