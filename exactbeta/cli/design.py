@@ -83,7 +83,7 @@ def _document(design: Design, tables: list[Operating | Boundaries], numbers: lis
 @click.option("--efficacy", metavar="P", help="At a look, stop with success above this.")
 @click.option("--monitor", type=click.Choice(["posterior", "predictive"]), default="posterior", help="What looks test.")
 @click.option("--at", "truths", multiple=True, metavar="RATES", help="True rates, as in A=0.3,B=0.5. Repeat it.")
-@click.option("--type-one-error", "worst", is_flag=True, help="The worst chance of success on the event's boundary.")
+@click.option("--type-one-error", "worst", is_flag=True, help="The largest chance of success in the null.")
 @click.option("--boundaries", is_flag=True, help="For one arm, the counts at which the trial stops.")
 @click.option("--given", metavar="COUNTS", help="The chance of final success after 16/23, or A=2/5,B=1/5.")
 @click.option("--explain", is_flag=True, help="Show the working.")

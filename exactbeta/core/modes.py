@@ -16,9 +16,10 @@ from exactbeta.core.quantile import FAR, Mixture, Parts, mixture
 from exactbeta.core.real import Integral, Real
 from exactbeta.core.roots import SMALL, Root
 from exactbeta.core.turns import Turn, density, turns
-from exactbeta.errors import InputError, UndecidedError
+from exactbeta.errors import InputError, LimitError, UndecidedError
 
 _TIE = 200  # bits to which two peaks must agree to be taken as equal
+_CROSSINGS = 2_000  # slopes times components: a level may cross every slope, at a CDF for each component
 _LOWEST = -1000  # the log of a density too low to matter, as a mass has at most 400 digits
 
 
@@ -125,7 +126,13 @@ class _Profile:
     def __init__(self, parts: Mixture, bits: int) -> None:
         self.parts, self.bits = parts, bits
         self.terms = density(parts, newton.squeezing_bits(bits))
-        self.marks = [arb.neg_inf(), *(turn.logit(bits) for turn in turns(parts)[1]), arb.pos_inf()]
+        found = turns(parts)[1]
+        if (len(found) + 1) * len(parts) > _CROSSINGS:
+            raise LimitError(
+                "this mixture has too many peaks or components for its highest-density region to be found; "
+                "use the equal-tailed interval"
+            )
+        self.marks = [arb.neg_inf(), *(turn.logit(bits) for turn in found), arb.pos_inf()]
         self.heights = [self._density(u) for u in self.marks]
         self.latest: dict[int, arb] = {}  # where each stretch was last crossed
 

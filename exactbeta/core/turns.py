@@ -22,8 +22,8 @@ from exactbeta.core.real import Real, total
 from exactbeta.errors import InputError
 
 _BITS = 200  # for signs: far more than the 50 that shapes of 10^10 cancel
-_PIECES = 400  # for each part of the mixture: ten times what a sharp peak far from the others needs
-_MERGED = 60  # a + b up to which integer shapes are summed into one polynomial, where ties are exact
+_WORK = 200_000  # bounds on one short term over one piece: a few seconds in all
+_MERGED = 200  # a + b up to which integer shapes are summed into one polynomial, where ties are exact
 _FIRST_CUT = 0.0123  # anything but a logit at which a symmetric mixture turns
 
 
@@ -143,7 +143,8 @@ def turns(parts: Mixture) -> tuple[bool, list[Turn]]:
         found: list[Turn] = []
         first = 0
         pieces = [(_FIRST_CUT, inf), (-inf, _FIRST_CUT)]
-        for _ in range(_PIECES * len(parts)):
+        cost_of_piece = 10 + sum(1 + term.polynomial.degree() // 3 for term in (*slope, *bend))
+        for _ in range(_WORK // cost_of_piece):
             left, right = pieces.pop()
             before = after = _sign(slope, left, right)
             if not before and right - left < inf and _sign(bend, left, right):
@@ -158,7 +159,10 @@ def turns(parts: Mixture) -> tuple[bool, list[Turn]]:
                 pieces += [(middle, right), (left, middle)]
             else:
                 break
-    raise InputError("this density is too nearly level somewhere to prove where its peaks are; use its mean or median")
+    raise InputError(
+        "this mixture is too nearly level somewhere, or has too many components, to prove where its peaks are; "
+        "use its mean, median or equal-tailed interval"
+    )
 
 
 def _middle(left: float, right: float) -> float:

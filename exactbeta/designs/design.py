@@ -71,7 +71,7 @@ class Design(Planned):
         return Operating(self.sums, true_rates(rates, self.protocol.arms), exact)
 
     def type_one_error(self) -> WorstCase:
-        """The largest chance of success on the event's boundary. Its `rates` say where that is.
+        """The largest chance of success outside the event or on its boundary. Its `rates` say where that is.
 
         >>> from exactbeta import Prior
         >>> worst = Design(Prior(1, 1) > Prior(1, 1), patients=2, threshold=0.8).type_one_error()
@@ -83,13 +83,26 @@ class Design(Planned):
     def chance_of_success(self, counts: object) -> Result:
         """The predictive probability of success at the end, from counts such as "16 of 23", or a mapping by arm.
 
+        It ignores the looks, as predictive monitoring does, and says so if the rule stops the trial at these counts.
+
         >>> from exactbeta import Prior
         >>> Design(Prior(1, 1) > 0.5, patients=4, threshold=0.9).chance_of_success("2 of 2")
         3/5
         """
         protocol, state = self.protocol, self._state(counts)
         value = self.sums.decisions.predictive(state)
-        return result(value, Characteristic(protocol.rates, protocol, Measure.FINAL_SUCCESS, value, state=state))
+        asked = Characteristic(
+            protocol.rates, protocol, Measure.FINAL_SUCCESS, value, state=state, stopped=self._stopped(state)
+        )
+        return result(value, asked)
+
+    def _stopped(self, state: State) -> str:
+        (s1, f1), (s2, f2) = state
+        if (s1 + f1, s2 + f2) in self.protocol.plan.stages[:-1]:
+            for why, states in zip(("futility", "efficacy"), self.sums.decisions.verdicts(s1 + f1, s2 + f2)):
+                if states[s1, s2]:
+                    return why
+        return ""
 
     def _state(self, counts: object) -> State:
         plan, arms = self.protocol.plan, self.protocol.arms
@@ -103,7 +116,10 @@ class Design(Planned):
             raise UsageError(f"give the counts by arm; write such as {example}").or_in_text(
                 f"write such as {rules.as_option(example)}"
             )
-        given = by_arm(counts, arms, "the counts") if named and isinstance(counts, Mapping) else [counts]
+        given = [counts]
+        if named and isinstance(counts, Mapping):
+            historical: dict[object, object] = {arm: "0 of 0" for arm, size in zip(arms, plan.stages[-1]) if not size}
+            given = by_arm({**historical, **counts}, arms, "the counts")
         state = [inputs.whole_outcomes(*read_counts(value), None) for value in given]
         for arm, (s, f), size in zip(arms, state, plan.stages[-1]):
             if s + f > size:

@@ -63,10 +63,10 @@ def _law(rate: Marginal) -> Law:
     return Law(tuple(w for w, _ in [*betas, *points]), tuple(x for _, x in betas), tuple(p for _, p in points))
 
 
-def _size(value: object, name: str, most: int, what: str) -> int:
+def _size(value: object, name: str, most: int, what: str, may_be_0: bool = False) -> int:
     if inputs.number(value, name) > most:
         raise LimitError(f"{what} is limited to {most:,} patients, but {name} is {quoted(value)}; plan a smaller trial")
-    if not (size := inputs.count(value, name)):
+    if not (size := inputs.count(value, name)) and not may_be_0:
         raise InputError(f"{name} must be at least 1, but it is 0")
     return size
 
@@ -84,7 +84,9 @@ def _sizes(patients: object, arms: Sequence[str]) -> Block | None:
     if len(given) == 1:
         return None
     names = [f"the size of arm {quoted(arm)}" for arm in arms]
-    n1, n2 = (_size(n, name, limits.FIXED_PATIENTS, "each arm of a design") for n, name in zip(given, names))
+    n1, n2 = (_size(n, name, limits.FIXED_PATIENTS, "each arm of a design", True) for n, name in zip(given, names))
+    if not n1 + n2:  # one arm may have none: it is a historical control, known through its prior alone
+        raise InputError("both arms have 0 patients, so the trial has no data; give one of them at least 1")
     return n1, n2
 
 

@@ -92,7 +92,11 @@ def _conventions(question: q.AnyQuestion, names: Names) -> Phrase:
     if isinstance(question, q.Policy) and question.allocation is None:
         shares = [phrase("{} for {}", result(s).shown(4), names.arm(j)) for j, s in enumerate(question.shares)]
         said += phrase(" Those probabilities are {}.", listed(shares))
-    if isinstance(question, q.ArmQuestion | q.Policy) and not question.highest:
+    if isinstance(question, q.Assignments):
+        outcomes = names.words.failure, names.words.success
+        visits = [phrase("{}, {}", names.arm(arm), outcomes[outcome]) for arm, outcome in question.visits]
+        said += phrase(f" The assignments and outcomes, in order, are: {'; '.join(['{}'] * len(visits))}.", *visits)
+    if isinstance(question, q.ArmQuestion | q.Policy | q.Assignments) and not question.highest:
         said += (" A lower rate is better.",)
     return said
 

@@ -109,7 +109,7 @@ def at_jumps(found: Sequence[tuple[q.Quantile, Real]], names: Names) -> Step:
 def _at_a_jump(question: q.Quantile, names: Names, value: Real) -> list[Piece]:
     level, of = number(question.p), question.of
     if not value.is_rational:
-        return [say("The level {} is reached between jumps, at a point that Newton's method finds.", level)]
+        return [say("The level {} is reached away from any jump, at a point that Newton's method finds.", level)]
     x, lines = plain(value.constant), []
     for sign in "<≤":
         event: q.Event = q.Within(question.rates, None, x, True, sign == "<")

@@ -80,13 +80,13 @@ def _briefly(weight: Real) -> Phrase:
 def _rule(question: q.Question, names: Names) -> Paragraph:
     if isinstance(question, q.Allocation):
         rule = "each is equally likely to be" if question.ties == "uniform" else "the first of them is"
-        return names.say("Tied {arms} always have the same draw. When that draw is the best, {} picked.", rule)
+        return names.say("Tied {arms} have the same draw. When that draw is the best, {} picked.", rule)
     if isinstance(question, q.Best) and not question.strict:
         return names.say("To be best is to be at least as good as every other, so a tie counts for each tied {arm}.")
     if isinstance(question, q.Best) or (isinstance(question, q.Compare) and question.direct):
         kind = "strict inequality between them never" if question.strict else "weak inequality between them always"
         return say("Tied rates are equal, so a {} holds.", kind)
-    return say("Tied rates are one and the same variable.")
+    return say("In a case with a tie, the tied rates are equal.")
 
 
 def _in_case(question: ByCases, parts: Sequence[Part]) -> Real:

@@ -73,7 +73,7 @@ def _tree(sums: Sums, branches: Sequence[tree.Branch], names: Names, truth: Sequ
     text = names.say(
         "A path lists the {units} in order, with + for {outcome} and − otherwise. Its probability has a factor for "
         "each outcome, at the true rate{}:",
-        ", and before it one for the assignment" if protocol.plan.rule else "",
+        ", and before it one for the assignment, unless that is certain" if protocol.plan.rule else "",
     )
     rows = [_row(branch, sums, names, truth) for branch in branches]
     hint = "Draw the tree of every path, and multiply along each branch."
@@ -171,17 +171,22 @@ def _at_truth(asked: Sequence[q.Characteristic], sums: Sums, names: Names, lengt
 
 
 def _worst_place(question: q.Characteristic, names: Names) -> Step:
-    if len(names.rates) == 1:
-        text = say("The event only just fails to hold at {}.", question.at_truth(names))
-    else:
+    region = region_of(question.protocol.event)
+    null = "The null is the rates outside the event, with its boundary."
+    if len(names.rates) == 1 == len(region.edges):
         text = say(
-            "Along the boundary of the event the chance of success is a polynomial. In Bernstein form it never "
-            "exceeds its largest coefficient, so halving the range again and again encloses its maximum, which is "
-            "{} {}.",
-            "at" if question.found.is_rational else "near",
+            "{} The chance of success never falls as the rate moves towards the event, so it is largest at {}.",
+            null,
             question.at_truth(names),
         )
-    return step("worst", "Find the worst case", text, hint="Look along the boundary of the event.")
+    else:
+        text = say(
+            "{} The chance of success is a polynomial in the true rates. In Bernstein form it never exceeds its "
+            "largest coefficient, so halving the range again and again encloses its maximum, which is {}.",
+            null,
+            question.caveat(names),
+        )
+    return step("worst", "Find the worst case", text, hint="Look on the boundary of the event, and then beyond it.")
 
 
 def steps(question: q.Characteristic, names: Names, length: Length) -> Iterator[Step]:
@@ -192,7 +197,7 @@ def steps(question: q.Characteristic, names: Names, length: Length) -> Iterator[
         return
     if question.measure is Measure.TYPE_ONE:
         yield _worst_place(question, names)
-        if len(names.rates) > 1:
+        if len(names.rates) > 1 or question.nearly:
             return
     yield from _at_truth([question], sums, names, length)
 

@@ -98,7 +98,9 @@ def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
     if hidden := len(chances) - _HEAVIEST if len(chances) > max(length.terms, _HEAVIEST) else 0:
         shown = sorted(sorted(shown, key=lambda i: sizes[i].ball(30).mid())[-_HEAVIEST:])
     one, several = nouns(prior.parts)
-    omitted = say("The other {} {}, which end up less probable, are not shown.", f"{hidden:,}", several, lead="…")
+    omitted = say(
+        "The other {} {} are not shown. None ends up more probable than these.", f"{hidden:,}", several, lead="…"
+    )
     of = names.phrase(" for {}", names.arm(j)) if len(names.rates) > 1 else ()
     worked: list[Piece] = [
         *_data(names, s, f, of),

@@ -88,6 +88,13 @@ def steps(path: q.Assignments, names: Names, length: Length) -> Iterator[Step]:
     rule = names.say("Equal allocation gives every {arm} the same chance, whatever the outcomes.")
     if path.rule in _RULES:
         rule = names.say(_RULES[path.rule], "highest" if path.highest else "lowest")
+    parts = [part for rate in path.rates for part in set(rate.parts)]
+    may_tie = len(set(parts)) < len(parts)
+    ties = (
+        names.say("If rates tie for that place, each of them is equally likely to be picked.")
+        if may_tie and path.rule == "thompson"
+        else None
+    )
     count = len(path.visits)
     runs = length.runs(range(count))
     shown = [t for run in runs for t in run]
@@ -95,11 +102,11 @@ def steps(path: q.Assignments, names: Names, length: Length) -> Iterator[Step]:
     tail = "the CDF" if path.highest else "1 minus the CDF"
     rivals = phrase("{} of {} other rate", tail, "the" if len(names.rates) == 2 else "each")
     how = say(_HOW, x_, "above" if path.highest else "below", x_, rivals)
-    yield step("rule", "The rule", rule, once(("thompson integral", path.highest), how) if by_hand else None)
+    yield step("rule", "The rule", rule, ties, once(("thompson integral", path.highest), how) if by_hand else None)
     for t in shown:
         yield _patient(path, t, names, length)
     label, value = path.label(names), path.value()
-    text = say("Each assignment's probability is conditional on what came before, so take the product:")
+    text = say("Each of these probabilities is given the assignments and outcomes before it. Their product is")
     if len(runs) > 1:
         hidden = names.say("The other {} {units} are not shown.", f"{count - sum(map(len, runs)):,}", lead="…")
         blocks: list[Block] = [hidden, text, show(equation(label, *length.links(value)))]

@@ -13,8 +13,10 @@ from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import F, Length, a_, b_, equation, error_bound, f, x_
 from exactbeta.explainer.memory import WHERE, Fact, Piece, aside, in_booklet, in_lecture, once
 from exactbeta.model import questions as q
-from exactbeta.model.marginals import Basis, BetaMarginal, shapes_of
+from exactbeta.model.cases import cases
+from exactbeta.model.marginals import Basis, BetaMarginal, Marginal, shapes_of
 from exactbeta.model.names import Names, number, written
+from exactbeta.model.parts import Variable
 from exactbeta.notation import numerals
 from exactbeta.notation.tree import Chain, Expr, Sym, call, chain, expr, integral
 
@@ -45,14 +47,26 @@ def weighted_average(question: q.Mean, names: Names) -> Iterator[Step]:
     )
 
 
+def _mode_of_mixture(rate: Marginal) -> str:
+    shapes = [part.shapes for _, (part,) in cases([rate]) if isinstance(part, Variable)]
+    if not shapes:
+        return "The mode is the rate that has the most weight:"
+    for end, shape in enumerate(("first", "second")):
+        if any(pair[end] < 1 for pair in shapes):
+            return (
+                f"One component has its {shape} shape below 1. However small its weight, the mixture's density "
+                f"then rises without bound towards {end}:"
+            )
+    return (
+        "The mixture's density is highest at an end, or at a point where its slope is 0. "
+        "Comparing the density at those points gives"
+    )
+
+
 def mode(question: q.Mode, names: Names, value: Real, length: Length) -> Iterator[Step]:
     label, rate = question.label(names), question.rate
     if not isinstance(rate, BetaMarginal):
-        how = (
-            "The slope of the mixture's density is bounded on each piece of the range, which leaves one highest point:"
-            if rate.variables
-            else "The mode is the rate that has the most weight:"
-        )
+        how = _mode_of_mixture(rate)
         yield step("mode", "Find the peak", say(how), show(chain(label, *length.links(value))), hint="Find the peak.")
         return
     a, b = written(*rate.shapes)
@@ -110,7 +124,8 @@ def densest(question: q.DensestEnd, names: Names) -> Iterator[Step]:
     if low == Real.of(0) or high == Real.of(1):
         inner, p = (1, level) if low == Real.of(0) else (0, 1 - level)
         words: Piece = say(
-            "The density is highest towards {}, so the interval reaches it. Its other end then solves {}.",
+            "The interval holds the rates at which the density is above some level. Here the density stays above "
+            "that level all the way to {}, so that is one end. The other end solves {}.",
             1 - inner,
             chain(F(names, 0, ends[inner]), p),
         )
@@ -122,7 +137,7 @@ def densest(question: q.DensestEnd, names: Names) -> Iterator[Step]:
         )
         first = say(
             "If the density were higher at one end, moving the interval that way would let it shrink. So the shortest "
-            "interval has {}. Newton's method solves these two equations together.",
+            "interval has {}. Solve these two equations together.",
             both,
         )
         words = once("densest", first, again=[say("As in {}, solve {}.", WHERE, both)])

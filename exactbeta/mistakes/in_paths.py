@@ -13,8 +13,8 @@ from exactbeta.model.cases import mean
 
 @mistake(
     "the chances of the outcomes were multiplied in too",
-    "The outcomes are given, so multiply only the chances of the assignments.",
-    "Do not multiply in the predictive chances of the outcomes: the outcomes are given.",
+    "The product has one factor for each assignment, and none for the outcomes.",
+    "Do not multiply in the predictive chances of the outcomes: an outcome only updates the posteriors.",
 )
 def outcomes_multiplied(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Assignments):

@@ -114,7 +114,8 @@ def of_number(question: q.Characteristic, names: Names, shown: str) -> list[Pane
     if question.measure is Measure.FINAL_SUCCESS:
         return [_futures(question, names, f"The dark part is {shown}")]
     sums = Sums(question.protocol)
-    if question.measure is Measure.TYPE_ONE and len(names.rates) > 1:
+    truth, edges = question.truth, region_of(question.protocol.event).edges
+    if question.measure is Measure.TYPE_ONE and len(truth) > 1 and truth[0] in (edge.at(truth[1]) for edge in edges):
         return _null_curve(sums, names, [Rule(float(question.truth[1]))])
     return _curves(sums, question.truth, names, True)
 

@@ -60,7 +60,7 @@ def test_chance_of_success(seed):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_the_type_one_error_is_the_largest_on_the_boundary(seed):
+def test_the_type_one_error_is_the_largest_on_the_boundary_of_a_one_sided_event(seed):
     spec = any_spec(random.Random(seed))
     design = spec.design()
     worst = design.type_one_error()

@@ -38,7 +38,8 @@ STATEMENTS = [
     (
         PATH.probability,
         "P_path",
-        "Given the outcomes, the probability that Thompson sampling makes these assignments is 5/6 ≈ 0.8333",
+        "Under Thompson sampling, the product of each assignment's probability given the history before it "
+        "is 5/6 ≈ 0.8333",
     ),
     (SHORT.at(0.5).success, "P_success", "chance that the trial succeeds (if θ = 1/2) is 1/4 = 0.25"),
     (SHORT.at(0.5).futility, "P_futility", "chance of stopping early for futility (if θ = 1/2) is 1/2 = 0.5"),
@@ -48,12 +49,12 @@ STATEMENTS = [
     (
         SHORT.type_one_error(),
         "α",
-        "largest chance of success on the boundary of θ > 1/2 (reached at θ = 1/2) is 1/4 = 0.25",
+        "largest chance of success outside the event θ > 1/2 or on its boundary (reached at θ = 1/2) is 1/4 = 0.25",
     ),
     (
         SHORT.chance_of_success("1/1"),
         "P_final",
-        "predictive probability that the trial succeeds at its end (after 1 of 1) is 2/3 ≈ 0.6667",
+        "predictive probability that the trial would succeed if it ignored its looks (after 1 of 1) is 2/3 ≈ 0.6667",
     ),
     (Prior(2, 1).mean(), "E[θ]", "prior mean of θ is 2/3 ≈ 0.6667"),
     (P(Prior(2, 1) > Prior(1, 2)), "P(X > Y)", "prior probability that X exceeds Y is 5/6 ≈ 0.8333"),
@@ -184,12 +185,16 @@ FACTOR = (
 )
 
 MEANINGS = [
-    (PATH.probability, "It is the chance of the assignments alone; that of the outcomes depends on the true rates."),
+    (
+        PATH.probability,
+        "It is not the probability of the whole path. That also has a factor for each outcome, "
+        "which depends on the true rates.",
+    ),
     (
         SHORT.at(0.5).success,
         "It describes the design over repeated trials at fixed true rates; it is not a posterior belief.",
     ),
-    (SHORT.chance_of_success("1/1"), "It averages over the outcomes still to come, and allows for no early stop."),
+    (SHORT.chance_of_success("1/1"), "It averages over the outcomes still to come, for a trial that runs to its end."),
     (P(abs(U - V) < 0.5), f"It is a belief about the gap between the rates, {GIVEN}."),
     ((X - Y).mean(), "It is an average over the uncertainty about both rates."),
     (X.future(3).mean(), "It is an average over the possible counts, and need not be one of them."),
@@ -253,7 +258,7 @@ def named(rows):
 @pytest.mark.parametrize(("answer", "label", "statement"), named(STATEMENTS))
 def test_label_and_statement(answer, label, statement):
     assert as_text(answer.asked.label(Names(answer.asked.rates))) == label
-    assert answer.statement == (f"{statement}." if statement.startswith(("Given ", "With ")) else f"The {statement}.")
+    assert answer.statement == (f"{statement}." if statement.startswith(("Under ", "With ")) else f"The {statement}.")
 
 
 @pytest.mark.parametrize(("answer", "meaning"), named(MEANINGS))

@@ -24,7 +24,7 @@ from exactbeta.core.paths.totals import float_bounds
 Line: TypeAlias = tuple[tuple[Number, Number], tuple[Number, Number]]
 """Each arm's rate at t = 0 and at t = 1. Neither falls."""
 
-_GAP = 1e-9  # between the two bounds, relative: well past the six digits promised, and above the roundings
+GAP = 1e-9  # between the two bounds, relative: well past the six digits promised, and above the roundings
 NEARLY = Fraction(1, 10**6)
 """The place that is reported has a chance within this part of the largest, so that it can be a short decimal."""
 
@@ -76,7 +76,7 @@ class _Polynomial:
         whole, order, deepest = self.coefficients, itertools.count(), 0
         best, place = max((whole[0], Fraction(0)), (whole[-1], Fraction(1)))
         pending = [(-whole.max(), next(order), 0, Fraction(0), whole)]
-        while -pending[0][0] > best * (1 + _GAP) + FLOOR:
+        while -pending[0][0] > best * (1 + GAP) + FLOOR:
             _, _, depth, start, piece = heapq.heappop(pending)
             left, right = self._halving @ piece, (self._halving @ piece[::-1])[::-1]
             middle, deepest = start + HALF ** (depth + 1), max(deepest, depth + 1)

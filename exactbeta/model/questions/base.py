@@ -61,6 +61,10 @@ class Question(ABC):
         """The sentence that gives the number, up to its verb."""
         return phrase("The {}", self.subject(names))
 
+    def caveat(self, names: Names) -> Phrase:
+        """What must be said beside the number even where it is displayed alone; usually nothing."""
+        return ()
+
     @abstractmethod
     def meaning(self, names: Names) -> Phrase:
         """A sentence on how to read the number."""

@@ -10,7 +10,7 @@ from typing import NamedTuple, final
 from exactbeta.core import two_arms
 from exactbeta.core.products import product
 from exactbeta.core.real import Real, settle
-from exactbeta.document.blocks import Phrase
+from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.model.cases import independent
 from exactbeta.model.marginals import Marginal, shapes_of
 from exactbeta.model.names import Names
@@ -37,7 +37,11 @@ def after(rates: tuple[Marginal, ...], visit: Visit) -> tuple[Marginal, ...]:
 @final
 @dataclass(frozen=True, eq=False, repr=False)
 class Assignments(Situated):
-    """The chance that a rule makes these assignments, given the outcomes. `rates` are those at the start."""
+    """The product of each assignment's probability given the history before it. `rates` are those at the start.
+
+    That is not the probability of the assignments given all the outcomes: a later outcome says something about
+    which arm was chosen before it.
+    """
 
     visits: tuple[Visit, ...]
     rule: str
@@ -87,14 +91,15 @@ class Assignments(Situated):
         return Sym("P", "path")
 
     def noun(self, names: Names) -> Phrase:
-        return names.phrase("probability that {} makes these assignments", RULES[self.rule])
+        return ("product of each assignment's probability given the history before it",)
 
     def setting(self, names: Names) -> Phrase:
-        return ("given the outcomes",)
+        return phrase("under {}", RULES[self.rule])
 
     def meaning(self, names: Names) -> Phrase:
-        return names.phrase(
-            "It is the chance of the assignments alone; that of the outcomes depends on the true rates."
+        return (
+            "It is not the probability of the whole path. That also has a factor for each outcome, "
+            "which depends on the true rates.",
         )
 
     def bounds(self) -> Bounds:

@@ -87,6 +87,10 @@ class Characteristic(Question):
     truth: tuple[Number, ...] = ()
     arm: int = 0
     state: State = ()
+    nearly: bool = False
+    """Whether `truth` reaches a largest chance only to one part in a million."""
+    stopped: str = ""
+    """Why a look at `state` stops the trial: "futility", "efficacy", or nothing if it goes on."""
 
     @property
     def is_count(self) -> bool:
@@ -126,8 +130,11 @@ class Characteristic(Question):
             case Measure.ALLOCATED:
                 return names.phrase("expected number of {units} on {}", names.arm(self.arm))
             case Measure.TYPE_ONE:
-                return phrase("largest chance of success on the boundary of {}", self.protocol.event.condition(names))
+                event = self.protocol.event.condition(names)
+                return phrase("largest chance of success outside the event {} or on its boundary", event)
             case Measure.FINAL_SUCCESS:
+                if len(self.protocol.plan.analyses) > 1:
+                    return ("predictive probability that the trial would succeed if it ignored its looks",)
                 return ("predictive probability that the trial succeeds at its end",)
             case _:
                 assert_never(self.measure)
@@ -144,15 +151,25 @@ class Characteristic(Question):
 
     def subject(self, names: Names) -> Phrase:
         if self.measure is Measure.FINAL_SUCCESS:
-            return phrase("{} (after {})", self.noun(names), self.so_far(names))
+            stop = f", where the rule stops it for {self.stopped}" if self.stopped else ""
+            return phrase("{} (after {}{})", self.noun(names), self.so_far(names), stop)
         if self.measure is not Measure.TYPE_ONE:
             return phrase("{} (if {})", self.noun(names), self.at_truth(names))
-        nearly = "" if len(self.rates) == 1 or self.found.is_rational else ", to one part in a million,"
+        nearly = ", to one part in a million," if self.nearly else ""
         return phrase("{} (reached{} at {})", self.noun(names), nearly, self.at_truth(names))
+
+    def caveat(self, names: Names) -> Phrase:
+        if self.measure is Measure.TYPE_ONE:
+            return phrase("{} {}", "near" if self.nearly else "at", self.at_truth(names))
+        if self.stopped:
+            return (f"if the trial went on, but its rule stops it here for {self.stopped}",)
+        if self.measure is Measure.FINAL_SUCCESS and len(self.protocol.plan.analyses) > 1:
+            return ("if the trial ignored its looks",)
+        return ()
 
     def meaning(self, names: Names) -> Phrase:
         if self.measure is Measure.FINAL_SUCCESS:
-            return names.phrase("It averages over the outcomes still to come, and allows for no early stop.")
+            return names.phrase("It averages over the outcomes still to come, for a trial that runs to its end.")
         return ("It describes the design over repeated trials at fixed true rates; it is not a posterior belief.",)
 
     def bounds(self) -> Bounds:

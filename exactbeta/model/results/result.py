@@ -174,6 +174,8 @@ class Result(Numeric):
 
     def _displayed(self) -> Phrase:
         parts, remark = self._display()
+        if self.question is not None:
+            remark = self.question.caveat(Names(self.question.rates)) or remark
         return phrase("{} ({})", parts, remark) if remark else parts
 
     def remark(self) -> str:

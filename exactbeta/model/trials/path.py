@@ -107,7 +107,7 @@ class Path(Displayable, Sequence[Turn]):
 
     @cached_property
     def probability(self) -> Result:
-        """Of these assignments, given the outcomes."""
+        """The product of each assignment's probability, given the assignments and outcomes before it."""
         return result(settle([self.asked.value()], None)[0], self.asked)
 
     @property
