@@ -83,6 +83,15 @@ PROBLEM_FILE_BYTES = 500_000
 
 # Values in one range of a problem's `vary`, which are listed in memory.
 CHOICES = 10_000
+# And in all the ranges of a file: a hundred of the longest, which take 0.3 GB.
+CHOICES_IN_FILE = 1_000_000
+
+# Names in one problem's `vary` and `derive`. Every try of its values works each of them out.
+NAMES = 200
+
+# Processor seconds that a problem may spend on impossible values, for each possible set that it finds and one more.
+# Running out is always an error, so the speed of a machine never changes which sheets a seed gives.
+SEARCH_SECONDS = 5
 
 # Marking holds both files in memory: a page of working in every cell of a large course, and its longest examination.
 ANSWERS_BYTES = 200_000_000

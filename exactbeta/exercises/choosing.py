@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import itertools
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum, auto
 
-from exactbeta.errors import InputError, quoted
+from exactbeta import limits
+from exactbeta.errors import InputError, LimitError, quoted
+from exactbeta.exercises.solving import steered
 from exactbeta.exercises.template import Draft, Template
 from exactbeta.exercises.varying import Values
 from exactbeta.exercises.vetting import Candidate, Fault, Standard, unavoidable
 from exactbeta.exercises.wording import slots
 
 # A search is given up after this many failures in a row: of vetting, which is dear, and of values that are
-# impossible, which is cheap. What one set in fifty passes is then all but certain to be found.
+# impossible. What one set in fifty passes is then all but certain to be found. With a `require`, the first long
+# run of impossible values does not end the search, but makes it steer each later draw towards the conditions.
 _PATIENCE = 400
 _PATIENCE_WITH_IMPOSSIBLE = 3000
 _SAMPLE = 20  # sets that must all have a coincidence for it to be taken as unavoidable
@@ -49,6 +53,9 @@ class Pool:
         self._found: list[Values] = []
         self._tried: list[tuple[Values, Candidate | None]] = []
         self._untried = template.grid.shuffled(*seed)
+        self._steering_from: int | None = None
+        self._possible_values: set[frozenset[tuple[str, str]]] = set()
+        self._wasted = 0.0  # processor seconds spent on impossible values
         self._different = 0
         self._excused: set[Fault] = set()
         self._taken: set[int] = set()
@@ -67,8 +74,25 @@ class Pool:
                 Pool.__init__(self, self.template, *self._seed, fixed=self._fixed)
                 raise
             if not self._found:
-                raise InputError(self._faults[max(self._faults)])
+                raise InputError(self._fault())
             return self._found[:count]
+
+    @property
+    def tried_all(self) -> bool:
+        """Whether every set of values has been tried."""
+        return len(self._tried) == self.template.grid.size
+
+    def _fault(self) -> str:
+        """Why the values that got furthest were impossible, and the remedy."""
+        stage, _ = furthest = max(self._faults)
+        if stage is not _Stage.UNMET:
+            return self._faults[furthest]
+        if self.tried_all:
+            return f"require: no values meet {self._faults[furthest]}; loosen it, or widen vary"
+        return (
+            f"require: a search of the values in vary found too few that meet {self._faults[furthest]}; loosen it, "
+            "narrow vary to where it holds, or work one value out from the others with derive"
+        )
 
     def different(self, count: int) -> list[Values]:
         """As `first`, but only as far as no answer repeats."""
@@ -84,7 +108,7 @@ class Pool:
                 for values in self._pass(standard, balanced, distinct):
                     self.standard = standard
                     yield values
-            if self._taken and len(self._tried) == self.template.grid.size:
+            if self._taken and self.tried_all:
                 return
 
     def _pass(self, standard: Standard, balanced: bool, distinct: bool) -> Iterator[Values]:
@@ -114,13 +138,29 @@ class Pool:
             if i == len(self._tried):
                 if (values := next(self._untried, None)) is None:
                     return
-                self._tried.append((values, self._candidate(values)))
+                self._tried.append(self._try(values))
             values, candidate = self._tried[i]
             if candidate:
                 impossible = 0
                 yield i, values, candidate
             elif (impossible := impossible + 1) >= _PATIENCE_WITH_IMPOSSIBLE:
-                return
+                if not self.template.require or self._steering_from not in (None, i):
+                    return
+                self._steering_from, impossible = i, 0
+
+    def _try(self, values: Values) -> tuple[Values, Candidate | None]:
+        started = time.process_time()
+        if self._steering_from is not None:
+            moved = steered(self.template, self._fixed | values, *self._seed, len(self._tried))
+            if frozenset((proposed := {name: moved[name] for name in values}).items()) not in self._possible_values:
+                values = proposed
+        if (key := frozenset(values.items())) not in self._possible_values and (candidate := self._candidate(values)):
+            self._possible_values.add(key)
+            return values, candidate
+        self._wasted += time.process_time() - started
+        if self._wasted > limits.SEARCH_SECONDS * (1 + len(self._possible_values)):
+            raise LimitError(self._fault())
+        return {}, None
 
     def _candidate(self, values: Values) -> Candidate | None:
         draft, stage = None, _Stage.VALUES
@@ -131,12 +171,12 @@ class Pool:
             stage = _Stage.CONDITIONS
             if unmet := draft.unmet():
                 stage = _Stage.UNMET
-                raise InputError(f"require: no values were found that meet {quoted(unmet)}; loosen it, or widen vary")
+                raise InputError(quoted(unmet))
             stage = _Stage.ANSWERS
             return Candidate(draft)
         except InputError as error:
             sound = draft.givens.sound_rates() if draft and stage is _Stage.RATES and not self._taken else 0
             varied = stage is _Stage.RATES and _varies(self.template, str(error))
-            remark = " (no values from vary were found that do better)" * varied
+            remark = " (no values from vary were found that do better)" if varied else ""
             self._faults.setdefault((stage, sound), f"{error}{remark}")
             return None

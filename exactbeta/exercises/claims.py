@@ -145,7 +145,11 @@ def _side(text: str, quantity: Callable[[str], object]) -> Result:
 
 
 def _signs(text: str, pieces: Sequence[str]) -> tuple[str, ...]:
-    between = re.fullmatch(f"({_SIGNS})".join(map(re.escape, pieces)), text)
-    if not between:
+    signs, rest = [], text.removeprefix(pieces[0])
+    for piece in pieces[1:]:
+        if found := re.match(_SIGNS, rest):
+            signs.append(_SPELLINGS.get(found[0], found[0]))
+            rest = rest[found.end() :].removeprefix(piece)
+    if rest or len(signs) < len(pieces) - 1 or not text.startswith(pieces[0]):
         raise InputError(f"{quoted(text)} has a sign with nothing on one side; write it as in P(X > Y) > 0.9")
-    return tuple(_SPELLINGS.get(relation, relation) for relation in between.groups())
+    return tuple(signs)

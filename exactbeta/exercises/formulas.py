@@ -45,7 +45,7 @@ def formula(text: str, symbols: Mapping[str, Sym]) -> Written:
 def _written(text: str, symbols: tuple[tuple[str, Sym], ...]) -> Written:
     text = re.sub(f"⁻?[{SUPERSCRIPTS}]+", lambda run: f"^{{{run[0].translate(TO_DIGITS)}}}", text)
     text = re.sub(f"[{SUBSCRIPTS}]+", lambda run: f"_{{{run[0].translate(TO_DIGITS)}}}", text)
-    item = _Reader(text, dict(symbols) if len(text) > 1 else {}).whole()
+    item = _Reader(text, dict(symbols)).whole()
     return Written(flat(item), item)
 
 

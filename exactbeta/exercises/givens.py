@@ -12,7 +12,7 @@ from exactbeta.errors import InputError, quoted
 from exactbeta.exercises import claims
 from exactbeta.exercises.claims import Claim, Integers
 from exactbeta.exercises.keys import at, nearest
-from exactbeta.exercises.wording import NAME
+from exactbeta.exercises.wording import NAME, letter_of
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names
 from exactbeta.model.question_text import read_question
@@ -25,15 +25,23 @@ from exactbeta.model.results.result import Result
 from exactbeta.model.rewording import reworded
 from exactbeta.model.trials.arms import SameAs
 from exactbeta.model.trials.trial import Trial
+from exactbeta.model.words import ADVERSE
 from exactbeta.reading import inputs
 from exactbeta.reading.counts import read_counts
 
 Wanted: TypeAlias = Answer | Rate | Claim
 """What a part asks for: a number, one for every arm, an interval, a distribution, or a yes or no."""
 
+# The derivations have no use of their own for these. A rate with any other letter, such as n, becomes θ_n and says so.
+_FREE_LETTERS = "pqrvzγδεηκλμνξρστφχψω"
+
 
 def is_counts(text: str) -> bool:
     return "(" not in text and text.strip().lower() not in ("uniform", "jeffreys")
+
+
+def _seeks_highest(question: q.AnyQuestion) -> bool:
+    return isinstance(question, q.Best | q.Allocation | q.Loss | q.Policy | q.Assignments) and question.highest
 
 
 def _prior(text: str) -> Rate:
@@ -96,12 +104,17 @@ class Givens:
         return {name: self._alone(name) for name in self.rates}
 
     def _alone(self, name: str) -> Rate:
-        """One rate is θ, unless its name is a symbol or the problem has a noun to put before it."""
+        """One rate is θ, unless its name is a letter or a symbol, or the problem has a noun to put before it."""
         if isinstance(rate := self._rate(name), SameAs):
             raise InputError(f"rates.{name}: same(...) needs another rate to be the same as; add one")
         rate = rate.worded(self.words)
-        rate.name = name
-        if name == "theta" or (Names([rate]).is_arm(0) and "arm" not in (self.words or {})):
+        if not self.higher_is_better:
+            rate.words = rate.words.counting_as(ADVERSE)
+        rate.name, letter = name, letter_of(name)
+        has_noun = "arm" in (self.words or {})
+        if letter == "θ" or (letter and letter in _FREE_LETTERS and not has_noun):
+            rate.name, rate.letter = None, letter
+        elif not letter and Names([rate]).is_arm(0) and not has_noun:
             rate.name = None
         return rate
 
@@ -170,6 +183,8 @@ class Givens:
         asked = read_question(text, rates=self.named, trial=self.trial if len(self.named) > 1 else None)
         if isinstance(asked, Future | SummaryTable):
             raise InputError("a table has no one answer to mark; ask for each of its values as a part")
+        if not self.higher_is_better and not isinstance(asked, Rate) and _seeks_highest(asked.asked):
+            raise InputError("higher_is_better is for the rates that rates names; name these there")
         hypotheses = isinstance(asked, Result) and isinstance(asked.question, q.TwoPriors)  # which are no named rates
         worded = self.words is None or (self.rates and not hypotheses)
         return asked if worded else cast(Answer | Rate, reworded(asked, self.words))

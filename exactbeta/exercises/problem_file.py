@@ -18,6 +18,7 @@ from exactbeta.exercises.problem import Problem
 from exactbeta.exercises.template import Draft, Template
 from exactbeta.exercises.template_table import PROBLEM_KEYS, read_template
 from exactbeta.exercises.topics import DIFFICULTIES, TOPICS, Generated
+from exactbeta.exercises.varying import check_size
 from exactbeta.exercises.vetting import Standard
 from exactbeta.model.question_text import read_question
 from exactbeta.reading import inputs
@@ -35,6 +36,17 @@ _SHORTFALLS = {
 @lru_cache(maxsize=2 * limits.PROBLEMS)
 def _pool(template: Template, seed: int, position: int) -> Pool:
     return Pool(template, seed, position)
+
+
+def _too_few(pool: Pool, count: int, number: int) -> str:
+    sets = "1 set of values that is" if count == 1 else f"{count} sets of values that are"
+    if not pool.tried_all:
+        return (
+            f"A search of problem {number} found only {sets} fit to set, so variants repeat; "
+            "loosen its require, or leave out of its vary the values that cannot be used."
+        )
+    why = " (others are impossible, or fail require or vetting)" if count < pool.template.grid.size else ""
+    return f"Problem {number} has only {sets} fit to set{why}, so variants repeat; widen its vary."
 
 
 @dataclass(frozen=True)
@@ -65,9 +77,7 @@ class ProblemFile:
                     yield f"The text of problem {position + 1} never shows {{{name}}}, though its answer depends on it."
                 pool = _pool(place, seed, position)
                 if (count := len(pool.first(variants))) < variants:
-                    sets = "1 set of values that is" if count == 1 else f"{count} sets of values that are"
-                    why = " (others are impossible, or fail require or vetting)" * (count < place.grid.size)
-                    yield f"Problem {position + 1} has only {sets} fit to set{why}, so variants repeat; widen its vary."
+                    yield _too_few(pool, count, position + 1)
                 if pool.standard in _SHORTFALLS:
                     shortfall = _SHORTFALLS[pool.standard]
                     yield f"Too few values of problem {position + 1} pass vetting, so in some variants {shortfall}."
@@ -77,8 +87,14 @@ class ProblemFile:
     def _notes_on_text(self, template: Template, number: int) -> Iterator[str]:
         if template.omits_prior(self.instructions):
             yield f"The text of problem {number} never mentions the prior, though its answer depends on it."
-        if typed := next(filter(None, map(wording.between_dollars, template.texts)), None):
-            shown = quoted(typed).replace("\\\\", "\\")
+        for name, typed in template.doubtful_slots().items():
+            shown = quoted(typed, 60).replace("\\\\", "\\")
+            yield (
+                f"Problem {number} prints the value of {name} for {{{name}}} in {shown}. To print the letter, write "
+                f"{{ {name} }}, with spaces. To keep the value and end this note, write {{{{{name}}}}}."
+            )
+        if dollars := next(filter(None, map(wording.between_dollars, template.texts)), None):
+            shown = quoted(dollars).replace("\\\\", "\\")
             yield f"Problem {number} prints {shown} as it is typed; put mathematics between \\( and \\)."
 
     def _drawn(self) -> list[Template | Generated]:
@@ -120,6 +136,7 @@ def _from_toml(text: str) -> ProblemFile:
     if not (tables := keys.tables("problem")):
         raise InputError("the file has no problem; start each with a line [[problem]]")
     _check_count(len(tables))
+    check_size(table.get("vary") for table in tables if isinstance(table, dict))
     places = []
     for number, problem in enumerate(tables, 1):
         with at(f"problem {number}"):

@@ -59,6 +59,12 @@ class Template:
         """What the student reads."""
         return [self.text, *(part.text for part in self.parts)]
 
+    def doubtful_slots(self) -> dict[str, str]:
+        """The names that get their values in braces which may have been meant as LaTeX's, each with such a formula."""
+        remarks = [text for part in self.parts for text in (part.solution, part.if_yes, part.if_no)]
+        names = {*self.grid.names, *self.derive}
+        return dict(found for text in (*self.texts, *remarks) for found in wording.doubtful(text, names))
+
     def omits_prior(self, instructions: str) -> bool:
         said = " ".join([instructions, *self.texts])
         return bool(self.givens.priors) and not _OF_A_PRIOR.search(said) and not self._shows_prior(said)
@@ -96,16 +102,16 @@ class Draft:
         words = each(given.words or {})
         return replace(given, rates=each(given.rates), priors=each(given.priors), tie=each(given.tie), words=words)
 
+    def claim(self, condition: str) -> Claim:
+        """One condition of `require`, with these values."""
+        with at("require"):
+            if (claim := self.givens.claim(filled(condition, self.values))) is None:
+                raise InputError(f'{quoted(condition)} does not compare numbers; write it as in "{{s}} < {{n}}"')
+            return claim
+
     def unmet(self) -> str | None:
         """The first condition of `require` that fails."""
-        for condition in self.template.require:
-            with at("require"):
-                claim = self.givens.claim(filled(condition, self.values))
-                if claim is None:
-                    raise InputError(f'{quoted(condition)} does not compare numbers; write it as in "{{s}} < {{n}}"')
-            if not claim.holds:
-                return condition
-        return None
+        return next((condition for condition in self.template.require if not self.claim(condition).holds), None)
 
     @cached_property
     def asks(self) -> list[Query | None]:
@@ -144,6 +150,7 @@ class Draft:
     def _blocks(self, text: str) -> tuple[Block, ...]:
         named = self.givens.named
         symbols = dict(zip(named, Names(list(named.values())).symbols)) if named else {}
+        symbols = {name: symbol for name, symbol in symbols.items() if not wording.letter_of(name)}
         return wording.blocks(filled_prose(text, self.values), symbols)
 
     def _part(self, part: PartTemplate, ask: Query | None, asked: Wanted | None, glossed: set[Phrase]) -> Part:

@@ -53,6 +53,8 @@ def read_template(table: object, topic: str = "own", given: Collection[str] = ()
     keys = Keys(table, PROBLEM_KEYS)
     if "difficulty" in keys:
         raise InputError("difficulty goes with topic, for a generated problem; remove it here")
+    if len(keys.table("vary")) + len(keys.table("derive")) > limits.NAMES:
+        raise LimitError(f"vary and derive are limited to {limits.NAMES} names in one problem; make two problems")
     text, grid, derive = keys.text("text", required=True), read_grid(keys.table("vary")), keys.named("derive")
     names = [*given, *grid.names]
     for name, formula in derive.items():
@@ -62,7 +64,8 @@ def read_template(table: object, topic: str = "own", given: Collection[str] = ()
             check_slots(formula, names)
             _check_braces(formula, names)
         names.append(name)
-    _check_slots({key: value for key, value in keys.values.items() if key not in ("vary", "derive", "part")}, names)
+    filled_in = {key: value for key, value in keys.values.items() if key not in ("vary", "derive", "part")}
+    _check_slots(filled_in, names, keys.table("rates"))
     parts = _parts(keys, names)
     givens = read_givens(keys, " ".join([text, *(part.text for part in parts)]))
     if shared := [name for name in names if name in givens.rates]:
@@ -83,16 +86,16 @@ def _check_braces(text: str, names: Collection[str]) -> None:
         raise InputError(f"a value's name goes in braces; write {{{bare[0]}}} for {bare[0]}")
 
 
-def _check_slots(value: object, names: Collection[str]) -> None:
+def _check_slots(value: object, names: Collection[str], rates: Collection[str]) -> None:
     if isinstance(value, str):
-        check_slots(value, names)
+        check_slots(value, names, rates)
     elif isinstance(value, list):
         for item in value:
-            _check_slots(item, names)
+            _check_slots(item, names, rates)
     elif isinstance(value, dict):
         for key, item in value.items():
             with at(quoted(key)[1:-1]):
-                _check_slots(item, names)
+                _check_slots(item, names, rates)
 
 
 def read_givens(keys: Keys, text: str = "") -> Givens:
@@ -145,7 +148,7 @@ def _parts(keys: Keys, names: Collection[str]) -> tuple[PartTemplate, ...]:
             if isinstance(table, dict) and (stray := sorted(table.keys() & PROBLEM_KEYS.keys() - _PART_KEYS.keys())):
                 raise InputError(f"{stray[0]} belongs to the problem; move it above the first [[problem.part]]")
             part = Keys(table, _PART_KEYS)
-            _check_slots(table, names)
+            _check_slots(table, names, keys.table("rates"))
             parts.append(_part(part, place))
     return tuple(parts)
 

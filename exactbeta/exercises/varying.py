@@ -8,7 +8,8 @@ from __future__ import annotations
 import hashlib
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import TypeAlias
@@ -23,10 +24,11 @@ Values: TypeAlias = dict[str, str]
 _NUMBER = r"-?\d{1,15}(?:\.\d{1,9})?"
 _RANGE = re.compile(rf"({_NUMBER}) *(?:\.\.\.?|…) *({_NUMBER})(?: +by +({_NUMBER}))?")
 _FORMS = 'write a range such as "5..8" or "0.1..0.5 by 0.1", or a list such as [5, 6]'
+_RANK_BITS = 128
 
 
 def rank(*parts: object) -> int:
-    return int.from_bytes(hashlib.sha256("/".join(map(str, parts)).encode()).digest()[:16])
+    return int.from_bytes(hashlib.sha256("/".join(map(str, parts)).encode()).digest()[: _RANK_BITS // 8])
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ class Grid:
         """Fisher and Yates's shuffle, made only as far as it is read."""
         moved: dict[int, int] = {}
         for left in range(self.size, 0, -1):
-            place = rank(*seed, left) % left
+            more = range(1, left.bit_length() // _RANK_BITS + 1) if left > 2**_RANK_BITS else ()
+            place = (rank(*seed, left) + sum(rank(*seed, left, k) << k * _RANK_BITS for k in more)) % left
             index, moved[place] = moved.get(place, place), moved.get(left - 1, left - 1)
             values: Values = {}
             for axis in self.axes:
@@ -66,12 +69,33 @@ def read_grid(vary: Mapping[str, object]) -> Grid:
         with at(f"vary.{quoted(name)[1:-1]}"):
             axes.append(_axis(name, given))
     grid = Grid(axes)
-    for name in grid.names:
+    for name, count in Counter(grid.names).items():
         if not re.fullmatch(NAME, name):
             raise InputError(f"vary: {quoted(name)} cannot stand between braces; use letters, digits and _")
-        if grid.names.count(name) > 1:
+        if count > 1:
             raise InputError(f"vary: {name} is given values twice; give one of them another name")
     return grid
+
+
+def check_size(varies: Iterable[object]) -> None:
+    """Refuse a file whose tables of `vary` have too many values in their ranges, before any is listed."""
+    given = [value for vary in varies if isinstance(vary, dict) for value in vary.values()]
+    items = (item for value in given for item in (value if isinstance(value, list) else [value]))
+    ranges = (match for item in items if isinstance(item, str) and (match := _RANGE.fullmatch(item.strip())))
+    if sum(min(_count(*_ends(match)), limits.CHOICES) for match in ranges) > limits.CHOICES_IN_FILE:
+        raise LimitError(
+            f"the ranges of one file are limited to {limits.CHOICES_IN_FILE:,} values in all; "
+            'give the long ones a step, as in "100..9000 by 100"'
+        )
+
+
+def _ends(match: re.Match[str]) -> tuple[Decimal, Decimal, Decimal]:
+    """A range's two ends and its step."""
+    return Decimal(match[1]), Decimal(match[2]), Decimal(match[3] or 1)
+
+
+def _count(low: Decimal, high: Decimal, stride: Decimal) -> int:
+    return int((high - low) / stride) + 1 if low <= high and stride > 0 else 0
 
 
 def _axis(name: str, given: object) -> list[Values]:
@@ -97,12 +121,11 @@ def _choices(text: str) -> list[str]:
         if re.search(r"\d *\.\.|\.\. *\d|^\w\.\.\w$", text):
             raise InputError(f"{quoted(text)} is not a range of numbers; {_FORMS}")
         return [text]
-    low, high, stride = Decimal(match[1]), Decimal(match[2]), Decimal(match[3] or 1)
+    low, high, stride = _ends(match)
     if not match[3] and "." in match[1] + match[2]:
         raise InputError(f'a range of decimals needs its step, as in "{low}..{high} by 0.1"')
-    if low > high or stride <= 0:
+    if not (count := _count(low, high, stride)):
         raise InputError(f"{quoted(text)} holds no value; put the smaller end first, and make the step positive")
-    count = int((high - low) / stride) + 1
     if count > limits.CHOICES:
         raise LimitError(
             f'a range is limited to {limits.CHOICES:,} values; give it a step, as in "{low}..{high} by 100"'

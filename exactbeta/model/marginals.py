@@ -44,6 +44,8 @@ class Marginal(ABC):
 
     source: object
     name: str | None = None
+    letter = "θ"
+    """The symbol of this rate where it is the only one and has no name."""
     history: History | None = None
     is_prior = False
     in_trial = False

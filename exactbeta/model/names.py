@@ -86,6 +86,8 @@ class Names:
         """What to call the distributions: "prior", "posterior", or nothing where they are of both kinds."""
         defaults = {1: "θ", 2: "XY", 3: "XYZ"}.get(len(rates), "")
         self.symbols = [self._symbol(rate.name, i, defaults) for i, rate in enumerate(rates)]
+        if len(rates) == 1 and rates[0].name is None:
+            self.symbols = [Sym(rates[0].letter)]
         self.tags = [symbol.sub or symbol.name for symbol in self.symbols]
         if len(rates) == 1:
             self.tags = [self.symbols[0].sub]
