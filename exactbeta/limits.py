@@ -68,6 +68,8 @@ DEGREE = 2_000
 TABLE_BYTES = 10**9
 WORKBOOK_BYTES = 200_000_000
 SHEET_CELLS = 5_000_000
+# A real workbook unpacks to at most some thirty times its size.
+WORKBOOK_PACKING = 100
 
 # A file that is opened in the page passes through JSON, in a browser's memory: some two million patients.
 PAGE_FILE_BYTES = 50_000_000

@@ -31,8 +31,10 @@ class Grid:
     sheet: str | None = None
 
 
-def read_grids(data: bytes, name: str, sheet: str | None = None) -> list[Grid]:
+def read_grids(data: bytes, name: str, sheet: str | None = None, padded: bool = False, trim: bool = True) -> list[Grid]:
     """A workbook's sheets that hold anything, or just `sheet`; or a text's readings, the most regular first.
+
+    `padded` keeps the zeros that a workbook's number formats add. `trim` drops the spaces after a separator.
 
     >>> list(read_grids(b"arm;dose\\nA;0,5\\n", "a.csv")[0].rows())
     [['arm', 'dose'], ['A', '0,5']]
@@ -42,7 +44,7 @@ def read_grids(data: bytes, name: str, sheet: str | None = None) -> list[Grid]:
     if data.startswith(b"PK\3\4"):
         from exactbeta.reading.workbook import read_sheets
 
-        return [Grid(rows.__iter__, sheet=title) for title, rows in read_sheets(data, name, sheet).items()]
+        return [Grid(rows.__iter__, sheet=title) for title, rows in read_sheets(data, name, sheet, padded).items()]
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{quoted(name, 200)} is an .xls file or has a password; save it as plain .xlsx or CSV")
     if sheet is not None:
@@ -57,24 +59,24 @@ def read_grids(data: bytes, name: str, sheet: str | None = None) -> list[Grid]:
     # Spaces also cut titles, and the rows of "A, 4, 6", so they come first only with a clear lead.
     if spaces > max(scores.values()):
         fitting.insert(0 if spaces > 2 * max(scores.values()) else len(fitting), " ")
-    return [Grid(partial(_rows, content, separator), separator) for separator in fitting or [","]]
+    return [Grid(partial(_rows, content, separator, trim), separator) for separator in fitting or [","]]
 
 
 def filled(cells: Cells) -> list[str]:
     return [text for cell in cells if (text := cell.strip())]
 
 
-def _split(content: bytes, separator: str, strict: bool) -> Iterator[Cells]:
+def _split(content: bytes, separator: str, strict: bool, trim: bool = True) -> Iterator[Cells]:
     lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
     if separator == " ":
         lines = (line.strip().replace("\t", " ") + "\n" for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=trim, strict=strict)
 
 
-def _rows(content: bytes, separator: str) -> Iterator[Cells]:
+def _rows(content: bytes, separator: str, trim: bool) -> Iterator[Cells]:
     number = 0
     try:
-        for cells in _split(content, separator, strict=True):
+        for cells in _split(content, separator, strict=True, trim=trim):
             number += 1
             yield cells
     except csv.Error as error:
