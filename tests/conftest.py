@@ -8,3 +8,9 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def eighty_columns(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
+
+
+@pytest.fixture(autouse=True)
+def one_seed(monkeypatch):
+    """A test that gives no seed gets the same sheets every time. `monkeypatch.undo()` brings back the secret ones."""
+    monkeypatch.setattr("exactbeta.exercises.codes.secret_seed", lambda: 1)

@@ -42,7 +42,7 @@ def _listing(names: Sequence[str]) -> str:
     show_default=True,
     help="Different sheets.",
 )
-@click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same sheets.")
+@click.option("--seed", type=int, help="The same seed gives the same sheets. By default a secret one is drawn.")
 @click.option(
     "--topic",
     "topics",
@@ -62,7 +62,7 @@ def _listing(names: Sequence[str]) -> str:
 def worksheet(
     count: int,
     variants: int,
-    seed: int,
+    seed: int | None,
     topics: tuple[str, ...],
     difficulty: str,
     questions: str | None,
@@ -73,6 +73,7 @@ def worksheet(
     force: bool,
 ) -> None:
     """Write problem sheets, their solutions and an answer key; or a quiz."""
+    from exactbeta.exercises import codes
     from exactbeta.exercises.problem_file import read_problems
     from exactbeta.exercises.worksheet import Worksheet
     from exactbeta.export import folder
@@ -82,6 +83,8 @@ def worksheet(
     text = options.read_problem_file(questions)
     if text is not None:
         _refuse_choices(read_problems(text).by_lines)
+    drawn = seed is None
+    seed = codes.secret_seed() if seed is None else seed
     sheets = []
     with Progress("choosing", variants) as progress:
         for variant in range(1, variants + 1):
@@ -95,6 +98,8 @@ def worksheet(
     read = Path("/dev/stdin" if questions == "-" else questions) if questions else None
     left = folder.write_all(out, files, force, read)
     click.echo(legible(f"Wrote {len(files)} files in {harmless(str(out))}: {_listing(list(files))}"))
+    if drawn and sheets[0].seed is not None:
+        click.echo(f"The seed is {seed}. Keep it from the students. To make these sheets again, add --seed {seed}.")
     if left.stale:
         click.echo(f"Removed from an earlier run: {_listing(left.stale)}")
     if left.foreign:

@@ -37,7 +37,9 @@ def plain(marks: int | Decimal) -> int | float:
 
 
 def class_json(sheets: Sequence[Worksheet]) -> bytes:
-    head = {"format": FORMAT, "version": VERSION, "made_with": f"exactbeta {__version__}", "title": sheets[0].title}
+    first = sheets[0]
+    head = {"format": FORMAT, "version": VERSION, "made_with": f"exactbeta {__version__}", "title": first.title}
+    head |= {"seed": first.seed, "code": first.code.partition("-")[0]}
     variants = [{"variant": sheet.variant, "problems": list(map(_problem, sheet.problems))} for sheet in sheets]
     return (json.dumps(head | {"variants": variants}, indent=1, ensure_ascii=False) + "\n").encode(errors="replace")
 

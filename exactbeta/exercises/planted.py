@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
+import re
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 from exactbeta.core.numbers import whole
 from exactbeta.document.blocks import Paragraph, phrase
 from exactbeta.errors import InputError
+from exactbeta.exercises.problem import Part, Problem
 from exactbeta.explainer.equations import B, k_
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names
@@ -70,6 +73,15 @@ def found_in(asked: object, plant: str) -> Paragraph:
         ),
     }
     return Paragraph(said[plant], lead="The mistake.")
+
+
+def told_in(problem: Problem, found: Paragraph) -> tuple[Part, ...]:
+    """The parts, with the mistake in the solution of the one that asks for it in words, or else of the main one."""
+    for asking in problem.parts:
+        if asking.asked is None and re.search(r"\b(mistake|error)\b", asking.question):
+            remark = replace(found, lead=""), *asking.remark
+            return tuple(replace(part, remark=remark) if part is asking else part for part in problem.parts)
+    return tuple(replace(part, opening=(found,)) if part is problem.main else part for part in problem.parts)
 
 
 def _shapes(asked: object, plant: str) -> tuple[int, int, int, int]:

@@ -181,7 +181,7 @@ class Draft:
         return replace(
             problem,
             story=(*problem.story, show(working)),
-            parts=tuple(replace(p, opening=(found,)) if p is main else p for p in problem.parts),
+            parts=planted.told_in(problem, found),
             working=f"{first} = " + "\n= ".join(rest),
             mistake=mistake,
         )

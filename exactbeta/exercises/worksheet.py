@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property, partial
 
 from exactbeta import limits
 from exactbeta.document import formats
 from exactbeta.document.blocks import Blank, Block, Document, Section, say
 from exactbeta.document.display import Displayable
 from exactbeta.errors import InputError, LimitError, UsageError, quoted
-from exactbeta.exercises import own, wording
+from exactbeta.exercises import codes, own, wording
 from exactbeta.exercises import topics as built_in
 from exactbeta.exercises.keys import at
 from exactbeta.exercises.problem import Problem, counted_marks
@@ -52,18 +53,21 @@ class Worksheet(Displayable):
         self.instructions: tuple[Block, ...] = (say(_INSTRUCTIONS),)
         self.seed: int | None = None
         self.variant = 1
+        self._first_variant: Callable[[], Iterable[Problem]] | None = None
 
     @classmethod
     def generate(
         cls,
         count: int = 6,
-        seed: int = 1,
+        seed: int | None = None,
         variant: int = 1,
         topics: str | Sequence[str] | None = None,
         difficulty: str = "medium",
         title: str = TITLE,
     ) -> Worksheet:
         """Vetted problems, easier topics first. A seed and a variant always give the same sheet.
+
+        With no seed, a secret one is drawn. It is the sheet's `seed`: pass it on to make the other variants.
 
         >>> sheet = Worksheet.generate(count=2, seed=1, topics=["finite-sum", "ties"], difficulty="easy")
         >>> [problem.topic for problem in sheet.problems]
@@ -78,16 +82,17 @@ class Worksheet(Displayable):
         chosen = list(dict.fromkeys(inputs.choice(topic, "a topic", TOPICS) for topic in named))
         sheet = cls(built_in.problems(count, seed, variant, chosen, difficulty), title)
         sheet.seed, sheet.variant = seed, variant
+        sheet._first_variant = partial(built_in.problems, count, seed, 1, chosen, difficulty)
         return sheet
 
     @classmethod
-    def from_file(cls, path: str | os.PathLike[str], seed: int = 1, variant: int = 1) -> Worksheet:
+    def from_file(cls, path: str | os.PathLike[str], seed: int | None = None, variant: int = 1) -> Worksheet:
         """One variant of the problems in a TOML file, or the sheet of a file with one QUESTION a line."""
         most = 4 * limits.PROBLEM_FILE_BYTES + 4  # no character, nor byte-order mark, takes more than four bytes
         return cls.from_text(decode(read_bytes(path, most), os.fspath(path)), seed, variant)
 
     @classmethod
-    def from_text(cls, text: str, seed: int = 1, variant: int = 1) -> Worksheet:
+    def from_text(cls, text: str, seed: int | None = None, variant: int = 1) -> Worksheet:
         """As `from_file`, from what the file holds.
 
         >>> sheet = Worksheet.from_text('''[[problem]]
@@ -107,23 +112,31 @@ class Worksheet(Displayable):
             sheet.instructions = wording.blocks(file.instructions) or sheet.instructions
         if not file.by_lines:
             sheet.seed, sheet.variant = seed, variant
+            sheet._first_variant = partial(file.problems, seed, 1)
         return sheet
+
+    @cached_property
+    def code(self) -> str:
+        """Such as "KQTW-7": letters that all the variants of this set of sheets share, and then the variant."""
+        first = self._first_variant() if self._first_variant and self.variant > 1 else self.problems
+        return f"{codes.letters(self.seed, first)}-{self.variant}"
 
     @property
     def marks(self) -> Decimal:
         return sum((problem.marks for problem in self.problems), Decimal(0))
 
     def document(self, solutions: bool = False, space: bool = False) -> Document:
-        variant = "" if self.seed is None else f"Variant {self.variant}"
-        origin = f"{variant}, seed {self.seed}. " * bool(variant) + f"Made with exactbeta {__version__}."
-        blocks: list[Block] = [say("{}", f"Total: {counted_marks(self.marks)}. {origin}")]
+        name = f"Code {self.code}" if self.seed is None else f"Variant {self.variant}, code {self.code}"
+        origin = f"{name}, seed {self.seed}" if solutions and self.seed is not None else name
+        made = f"Made with exactbeta {__version__}."
+        blocks: list[Block] = [say("{}", f"Total: {counted_marks(self.marks)}. {origin}. {made}")]
         if not solutions:
             blocks += [Blank("Name:"), *self.instructions]
         booklet = Booklet() if solutions else None
         for number, problem in enumerate(self.problems, 1):
             blocks.append(Section(f"Problem {number}", tuple(problem.blocks(booklet, space))))
-        footer = f"{variant}: solutions" if variant and solutions else variant
-        return Document((self.title + ": solutions" * solutions,), tuple(blocks), footer, dense=solutions)
+        ending = ": solutions" if solutions else ""
+        return Document((self.title + ending,), tuple(blocks), name + ending, dense=solutions)
 
     def render(self, format: str = "text", solutions: bool = False, space: bool = False) -> str:
         """The student's sheet, or with `solutions=True` the worked solutions, as a fragment in that format.
@@ -137,7 +150,9 @@ class Worksheet(Displayable):
         formats.save(self.document(solutions, space), path)
 
 
-def _checked(seed: int, variant: int) -> tuple[int, int]:
+def _checked(seed: int | None, variant: int) -> tuple[int, int]:
+    if seed is None:
+        seed = codes.secret_seed()
     return inputs.integer(seed, "seed", 0, 2**64), inputs.integer(variant, "variant", 1, limits.VARIANTS)
 
 

@@ -32,7 +32,8 @@ def moodle(title: str, groups: Groups) -> bytes:
             add(add(question, "questiontext", format="html"), "text", text)
             solution = html.blocks(item.problem.solution.document().blocks)
             add(add(question, "generalfeedback", format="html"), "text", solution)
-            add(question, "defaultgrade", item.problem.marks)
+            marked = [part.marks for part in item.problem.parts if part.asked is not None or kind == "essay"]
+            add(question, "defaultgrade", Decimal(sum(marked)))
             if kind == "numerical":
                 _answers(question, item.entries[0][0])
     return to_xml(quiz)

@@ -61,7 +61,7 @@ def _menus(questions: str | None) -> dict[str, str]:
     sources = [("topics", "Drawn from the topics"), ("file", "From a file of mine")]
     menu, variants = markup.options(topics), _CLASS
     if questions is not None:
-        sheet = Worksheet.from_text(questions)
+        sheet = Worksheet.from_text(questions, seed=1)
         own = markup.options((str(n), f"Problem {n}") for n in range(1, len(sheet.problems) + 1))
         menu = f'<optgroup label="{html.escape(sheet.title)}">{own}</optgroup><optgroup label="More">{menu}</optgroup>'
         sources.insert(0, ("own", sheet.title))

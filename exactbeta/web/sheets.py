@@ -9,6 +9,7 @@ from collections.abc import Callable
 from exactbeta import limits
 from exactbeta.document.blocks import say
 from exactbeta.errors import InputError
+from exactbeta.exercises import codes
 from exactbeta.exercises.problem_file import read_problems
 from exactbeta.exercises.worksheet import Worksheet
 from exactbeta.export import folder
@@ -17,6 +18,8 @@ from exactbeta.reading import inputs
 from exactbeta.reading.text import decode
 from exactbeta.web import markup
 from exactbeta.web.messages import FieldError, Reply, Request, blaming, download
+
+_EXAMPLE_SEED = 0
 
 FORMATS = {
     "pdf": "PDF",
@@ -43,12 +46,13 @@ def _questions(request: Request) -> str | None:
         return decode(file.content, file.name)
 
 
-def _maker(request: Request) -> tuple[Callable[[int], Worksheet], int, int]:
-    """How to make each variant; then the seed, and the number of variants."""
+def _maker(request: Request, seed: int) -> tuple[Callable[[int], Worksheet], int, int]:
+    """How to make each variant; then the seed, and the number of variants. `seed` is used if none was typed."""
     with blaming("variants"):
         variants = request.whole("variants", "the number of sheets", 1, limits.VARIANTS)
-    with blaming("seed"):
-        seed = request.whole("seed", "the seed", 0, 2**64)
+    if request.text("seed").strip():
+        with blaming("seed"):
+            seed = request.whole("seed", "the seed", 0, 2**64)
     questions, topics = _questions(request), request.texts("topics")
 
     def drawn(variant: int) -> Worksheet:
@@ -73,11 +77,17 @@ def _maker(request: Request) -> tuple[Callable[[int], Worksheet], int, int]:
 
 
 def on_preview(request: Request) -> Reply:
-    return {"html": {"preview": markup.titled(_maker(request)[0](1).document())}}
+    sheet = _maker(request, _EXAMPLE_SEED)[0](1)
+    shown = markup.titled(sheet.document())
+    if sheet.seed is not None and not request.text("seed").strip():
+        shown = (
+            markup.blocks([say("This is an example. The download draws its own problems, from a secret seed.")]) + shown
+        )
+    return {"html": {"preview": shown}}
 
 
 def on_sheets(request: Request) -> Reply:
-    make, seed, variants = _maker(request)
+    make, seed, variants = _maker(request, codes.secret_seed())
     format, sheets = inputs.choice(request.text("format"), "format", tuple(FORMATS)), []
     with Progress("choosing", variants) as progress:
         for variant in range(1, variants + 1):
@@ -90,6 +100,8 @@ def on_sheets(request: Request) -> Reply:
                 archive.writestr(name, content())
             progress.advance()
     notes = [f"The download, sheets.zip, has {len(files)} files. Keep it: answers are marked from it."]
+    if sheets[0].seed is not None:
+        notes.append(f"The seed is {seed}. Keep it from the students: it makes these sheets and solutions again.")
     if (questions := _questions(request)) is not None:
         notes += read_problems(questions).notes(seed, variants)
     made = markup.blocks([say("{}", note) for note in notes])

@@ -38,7 +38,7 @@ def everything():
         explain(Beta(a, b) > Beta(4, 6)),
         verify(Beta(3, 2) > Beta(2, 3)),
         check(Beta(3, 2) > Beta(2, 3), "B(6,3) = 1/186\nw = #$&<\nP = 75%"),
-        Worksheet.generate(count=10),
+        Worksheet.generate(count=10, seed=1),
     ]
     return replace(parts[1].document(), blocks=tuple(block for part in parts for block in part.document().blocks))
 

@@ -121,7 +121,8 @@ def test_a_seed_gives_the_same_sheet_everywhere():
 def test_the_sheet_keeps_its_answers_apart():
     sheet = Worksheet.generate(topics="finite-sum", count=2, seed=5, variant=3)
     student, solutions = sheet.render(), sheet.render(solutions=True)
-    assert "Name:" in student and "Variant 3, seed 5. Made with exactbeta 1." in student
+    assert "Name:" in student and f"Variant 3, code {sheet.code}. Made with exactbeta " in student
+    assert "seed" not in student and "seed 5." in solutions
     assert all(repr(p.answer) in solutions and repr(p.answer) not in student for p in sheet.problems)
 
 
@@ -145,8 +146,8 @@ def test_a_planted_mistake_could_be_a_probability_and_is_named_in_the_sheets_num
     for variant in range(1, 31):
         (problem,) = Worksheet.generate(1, 2, variant, "find-the-error", difficulty).problems
         assert 0 < Fraction(problem.working.rpartition("=")[2]) < 1
-        said = " ".join(problem.solution[0].render().split())
-        assert said.startswith("The mistake.") and not re.search(r"\b[bcdjn]\b", said)
+        said = " ".join(problem.parts[0].answer.split())
+        assert said.startswith("The ") and not re.search(r"\b[bcdjn]\b", said)
         if "divided by" in said:
             first = re.search(r"X ~ Beta\((\d+), (\d+)\)", " ".join(problem.question.split()))
             assert f"B({first[1]},{first[2]})" in said

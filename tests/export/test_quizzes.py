@@ -61,13 +61,15 @@ def test_moodle_marks_every_part_right_and_each_mistake_wrong():
     for question, problem in zip(questions, BY_POSITION, strict=True):
         assert question.get("type") == ("cloze" if len(problem.parts) > 1 else "numerical")
         assert r"\[" in question.findtext("generalfeedback/text") and "$" not in question.findtext("questiontext/text")
-        assert Fraction(question.findtext("defaultgrade")) == problem.marks
+        marked = [part for part in problem.parts if not isinstance(part.answer, str)]
+        marks = sum(part.marks for part in marked)
+        assert Fraction(question.findtext("defaultgrade")) == marks
         graders = [(w, partial(blank_grade, options)) for w, _, options in blanks(question)]
         graders = graders or [(1, partial(moodle_grade, question))]
         whole, pending = sum(weight for weight, _ in graders), iter(graders)
-        for part in problem.parts:
+        for part in marked:
             own = [(next(pending), response) for response in typed(part)]
-            assert Fraction(sum(weight for (weight, _), _ in own), whole) == part.marks / Fraction(problem.marks)
+            assert Fraction(sum(weight for (weight, _), _ in own), whole) == part.marks / Fraction(marks)
             for (_, grade), response in own:
                 assert grade(response)[0] == 1 and grade({"Yes": "No", "No": "Yes"}.get(response, "77"))[0] == 0
             for mistake, value in slips(part.answer.question) if isinstance(part.answer, Result) else ():
@@ -116,6 +118,8 @@ def test_canvas_has_every_part_and_lists_only_right_answers():
             (low,), (high,), (_,) = (item.findall(f".//{{*}}{tag}") for tag in ("vargte", "varlte", "setvar"))
             assert Fraction(low.text) <= Fraction(*typed(part)) <= Fraction(high.text)
             assert Fraction(high.text) - Fraction(low.text) == Fraction(1, 10_000 if abs(part.answer) < 0.01 else 1000)
+        elif isinstance(part.answer, str):
+            assert item.findtext(".//{*}fieldentry") == "essay_question"
         else:
             texts = {x.get("ident"): x.findtext(".//{*}mattext") for x in item.findall(".//{*}response_label")}
             rights = [texts[right.text] for right in item.findall(".//{*}varequal")]
