@@ -98,6 +98,8 @@ SEARCH_SECONDS = 5
 # Marking holds both files in memory: a page of working in every cell of a large course, and its longest examination.
 ANSWERS_BYTES = 200_000_000
 CLASS_BYTES = 500_000_000
+# Each process that marks holds its own copy of the sheets.
+PROCESSES = 8
 
 # One student's answer to one part: some ten pages of working, and a few seconds of checking at worst.
 CELL_BYTES = 20_000

@@ -74,6 +74,7 @@ def worksheet(
 ) -> None:
     """Write problem sheets, their solutions and an answer key; or a quiz."""
     from exactbeta.exercises import codes
+    from exactbeta.exercises.marking import demands
     from exactbeta.exercises.problem_file import read_problems
     from exactbeta.exercises.worksheet import Worksheet
     from exactbeta.export import folder
@@ -105,4 +106,6 @@ def worksheet(
     if left.foreign:
         click.echo(f"Left as yours, and not covered by the new key: {_listing(left.foreign)}")
     for note in () if text is None else read_problems(text).notes(seed, variants):
+        click.echo(note)
+    for note in demands.notes(sheets[0]) if format in FORMATS else ():
         click.echo(note)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from exactbeta.errors import InputError, quoted
 from exactbeta.reading import words
@@ -18,12 +19,52 @@ from exactbeta.reading.options import Options
 from exactbeta.reading.table import Row, Table, is_comment
 
 
-def find_table(grid: Grid, options: Options) -> Table:
+@dataclass(frozen=True)
+class Header:
+    """One row of headings, or several that stand together."""
+
+    rows: list[Cells]
+    end: int
+    """The number of the last of them."""
+    below: list[Cells]
+    """The first rows of data."""
+
+
+def _outline(grid: Grid) -> tuple[list[Row], int]:
+    """The first rows that hold anything, and how many cells the table's rows usually fill."""
     head = list(itertools.islice(((n, cells) for n, cells in enumerate(grid.rows(), 1) if filled(cells)), HEAD))
     if not head:
         raise InputError("the table is empty; it needs a header row and data")
     widths = Counter(len(filled(cells)) for _, cells in head if not is_comment(cells)) or Counter([1])
-    width = max(widths, key=lambda width: (widths[width] * (width - 1), width))
+    return head, max(widths, key=lambda width: (widths[width] * (width - 1), width))
+
+
+def possible_headers(grid: Grid) -> list[Header]:
+    """For a table whose cells may hold anything: the rows that could be its header, the likeliest first.
+
+    No row below the first that is as wide as the table can be one, so a row of data is never taken for lack of better.
+    """
+    head, width = _outline(grid)
+    last = next((i for i, (_, cells) in enumerate(head) if _spans(cells, width)), 0)
+    if last and _spans(head[last - 1][1], width // 2 + 1) and _is_data(head, last, width):
+        last -= 1
+    headers = []
+    for i in sorted(range(last + 1), key=lambda i: _rank(head, i, width, last + 1)):
+        more = itertools.takewhile(lambda row: _continues(head[i][1], row[1]), head[i + 1 :])  # noqa: B023
+        rows = [head[i], *more]
+        headers.append(Header([cells for _, cells in rows], rows[-1][0], [x for _, x in head[i + len(rows) :]]))
+    return headers
+
+
+def _continues(header: Cells, cells: Cells) -> bool:
+    """A further row of headings, as surveys export: it has no number, and repeats some of the first or is all JSON."""
+    repeated = sum(bool(words.key(x)) and words.key(x) == words.key(y) for x, y in zip(header, cells))
+    is_json = all(cell.startswith('{"') for cell in filled(cells))
+    return is_json or (repeated > 1 and not any(map(words.is_number, cells)))
+
+
+def find_table(grid: Grid, options: Options) -> Table:
+    head, width = _outline(grid)
     data = next((i for i in range(len(head)) if _is_data(head, i, width)), len(head))
     # Headings may be numbers, or words that recur below, so the first row that is as wide as the table is tried too.
     headless = data < len(head) and not any(_spans(cells, width) for _, cells in head[:data])

@@ -13,6 +13,7 @@ from exactbeta.document import spreadsheet
 from exactbeta.errors import InputError, quoted
 from exactbeta.exercises import class_file
 from exactbeta.exercises.marking import mark_class
+from exactbeta.exercises.marking.marks_file import marks_rows
 from exactbeta.exercises.marking.report import Marks
 from exactbeta.exercises.marking.scheme import read_scheme
 from exactbeta.reading import inputs
@@ -61,4 +62,4 @@ def on_marks(request: Request) -> Reply:
     name = f"marks.{inputs.choice(request.text('format'), 'format', ('csv', 'xlsx'))}"
     if (marks := _marks(request)) is None:
         raise InputError("choose the answers first")
-    return download(name, spreadsheet.writer_for(Path(name))(marks.rows()))
+    return download(name, spreadsheet.writer_for(Path(name))(marks_rows(marks)))

@@ -118,8 +118,8 @@ def test_one_cell(label, cell, status):
         ({"1a": "Beta(6, 7)", "1b": str(exceeds(6, 7, 2, 4)), "1c": "no"}, ["1b", "1c"]),
         (
             {
-                "1a": r"\theta \sim \mathrm{Beta}(1+2, 1+3) = \mathrm{Beta}(3, 4)",
-                "1b": f"{float(exceeds(3, 4, 2, 4)):.3f}",
+                "1a": r"\theta \sim \mathrm{Beta}(1+4, 1+2) = \mathrm{Beta}(5, 3)",
+                "1b": f"{float(exceeds(5, 3, 2, 4)):.3f}",
             },
             ["1b"],
         ),
@@ -128,7 +128,7 @@ def test_one_cell(label, cell, status):
         ({"1a": "Beta(6, 7)", "1b": "0.123"}, []),
         ({"1a": "Beta(6, 7)"}, []),
         ({"1b": str(exceeds(6, 7, 2, 4))}, []),
-        ({"1b": "P = 0.612", "1c": "no"}, ["1c"]),
+        ({"1b": "P = 0.862", "1c": "no"}, ["1c"]),
         ({"1b": "0.987", "1c": "no"}, []),
         ({"2a": "A: 3/4, B: 1/4", "2b": "7/12"}, ["2b"]),  # 3/4 × 2/3 + 1/4 × 1/3
         ({"2a": "A: 3/4, B: 1/4", "2b": "5/12"}, []),
@@ -150,13 +150,13 @@ def test_follow_through(changes, followed):
             'part = [{ ask = "Prior(mean = 0.3, size = 10)" }, { ask = "posterior(p)" }, { ask = "mean(p)" }]',
             ["Beta(2, 8)", "Beta(5, 9)", "5/14"],
         ),
-        ('rates = { p = "Beta(3, 2)" }\npart = [{ ask = "variance(p)" }, { ask = "sd(p)" }]', ["9/100", "3/10"]),
+        ('rates = { p = "Beta(3, 2)" }\npart = [{ ask = "variance(p)" }, { ask = "sd(p)" }]', ["0.0441", "0.21"]),
         (
             'rates = { p = "1 of 1" }\nprior = "mixture(point(0.25) + point(0.75))"\n'
             'part = [{ ask = "posterior(p)" }, { ask = "predictive(p)" }]',
             ["P(p = 0.25) = 1/3, P(p = 0.75) = 2/3", "7/12"],
         ),
-        ('part = [{ ask = "P(Beta(2, 1) > Beta(1, 2))" }, { ask = "P(Beta(1, 2) > Beta(2, 1))" }]', ["4/7", "3/7"]),
+        ('part = [{ ask = "P(Beta(2, 1) > Beta(1, 2))" }, { ask = "P(Beta(1, 2) > Beta(2, 1))" }]', ["6/7", "1/7"]),
     ],
     ids=["prior", "variance", "weights", "complement"],
 )
@@ -306,7 +306,7 @@ def test_the_summary():
     rows = [[f"S{k}", 1, *list((wrong if k else RIGHT).values())[:-1]] for k in range(4)]
     marks = mark_class(CLASS, as_csv(["name", "variant", *LABELS[:-1]], *rows))
     counts = {"marks": 4, "column": "1b", "right": 1, "follow-through": 0, "wrong": 3, "blank": 0, "review": 0}
-    assert marks.as_dict()["parts"]["1b"] == counts
+    assert marks.as_dict()["parts"]["1b"] == counts | {"typed": 0}
     (common,) = marks.as_dict()["mistakes"]
     assert (common["part"], common["students"]) == ("1b", 3) and "reversed_comparison" in common["names"]
     summary = " ".join(marks.render().split())
@@ -322,7 +322,9 @@ def test_every_topic_is_marked_from_its_stored_text(difficulty):
         parts = [[part for problem in sheet.problems for part in problem.parts] for sheet in group]
         rows = [[k, *(typed(part.answer) for part in own)] for k, own in enumerate(parts, 1)]
         found = students(as_csv(["variant", *(part.label for part in parts[0])], *rows), class_json(group))
-        assert [marks_of(student) for student in found] == [[part.marks for part in own] for own in parts]
+        assert [marks_of(student) for student in found] == [
+            [None if isinstance(part.answer, str) else part.marks for part in own] for own in parts
+        ]
 
 
 def typed(answer):
@@ -330,7 +332,7 @@ def typed(answer):
         return ", ".join(map(typed, answer))
     if isinstance(answer, Beta):
         return f"Beta({answer.a}, {answer.b})"
-    return str(answer) if isinstance(answer, bool) else f"{answer:.5f}"
+    return str(answer) if isinstance(answer, bool | str) else f"{answer:.5f}"
 
 
 def test_a_question_that_no_longer_gives_its_stored_answer_goes_to_a_person():
@@ -372,13 +374,15 @@ def run(tmp_path, monkeypatch):
 
 def test_the_command_keeps_names_as_text(run):
     assert "Wrote m.csv" in run("mark week a.csv -o m.csv").stdout
-    header, first, second = csv.reader(io.StringIO(Path("m.csv").read_text("utf-8-sig")))
-    assert header == ["name", "id", "Total (2)", "variant", *LABELS, "total", "review", "feedback"]
-    assert first[:-1] == ["'=1+1", "007", "x", "1", *map(str, MARKS), "10.5", ""] and "3: No answer." in first[-1]
-    assert second[:-1] == ["'@Zoë", "'+44", "", "9", *[""] * 8, " ".join(LABELS)]
+    first, second = csv.DictReader(io.StringIO(Path("m.csv").read_text("utf-8-sig")))
+    assert list(first)[:7] == ["name", "id", "Total (2)", "variant", "1a answer", "1a", "1b answer"]
+    shown = "name", "id", "Total (2)", "variant", *LABELS, "total", "review"
+    assert [first[x] for x in shown] == ["'=1+1", "007", "x", "1", *map(str, MARKS), "10.5", ""]
+    assert [second[x] for x in shown] == ["'@Zoë", "'+44", "", "9", *[""] * 8, " ".join(LABELS)]
+    assert "3: No answer." in first["feedback"] and [first[f"{x} answer"] for x in LABELS] == ANSWERS
     assert json.loads(run("mark week a.csv -o m.xlsx --json").stdout)["students"][0]["columns"]["name"] == "=1+1"
     page = openpyxl.load_workbook("m.xlsx").active
-    assert [(page[x].value, page[x].data_type) for x in ("A2", "B2", "F2")] == [("=1+1", "s"), ("007", "s"), (4, "n")]
+    assert [(page[x].value, page[x].data_type) for x in ("A2", "B2", "H2")] == [("=1+1", "s"), ("007", "s"), (4, "n")]
 
 
 @pytest.mark.parametrize(

@@ -152,7 +152,8 @@ def test_a_rounded_answer_is_carried_on(variance, sd, expected):
             ("A = '2 of 2', B = '0 of 1', C = '0 of 0'", ["thompson(A, B, C)", "predictive(A, B, C)"], *case)
             for case in [
                 (["0.70, 0.067, 0.23", "0.662"], "right follow"),  # 7/10, 1/15 and 7/30 give 0.664
-                (["C: 1/4, B: 1/4, A: 1/2", "7/12"], "wrong follow"),
+                (["C: 1/4, B: 1/12, A: 2/3", "47/72"], "wrong follow"),
+                (["C: 1/4, B: 1/4, A: 1/2", "7/12"], "wrong review"),
                 (["A is best", "7/12"], "review review"),
             ]
         ),
@@ -164,7 +165,7 @@ def test_other_numbers_that_are_carried_on(rates, asks, cells, expected):
 
 
 @pytest.mark.parametrize(
-    ("peat", "coir", "slip"), [((7, 3), (3, 3), "shift"), ((3, 8), (3, 4), "exchange"), ((9, 5), (5, 5), "shift")]
+    ("peat", "coir", "slip"), [((7, 3), (3, 3), "shift"), ((3, 8), (3, 4), "exchange"), ((9, 4), (5, 4), "shift")]
 )
 def test_the_same_slip_on_the_other_arm(peat, coir, slip):
     cells = {"1a": f"Beta{peat}", "1c": chance(*peat, *coir), "1f": f"Beta{coir}"}
@@ -182,7 +183,7 @@ def test_the_same_slip_on_the_other_arm(peat, coir, slip):
         ({"1a": "Beta(8,9)", "1c": chance(8, 9, 4, 3), "1d": "no"}, "wrong follow follow"),
         ({"1a": "α=8 β=9", "1b": "8/17"}, "wrong follow"),
         ({"1a": "b = 9, a = 8", "1b": "8/17"}, "wrong follow"),
-        ({"1a": "Beta(8,9)", "1d": "no"}, "wrong follow"),
+        ({"1a": "Beta(8,9)", "1d": "no"}, "wrong review"),
         ({"1a": "Beta(8,9)", "1b": "8/11", "1g": "no"}, "wrong right wrong"),
     ],
 )
@@ -210,4 +211,4 @@ def test_a_row_with_another_variants_answers(changes, share):
 
 def test_a_slip_that_lands_on_another_variant_is_marked():
     assert statuses({"1a": "Beta(8, 3)"}, variant=2) == "wrong"
-    assert statuses({"1a": "Beta(8, 3)", "1b": "8/11", "2a": "Beta(4, 8)"}, variant=2) == "wrong follow right"
+    assert statuses({"1a": "Beta(8, 3)", "1b": "8/11", "2a": "Beta(4, 8)"}, variant=2) == "wrong review right"

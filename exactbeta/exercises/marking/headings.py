@@ -1,125 +1,242 @@
-"""Which column holds what, in a table of answers as a form or Moodle exports it."""
+"""Which column holds what, in a table of answers as a form or a course's website exports it."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from exactbeta.errors import InputError, quoted
+from exactbeta.errors import quoted
+from exactbeta.exercises.codes import CODE
+from exactbeta.reading import words
+from exactbeta.reading.grid import Cells, filled
 
-# What a form adds beside each question, as in "1a [Score]" and "Points - 1a".
-_ABOUT_A_QUESTION = re.compile(r"\[(score|feedback)\]$|^(points|feedback) ?[-–] |^right answer \d+$|^q\. ?\d+ ?/\d")
-_NUMBERING = re.compile(r"^(?:q\d+_|\d+[.)] +)")  # the form's own, before the teacher's words
+VARIANT, ID = "variant", "id"
+"""What a teacher may name the column of, besides a part."""
+_NAME, _GRADING = "name", "grading"
+
+# What a service adds beside each question, as in "1a [Score]", "Points - 1a" and "Question 1 Weight".
+_ABOUT_A_QUESTION = re.compile(
+    r"\[(score|feedback)\]$|^(points|feedback) ?[-–] |^right answer \d+$|^q\. ?\d+ ?/\d"
+    r"|^(q|question|problem)? ?\d[\d.]* ?\(?[a-z]?\)?[ _-]+"
+    r"\(?(score|weight|graded|submitted at|points|marks?|feedback)\W*$"
+)
+_NUMBERING = re.compile(r"^(?:q\d+_|\d+[.)] +|\d{4,}: *)")  # the service's own, before the teacher's words
 _WORD = r"(?:(?:answer|response)(?: to| for)? ?)?(?:q|qn|question|problem|prob|p|exercise|ex|part|task)?"
 _LABEL = re.compile(
     rf"[(\[]?(?P<word>{_WORD})[ .#_-]*0*(?P<number>[1-9]\d{{0,3}})(?!\d)"
-    r"(?:[ .,:)_-]*(?:part *)?(?:[(\[](?P<bracketed>[a-z])[)\]]|(?P<bare>[a-z])(?![^\W_]|')))?"
-    r"(?P<rest>(?![^\W_]).*)"
+    r"(?:\.(?P<place>[1-9]|1\d|2[0-6])(?!\d)"
+    r"|[ .,:)_-]*(?:part *)?(?:[(\[](?P<bracketed>[a-z])[)\]]|(?P<bare>[a-z])(?![^\W_]|['(\[])))?"
+    r"(?P<rest>(?![^\W_]| ?[./] ?\d).*)"
 )
 _LETTER_ALONE = re.compile(r"part \(?([a-z])(?![^\W_])|\(?([a-z])(?:\)|[.:]?$)")
-_ID = re.compile(
-    r"e-?mail|user ?name|\blogin\b|matric|\b(student|candidate|registration|id|user|exam)[ _-]?(id|number|no)\b"
+_IDS = re.compile(
+    r"e-?mail|user ?name|\blogin\b|matri[ck]|\b(student|candidate|registration|id|user|exam|sis)[ _-]?(id|number|no)\b"
+    r"|^sid$"
 )
-_NAME = re.compile(r"\b(sur|fore|first|last|full)?name\b|^(student|pupil|candidate)$")
+_NAMES = re.compile(r"\b(sur|fore|first|last|full)?name\b|^(student|pupil|candidate)$")
 _ANOTHERS = re.compile(
     r"\b(tutor|teacher|lecturer|instructor|professor|supervisor|advis[eo]r|mentor|marker|grader|demonstrator|ta|staff"
-    r"|parent|guardian|partner|group|team|class|course|module|file|quiz)(['’]?s)?[ -](\w+ )?"
-    r"(e-?mail|user ?name|login|id|(sur)?name)\b"
+    r"|parent|guardian|partner|group|team|class|course|module|section|file|quiz)(['’]?s)?[ -]?(\w+ ?)?"
+    r"(e-?mail|user ?name|login|id|(sur)?name|code)s?\b"
     r"|\b(e-?mail|address|name|id) of (?!(the |this )?(student|pupil|candidate|respondent))"
 )
+_ADDRESS = re.compile(r"[^@\s]{1,64}@[^@\s]{3,255}")
+_PRINTED = re.compile(r"[A-Z]{4}-\d+")  # a code as the sheet has it, and not a course, such as MTHS101
 _SHORT = 8  # words, as in "Question 1: Which variant do you have?"; a longer heading is a problem's own text
 _HEADING = 300  # characters that are read; a form may put a whole question there
+_SURE = 9  # more than any heading is
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Each is counted from 0."""
+    """Each column is counted from 0."""
 
+    headings: tuple[str, ...]
+    """Where the header has several rows, each column's heading is the one that says what it holds."""
     parts: dict[str, int]
     variant: int | None
     ids: tuple[int, ...]
     """Any one of them tells a student from the others."""
     names: tuple[int, ...]
     """They do so together, where there is nothing better."""
+    grading: tuple[int, ...] = ()
+    """A service's own columns about a question, such as its points."""
+    strays: tuple[int, ...] = ()
+    """Those headed with a part that the sheets do not have."""
+    named_id: int | None = None
+    doubt: str = ""
+    """The error to give, if two columns could hold one thing."""
+
+    def shown(self, i: int) -> str:
+        """The column in a message."""
+        return quoted(self.headings[i]) if self.headings[i].strip() else f"column {letter(i)}"
+
+    def option(self, what: str, i: int) -> str:
+        """The option that names this column."""
+        heading = self.headings[i]
+        is_easy = re.fullmatch(r"[\w .():-]{1,30}", heading) and self.headings.count(heading) == 1
+        return f'--column "{what}={heading if is_easy else f"column {letter(i)}"}"'
+
+
+def letter(i: int) -> str:
+    """A column as a spreadsheet heads it."""
+    return (letter(i // 26 - 1) if i >= 26 else "") + chr(ord("A") + i % 26)
 
 
 def _plain(heading: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", heading[:_HEADING]).lower().split())
 
 
-def _labels(heading: str, labels: Collection[str]) -> Iterator[tuple[str, int]]:
-    """The part that a heading names, and how surely: "2. Your name" need not be problem 2, but "Q2" is."""
+def _label(heading: str, labels: Collection[str]) -> tuple[str, int]:
+    """The part that a heading names, which may not exist; and how surely: "2. Your name" need not be problem 2."""
     alone = _LETTER_ALONE.match(_NUMBERING.sub("", heading))
     if alone and all(re.fullmatch("1[a-z]", label) for label in labels) and f"1{alone[1] or alone[2]}" in labels:
-        yield f"1{alone[1] or alone[2]}", int("variant" not in heading)  # one problem needs no number
+        return f"1{alone[1] or alone[2]}", int(VARIANT not in heading)  # one problem needs no number
     for text in dict.fromkeys([_NUMBERING.sub("", heading), heading]):
-        if not (match := _LABEL.fullmatch(text)):
+        if not (match := _LABEL.fullmatch(text)) or (match["place"] and not match["word"]):
             continue
-        number, letter, rest = match["number"], match["bracketed"] or match["bare"] or "", match["rest"]
-        if match["bare"] and text[match.start("bare") - 1] == " " and re.match(r" \w", rest) and "part" not in text:
-            letter, sureness = letter * (number not in labels), 0  # it may be the article of "1. A brewery tests"
+        number, rest = match["number"], match["rest"]
+        part = chr(ord("a") + int(match["place"]) - 1) if match["place"] else match["bracketed"] or match["bare"] or ""
+        if match["bare"] and text[match.start("bare") - 1] == " " and re.match(r" \S", rest) and "part" not in text:
+            # The letter may be the article of "1. A brewery tests", or a symbol.
+            part, sureness = ("", 2 if match["word"] else 0) if number in labels else (part, 0)
         else:
-            sureness = bool(match["word"] or letter) + (not rest.strip(" .:)]"))
-        if number + letter in labels:
-            yield number + letter, sureness
-            return
-        if letter == "a" and number in labels:
-            yield number, sureness
-            return
+            sureness = (2 if match["word"] or part else 0) + (0 if rest.strip(" .:)]") else 1)
+        label = number if part == "a" and number in labels else number + part
+        if label in labels or sureness > 1:
+            return label, sureness
+    return "", 0
 
 
-def _one(what: str, found: Sequence[tuple[int, int]], header: Sequence[str]) -> int:
-    """The surest of the columns, each given with its sureness."""
-    first, *others = [i for sureness, i in found if sureness == max(found)[0]]
-    if others:
-        both = f"{quoted(header[first])} and {quoted(header[others[0]])}"
-        raise InputError(f"the columns {both} could each hold {what}; rename or remove one")
-    return first
+def _role(heading: str, row: Sequence[str], labels: Collection[str]) -> tuple[str, int]:
+    """What a heading says that its column holds, and how surely. `row` has all the headings."""
+    if _ABOUT_A_QUESTION.search(heading):
+        return _GRADING, 0
+    if told := re.search(r"\((variant|student id)\)$", heading):  # as a file of marks heads a column that was named
+        return VARIANT if told[1] == VARIANT else ID, _SURE - 1
+    label, sureness = _label(heading, labels)
+    text = _NUMBERING.sub("", heading).replace("_", " ").strip(" ?:*#")
+    asks_for_variant = re.search(r"\bvariant|\bcode\b", text) and len(text.split()) <= _SHORT
+    if sureness and not (label.isdigit() and asks_for_variant):
+        return label, sureness
+    if re.search(r"\bvariant", text):
+        return VARIANT, 3 if text == VARIANT else 2
+    if not label and _ANOTHERS.search(text):
+        return "", 0
+    if _IDS.search(text) or text == "student code" or (text == "id" and "start time" not in row):
+        return ID, 0  # beside a start time, ID numbers the responses
+    if re.search(r"^(sheet|version)( number| no\.?)?$|^code$|sheet.* code|code.*sheet|(your|the) code", text):
+        return VARIANT, 1
+    return (_NAME, 0) if _NAMES.search(text) else (label, 0)
 
 
-def _moodle_headings(plain: Sequence[str], below: Sequence[str], labels: Sequence[str]) -> list[str]:
+def _moodle_headings(plain: Sequence[str], below: Cells, labels: Sequence[str]) -> list[str]:
     """A Moodle quiz heads answers "Response 3". Its "Question 3" then holds the wording; if not, they are in order."""
     headings = list(plain)
     responses = {i: found[1] for i, text in enumerate(plain) if (found := re.fullmatch(r"response (\d+)", text))}
     wordings = {i: plain.index(f"question {k}") for i, k in responses.items() if f"question {k}" in plain}
     for i, source in wordings.items():
         headings[i], headings[source] = _plain(below[source]) if source < len(below) else "", ""
-    unnamed = [i for i in responses if "variant" not in headings[i]]
-    if responses and not any(any(_labels(headings[i], labels)) for i in wordings):
+    unnamed = [
+        i
+        for i in responses
+        if _role(headings[i], (), ())[0] != VARIANT and not (i < len(below) and CODE.fullmatch(below[i].strip()))
+    ]
+    if responses and not any(_label(headings[i], labels)[0] in labels for i in wordings):
         in_order = labels if len(unnamed) == len(labels) else [""] * len(unnamed)
         for i, label in zip(unnamed, in_order):
-            headings[i] = label
+            headings[i] = f"part {label}" if label else ""
     return headings
 
 
-def find_columns(header: Sequence[str], below: Sequence[str], labels: Sequence[str]) -> Columns:
-    """`below` is the row under the header.
+def _roles(row: Cells, below: Cells, labels: Sequence[str]) -> list[tuple[str, int]]:
+    """The role of each heading. Bare numbers name parts only if they name them all, since students give numbers too."""
+    plain = _moodle_headings([_plain(heading) for heading in row], below, labels)
+    roles = [_role(heading, plain, labels) for heading in plain]
+    naming = {i: role for i, (role, _) in enumerate(roles) if role in labels}
+    if all(words.is_number(plain[i]) for i in naming) and len(set(naming.values())) < len(labels):
+        return [("", 0) if i in naming else role for i, role in enumerate(roles)]
+    return roles
 
-    >>> find_columns(["Name", "Variant", "Q1(a)", "Problem 1 (b): Find P"], [], ["1a", "1b"])
-    Columns(parts={'1a': 2, '1b': 3}, variant=1, ids=(), names=(0,))
+
+def _merged(header: Sequence[Cells], below: Cells, labels: Sequence[str]) -> list[tuple[str, str, int]]:
+    """Each column's heading, role and sureness. The lowest row that names parts does so, since tags stand above it."""
+    width = max(map(len, header))
+    rows = [[*row, *[""] * (width - len(row))] for row in reversed(header) if not row[0].startswith('{"')] or [
+        [""] * width
+    ]
+    read = [list(zip(row, _roles(row, below, labels))) for row in rows]
+    read.sort(key=lambda row: not any(role in labels and sureness for _, (role, sureness) in row))
+    merged = []
+    for main, *others in zip(*read):
+        about_the_student = (other for other in others if other[1][0] in (VARIANT, ID, _NAME))
+        heading, (role, sureness) = main if main[1][0] in (VARIANT, ID, _NAME) else next(about_the_student, main)
+        merged.append((heading, role, sureness))
+    return merged
+
+
+def _is_mostly(below: Sequence[Cells], i: int, pattern: re.Pattern[str]) -> bool:
+    cells = filled([row[i] for row in below if i < len(row)])
+    return 2 * sum(bool(pattern.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def find_columns(
+    header: Sequence[Cells], below: Sequence[Cells], labels: Sequence[str], named: Mapping[str, int]
+) -> Columns:
+    """`below` has the first rows under the header. `named` has the columns that are known already.
+
+    >>> found = find_columns([["Name", "Variant", "Q1(a)", "Problem 1 (b): Find P"]], [], ["1a", "1b"], {})
+    >>> found.parts, found.variant, found.names
+    ({'1a': 2, '1b': 3}, 1, (0,))
     """
-    plain = _moodle_headings([_plain(heading) for heading in header], below, labels)
-    named: dict[str, list[tuple[int, int]]] = {}
-    ids, names = [], []
-    for i, heading in enumerate(plain):
-        if _ABOUT_A_QUESTION.search(heading):
-            continue
-        label, sureness = next(_labels(heading, labels), ("", 0))
-        words = _NUMBERING.sub("", heading).replace("_", " ").strip(" ?:*#")
-        if sureness and not (label.isdigit() and "variant" in words and len(words.split()) <= _SHORT):
-            named.setdefault(label, []).append((sureness, i))
-        elif re.search(r"\bvariant|^(sheet|version)( number| no\.?)?$", words):
-            named.setdefault("variant", []).append((("variant" in words) + (words == "variant"), i))
-        elif not label and _ANOTHERS.search(words):
-            continue
-        elif _ID.search(words) or (words == "id" and "start time" not in plain):  # there, ID numbers the responses
-            ids.append(i)
-        elif _NAME.search(words):
-            names.append(i)
-        elif label:
-            named.setdefault(label, []).append((sureness, i))
-    parts = {label: _one(f"part {label}", named[label], header) for label in labels if label in named}
-    variant = _one("the variant", named["variant"], header) if "variant" in named and parts else None
-    return Columns(parts, variant, tuple(ids), tuple(names))
+    merged = _merged(header, below[0] if below else (), labels)
+    given = {i: what for what, i in named.items()}
+    claims: dict[str, dict[int, int]] = {}
+    for i, (_, role, sureness) in enumerate(merged):
+        if i in given:
+            role, sureness = given[i], _SURE
+        elif role not in (ID, _GRADING) and _is_mostly(below, i, CODE) and (role or _is_mostly(below, i, _PRINTED)):
+            role, sureness = VARIANT, sureness + 4 if role == VARIANT else 1
+        elif not role and _is_mostly(below, i, _ADDRESS) and not _ANOTHERS.search(_plain(merged[i][0])):
+            role = ID
+        claims.setdefault(role, {})[i] = sureness
+    surest = {
+        role: [i for i, sureness in claims[role].items() if sureness == max(claims[role].values())]
+        for role in (*labels, VARIANT)
+        if role in claims
+    }
+    headings = tuple(heading for heading, _, _ in merged)
+    return Columns(
+        headings,
+        {label: surest[label][0] for label in labels if label in surest},
+        surest[VARIANT][0] if VARIANT in surest else None,
+        tuple(claims.get(ID, ())),
+        tuple(claims.get(_NAME, ())),
+        tuple(claims.get(_GRADING, ())),
+        tuple(sorted(i for role in claims if role[:1].isdigit() and role not in labels for i in claims[role])),
+        named.get(ID),
+        next((_ambiguity(role, found, headings) for role, found in surest.items() if len(found) > 1), ""),
+    )
+
+
+def _ambiguity(role: str, columns: Sequence[int], headings: tuple[str, ...]) -> str:
+    table = Columns(headings, {}, None, (), ())
+    both, what = f"{table.shown(columns[0])} and {table.shown(columns[1])}", "the" if role == VARIANT else "part"
+    return f"the columns {both} could each hold {what} {role}; name one, as in {table.option(role, columns[0])}"
+
+
+def column_named(name: str, header: Sequence[Cells]) -> list[int]:
+    """The columns that fit a name: a whole heading, "column C", "column 3", or else some words of a heading."""
+    wanted, width = _plain(name), max(map(len, header))
+    own = [[_plain(row[i]) for row in header if i < len(row)] for i in range(width)]
+    return (
+        [i for i in range(width) if wanted in own[i]]
+        or [
+            i
+            for i in range(width)
+            if wanted.removeprefix("column ") == letter(i).lower() or wanted == f"column {i + 1}"
+        ]
+        or [i for i in range(width) if any(wanted in heading for heading in own[i])]
+    )

@@ -13,6 +13,7 @@ from exactbeta.errors import InputError, quoted
 from exactbeta.exercises.answers import stated
 from exactbeta.exercises.claims import Claim
 from exactbeta.exercises.givens import Wanted
+from exactbeta.exercises.marking import mangling, resembling
 from exactbeta.exercises.marking.naming import by_name, posteriors_by_name, values_by_name
 from exactbeta.exercises.marking.scheme import StoredPart
 from exactbeta.mistakes import Mistake
@@ -22,20 +23,6 @@ from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import PerArm, Weights
 from exactbeta.model.results.result import Result
 
-# The months as spreadsheets shorten them in English, French, German, Spanish, Italian, Portuguese and Dutch.
-_MONTH = (
-    r"(?:jan|ene|gen|f[eé][bv]|m[aä]r|mr[zt]|a[pbv]r|ma[iyg]|mei|ju[nli]|giu|lug|a[uog][gûo]|se[pt]|o[cktu]t|nov"
-    r"|d[eéi][cz])[^\W\d]*\.?"
-)
-_DATES = (
-    r"\d{1,4}([-/.])\d{1,2}\2\d{1,4}",
-    rf"\d{{1,4}}[-/. ]+{_MONTH}(?:[-/. ]+\d{{2,4}})?",
-    rf"{_MONTH}[-/. ]+\d{{1,4}}(?:,? \d{{4}})?",
-    r"(?:\d+年)?\d+月(?:\d+日)?",
-)
-_DATE = re.compile(rf"({'|'.join(_DATES)})([ t]\d\d?:\d\d(:\d\d)?( ?[ap]m)?)?")
-_DAY_NUMBER = re.compile(r"[1-4]\d{4}(\.0+)?|5[0-4]\d{3}(\.0+)?")  # how a spreadsheet holds a date from 1927 to 2050
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|#{3,}|Err:\d+")
 _NOT_APPLICABLE = re.compile(r"n ?[./]? ?a\.?", re.IGNORECASE)
 # "No" and "true" are also adjectives, as in "no idea" and "true rate", and n and y are also symbols.
 _VERDICT = re.compile(
@@ -107,17 +94,28 @@ def judge(asked: Wanted, cell: str) -> Judgement:
     text = cell.strip().removeprefix("'")  # the mark that keeps a fraction from becoming a date
     if len(text.encode(errors="replace")) > limits.CELL_BYTES:
         return Judgement(None, f"the answer is longer than {limits.CELL_BYTES // 1000} kB")
-    if _SPREADSHEET_ERROR.fullmatch(text):
-        return Judgement(None, f"a spreadsheet took the answer for a formula, and left {quoted(text)}")
-    dated = Judgement(None, f"{quoted(text)} looks like a fraction that a spreadsheet turned into a date")
-    if len(text) < 50 and _DATE.fullmatch(text.lower()):
-        return dated
+    if lost := mangling.lost(text):
+        return Judgement(None, lost)
     if isinstance(asked, Claim):
         return _yes_or_no(asked, text)
     if isinstance(asked, Mixture) and not asked.variables:
         asked = asked.weights
-    judged = _each(by_name(asked), text) if isinstance(asked, PerArm | Weights) else _checked(asked, text)
-    return dated if not judged.correct and _DAY_NUMBER.fullmatch(text) else judged
+    if isinstance(asked, PerArm | Weights):
+        return _each(by_name(asked), text)
+    judged = _checked(asked, text)
+    return judged if judged.correct or not isinstance(asked, Result) else _as_typed(asked, text) or judged
+
+
+def _as_typed(asked: Result, text: str) -> Judgement | None:
+    """The judgement of a number that is not right as it stands, if a spreadsheet may have spoilt a right one."""
+    for original, is_usual in mangling.originals(text):
+        if resembling.holds_all(resembling.ranges(original), [abs(float(asked))]) or "e" in original.lower():
+            if not _checked(asked, original).correct:
+                continue
+            if is_usual:
+                return Judgement(True, "Correct.")
+            return Judgement(None, f"{quoted(text)} is not right, but a spreadsheet may have made it from {original}")
+    return Judgement(None, mangling.dated(text)) if mangling.may_be_a_date(text) else None
 
 
 def _checked(asked: object, text: str) -> Judgement:
@@ -159,7 +157,7 @@ def _each(asked: Mapping[str, Result], text: str) -> Judgement:
     if not named and _right_in_another_order(list(asked.values()), list(values.values())):
         return unread
     (arm, first), *others = wrong.items()
-    also = f" Also wrong: {', '.join(name for name, _ in others)}." * bool(others)
+    also = f" Also wrong: {', '.join(name for name, _ in others)}." if others else ""
     return Judgement(False, f"Not correct for {arm}.{first.message.removeprefix('Not correct.')}{also}", first.mistakes)
 
 

@@ -3,45 +3,89 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from decimal import Decimal
 
 from exactbeta.document.blocks import listed, words
 from exactbeta.exercises.answers import stated
-from exactbeta.exercises.marking import following
+from exactbeta.exercises.claims import Claim
+from exactbeta.exercises.marking import fit, following, misplaced, resembling
 from exactbeta.exercises.marking.following import Alternative
 from exactbeta.exercises.marking.judging import Judgement, is_no_answer, judge, judge_reading, read
 from exactbeta.exercises.marking.own import Earlier
 from exactbeta.exercises.marking.report import Mark, Marks, Script, Status
-from exactbeta.exercises.marking.scheme import StoredPart, read_scheme
-from exactbeta.exercises.marking.table import Answers, Submission, read_answers
-from exactbeta.exercises.marking.variants import Variants
+from exactbeta.exercises.marking.scheme import Scheme, StoredPart, read_scheme
+from exactbeta.exercises.marking.sharing import mapped
+from exactbeta.exercises.marking.submissions import Submission
+from exactbeta.exercises.marking.table import read_answers
+from exactbeta.model.results.result import Result
 from exactbeta.progress import Progress
 
+_GUESSES = 0, 0.5, 1
+_WORTH_SHARING = 20_000  # characters of answers, which take about a second
+_A_CELL = 15  # characters of working that take as long as one plain answer
 
-def mark_class(class_json: bytes, answers: bytes, name: str = "the table of answers") -> Marks:
-    """`answers` is a CSV or xlsx file, with a row for each student; `name` is what errors call it."""
+
+def mark_class(
+    class_json: bytes,
+    answers: bytes,
+    name: str = "the table of answers",
+    columns: Mapping[str, str] | None = None,
+    processes: int = 1,
+) -> Marks:
+    """`answers` is a CSV or xlsx file, with a row for each student; `name` is what errors call it.
+
+    `columns` has the heading of any part, of "variant" or of "id". A large class is shared among the `processes`.
+    """
     scheme = read_scheme(class_json)
-    table = read_answers(answers, name, scheme)
-    scripts, variants = [], Variants(scheme)
+    table = read_answers(answers, name, scheme, columns or {})
+    fit.check_codes(table, scheme)
+    work = sum(_A_CELL + len(cell) for submission in table.submissions for cell in submission.answers.values())
+    scripts = []
     with Progress("marking", len(table.submissions)) as progress:
-        for submission in table.submissions:
-            scripts.append(_script(submission, table, variants))
+        for script in mapped(_Marker(scheme), table.submissions, min(processes, 1 + work // _WORTH_SHARING)):
+            scripts.append(script)
             progress.advance()
-    return Marks(scheme.title, scheme.marks, table, tuple(scripts))
+    return Marks(scheme, table, tuple(scripts), fit.misfits(table, scheme, scripts))
 
 
-def _script(submission: Submission, table: Answers, variants: Variants) -> Script:
-    doubt = submission.doubt
-    if not doubt and submission.variant is not None:
-        cells = {label: submission.cells[i] for label, i in table.columns.parts.items()}
-        marks = _marks(variants.scheme.variants[submission.variant], cells)
-        if not (doubt := variants.doubt(submission.variant, cells, marks)):
-            return Script(submission, marks)
-    return Script(replace(submission, doubt=doubt), dict.fromkeys(variants.scheme.marks, _for_a_person(doubt)))
+class _Marker:
+    """Marks one submission at a time."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        self._scheme, self._variants = scheme, misplaced.Variants(scheme)
+
+    def __call__(self, submission: Submission) -> Script:
+        variant, doubt, cells = submission.variant, submission.doubt, submission.answers
+        if doubt or variant is None:
+            return _script(submission, dict.fromkeys(self._scheme.marks, _for_a_person(doubt)), {}, doubt)
+        parts = self._scheme.variants[variant]
+        judged = _marks(parts, cells, submission.is_shared)
+        if doubt := self._variants.doubt(variant, cells, judged):
+            return _script(submission, dict.fromkeys(judged, _for_a_person(doubt)), judged, doubt)
+        moved = misplaced.in_another_column(parts, cells, judged)
+        marks = {part.label: _whole_part(part, judged[part.label], moved) for part in parts}
+        return _script(submission, marks, judged, "")
 
 
-def _marks(parts: Sequence[StoredPart], cells: Mapping[str, str]) -> dict[str, Mark]:
+def _script(submission: Submission, marks: Mapping[str, Mark], judged: Mapping[str, Mark], doubt: str) -> Script:
+    """A typed mark is final. So is one that the teacher left standing, if a spreadsheet has since spoilt its answer."""
+    entered, final = submission.entered, dict(marks)
+    standing = {x: given for x, given in entered.automatic.items() if marks[x].marks is None and not doubt}
+    for label, given in {**standing, **entered.typed}.items():
+        final[label] = Mark(Status.TYPED, given, "Marked by your teacher.")
+    return Script(submission, final, judged, doubt)
+
+
+def _whole_part(part: StoredPart, mark: Mark, moved: str) -> Mark:
+    """The mark of a part, given that of its value. `moved` is why the row's answers may be in the wrong columns."""
+    if moved and not (mark.marks and part.floats):
+        return _for_a_person(moved)
+    if part.needs_a_person and mark.status not in (Status.BLANK, Status.REVIEW):
+        return _for_a_person(f"{part.needs_a_person}. The value alone: {mark.feedback}")
+    return mark
+
+
+def _marks(parts: Sequence[StoredPart], cells: Mapping[str, str], is_shared: bool) -> dict[str, Mark]:
     marks: dict[str, Mark] = {}
     answered: list[Earlier] = []
     for part in parts:
@@ -51,7 +95,8 @@ def _marks(parts: Sequence[StoredPart], cells: Mapping[str, str]) -> dict[str, M
             marks[part.label] = Mark(Status.BLANK, Decimal(0), "No answer.")
             continue
         else:
-            answered.append(_marked(part, cells[part.label], [x for x in answered if x.part.givens is part.givens]))
+            earlier = [x for x in answered if x.part.givens is part.givens]
+            answered.append(_marked(part, cells[part.label], earlier, is_shared))
         marks[part.label] = answered[-1].mark
     return marks
 
@@ -60,7 +105,7 @@ def _for_a_person(reason: str) -> Mark:
     return Mark(Status.REVIEW, None, f"Needs a person: {reason.rstrip('.')}.")
 
 
-def _marked(part: StoredPart, cell: str, earlier: Sequence[Earlier]) -> Earlier:
+def _marked(part: StoredPart, cell: str, earlier: Sequence[Earlier], is_shared: bool) -> Earlier:
     reading = read(part, cell)
     judged = judge_reading(part, reading)
     text, asides = reading.text, reading.asides
@@ -72,18 +117,38 @@ def _marked(part: StoredPart, cell: str, earlier: Sequence[Earlier]) -> Earlier:
     for other in following.alternatives(part, earlier):
         given = judge(other.asked, text)
         if given.correct:
-            return Earlier(part, text, _follows(part, other), other.asked, asides, other.slip)
+            mark = _unearned(part, text, other.sources, is_shared) or _follows(part, other)
+            return Earlier(part, text, mark, other.asked, asides, other.slip)
         if given.correct is None:
             doubt = f"it may follow from the answer to {_labels(other.sources)}, but {given.message}"
+    if judged.correct is False and (source := following.repeated(earlier, judged.mistakes)):
+        how = f"Right apart from the same slip as in {source.part.label}"
+        return Earlier(part, text, _unearned(part, text, [source], is_shared) or _earned(part, how), None, asides)
     return Earlier(part, text, _unfollowed(part, earlier, judged, doubt), None, asides)
+
+
+def _unearned(part: StoredPart, text: str, sources: Sequence[Earlier], is_shared: bool) -> Mark | None:
+    """A person decides on an answer that follows from earlier ones, unless it took work on the student's own sheet."""
+    final = resembling.ranges(text[-resembling.END :])[-1:] if isinstance(part.asked, Result) else []
+    if all(x.is_right for x in sources):
+        return None
+    if is_shared:
+        why = "the same answers were sent for another variant"
+    elif unlikely := [x for x in sources if not x.is_believable]:
+        why = f"no known or small slip in this student's numbers explains {_labels(unlikely)}"
+    elif isinstance(part.asked, Claim) and not any(x.truths for x in sources):
+        why = "the student gave no number for this yes or no"
+    elif any(resembling.holds_all(final, [guess]) for guess in _GUESSES):
+        why = "that leaves an answer that takes no work"
+    else:
+        return None
+    return _for_a_person(f"it follows from the answer to {_labels(sources)}, but {why}. The key has {part.answer}")
 
 
 def _unfollowed(part: StoredPart, earlier: Sequence[Earlier], judged: Judgement, doubt: str) -> Mark:
     """The mark of an answer that is not the true one, nor one that the student's own values lead to."""
     if judged.correct is None:
         return _for_a_person(judged.message)
-    if source := following.repeated(earlier, judged.mistakes):
-        return _earned(part, f"Right apart from the same slip as in {source.part.label}")
     if not doubt and (sources := following.unsettled(part, earlier)):
         why = (
             "a person must read first" if any(x.mark.marks is None for x in sources) else "shows no one value to follow"

@@ -16,15 +16,18 @@ from exactbeta.exercises.marking.judging import judge
 from exactbeta.exercises.marking.naming import DISTRIBUTION, by_name, values_by_name
 from exactbeta.exercises.marking.report import Mark, Status
 from exactbeta.exercises.marking.scheme import StoredPart
+from exactbeta.mistakes.in_counts import prior_of
 from exactbeta.model.rates.beta import Beta
 from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Interval, PerArm, Weights
-from exactbeta.model.results.result import Result
+from exactbeta.model.results.result import Result, result
 from exactbeta.notation.statements import split
 
 _SHAPE = re.compile(r"\d+(?:\.\d+)?(?:/\d+)?")
 _VALUE = re.compile(r"(?<![\w.])[-−]?(?:\d*[.,/]\d+(?:[eE]-?\d+)?(?: ?%)?|\d+ ?%)")
+_NEAR_SHAPES = 2  # in all: a slip in counting, or in adding the prior
+_NEAR_VALUE = 0.15  # relative: a slip in one term of a sum
 _LAST_VALUES = 4  # of an accepted answer, among which its rounded form is sought
 
 
@@ -46,6 +49,29 @@ class Earlier:
     @property
     def is_right(self) -> bool:
         return self.mark.status is Status.RIGHT
+
+    @property
+    def is_believable(self) -> bool:
+        """Whether the answer could have come from this student's own numbers, by one slip at most."""
+        asked = self.part.asked
+        if self.mark.status is not Status.WRONG:
+            return self.mark.marks is not None
+        own = self.rates.get(self.decides[0]) if self.decides else None
+        if isinstance(asked, Beta):
+            stated = _beta(self.cell)
+            if stated is None or stated.shapes == (1, 1) or (self.is_posterior and stated.shapes == prior_of(asked)):
+                return False
+            return bool(self.mark.mistakes) or _is_near_shapes(
+                self.in_order.get(self.decides[0], stated) if self.decides else stated, asked
+            )
+        if self.mark.mistakes:
+            return True
+        if isinstance(own, Mixture) and isinstance(asked, Weights | Mixture):
+            pairs = list(zip(own.weights, asked if isinstance(asked, Weights) else asked.weights))
+        else:
+            pairs = [(result(x), truth) for k, truth in enumerate(self.truths) for x in self.numbers(k)[-1:]]
+        scale = max((abs(float(truth)) for _, truth in pairs), default=0)
+        return bool(pairs) and all(abs(float(x) - float(truth)) <= _NEAR_VALUE * scale for x, truth in pairs)
 
     @cached_property
     def decides(self) -> list[str]:
@@ -123,6 +149,16 @@ class Earlier:
         last = re.sub(r"\n\s*(?=[=≈])", " ", text.strip().rstrip(".")).rpartition("\n")[2]
         alone = _VALUE.findall(text)
         return _values(re.split(r"[=≈]|\\approx", last)[-2:]) or _values(alone if len(alone) == 1 else [])
+
+
+def _is_near_shapes(own: Rate, truth: Beta) -> bool:
+    """Whether the shapes are nearly right, are exchanged, or are the student's own counts put together wrongly."""
+    if not isinstance(own, Beta):
+        return False
+    (a, b), (alpha, beta) = truth.shapes, prior_of(truth)
+    s, f = a - alpha, b - beta
+    miscounted = abs(float(own.a - a)) + abs(float(own.b - b)) <= _NEAR_SHAPES
+    return miscounted or own.shapes in ((b, a), (a, b + s), (s + 1, f + 1), (s + beta, f + alpha))
 
 
 def _results(asked: Wanted | str) -> list[Result]:

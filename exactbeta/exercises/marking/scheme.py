@@ -14,6 +14,7 @@ from exactbeta.errors import InputError, LimitError, quoted
 from exactbeta.exercises import class_file
 from exactbeta.exercises.givens import Givens, Query, Wanted
 from exactbeta.exercises.keys import Keys, at
+from exactbeta.exercises.marking.demands import beyond_the_value
 from exactbeta.exercises.template_table import read_ask, read_givens, read_marks
 from exactbeta.reading.text import decode
 
@@ -29,12 +30,24 @@ class StoredPart:
     ask: Query | None
     answer: str
     values: tuple[str, ...]
+    text: str
+
+    @cached_property
+    def floats(self) -> tuple[float, ...]:
+        """The sizes of the answer's values. A yes or no has none."""
+        is_numeric = all(re.fullmatch(r"-?\d+(\.\d+)?", value) for value in self.values)
+        return tuple(abs(float(value)) for value in self.values) if is_numeric else ()
+
+    @cached_property
+    def needs_a_person(self) -> str:
+        """Why a right value alone would not answer this part, if it would not."""
+        return "" if isinstance(self.asked, str) else beyond_the_value(self.text, self.asked)
 
     @cached_property
     def asked(self) -> Wanted | str:
         """Its answer; or why only a person can mark it."""
         if self.ask is None:
-            return f"there is no question to check it by. The key has: {self.answer}"
+            return f"it is answered in words, or has no question to check it by. The key has: {self.answer}"
         try:
             asked = self.givens.answer(self.ask)
             if tuple(class_file.values_of(asked)) == self.values:
@@ -48,6 +61,8 @@ class StoredPart:
 class Scheme:
     title: str
     variants: Mapping[int, tuple[StoredPart, ...]]
+    letters: str = ""
+    """Those that start each sheet's code. Sheets from 1.1.0 have none."""
 
     @cached_property
     def marks(self) -> dict[str, Decimal]:
@@ -69,7 +84,7 @@ def read_scheme(data: bytes) -> Scheme:
         raise InputError(f"{class_file.NAME} has version {version}, which this release cannot read; upgrade exactbeta")
     try:
         keys = _keys(stored)
-        scheme = Scheme(str(stored.get("title", "")), dict(map(_variant, keys.tables("variants"))))
+        scheme = Scheme(str(stored.get("title", "")), dict(map(_variant, keys.tables("variants"))), keys.text("code"))
         layouts = {tuple((part.label, part.marks) for part in parts) for parts in scheme.variants.values()}
         if len(layouts) != 1 or not 0 < len(scheme.marks) == len(*layouts):
             raise InputError("its variants do not have one list of parts")
@@ -102,4 +117,5 @@ def _part(keys: Keys, givens: Givens) -> StoredPart:
     if not re.fullmatch(r"[1-9][0-9]{0,3}[a-z]?", label := keys.text("label", required=True)):
         raise InputError(f"{quoted(label)} is not the label of a part")
     marks = Decimal(read_marks(keys))
-    return StoredPart(label, marks, givens, read_ask(keys), keys.text("answer"), keys.texts("values"))
+    text = str(keys.values.get("text", ""))
+    return StoredPart(label, marks, givens, read_ask(keys), keys.text("answer"), keys.texts("values"), text)

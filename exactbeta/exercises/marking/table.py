@@ -1,4 +1,4 @@
-"""A table of answers: its header, and a submission for each row under it."""
+"""A table of answers: where it is in its file, and what its columns hold."""
 
 from __future__ import annotations
 
@@ -6,48 +6,56 @@ import contextlib
 import csv
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NoReturn, TypeAlias
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from exactbeta import limits
 from exactbeta.errors import InputError, LimitError, quoted
-from exactbeta.exercises.marking.headings import Columns, find_columns
-from exactbeta.exercises.marking.judging import is_blank
+from exactbeta.exercises.marking import rereading
+from exactbeta.exercises.marking.headings import ID, VARIANT, Columns, column_named, find_columns
 from exactbeta.exercises.marking.scheme import Scheme
-from exactbeta.reading.grid import Grid, filled, read_grids
+from exactbeta.exercises.marking.submissions import Submission, read_submissions
+from exactbeta.reading import words
+from exactbeta.reading.grid import Cells, Grid, filled, read_grids
+from exactbeta.reading.header import Header, possible_headers
 
-_Id: TypeAlias = tuple[int, str]
-"""A column, and an address or a number in it."""
-
-_ABOVE_HEADER = 20  # rows of titles; Moodle's feedback puts a few there
-_NOBODY = ("", "-", "anonymous", "n/a")
-_SHARED = 3  # students with one address, which is then none of theirs; two may be one student and a typing slip
 _RESPONSE = re.compile(r"Response \d+")
 _CLOZE = re.compile(r"part 1: .*; part 2:", re.DOTALL)
 _MOODLE_MARKS = "Moodle marks that quiz itself, so download the marks from its Results page, under Grades"
-_VARIANT = re.compile(
-    r"(?:(?:variant|var|v|sheet|version|number|no)[ .:#_-]*|#)?0*(\d{1,6})(?:[.,]0+)?\.?(?:,? seed \d+\.?)?"
-)
-
-
-@dataclass(frozen=True)
-class Submission:
-    row: int
-    """As a spreadsheet numbers it."""
-    cells: tuple[str, ...]
-    student: str
-    variant: int | None
-    doubt: str
-    """Why the whole row needs a person, if it does."""
 
 
 @dataclass(frozen=True)
 class Answers:
-    header: tuple[str, ...]
     columns: Columns
     submissions: tuple[Submission, ...]
+    named: frozenset[str]
+    """What the teacher named the columns of."""
+    ours: frozenset[int]
+    """In a file of marks: the columns that `mark` added to the answers."""
+
+    @property
+    def others(self) -> list[int]:
+        """The columns that hold neither an answer nor anything of ours."""
+        taken = {*self.columns.parts.values(), *self.ours}
+        return [i for i in range(len(self.columns.headings)) if i not in taken]
+
+    @property
+    def left_out(self) -> list[int]:
+        """The columns that hold something, and were not read."""
+        read = {self.columns.variant, *self.columns.ids, *self.columns.names}
+        return [i for i in self.others if i not in read and any(row.cells[i].strip() for row in self.submissions)]
+
+
+@dataclass(frozen=True)
+class _Layout:
+    grid: Grid
+    header: Header
+    columns: Columns
+    own: rereading.OwnColumns | None
+
+    @property
+    def merit(self) -> tuple[bool, int]:
+        return self.columns.variant is not None, len(self.columns.parts)
 
 
 @contextlib.contextmanager
@@ -60,139 +68,115 @@ def _cells_up_to(size: int) -> Iterator[None]:
         csv.field_size_limit(usual)
 
 
-def read_answers(data: bytes, name: str, scheme: Scheme) -> Answers:
+def read_answers(data: bytes, name: str, scheme: Scheme, named: Mapping[str, str]) -> Answers:
+    """`named` has the heading of any part, of the variant or of the id, as the teacher gave it."""
+    file = quoted(name, 200)
     if len(data) > limits.ANSWERS_BYTES:
-        raise LimitError(f"{quoted(name, 200)} is over {limits.ANSWERS_BYTES:,} bytes; mark it in halves")
+        raise LimitError(f"{file} is over {limits.ANSWERS_BYTES:,} bytes; mark it in halves")
+    if unknown := [what for what in named if what not in (*scheme.marks, VARIANT, ID)]:
+        raise InputError(f"the sheets have no part {quoted(unknown[0])}; name one of {_some(scheme)}, or variant or id")
     with _cells_up_to(len(data)):
-        grid, top, columns = _layout(read_grids(data, name), name, scheme)
-        (_, header), *rows = itertools.islice(enumerate(grid.rows(), 1), top, None)
-    _refuse_cloze(name, header, [cells for _, cells in rows], columns.parts.values())
+        layout = _layout(read_grids(data, name, padded=True), file, scheme, named)
+        below = itertools.islice(enumerate(layout.grid.rows(), 1), layout.header.end, None)
+        rows = [(number, cells) for number, cells in below if filled(cells) and cells not in layout.header.rows]
+    columns, own = layout.columns, layout.own
+    _refuse_cloze(file, columns.headings, [cells for _, cells in rows])
+    if columns.doubt:
+        raise InputError(columns.doubt)
     if columns.variant is None and len(scheme.variants) > 1:
-        own = f". If it is from the quiz that worksheet wrote, {_MOODLE_MARKS}" * any(map(_RESPONSE.fullmatch, header))
-        raise InputError(f"{quoted(name, 200)} has no column for the variant; add one headed variant{own}")
-    rows = [(number, cells) for number, cells in rows if filled(cells) and list(cells) != list(header)]
+        remedy = 'add one headed variant, or name it, as in --column "variant=Sheet"'
+        if any(map(_RESPONSE.fullmatch, columns.headings)):
+            remedy += f". If it is from the quiz that worksheet wrote, {_MOODLE_MARKS}"
+        raise InputError(f"{file} has no column for the variant; {remedy}")
     if not rows:
-        raise InputError(f"{quoted(name, 200)} has no answers under its header; export it again once there are some")
-    return Answers(tuple(header), columns, _Rows(header, columns, scheme, rows).submissions())
+        raise InputError(f"{file} has no answers under its header; export it again once there are some")
+    submissions = read_submissions(columns, scheme, rows, own)
+    return Answers(columns, submissions, frozenset(named), frozenset(own.added if own else ()))
 
 
-def _refuse_cloze(name: str, header: Sequence[str], rows: Sequence[Sequence[str]], among: Iterable[int]) -> None:
-    responses = [i for i in among if _RESPONSE.fullmatch(header[i])]
-    if any(_CLOZE.match(cells[i]) for cells in rows for i in responses if i < len(cells)):
-        raise InputError(
-            f"{quoted(name, 200)} is from a Moodle quiz with several parts to a question, as worksheet writes; "
-            f"{_MOODLE_MARKS}"
-        )
+def _some(scheme: Scheme) -> str:
+    labels = list(scheme.marks)
+    return ", ".join(labels if len(labels) <= 3 else [*labels[:3], "..."])
 
 
-def _layout(grids: Sequence[Grid], name: str, scheme: Scheme) -> tuple[Grid, int, Columns]:
-    """The first reading, and the first row of it, that names the most. A row of answers may hold a 1 or a 2 too."""
-    found: list[tuple[Grid, int, Columns]] = []
-    faults, labels = [], list(scheme.marks)
-    heads: list[list[Sequence[str]]] = []
+def _layout(grids: Sequence[Grid], file: str, scheme: Scheme, named: Mapping[str, str]) -> _Layout:
+    """Of the ways to read the file, and the rows that may be its header, the first that names the most."""
+    tried: list[_Layout] = []
+    faults = []
     for grid in grids:
-        head: list[Sequence[str]] = []
         try:
-            head.extend(itertools.islice(grid.rows(), _ABOVE_HEADER))
+            headers = possible_headers(grid)
         except InputError as error:  # as another separator may cause
             faults.append(error)
-        heads.append(head)
-        for top, (cells, below) in enumerate(itertools.zip_longest(head, head[1:], fillvalue=())):
-            columns = find_columns(cells, below, labels)
-            if columns.parts:
-                found.append((grid, top, columns))
-                if columns.variant is not None or len(columns.parts) == len(labels):
-                    break
-        if any(columns.variant is not None for _, _, columns in found) and grid.sheet is None:
-            break
+            continue
+        for header in headers:
+            try:
+                tried.append(_read_header(grid, header, list(scheme.marks), named))
+            except InputError as error:
+                faults.append(error)
+    found = [layout for layout in tried if layout.columns.parts]
     if not found:
-        _refuse_headings(name, heads, labels, faults)
-    full = [grid.sheet for grid, _, columns in found if grid.sheet is not None and columns.variant is not None]
-    if len(full) > 1:
-        raise InputError(f"the sheets {quoted(full[0])} and {quoted(full[1])} both hold answers; save one as CSV")
-    return max(found, key=lambda layout: (layout[2].variant is not None, len(layout[2].parts)))
+        raise faults[0] if faults and (named or not tried) else _no_parts(tried, file, scheme)
+    best = max(found, key=lambda layout: layout.merit)
+    for other in found:
+        if other.grid.sheet != best.grid.sheet and (other.merit == best.merit or other.merit[0]):
+            both = f"{quoted(best.grid.sheet)} and {quoted(other.grid.sheet)}"
+            raise InputError(f"the sheets {both} both hold answers; save one as CSV")
+    return best
 
 
-def _refuse_headings(
-    name: str, heads: Sequence[Sequence[Sequence[str]]], labels: Sequence[str], faults: Sequence[InputError]
-) -> NoReturn:
-    """`heads` are the first rows of each reading of the file, in which no part was named."""
-    expected, responses = ", ".join(labels[:3]) + ", ..." * (len(labels) > 3), 0
-    for head in heads:
-        for top, cells in enumerate(head):
-            _refuse_cloze(name, cells, head[top + 1 :], range(len(cells)))
-            responses = max(responses, sum(bool(_RESPONSE.fullmatch(cell)) for cell in cells))
-    if responses and responses != len(labels):
+def _read_header(grid: Grid, header: Header, labels: Sequence[str], named: Mapping[str, str]) -> _Layout:
+    top = header.rows[0]
+    known = {what: _one_column(name, header) for what, name in named.items()}
+    if len(set(known.values())) < len(known):
+        raise InputError("--column names one column twice; give each part its own")
+    if not (own := rereading.own_columns(top, labels)):
+        return _Layout(grid, header, find_columns(header.rows, header.below, labels, known), None)
+    theirs = [["" if i in own.added else cell for i, cell in enumerate(row)] for row in (top, *header.below)]
+    about_students = {what: i for what, i in known.items() if what not in labels}
+    columns = find_columns(theirs[:1], theirs[1:], (), about_students)
+    return _Layout(grid, header, replace(columns, headings=tuple(top), parts=own.answers, strays=()), own)
+
+
+def _one_column(name: str, header: Header) -> int:
+    found = column_named(name, header.rows)
+    if not found:
+        headings = quoted(", ".join(filled(header.rows[0])), 300)
+        raise InputError(f"no column is headed {quoted(name)}; the headings are {headings}")
+    if len(found) > 1:
         raise InputError(
-            f"{quoted(name, 200)} has {responses} Response columns, but the number of parts is {len(labels)}; "
-            f"rename them {expected}, and the variant's column variant"
+            f'{len(found)} headings fit {quoted(name)}; give more of it, or its letter, as in "1a=column D"'
         )
-    raise next(iter(faults), InputError(f"no heading of {quoted(name, 200)} names a part; head them {expected}"))
+    heading = header.rows[0][found[0]] if found[0] < len(header.rows[0]) else ""
+    if heading != name and re.search(r"\d[.,/]\d", heading) and all(map(words.is_number, heading.split("/"))):
+        raise InputError(f"the first row holds an answer, {quoted(heading)}; add a row of headings above it")
+    return found[0]
 
 
-class _Rows:
-    """Remembers who has been seen."""
+def _no_parts(tried: Sequence[_Layout], file: str, scheme: Scheme) -> InputError:
+    if not tried:
+        return InputError(f"{file} is empty; it needs a header row and answers")
+    likeliest = max(tried, key=lambda layout: (layout.grid.separator != " ", len(layout.columns.headings)))
+    columns, labels = likeliest.columns, list(scheme.marks)
+    _refuse_cloze(file, columns.headings, likeliest.header.below)
+    remedy = f'head them {_some(scheme)}, or name the column of each part, as in --column "{labels[0]}=HEADING"'
+    if responses := sum(bool(_RESPONSE.fullmatch(heading)) for heading in columns.headings):
+        return InputError(
+            f"{file} has {responses} Response columns, but the number of parts is {len(labels)}; {remedy}"
+        )
+    if columns.grading and not any(heading.endswith("]") or " - " in heading for heading in columns.headings):
+        return InputError(f"{file} holds grades, not answers; export the students' responses instead")
+    if columns.strays:
+        stray = columns.shown(columns.strays[0])
+        return InputError(
+            f"{file} has a column {stray}, but the sheets have no such part; check the folder, or {remedy}"
+        )
+    return InputError(f"no heading of {file} names a part; {remedy}")
 
-    def __init__(
-        self, header: Sequence[str], columns: Columns, scheme: Scheme, rows: Sequence[tuple[int, Sequence[str]]]
-    ) -> None:
-        self.header, self.columns, self.scheme = header, columns, scheme
-        self._rows = {row: (*cells, *[""] * (len(header) - len(cells))) for row, cells in rows}
-        self._ids: dict[_Id, int] = {}
-        self._names: dict[str, int] = {}
-        self._unidentified: dict[str, int] = {}
 
-    def submissions(self) -> tuple[Submission, ...]:
-        """An empty attempt is read last, so that it never stands in the way of one with answers."""
-        read = {row: self._read(row) for row in sorted(self._rows, key=self._is_empty)}
-        return tuple(read[row] for row in self._rows)
-
-    def _is_empty(self, row: int) -> bool:
-        return all(is_blank(self._rows[row][i]) for i in self.columns.parts.values())
-
-    def _given_ids(self, row: int) -> list[_Id]:
-        return [(i, text) for i in self.columns.ids if (text := self._rows[row][i].strip().casefold()) not in _NOBODY]
-
-    @cached_property
-    def _shared(self) -> set[_Id]:
-        """Such as a tutor's address under any heading: it stands beside the ids of several students."""
-        beside: dict[tuple[_Id, int], set[str]] = {}
-        for row in self._rows:
-            for one, (i, other) in itertools.permutations(self._given_ids(row), 2):
-                beside.setdefault((one, i), set()).add(other)
-        return {one for (one, _), others in beside.items() if len(others) >= _SHARED}
-
-    def _read(self, row: int) -> Submission:
-        cells, beyond = self._rows[row][: len(self.header)], self._rows[row][len(self.header) :]
-        ids = [one for one in self._given_ids(row) if one not in self._shared]
-        name = " ".join(" ".join(cells[i] for i in self.columns.names if cells[i].lower() not in _NOBODY).split())
-        first, where = self._first_row(row, ids, name.casefold())
-        same = f"row {first}, which has the same {' and '.join(quoted(self.header[i]) for i in where)}"
-        variant, doubt = self._variant(cells)
-        if filled(beyond):
-            doubt = "the row has more cells than the header, as when an answer with a comma is not in quotes"
-        elif first != row and self._is_empty(row) and not self._is_empty(first):
-            doubt = f"this attempt is empty; the answers are in {same}"
-        elif first != row:
-            doubt = f"this is a second submission; the first is in {same}"
-        return Submission(row, cells, name or next((cells[i].strip() for i, _ in ids), ""), variant, doubt)
-
-    def _first_row(self, row: int, ids: Sequence[_Id], name: str) -> tuple[int, Sequence[int]]:
-        """With the columns that show it. Two students may share a name, so it counts only where a row has no id."""
-        earlier: list[tuple[int, Sequence[int]]] = [(self._ids.setdefault(one, row), [one[0]]) for one in ids]
-        if name:
-            earlier.append(((self._unidentified if ids else self._names).get(name, row), self.columns.names))
-            self._names.setdefault(name, row)
-            if not ids:
-                self._unidentified.setdefault(name, row)
-        return min((found for found in earlier if found[0] != row), key=lambda found: found[0], default=(row, ()))
-
-    def _variant(self, cells: Sequence[str]) -> tuple[int | None, str]:
-        text = "" if self.columns.variant is None else cells[self.columns.variant].strip()
-        if not text:
-            only = len(self.scheme.variants) == 1
-            return (next(iter(self.scheme.variants)), "") if only else (None, "no variant is given")
-        match = _VARIANT.fullmatch(text[:80].lower())
-        if match and int(match[1]) in self.scheme.variants:
-            return int(match[1]), ""
-        return None, f"there is no variant {quoted(text)}"
+def _refuse_cloze(file: str, headings: Cells, rows: Sequence[Cells]) -> None:
+    responses = [i for i, heading in enumerate(headings) if _RESPONSE.fullmatch(heading)]
+    if any(_CLOZE.match(cells[i]) for cells in rows for i in responses if i < len(cells)):
+        raise InputError(
+            f"{file} is from a Moodle quiz with several parts to a question, as worksheet writes; {_MOODLE_MARKS}"
+        )

@@ -1,18 +1,18 @@
-"""A row whose answers are those of another variant than the one that it gives."""
+"""A row whose answers are right, but for another variant than it gives, or for the parts beside theirs."""
 
 from __future__ import annotations
 
-import re
+import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from exactbeta.exercises.marking import resembling
 from exactbeta.exercises.marking.judging import judge_part
 from exactbeta.exercises.marking.report import Mark, Status
 from exactbeta.exercises.marking.scheme import Scheme, StoredPart
 
-_NUMBER = re.compile(r"(\d{0,15}\.\d{1,20}|\b0,\d{1,20}|\d{1,15})(?: ?/ ?([1-9]\d{0,14})|( ?%))?", re.ASCII)
-_END = 200  # characters of a cell, in which its final answer is sought
+_NEAR = 2  # parts: how far an answer may have slipped along its row
 _TRIED = 3  # variants that are judged in earnest
 _ENOUGH = 2  # parts: among many variants, one wrong answer is often another's right one
 
@@ -29,17 +29,17 @@ class Variants:
         having: dict[str, dict[tuple[float, ...], list[int]]] = {label: {} for label in self.scheme.marks}
         for variant, parts in self.scheme.variants.items():
             for part in parts:
-                if part.values and all(re.fullmatch(r"-?\d+(\.\d+)?", x) for x in part.values):
-                    having[part.label].setdefault(tuple(abs(float(x)) for x in part.values), []).append(variant)
+                if part.floats:
+                    having[part.label].setdefault(part.floats, []).append(variant)
         return having
 
     def _resembled(self, cells: Mapping[str, str]) -> Counter[int]:
         """How many of the cells seem to hold each variant's answer."""
         count: Counter[int] = Counter()
         for label, cell in cells.items():
-            ranges = _ranges(cell)
+            ranges = resembling.ranges(cell[-resembling.END :])
             for values, variants in self._having[label].items():
-                if all(any(low <= value <= high for low, high in ranges) for value in values):
+                if resembling.holds_all(ranges, values):
                     count.update(variants)
         return count
 
@@ -63,25 +63,27 @@ class Variants:
 def _fits(parts: Sequence[StoredPart], cells: Mapping[str, str], marks: Mapping[str, Mark]) -> int:
     """How many answers are right for these parts, if none is lost and more is gained than one slip would explain."""
 
-    def is_right(part: StoredPart) -> bool:
-        return bool(judge_part(part, cells[part.label]).correct)
-
     kept = [part for part in parts if marks[part.label].status is Status.RIGHT]
-    if not all(map(is_right, kept)):
+    if not all(judge_part(part, cells[part.label]).correct for part in kept):
         return 0
-    gained = [part for part in parts if part not in kept and is_right(part)]
+    gained = [part for part in parts if part not in kept and judge_part(part, cells[part.label]).correct]
     unexplained = sum(marks[part.label].status is Status.WRONG for part in gained)
     right = len(kept) + len(gained)
     return right if len(gained) >= _ENOUGH and (right == len(parts) or unexplained >= _ENOUGH) else 0
 
 
-def _ranges(cell: str) -> list[tuple[float, float]]:
-    """What each number near the end of the cell may stand for, whatever its sign."""
-    ranges = []
-    for digits, bottom, percent in _NUMBER.findall(cell[-_END:]):
-        whole, _, places = digits.replace(",", ".").partition(".")
-        scale = int(bottom or (100 if percent else 1))
-        value = float(f"{whole}.{places}0") / scale
-        error = (10.0 ** -len(places) / 2 / scale if places or percent else 0) + value * 1e-10
-        ranges.append((value - error, value + error))
-    return ranges
+def is_right(part: StoredPart, cell: str) -> bool:
+    """Whether the cell has the part's numbers, and is right."""
+    found = resembling.ranges(cell[-resembling.END :])
+    return resembling.holds_all(found, part.floats) and bool(judge_part(part, cell).correct)
+
+
+def in_another_column(parts: Sequence[StoredPart], cells: Mapping[str, str], marks: Mapping[str, Mark]) -> str:
+    """Why the row's answers may be in the wrong columns: a part's right answer is not under it, but beside it."""
+    missed = [(k, part) for k, part in enumerate(parts) if part.label in cells and not marks[part.label].marks]
+    for (j, given), (k, meant) in itertools.permutations(missed, 2):
+        if abs(j - k) <= _NEAR and not set(meant.floats) <= set(given.floats) and is_right(meant, cells[given.label]):
+            return (
+                f"the answers may be in the wrong columns, since the one under {given.label} is right for {meant.label}"
+            )
+    return ""
