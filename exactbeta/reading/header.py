@@ -18,6 +18,8 @@ from exactbeta.reading.grid import HEAD, Cells, Grid, filled
 from exactbeta.reading.options import Options
 from exactbeta.reading.table import Row, Table, is_comment
 
+_HEADER_ROWS = 3  # a tag, the question, and an identifier
+
 
 @dataclass(frozen=True)
 class Header:
@@ -50,17 +52,21 @@ def possible_headers(grid: Grid) -> list[Header]:
         last -= 1
     headers = []
     for i in sorted(range(last + 1), key=lambda i: _rank(head, i, width, last + 1)):
-        more = itertools.takewhile(lambda row: _continues(head[i][1], row[1]), head[i + 1 :])  # noqa: B023
-        rows = [head[i], *more]
+        rows = head[i : i + _height([cells for _, cells in head[i : i + _HEADER_ROWS]])]
         headers.append(Header([cells for _, cells in rows], rows[-1][0], [x for _, x in head[i + len(rows) :]]))
     return headers
 
 
-def _continues(header: Cells, cells: Cells) -> bool:
-    """A further row of headings, as surveys export: it has no number, and repeats some of the first or is all JSON."""
-    repeated = sum(bool(words.key(x)) and words.key(x) == words.key(y) for x, y in zip(header, cells))
-    is_json = all(cell.startswith('{"') for cell in filled(cells))
-    return is_json or (repeated > 1 and not any(map(words.is_number, cells)))
+def _height(rows: Sequence[Cells]) -> int:
+    """How many of these rows are headings. A survey adds rows with no number, that repeat some headings or are JSON."""
+    height = 1
+    for k, cells in enumerate(rows[1:], 2):
+        if any(map(words.is_number, cells)):
+            break
+        repeated = sum(bool(words.key(x)) and words.key(x) == words.key(y) for x, y in zip(rows[0], cells))
+        if (repeated > 1 and k == height + 1) or all(cell.startswith('{"') for cell in filled(cells)):
+            height = k
+    return height
 
 
 def find_table(grid: Grid, options: Options) -> Table:

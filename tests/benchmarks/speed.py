@@ -348,7 +348,7 @@ def worksheets():
 
 
 def marking():
-    """A third of the answers are wrong. In the second row, each student's last answer is the whole derivation."""
+    """A third of the answers are wrong. A page of working is the whole derivation of a student's last answer."""
     topics = ["prediction", "does-it-apply", "finite-sum", "thompson"]
     sheets = [Worksheet.generate(4, 1, variant, topics) for variant in range(1, 301)]
     parts = [[part for problem in sheet.problems for part in problem.parts] for sheet in sheets]
@@ -366,14 +366,20 @@ def marking():
 
     with tempfile.TemporaryDirectory() as folder:
         command, answers = [sys.executable, "-m", "exactbeta"], Path(folder, "answers.csv")
-        options = f"worksheet --variants 300 --count 4 --topic {' --topic '.join(topics)} --format text --force --out"
-        written = seconds(run, [[*command, *options.split(), folder]] * 2)
-        for worked, target in ((False, 1), (True, None)):
+        options = f"worksheet --variants 300 --count 4 --seed 1 --topic {' --topic '.join(topics)} --format text"
+        written = seconds(run, [[*command, *options.split(), "--force", "--out", folder]] * 2)
+
+        def marked(header, rows):
+            answers.write_bytes(to_csv([["variant", *(part.label for part in header)], *rows]))
+            return seconds(run, [[*command, "mark", folder, answers, "--force", "-o", f"{folder}/marks.csv"]] * 2)
+
+        for worked, ending in ((False, ""), (True, ", one a page of working")):
             rows = [[k, *(cell(p.answer, worked and p is own[-1]) for p in own)] for k, own in enumerate(parts, 1)]
-            answers.write_bytes(to_csv([["variant", *(part.label for part in parts[0])], *rows]))
-            marked = seconds(run, [[*command, "mark", folder, answers, "-o", f"{folder}/marks.csv"]] * 2)
-            work = "`mark`, 300 students and 10 parts" + ", one a page of working" * worked
-            yield work, "writing their sheets as text", marked, written, target
+            work = f"`mark`, 300 students and 10 parts{ending}"
+            yield work, "writing their sheets as text", marked(parts[0], rows), written, 1
+        pages = marked(parts[0][-1:], [[row[0], row[-1]] for row in rows[:200]])
+        imports = 10 * seconds(run, [[sys.executable, "-c", "import sympy"]] * 6)
+        yield "`mark`, 200 students with a page of working each", "ten runs of `import sympy`", pages, imports, 1
 
 
 def designs():

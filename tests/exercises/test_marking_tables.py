@@ -83,9 +83,10 @@ def test_the_summary_says_what_was_read_and_what_was_not():
         ([["Name", "Q1", "Q2", "Q3"], ["Al", 1, 0, 1], ["Bo", 1, "0.5", 1]], "grades, not answers"),
         ([["Name", "Q1", "Q2", "Q3"], *([k, f"0.1{k}9", *RIGHT[1:]] for k in range(8))], "'Q1' does not seem to fit"),
         ([["Name", "Q1", "Q2", "Q3"], *([k, "0.119", "0.129", "0.139"] for k in range(3))], "do not fit these sheets"),
+        ([["Name", "Q1", "Q1(b)", "Q2"], ["Al", *RIGHT]], "has 'Q1.b.', which is no part"),
         ([["Al", 1, *RIGHT], ["Bo", 2, *RIGHT]], "no heading"),
     ],
-    ids=["tags", "grades", "one part", "other sheets", "no header"],
+    ids=["tags", "grades", "one part", "other sheets", "other parts", "no header"],
 )
 def test_the_reading_is_tested_against_the_key(rows, message):
     with pytest.raises(ExactBetaError, match=message):
@@ -95,6 +96,26 @@ def test_the_reading_is_tested_against_the_key(rows, message):
 def test_a_first_student_with_only_words_is_no_heading():
     marks = marked(as_csv(["Name", "Q1", "Q2", "Q3"], ["Al", "no idea", "Q2", "sorry"], ["Bo", *RIGHT]))
     assert [student["columns"]["Name"] for student in marks["students"]] == ["Al", "Bo"]
+
+
+@pytest.mark.parametrize(
+    ("header", "start", "columns"),
+    [
+        (
+            [["Q1", "Q2", "Q3", "Q4"], ["Name", "Problem 1", "Problem 2", "Problem 3"], ['{"ImportId":"x"}'] * 4],
+            "Li",
+            {},
+        ),
+        ([["Module", "Q1", "Q2", "Q3"]], "MTHS-101", {}),
+        ([[f"Response {k}" for k in range(1, 5)]], "1", {"variant": "Response 1"}),
+    ],
+)
+def test_a_first_column_that_is_no_answer(header, start, columns):
+    assert totals(marked(as_csv(*header, [start, *RIGHT]), **columns)) == [3]
+
+
+def test_an_answer_that_slipped_out_of_the_parts_columns():
+    assert totals(marked(as_csv(["Name", "Email", "Q1", "Q2", "Q3"], ["Ann", "53/70"]))) == [None]
 
 
 def test_gradescope_numbers_its_parts():

@@ -91,6 +91,13 @@ def _misfits(answers: Answers, scheme: Scheme, scripts: Sequence[Script]) -> Ite
             read = columns.parts[label]
             cause = f"the answers to {label} seem to be under {columns.shown(i)}, and not under {columns.shown(read)}"
             yield cause, f"name the column of each part, as in {columns.option(label, i)}", label in named
+    if columns.strays and (missing := [label for label in scheme.marks if label not in columns.parts]):
+        yield (
+            f"these answers do not fit these sheets, it seems: the table has {columns.shown(columns.strays[0])}, which "
+            f"is no part of them, and has no column for part {missing[0]}",
+            f'check the folder, or name the column of each part, as in --column "{missing[0]}=HEADING"',
+            not named.isdisjoint(scheme.marks),
+        )
     # One row that was sent for many variants is wrong for most of them, whatever the sheets are.
     own = [script for script in scripts if not script.submission.is_shared]
     if (tally := _tally(scripts, labels)).falls_below(_OF_A_SET):

@@ -44,6 +44,7 @@ _ANOTHERS = re.compile(
 )
 _ADDRESS = re.compile(r"[^@\s]{1,64}@[^@\s]{3,255}")
 _PRINTED = re.compile(r"[A-Z]{4}-\d+")  # a code as the sheet has it, and not a course, such as MTHS101
+_A_COURSE = re.compile("course|module|class|section|unit|subject", re.IGNORECASE)
 _SHORT = 8  # words, as in "Question 1: Which variant do you have?"; a longer heading is a problem's own text
 _HEADING = 300  # characters that are read; a form may put a whole question there
 _SURE = 9  # more than any heading is
@@ -132,7 +133,7 @@ def _role(heading: str, row: Sequence[str], labels: Collection[str]) -> tuple[st
     return (_NAME, 0) if _NAMES.search(text) else (label, 0)
 
 
-def _moodle_headings(plain: Sequence[str], below: Cells, labels: Sequence[str]) -> list[str]:
+def _moodle_headings(plain: Sequence[str], below: Cells, labels: Sequence[str], taken: Collection[int]) -> list[str]:
     """A Moodle quiz heads answers "Response 3". Its "Question 3" then holds the wording; if not, they are in order."""
     headings = list(plain)
     responses = {i: found[1] for i, text in enumerate(plain) if (found := re.fullmatch(r"response (\d+)", text))}
@@ -142,7 +143,9 @@ def _moodle_headings(plain: Sequence[str], below: Cells, labels: Sequence[str]) 
     unnamed = [
         i
         for i in responses
-        if _role(headings[i], (), ())[0] != VARIANT and not (i < len(below) and CODE.fullmatch(below[i].strip()))
+        if i not in taken
+        and _role(headings[i], (), ())[0] != VARIANT
+        and not any(map(CODE.fullmatch, below[i : i + 1]))
     ]
     if responses and not any(_label(headings[i], labels)[0] in labels for i in wordings):
         in_order = labels if len(unnamed) == len(labels) else [""] * len(unnamed)
@@ -151,9 +154,9 @@ def _moodle_headings(plain: Sequence[str], below: Cells, labels: Sequence[str]) 
     return headings
 
 
-def _roles(row: Cells, below: Cells, labels: Sequence[str]) -> list[tuple[str, int]]:
+def _roles(row: Cells, below: Cells, labels: Sequence[str], taken: Collection[int]) -> list[tuple[str, int]]:
     """The role of each heading. Bare numbers name parts only if they name them all, since students give numbers too."""
-    plain = _moodle_headings([_plain(heading) for heading in row], below, labels)
+    plain = _moodle_headings([_plain(heading) for heading in row], below, labels, taken)
     roles = [_role(heading, plain, labels) for heading in plain]
     naming = {i: role for i, (role, _) in enumerate(roles) if role in labels}
     if all(words.is_number(plain[i]) for i in naming) and len(set(naming.values())) < len(labels):
@@ -161,13 +164,18 @@ def _roles(row: Cells, below: Cells, labels: Sequence[str]) -> list[tuple[str, i
     return roles
 
 
-def _merged(header: Sequence[Cells], below: Cells, labels: Sequence[str]) -> list[tuple[str, str, int]]:
-    """Each column's heading, role and sureness. The lowest row that names parts does so, since tags stand above it."""
+def _merged(
+    header: Sequence[Cells], below: Cells, labels: Sequence[str], taken: Collection[int]
+) -> list[tuple[str, str, int]]:
+    """Each column's heading, role and sureness. The lowest row that names parts does so, since tags stand above it.
+
+    `taken` has the columns that are known to hold no answers.
+    """
     width = max(map(len, header))
     rows = [[*row, *[""] * (width - len(row))] for row in reversed(header) if not row[0].startswith('{"')] or [
         [""] * width
     ]
-    read = [list(zip(row, _roles(row, below, labels))) for row in rows]
+    read = [list(zip(row, _roles(row, below, labels, taken))) for row in rows]
     read.sort(key=lambda row: not any(role in labels and sureness for _, (role, sureness) in row))
     merged = []
     for main, *others in zip(*read):
@@ -191,14 +199,16 @@ def find_columns(
     >>> found.parts, found.variant, found.names
     ({'1a': 2, '1b': 3}, 1, (0,))
     """
-    merged = _merged(header, below[0] if below else (), labels)
+    merged = _merged(header, below[0] if below else (), labels, [i for x, i in named.items() if x not in labels])
     given = {i: what for what, i in named.items()}
     claims: dict[str, dict[int, int]] = {}
     for i, (_, role, sureness) in enumerate(merged):
         if i in given:
             role, sureness = given[i], _SURE
-        elif role not in (ID, _GRADING) and _is_mostly(below, i, CODE) and (role or _is_mostly(below, i, _PRINTED)):
-            role, sureness = VARIANT, sureness + 4 if role == VARIANT else 1
+        elif role == VARIANT and _is_mostly(below, i, CODE):
+            sureness += 4
+        elif role != ID and _is_mostly(below, i, _PRINTED) and not _A_COURSE.search(merged[i][0]):
+            role, sureness = VARIANT, 1
         elif not role and _is_mostly(below, i, _ADDRESS) and not _ANOTHERS.search(_plain(merged[i][0])):
             role = ID
         claims.setdefault(role, {})[i] = sureness

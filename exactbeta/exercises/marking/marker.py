@@ -62,7 +62,7 @@ class _Marker:
         judged = _marks(parts, cells, submission.is_shared)
         if doubt := self._variants.doubt(variant, cells, judged):
             return _script(submission, dict.fromkeys(judged, _for_a_person(doubt)), judged, doubt)
-        moved = misplaced.in_another_column(parts, cells, judged)
+        moved = misplaced.in_another_column(parts, submission, judged)
         marks = {part.label: _whole_part(part, judged[part.label], moved) for part in parts}
         return _script(submission, marks, judged, "")
 
@@ -115,6 +115,8 @@ def _marked(part: StoredPart, cell: str, earlier: Sequence[Earlier], is_shared: 
         return Earlier(part, text, Mark(Status.RIGHT, part.marks, judged.message), part.asked, asides)
     doubt = ""
     for other in following.alternatives(part, earlier):
+        if isinstance(other.asked, Result) and resembling.rules_out(text, abs(float(other.asked))):
+            continue
         given = judge(other.asked, text)
         if given.correct:
             mark = _unearned(part, text, other.sources, is_shared) or _follows(part, other)

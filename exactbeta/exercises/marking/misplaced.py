@@ -11,6 +11,7 @@ from exactbeta.exercises.marking import resembling
 from exactbeta.exercises.marking.judging import judge_part
 from exactbeta.exercises.marking.report import Mark, Status
 from exactbeta.exercises.marking.scheme import Scheme, StoredPart
+from exactbeta.exercises.marking.submissions import Submission
 
 _NEAR = 2  # parts: how far an answer may have slipped along its row
 _TRIED = 3  # variants that are judged in earnest
@@ -78,12 +79,16 @@ def is_right(part: StoredPart, cell: str) -> bool:
     return resembling.holds_all(found, part.floats) and bool(judge_part(part, cell).correct)
 
 
-def in_another_column(parts: Sequence[StoredPart], cells: Mapping[str, str], marks: Mapping[str, Mark]) -> str:
+def in_another_column(parts: Sequence[StoredPart], submission: Submission, marks: Mapping[str, Mark]) -> str:
     """Why the row's answers may be in the wrong columns: a part's right answer is not under it, but beside it."""
+    cells = submission.answers
     missed = [(k, part) for k, part in enumerate(parts) if part.label in cells and not marks[part.label].marks]
     for (j, given), (k, meant) in itertools.permutations(missed, 2):
         if abs(j - k) <= _NEAR and not set(meant.floats) <= set(given.floats) and is_right(meant, cells[given.label]):
             return (
                 f"the answers may be in the wrong columns, since the one under {given.label} is right for {meant.label}"
             )
+    for (_, meant), cell in itertools.product(missed, submission.beside):
+        if any(x % 1 for x in meant.floats) and is_right(meant, cell):  # whole numbers stand in many columns
+            return f"the answers may be in the wrong columns, since another column has the answer to {meant.label}"
     return ""

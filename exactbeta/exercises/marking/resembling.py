@@ -8,6 +8,7 @@ from collections.abc import Sequence
 Range = tuple[float, float]
 
 _NUMBER = re.compile(r"(\d{0,15}\.\d{1,20}|\b0,\d{1,20}|\d{1,15})(?: ?/ ?([1-9]\d{0,14})|( ?%))?", re.ASCII)
+_CONCLUSION = re.compile(r"[=≈] ?(0\.0*[1-9]\d*[1-9]|\d{1,15}/\d{1,15})\.?\s*$", re.ASCII)
 END = 200
 """The characters at the end of a cell in which its final answer is sought."""
 
@@ -27,3 +28,8 @@ def ranges(text: str) -> list[Range]:
 
 def holds_all(found: Sequence[Range], values: Sequence[float]) -> bool:
     return bool(values) and all(any(low <= value <= high for low, high in found) for value in values)
+
+
+def rules_out(working: str, value: float) -> bool:
+    """Whether working ends on a plain number, and has nothing like the value anywhere. That spares it a reading."""
+    return "\n" in working and bool(_CONCLUSION.search(working[-END:])) and not holds_all(ranges(working), [value])

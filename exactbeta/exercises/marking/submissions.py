@@ -37,6 +37,8 @@ class Submission:
     cells: tuple[str, ...]
     answers: dict[str, str]
     """By the label of each part that has a column."""
+    beside: tuple[str, ...]
+    """The other cells that an answer could have slipped into."""
     student: str
     ids: dict[int, str]
     """The student's own addresses and numbers, by column, as `identity` gives them."""
@@ -77,6 +79,8 @@ class _Rows:
     def __init__(self, columns: Columns, scheme: Scheme, rows: Sequence[Row], own: OwnColumns | None) -> None:
         self.columns, self.scheme, self.own = columns, scheme, own
         self._rows = {row: (*cells, *[""] * (len(columns.headings) - len(cells))) for row, cells in rows}
+        taken = {*columns.parts.values(), columns.variant, *columns.grading, *(own.added if own else ())}
+        self._spare = [i for i in range(len(columns.headings)) if i not in taken]
         self._ids: dict[_Id, int] = {}
         self._names: dict[str, int] = {}
         self._unidentified: dict[str, int] = {}
@@ -133,8 +137,10 @@ class _Rows:
             doubt = f"this is a second submission; the first is in {same}"
         student = name or next((cells[i].strip() for i, _ in ids), "")
         is_shared = len(self._variants_sent_for.get(self._content(row), ())) > 1
-        answers = self._answers(row)
-        return Submission(row, cells, answers, student, dict(ids), variant, letters, doubt, shifted, is_shared, entered)
+        answers, beside = self._answers(row), tuple(filled([cells[i] for i in self._spare]))
+        return Submission(
+            row, cells, answers, beside, student, dict(ids), variant, letters, doubt, shifted, is_shared, entered
+        )
 
     def _shift(self, row: int) -> str:
         cells, cause = self._rows[row], "as when an answer with a comma is not in quotes"

@@ -162,7 +162,8 @@ def _no_parts(tried: Sequence[_Layout], file: str, scheme: Scheme) -> InputError
     remedy = f'head them {_some(scheme)}, or name the column of each part, as in --column "{labels[0]}=HEADING"'
     if responses := sum(bool(_RESPONSE.fullmatch(heading)) for heading in columns.headings):
         return InputError(
-            f"{file} has {responses} Response columns, but the number of parts is {len(labels)}; {remedy}"
+            f"{file} has {responses} Response columns, but the number of parts is {len(labels)}; name any that is no "
+            f'answer, as in --column "variant=Response 1", or {remedy}'
         )
     if columns.grading and not any(heading.endswith("]") or " - " in heading for heading in columns.headings):
         return InputError(f"{file} holds grades, not answers; export the students' responses instead")
