@@ -68,6 +68,8 @@ DEGREE = 2_000
 TABLE_BYTES = 10**9
 WORKBOOK_BYTES = 200_000_000
 SHEET_CELLS = 5_000_000
+# Each row that may be the header is searched across all the columns. A survey's export has some hundreds.
+SHEET_COLUMNS = 2_000
 # A real workbook unpacks to at most some thirty times its size.
 WORKBOOK_PACKING = 100
 

@@ -91,11 +91,13 @@ class _Finder:
             if self.named.keys() & {"successes", "failures"}:
                 raise InputError(f"give {option('outcome')} for a row per patient, or columns of counts, but not both")
             return {"outcome": self.one("outcome"), "trials": self.one("trials") if "trials" in self.named else None}
-        successes = [i for i in self.all("successes") if i not in self.all("outcome") or not self.holds_text(i)]
+        outcomes = set(self.all("outcome"))
+        successes = [i for i in self.all("successes") if i not in outcomes or not self.holds_text(i)]
         counts = {"successes": successes or self.named.get("successes"), "failures": self.all("failures")}
         counts["trials"] = self.all("trials")
         if sum(map(bool, counts.values())) > 1:
-            self.free = [i for i in self.free if i in successes or i not in self.all("successes")]
+            rejected = set(self.all("successes")) - set(successes)
+            self.free = [i for i in self.free if i not in rejected]
             return {role: self.one(role) for role in counts}
         if not self.named.keys() & {"successes", "failures"}:
             if self.all("outcome"):

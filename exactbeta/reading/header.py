@@ -111,6 +111,8 @@ def _is_data(head: Sequence[Row], i: int, width: int) -> bool:
     below = [cells for _, cells in head[i + 1 :] if cells != row]
     alike = 0
     for j, cell in enumerate(row):
+        if not cell.strip():
+            continue
         column = filled([cells[j] for cells in below if j < len(cells)])
         numbers = words.is_number(cell) and 2 * sum(map(words.is_number, column)) > len(column)
         alike += numbers or cell.strip() in column

@@ -119,6 +119,10 @@ class _Workbook:
         if not rows:
             return []
         height, width = max(rows), max(map(max, rows.values()))
+        if width > limits.SHEET_COLUMNS:
+            raise LimitError(
+                f"sheet {quoted(title)} has over {limits.SHEET_COLUMNS:,} columns; delete some, or save it as CSV"
+            )
         self._spend(height * max(width, height // 50_000), title)  # a long run of empty rows costs more than its cells
         numbers = sorted(rows)
         for merged in parser.merged_cells.mergeCell if parser.merged_cells else ():

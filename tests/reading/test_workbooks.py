@@ -49,6 +49,7 @@ ENORMOUS = {
     "dimension": (workbook((SHEET, "A1:C3", "A1:XFD1048576")), 0),
     "far empty cell": (workbook(rows('<row r="1048576"><c r="XFD1048576"/></row>')), 0),
     "far cell": (workbook(rows('<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>')), 2),
+    "far column": (workbook(rows('<row r="300"><c r="XFD300"><v>1</v></c></row>')), 2),
     "far row": (workbook(rows('<row r="2000000000"><c><v>1</v></c></row>')), 2),
     "many cells": (workbook(rows("<row>" + "<c/>" * 5_000_000 + "</row>")), 2),
     "other compression": (workbook(compression=zipfile.ZIP_BZIP2), 2),

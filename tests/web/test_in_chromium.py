@@ -154,7 +154,7 @@ def test_a_class_gets_its_sheets_and_is_marked(tab):
     rows = b'name,variant,1a,1b\nfirst,2,"Beta(40, 1)",1/999\n'
     page.get_by_label("Choose the answers").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": rows})
     expect(page.locator("#marks table").first).to_contain_text("1b")
-    marks = load_workbook(io.BytesIO(downloaded(page, "Download the marks").read_bytes())).active
+    marks = load_workbook(io.BytesIO(downloaded(page, "Download the marks").read_bytes()), data_only=True).active
     row = dict(zip(*marks.values))
     assert (row["name"], row["total"]) == ("first", 0)
 
