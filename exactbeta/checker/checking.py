@@ -1,78 +1,65 @@
-"""`check`: an answer or a page of working, against a result, a posterior or an interval."""
+"""`check`: an answer, some working, or both, against whatever a question gives."""
 
 from __future__ import annotations
 
-import math
-import numbers
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
-from typing import Any
-
-from flint import fmpq
 
 from exactbeta import limits
-from exactbeta.checker.judgement import editing, final_answer, page, pairs
-from exactbeta.checker.judgement.conclusion import Conclusion
-from exactbeta.checker.judgement.marking import Marker
-from exactbeta.checker.markup.lines import lines_of
-from exactbeta.checker.meanings.scope import Meanings
+from exactbeta.checker.answers.numbers import Ends, Numbers
+from exactbeta.checker.answers.posterior import MixturePosterior, Posterior
+from exactbeta.checker.answers.targets import Target
+from exactbeta.checker.facts import judge_text
 from exactbeta.checker.meanings.setting import Setting
-from exactbeta.checker.statements.page import statements_of
-from exactbeta.checker.verdict import Verdict
-from exactbeta.core import rounding
+from exactbeta.checker.verdict import LineVerdict, Verdict
 from exactbeta.document.blocks import phrase
 from exactbeta.errors import InputError, UndecidedError, UsageError, quoted
 from exactbeta.model import instances
 from exactbeta.model.marginals import Basis, basis_of
 from exactbeta.model.rates.beta import Beta
+from exactbeta.model.rates.future import Future
+from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.rate import Rate
-from exactbeta.model.results.formula import Formula
-from exactbeta.model.results.groups import Interval
+from exactbeta.model.rates.summary import SummaryTable
+from exactbeta.model.results.answering import P
+from exactbeta.model.results.groups import Interval, PerArm
 from exactbeta.model.results.result import Result
 from exactbeta.model.subjects import answer_of
-from exactbeta.notation import numerals, parser, printers
-from exactbeta.notation.tree import Expr, Num, expr
+from exactbeta.notation import parser, printers
+from exactbeta.notation.tree import Num
 from exactbeta.reading import inputs
 
-# Most answers are one of these, and need no stage but the last.
-_NUMERAL = re.compile(r"\s*(- ?)?(?:(\d{1,30})/([1-9]\d{0,29})|(\d{1,3}\.\d{1,12})( ?%)?)\s*", re.ASCII)
-_FLOAT_DIGITS = 13  # the later digits of a float are noise
+# Most answers are one of these, and need not be parsed.
+_NUMERAL = re.compile(r" *(- ?)?(?:(\d{1,30})/([1-9]\d{0,29})|(\d{1,3}\.\d{1,12})( ?%)?)\s*", re.ASCII)
 
 
-def check(subject: object, answer: object, places: int | None = None) -> Verdict:
-    """Judge a final answer, or a page of working, as a tutor would.
+def check(subject: object, answer: object, places: int | None = None, *, working: str | None = None) -> Verdict:
+    """Judge a final answer, a page of working, or both.
 
-    The subject is a result, an event, a posterior or an interval. A fraction is an exact claim. A decimal or a
-    percentage is judged at the precision typed, or at `places`. The verdict has `correct` (None if undecided), `line`
-    (the first wrong one), the `method` that was recognised, and the likely `mistakes`.
+    The subject is whatever a question gives: a result or an event, a posterior, an interval, or a value for each arm.
+    A fraction is an exact claim. A decimal or a percentage is judged at the precision typed, or at `places`.
+
+    With `working`, `answer` is the final answer. Without it, `answer` may be a whole page, and the final answer is
+    found in that page. The verdict's `correct` is True, False, or None where nothing was proved.
 
     >>> from exactbeta import Beta, check
     >>> event = Beta(3, 2) > Beta(2, 3)
     >>> check(event, "75.7%").correct, check(event, "23/70").mistakes[0].name
     (True, 'dropped_coefficients')
-    >>> check(event, "B(5,4) = 1/280\\nB(6,3) = 1/186")
-    Not correct. The first slip is on line 2.
-    <BLANKLINE>
-    Line 2 is wrong: B(6,3) is 1/168, not 1/186.
+    >>> verdict = check(event, "53/70", working="B(5,4) = 1/280\\nB(6,3) = 1/186")
+    >>> verdict.correct, verdict.answer, verdict.line, [line.status for line in verdict.lines]
+    (None, True, 2, ['holds', 'wrong'])
     """
     if places is not None:
         places = inputs.integer(places, "places", 0, limits.DIGITS)
-    if isinstance(subject, Rate):
-        return _check_posterior(subject, answer)
-    truth = answer_of(subject, "check")
-    if isinstance(truth, Interval):
-        return _check_interval(truth, answer, places)
-    if not isinstance(truth, Result):
-        raise UsageError('check one value at a time, as in trial.best()["A"] or mixture.weights[0]')
-    if not truth.symbolic and truth.value.is_limited():
-        return _check_limited(truth, answer, places)
+    if working is not None and not isinstance(working, str):
+        raise UsageError(f"the working must be text, but it is {quoted(working)}")
     verdicts = []
-    for instance, values in instances.of(truth):
-        verdict = _check_result(Setting(instance, values), answer, places)
-        if isinstance(truth, Formula):
-            tried = ", ".join(f"{printers.as_text(symbol)} = {value}" for symbol, value in values.items())
+    for target in _targets(subject, places):
+        verdict = _judge(target, answer, working)
+        if given := target.setting.given:
+            tried = ", ".join(f"{printers.as_text(symbol)} = {value}" for symbol, value in given.items())
             verdict = replace(
                 verdict, remarks=(*verdict.remarks, (f"The symbols were given sample values ({tried}).",))
             )
@@ -80,78 +67,67 @@ def check(subject: object, answer: object, places: int | None = None) -> Verdict
     return next((verdict for verdict in verdicts if not verdict.correct), verdicts[0])
 
 
-def _check_limited(truth: Result, answer: object, places: int | None) -> Verdict:
+def _judge(target: Target, answer: object, working: str | None) -> Verdict:
     try:
-        return _check_result(Setting(truth), answer, places)
+        verdict = _judge_answer(target, answer)
+        if working is None or not working.strip():
+            return verdict
+        parser.check_length(working)
+        return judge_text(working, target, separate=verdict)
     except UndecidedError:
+        if not (truth := target.setting.truth).value.is_limited():
+            raise
         return Verdict(None, phrase("That is too fine to judge: the answer is certain only as {}.", truth.shown(15)))
 
 
-def _check_result(setting: Setting, answer: object, places: int | None) -> Verdict:
+def _judge_answer(target: Target, answer: object) -> Verdict:
     if not isinstance(answer, str):
-        return _alone(final_answer.judge(_as_notation(answer, setting.truth), Meanings(setting, {}), places))
-    if numeral := _NUMERAL.fullmatch(answer):
+        given = target.judge_given(answer)
+        return replace(given, answer=given.correct)
+    if isinstance(target, Numbers) and (verdict := target.judge_choice(answer)) is not None:
+        return replace(verdict, answer=verdict.correct)
+    if isinstance(target, Numbers) and len(target.truths) == 1 and (numeral := _NUMERAL.fullmatch(answer)):
         minus, top, bottom, decimal, percent = numeral.groups()
         node = Num(decimal, percent=bool(percent)) if decimal else Num(top) / Num(bottom)
-        verdict = _alone(final_answer.judge(-node if minus else node, Meanings(setting, {}), places))
-        line = answer[: numeral.start(4 if decimal else 2)].count("\n") + 1
-        return replace(verdict, line=line) if verdict.correct is False else verdict
-    return _check_page(setting, answer, lambda marker: Conclusion(marker, places))
-
-
-def _alone(verdict: Verdict) -> Verdict:
-    return replace(verdict, answer=verdict.correct)
-
-
-def _check_posterior(truth: Rate, answer: object) -> Verdict:
-    if not isinstance(truth, Beta) or basis_of([truth]) is not Basis.NUMBERS:
-        raise UsageError("only a Beta with numbers for shapes can be checked as a whole; check its mean or a weight")
-    if isinstance(answer, str):
-        return _check_page(Setting(truth.mean()), answer, lambda marker: pairs.OfPosterior(marker, truth))
-    given = answer if isinstance(answer, Beta) else Beta(*_two(answer, "text, a Beta or its two shapes"))
-    return _alone(pairs.judge_posterior(given.shapes, truth))
-
-
-def _check_interval(truth: Interval, answer: object, places: int | None) -> Verdict:
-    if isinstance(answer, str):
-        return _check_page(
-            Setting(truth.low, upper=truth.high), answer, lambda marker: pairs.OfInterval(marker, truth, places)
-        )
-    low, high = map(_as_notation, _two(answer, "text or its two ends"), truth)
-    return _alone(pairs.judge_interval(low, high, truth, places))
-
-
-def _two(answer: object, forms: str) -> tuple[object, object]:
-    if not isinstance(answer, tuple | list) or len(answer) != 2:
-        raise InputError(f"the answer must be {forms}, but it is {quoted(answer)}")
-    return answer[0], answer[1]
-
-
-def _check_page(setting: Setting, text: str, conclude: Callable[[Marker], Conclusion]) -> Verdict:
-    parser.check_length(text)
-    if not text.strip():
+        verdict = target.judge([-node if minus else node])
+        line = LineVerdict(1, "unread" if verdict.correct is None else "holds" if verdict.correct else "wrong")
+        return replace(verdict, answer=verdict.correct, line=1 if line.status == "wrong" else None, lines=(line,))
+    parser.check_length(answer)
+    if not answer.strip():
         raise InputError("there is nothing to check; give an answer or some working")
-    lines = lines_of(text)
-    words = [(line.number, word) for line in lines for word in re.findall(r"[^\W\d_]{3,}", line.text)]
-    return editing.relocated(page.judge(setting, statements_of(lines), words, conclude), lines, setting)
+    return judge_text(answer, target)
 
 
-def _as_notation(answer: Any, truth: Result) -> Expr:
-    if isinstance(answer, Result):
-        return answer.written(answer.budget, 10**5) or numerals.decimal(answer.decimal())
-    if isinstance(answer, numbers.Rational) and not isinstance(answer, bool):
-        return expr(fmpq(int(answer.numerator), int(answer.denominator)))
-    if hasattr(answer, "free_symbols") and not answer.is_Number:
-        return numerals.formula(answer)
-    try:
-        number = Decimal(str(answer))
-    except ArithmeticError:
-        number = Decimal("nan")
-    if not number.is_finite():
-        raise InputError(f"the answer must be text or a finite number, but it is {quoted(answer)}")
-    if isinstance(answer, float) and len(number.as_tuple().digits) > _FLOAT_DIGITS:
-        close = math.isclose(answer, float(truth), rel_tol=10**-_FLOAT_DIGITS)
-        return numerals.decimal(
-            rounding.certain(truth.value, _FLOAT_DIGITS) if close else Decimal(f"{answer:.{_FLOAT_DIGITS - 1}e}")
-        )
-    return numerals.decimal(number)
+def _targets(subject: object, places: int | None) -> Iterator[Target]:
+    """What is asked for. A result in symbols gives two targets, with different sample values."""
+    if isinstance(subject, Rate):
+        if not isinstance(subject, Beta | Mixture) or basis_of([subject]) is not Basis.NUMBERS:
+            raise UsageError("only a distribution with numbers for shapes can be checked as a whole; check its mean")
+        if isinstance(subject, Beta) or subject.variables:
+            yield Posterior(subject) if isinstance(subject, Beta) else MixturePosterior(subject, places)
+            return
+        subject = subject.weights
+    truth = subject if isinstance(subject, Future | SummaryTable) else answer_of(subject, "check")
+    if isinstance(truth, Interval):
+        yield Ends(truth, places)
+    elif isinstance(truth, Result):
+        yield from (Numbers({"": x}, Setting(x, given=values), places) for x, values in instances.of(truth))
+    else:
+        named = _named(truth)
+        if any(x.symbolic for x in named.values()):
+            raise UsageError('formulas in symbols are checked one at a time, as in trial.means()["A"]')
+        yield Numbers(named, Setting(*named.values()), places)
+
+
+def _named(truth: PerArm | tuple[Result, ...] | Future | SummaryTable) -> dict[str, Result]:
+    """Several numbers in the order in which they are shown, each under its title."""
+    if isinstance(truth, PerArm):
+        return dict(zip(truth, truth.results))
+    if isinstance(truth, Future):
+        return {str(k): P(truth == k) for k in truth.counts()}
+    if isinstance(truth, SummaryTable):
+        column = dict(list(truth.values())[-1])
+        ends = column.pop("interval", None)
+        named = {key: x for key, x in column.items() if isinstance(x, Result)}
+        return named | (dict(zip(("lower", "upper"), ends)) if isinstance(ends, Interval) else {})
+    return {str(i): x for i, x in enumerate(truth, 1)}

@@ -1,23 +1,29 @@
-"""What the checker says."""
+"""What `check` returns."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
 
-from exactbeta.document.blocks import Block, Document, Phrase, say, words
+from exactbeta.checker.policy import Status
+from exactbeta.document.blocks import Document, Paragraph, Phrase, say, words
 from exactbeta.document.display import Displayable
 from exactbeta.mistakes import Mistake
 from exactbeta.notation.tree import Expr
 
+_SPECIAL_CASES = {"proportion_for_mean": "prior_left_out"}
+
 
 @dataclass(frozen=True)
-class Finding:
-    """The status is "wrong", "follows" (correctly, from an earlier slip), "unread" or "note"."""
+class LineVerdict:
+    """One line of working, counted from 1, with its status and the reason for that status."""
 
     line: int
-    status: str
-    message: Phrase
+    status: Status
+    reason: Phrase = field(default=(), repr=False)
+
+    @property
+    def message(self) -> str:
+        return words(self.reason)
 
 
 @dataclass(frozen=True)
@@ -28,32 +34,32 @@ class Side:
     sign: str
     tree: Expr | None
     text: str
-    compared: bool
-    """Whether it was held against the side before it."""
-
-
-_SPECIAL_CASES = {"proportion_for_mean": "prior_left_out"}
-_LEADS = {"wrong": "is wrong", "follows": "follows", "unread": "was not checked", "note": "(note)"}
 
 
 @dataclass(frozen=True, repr=False)
 class Verdict(Displayable):
-    """`correct` is True, False, or None for undecided; `line` is the first wrong line, counted from 1."""
+    """The verdict on an answer and its working. `correct` is True, False, or None for undecided."""
 
     correct: bool | None
     summary: Phrase
-    line: int | None = None
-    findings: tuple[Finding, ...] = ()
+    """What is said of the final answer."""
     mistakes: tuple[Mistake, ...] = ()
     remarks: tuple[Phrase, ...] = ()
-    method: str | None = None
-    """The route that the working was recognised to follow."""
     answer: bool | None = None
     """Whether the final answer is right."""
+    line: int | None = None
+    """The first line with an equation that was evaluated and is false."""
+    suspect: int | None = None
+    """A guess at the line where a wrong answer starts, if no false equation shows it."""
+    lines: tuple[LineVerdict, ...] = ()
     arithmetic: bool | None = None
     """Whether each step follows from the one before."""
-    read: tuple[tuple[Side, ...], ...] = field(default=(), compare=False)
-    """The working's chains, and what mathematics stands on its own."""
+    method: str | None = None
+    """The method that the working was recognised to follow."""
+    report: tuple[Paragraph, ...] = ()
+    """What is said of the lines."""
+    read: tuple[Side, ...] = field(default=(), compare=False)
+    """The working's mathematics, as it was read."""
 
     def __bool__(self) -> bool:
         return self.correct is True
@@ -66,23 +72,22 @@ class Verdict(Displayable):
 
     def document(self) -> Document:
         lead = {True: "Correct.", False: "Not correct.", None: "Undecided."}[self.correct]
-        blocks: list[Block] = [say("{}", self.summary, lead=lead)]
-        blocks += [say("{}", f.message, lead=f"Line {f.line} {_LEADS[f.status]}:") for f in self.findings]
-        blocks += [say("{}", remark) for remark in self.remarks]
+        blocks = [say("{}", self.summary, lead=lead), *self.report, *(say("{}", x) for x in self.remarks)]
         if len(self.advice) > 1:
             blocks.append(say("More than one known mistake leads to this value."))
-        blocks += [say("{}", mistake.message) for mistake in self.advice]
-        return Document((), tuple(blocks))
+        return Document((), (*blocks, *(say("{}", mistake.message) for mistake in self.advice)))
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, object]:
         """The verdict, ready for JSON."""
+        report = (f"{paragraph.lead} {words(paragraph.parts)}".strip() for paragraph in self.report)
         return {
             "correct": self.correct,
             "line": self.line,
+            "suspect": self.suspect,
             "answer": self.answer,
             "arithmetic": self.arithmetic,
             "method": self.method,
-            "message": " ".join(map(words, (self.summary, *self.remarks))),
-            "lines": [{"line": f.line, "status": f.status, "message": words(f.message)} for f in self.findings],
+            "message": " ".join([words(self.summary), *report, *map(words, self.remarks)]),
+            "lines": [{"line": x.line, "status": x.status, "message": x.message} for x in self.lines],
             "mistakes": [{"name": mistake.name, "message": mistake.message} for mistake in self.mistakes],
         }

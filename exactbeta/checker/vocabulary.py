@@ -31,8 +31,6 @@ _FUNCTIONS = _table(
         "qbeta": "qbeta betappf betainv",
         "betadist": "betadist betavert loibeta betan distrbeta distbeta distribbeta betaverd бетарасп",
         "betainc": "betainc ibeta",
-        "ibetatail": "ibetatail",
-        "ccdf": "ccdf survivalfunction",
         "rising": "rising poch pochhammer rf",
         "betamean": "betamean",
         "betavar": "betavar",
@@ -55,7 +53,7 @@ _FUNCTIONS = _table(
         "others": "others",
         "pow": "pow power",
         **{name: name for name in ("exp", "max", "min", "abs", "mode", "median", "pdf", "cdf", "quantile")},
-        **{name: name for name in ("interval", "hdi", "future", "predictive", "best", "loss")},
+        **{name: name for name in ("future", "predictive", "best", "loss")},
         "odds_ratio": "oddsratio",
     }
 )
@@ -86,7 +84,7 @@ LABELS = _table(
     {
         "arm": "arm variant group treatment option drug version page machine bras brazo braccio braço groupe gruppe "
         "grupo gruppo variante traitement tratamiento behandlung ramię",
-        "other": "patient step case stage day week",
+        "other": "term patient step case stage day week",
     }
 )
 
@@ -96,7 +94,7 @@ LINKS = _table(
         "is": "is are was equals equal est vaut ist beträgt es vale é è равно равна равен 为 是 等于",
         "restates": "about approx approximately roughly around ca circa i.e ie exact exactly environ soit etwa "
         "ungefähr cirka omkring ongeveer około cerca aproximadamente примерно 约 约为 即 simplifies reduces cancels",
-        "leads": "gives giving yields leaves leaving makes becomes comes works get so or donne ergibt da",
+        "leads": "gives giving yields leaves leaving makes becomes comes works get so donne ergibt da",
         "filler": "which that this it to out just simply then also therefore",
     }
 )
@@ -104,7 +102,7 @@ LINKS = _table(
 # The stems that say what a value is, in the languages that classes most often write in.
 _TOPICS = {
     "answer": r"answer|ans$|réponse|antwort|respuesta|resposta|risposta|antwoord|odpowiedź|ответ|.*答",
-    "result": r"result|résultat|ergebnis|risultato|conclusion|final|итог|.*结果|.*結果",
+    "result": r"result|bf$|résultat|ergebnis|risultato|conclusion|final|итог|.*结果|.*結果",
     "sd": r"sd$|deviation|écart|standardabw|desviaci",
     "variance": r"varian[cz]|variância|var$|дисперси|.*方差|.*分散",
     "mean": r"means?$|expect|espérance|moyenne|erwartungswert|mittelwert|m[eé]dia$|esperanza|средн|.*(?:均|期望)",
@@ -118,11 +116,12 @@ _TOPICS = {
     "posterior": r"post$|posterior|updat|апостериорн|.*后验|.*事後",
     "check": r"check|sanity|verif|vérif|probe$|kontrolle|comproba|провер",
     "symmetry": r"s[yi]mm?[eé]tr|identical|iid$|exchangeab|same$|симметр|.*对称",
-    "supposing": r"if$|unless|would|whether|instead|rather|naive|tempting|must$",
+    "supposing": r"if$|suppos|unless|would|whether|instead|rather|naive|tempting",
     "bounding": r"not$|.*n't$|never|≠|pas$|nicht$|than$|above|below|under$|least|nearly|almost|vs?$|versus",
-    "coefficients": r"(?:binomial)?[ck]o[eé]ff?i?[czs]",
     "simulation": r"simul|sims?$|monte|mc$|draws|normal$|gauss",
-    "retraction": r"oops|wait$|scratch|ignore|crossed|correction|whoops|typo|sorry",
+    "hedge": r"or$|either|maybe|perhaps|possibly|alternativ|oder$|ou$|could$|might$",
+    "quantity": r"odds|mle$|likelihood|sample|observed|raw$|proportion$|data$|empirical|frequentist|weight|shr[iu]nk"
+    r"|width|regret|compar|uniform$",
     # What follows one of these is only part of a larger formula, the rest of which is in words.
     "governing": r"(?:of|by|from|over|times|twice|half|plus|minus|de|du|par|von|durch|por|di|на|от)$",
 }

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,12 +19,14 @@ if TYPE_CHECKING:
 # Unknown options pass through, so that a negative shape is refused as a shape.
 _SETTINGS = {"ignore_unknown_options": True}
 _question = click.argument("question", nargs=-1, required=True)
-_arm = click.option("--arm", metavar="NAME", help="One arm of a question about several, such as 1.")
+_arm = click.option(
+    "--arm", metavar="NAME", help="One arm of a question about several, or one component of a mixture, such as 1."
+)
 
 
 def _answer(words: tuple[str, ...], arm: str | None, exact: bool | None = None) -> Asked:
     from exactbeta.model.four_shapes import read_shapes
-    from exactbeta.model.results.groups import PerArm
+    from exactbeta.model.results.groups import PerArm, Weights
 
     if unknown := [word for word in words if word.startswith("--")]:
         raise InputError(f"there is no option {quoted(unknown[0])}; see --help")
@@ -37,6 +38,8 @@ def _answer(words: tuple[str, ...], arm: str | None, exact: bool | None = None) 
         answer = read_question(text, exact)
     if arm is None:
         return answer
+    if isinstance(answer, Weights):
+        answer = PerArm((str(k), weight) for k, weight in enumerate(answer, 1))
     if not isinstance(answer, PerArm):
         raise InputError("--arm is for a question about several arms, such as best(...); leave it out")
     return answer[arm]
@@ -131,18 +134,16 @@ def check(
     arm: str | None,
     as_json: bool,
 ) -> None:
-    """Judge an answer to a QUESTION, or the working for it."""
+    """Judge an answer to a QUESTION, the working for it, or both."""
     from exactbeta.checker import checking
-    from exactbeta.model.results.groups import Weights
 
-    if (answer is not None and working is not None) or (answer is None and working is None and sys.stdin.isatty()):
-        raise InputError("give either --answer TEXT or --working FILE")
+    if answer is None and working is None and sys.stdin.isatty():
+        raise InputError("give --answer TEXT, --working FILE, or both")
     truth = _answer(question, arm)
-    if isinstance(truth, Mapping):
-        raise InputError("check one arm at a time: choose it with --arm")
-    if isinstance(truth, Weights):
-        raise InputError("a mixture's weights are not checked together; ask for one value, such as P(X > 1/2)")
-    verdict = checking.check(truth, options.read_text(working or "-") if answer is None else answer, places)
+    if answer is None:
+        verdict = checking.check(truth, options.read_text(working or "-"), places)
+    else:
+        verdict = checking.check(truth, answer, places, working=working and options.read_text(working))
     if as_json:
         echo_json(verdict.as_dict())
     else:

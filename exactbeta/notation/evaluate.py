@@ -58,6 +58,23 @@ def sign(value: Real) -> int:
         return 0
 
 
+def _convergent(body: Value, depth: int, ends: list[Value]) -> dict[kernels.Key, Value]:
+    """The terms of an integrand, in a form in which each has a finite integral between these ends."""
+    terms = kernels.terms_at(body, depth)
+    if isinstance(body, Kernel) and any(min(key[:2]) <= -1 for key in terms):
+        terms = kernels.terms_at(kernels.factored(body), depth)
+    for side, end in enumerate((ZERO, ONE)):
+        powers = {key: key[1] if side else key[0] for key in terms}
+        lowest = min(powers.values())
+        if lowest > -1 or end not in ends or ends[0] == ends[1]:
+            continue
+        size = reduce(kernels.add, [weight for key, weight in terms.items() if powers[key] == lowest])
+        if any(key[2] for key in terms) or isinstance(size, Kernel) or not sign(size):
+            raise Unknown(f"this integral cannot be evaluated near {side}")
+        raise Undefined("the integral is infinite")
+    return terms
+
+
 class Scope:
     """Evaluates trees. A subclass gives meaning to more names, through `symbol`, `function` and `area`."""
 
@@ -295,10 +312,8 @@ class Scope:
             if any(factors for _, _, factors in kernels.terms_at(body, depth)):
                 raise Unknown(f"{shown(node)} cannot be differentiated here")
             return self._at(kernels.derivative(body, depth), depth, self.value(node.variable))
-        parts = [
-            self.times(weight, self._integral(key, *ends)) for key, weight in kernels.terms_at(body, depth).items()
-        ]
-        return reduce(self.plus, parts)
+        terms = _convergent(body, depth, ends)
+        return reduce(self.plus, [self.times(weight, self._integral(key, *ends)) for key, weight in terms.items()])
 
     def _at(self, function: Value, depth: int, x: Value) -> Value:
         rest = kernels.add(ONE, kernels.negated(x))
@@ -310,8 +325,6 @@ class Scope:
 
     def _integral(self, key: kernels.Key, low: Value, high: Value) -> Value:
         p, q, factors = key
-        if (p <= -1 and low == ZERO) or (q <= -1 and high == ONE):
-            raise Undefined("the integral is infinite")
         if not factors and q.denominator == 1 and q >= 0 and p > -1 and (q == 0 or (low, high) != (ZERO, ONE)):
             terms = [((e + 1, 0, ()), Real.of(c) / (e + 1)) for e, c in kernels.powers_of_x(p, int(q))]
             area = Kernel(-1, dict(terms))

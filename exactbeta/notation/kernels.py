@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import TypeAlias
 
 from exactbeta import limits
@@ -87,12 +88,38 @@ def times(u: Value, v: Value) -> Value:
     )
 
 
+def factored(u: Kernel) -> Value:
+    """The same function, with every factor of x or 1 − x drawn out: x² − x³ becomes x²(1 − x).
+
+    Terms whose powers differ by whole numbers make one polynomial. The lowest power of 1 − x that is left then shows
+    how that polynomial behaves at 1, and the lowest power of x how it behaves at 0.
+    """
+    groups: dict[Key, list[tuple[Key, Value]]] = {}
+    for key, weight in u.terms.items():
+        groups.setdefault((key[0] % 1, key[1] % 1, key[2]), []).append((key, weight))
+    return collect(u.depth, (term for terms in groups.values() for term in _factored(terms)))
+
+
+def _factored(terms: list[tuple[Key, Value]]) -> list[tuple[Key, Value]]:
+    if len(terms) == 1:
+        return terms
+    p, q = min(key[0] for key, _ in terms), min(key[1] for key, _ in terms)
+    degree = int(max(key[0] + key[1] for key, _ in terms) - p - q)
+    if degree * len(terms) > 10 * limits.DEGREE:
+        raise LimitError("this polynomial is too long to multiply out; check a smaller problem")
+    coefficients: list[Value] = [ZERO] * (degree + 1)
+    for (own_p, own_q, _), weight in terms:
+        for k, c in powers_of_x(own_p - p, int(own_q - q)):
+            coefficients[int(k)] = add(coefficients[int(k)], times(weight, Real.of(c)))
+    while len(coefficients) > 1 and (sums := list(accumulate(coefficients, add)))[-1] == ZERO:
+        coefficients, q = sums[:-1], q + 1  # the running sums are the quotient by 1 − x
+    return [((p + k, q, terms[0][0][2]), weight) for k, weight in enumerate(coefficients)]
+
+
 def monomial(u: Kernel) -> tuple[Key, Value] | None:
-    """The kernel as one term, recognising multiples of 1 - x."""
-    if len(u.terms) == 1:
-        return next(iter(u.terms.items()))
-    line = u.line()
-    return ((0, 1, ()), line[0]) if line and add(*line) == ZERO else None
+    """The kernel as one term, if it is a multiple of x^p (1 − x)^q."""
+    terms = terms_at(factored(u), u.depth)
+    return next(iter(terms.items())) if len(terms) == 1 else None
 
 
 def derivative(value: Value, depth: int) -> Value:

@@ -214,6 +214,13 @@ def rewrite(node: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
     )
 
 
+def is_numeral(node: Expr) -> bool:
+    """Whether a formula is only a number as one would write it down: 3, −0.25, 76% or 53/70."""
+    if isinstance(node, Neg):
+        return is_numeral(node.of)
+    return isinstance(node, Num) or (isinstance(node, Frac) and all(isinstance(x, Num) for x in children(node)))
+
+
 def substituted(node: Expr, old: Expr, new: Expr) -> Expr:
     return rewrite(node, lambda part: new if part == old else None)
 

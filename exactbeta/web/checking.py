@@ -10,7 +10,7 @@ from exactbeta.checker.checking import check
 from exactbeta.checker.markup.latex import GAP
 from exactbeta.checker.markup.lines import lines_of
 from exactbeta.checker.statements.statement import LEADS, RESTATES
-from exactbeta.checker.verdict import Finding, Side, Verdict
+from exactbeta.checker.verdict import LineVerdict, Side, Verdict
 from exactbeta.document.blocks import Block, Phrase, listed, phrase, say
 from exactbeta.document.html import escape
 from exactbeta.errors import InputError
@@ -26,9 +26,14 @@ from exactbeta.web.asking import Subject
 from exactbeta.web.asks import TYPED
 from exactbeta.web.messages import Reply, Request, blaming
 
-# Each status's style and sign, the gravest first.
-_MARKS = {"wrong": ("wrong", "✗"), "unread": ("unsure", "?"), "follows": ("unsure", "↳")}
-_SAID = {"wrong": "Wrong", "unread": "Not checked", "follows": "Follows", "note": "Note"}
+# Each status's style, sign and name.
+_MARKS = {
+    "wrong": ("wrong", "✗", "Wrong"),
+    "unread": ("unsure", "?", "Not confirmed"),
+    "follows": ("unsure", "↳", "Follows"),
+    "holds": ("right", "✓", "Holds"),
+    "words": ("", "", ""),
+}
 _LINKS = {RESTATES: "that is,", LEADS: "gives", "~": "∼"}
 
 
@@ -82,33 +87,26 @@ def _given(symbol: Phrase, rate: Marginal, factor: bool) -> Phrase:
 def _marked(working: str, verdict: Verdict) -> str:
     """The verdict, then the lines. What is said of one line stands beside it."""
     sides: defaultdict[int, list[Side]] = defaultdict(list)
-    for chain in verdict.read:
-        for side in chain:
-            sides[side.line].append(side)
-    findings: defaultdict[int, list[Finding]] = defaultdict(list)
-    for finding in verdict.findings:
-        findings[finding.line].append(finding)
-    lines = [line for line in lines_of(working) if line.text.strip() or findings[line.number]]
-    summary = markup.judged(verdict.correct, markup.blocks(replace(verdict, findings=()).document().blocks))
-    if not verdict.read and not verdict.findings:
+    for side in verdict.read:
+        sides[side.line].append(side)
+    summary = markup.judged(verdict.correct, markup.blocks(replace(verdict, report=()).document().blocks))
+    if not verdict.report:
         return summary
-    rows = (_line(x.number, x.text, sides[x.number], findings[x.number], x.number == verdict.line) for x in lines)
+    texts = {line.number: line.text for line in lines_of(working)}
+    rows = (_line(x, texts[x.line], sides[x.line]) for x in verdict.lines if texts[x.line].strip() or x.reason)
     return f'{summary}<h3>As it was read</h3><ol class="lines">{"".join(rows)}</ol>'
 
 
-def _line(number: int, text: str, sides: Sequence[Side], findings: Sequence[Finding], first_slip: bool) -> str:
-    """A tick says that the line's links were compared and held. A line that claims nothing has no mark."""
-    statuses = {finding.status for finding in findings} | ({"wrong"} if first_slip else set())
-    tone, sign, said = "", "", ""
-    if status := next((status for status in _MARKS if status in statuses), None):
-        (tone, sign), said = _MARKS[status], _SAID[status]
-    elif any(side.compared for side in sides):
-        tone, sign, said = "right", "✓", "Holds"
+def _line(line: LineVerdict, text: str, sides: Sequence[Side]) -> str:
+    """One line with its mark. A line that claims nothing has no mark."""
+    tone, sign, said = _MARKS[line.status]
     mark = f'<span class="sign" role="img" aria-label="{said}">{sign}</span>' if sign else "<span></span>"
     read = "".join(_pieces(sides)) or f'<span class="words">{escape(text.replace(GAP, " "))}</span>'
-    advice = markup.blocks([say("{}", finding.message, lead=f"{_SAID[finding.status]}:") for finding in findings])
-    beside = f'<div class="advice">{advice}</div>' * bool(advice)
-    return f'<li class="{tone}"><span class="number">{number}</span>{mark}<div class="read">{read}</div>{beside}</li>'
+    advice = markup.blocks([say("{}", line.reason, lead=f"{said or 'Note'}:")])
+    beside = f'<div class="advice">{advice}</div>' if line.reason else ""
+    return (
+        f'<li class="{tone}"><span class="number">{line.line}</span>{mark}<div class="read">{read}</div>{beside}</li>'
+    )
 
 
 def _pieces(sides: Sequence[Side]) -> Iterator[str]:

@@ -1,13 +1,13 @@
 import math
 from collections.abc import Sequence
 
-from exactbeta.checker.judgement.distributions import Doubt, stated_priors
-from exactbeta.checker.judgement.marking import Marker
-from exactbeta.checker.meanings.arms import namings
+from exactbeta.checker.meanings.arm_names import namings
 from exactbeta.checker.meanings.scope import Meanings
 from exactbeta.checker.meanings.setting import Setting
 from exactbeta.checker.statements.statement import Statement, member
-from exactbeta.checker.verdict import Finding
+from exactbeta.checker.working.equation_chains import Finding
+from exactbeta.checker.working.line_by_line import Working
+from exactbeta.checker.working.stated_distributions import stated_priors
 from exactbeta.notation.tree import Chain
 
 
@@ -20,7 +20,6 @@ def marked_chains(setting: Setting, chains: Sequence[Chain]) -> tuple[Meanings, 
     statements = [of_chain(chain, line) for line, chain in enumerate(chains, 1)]
     scope = Meanings(setting, namings(setting, statements)[0], stated_priors(statements, setting.shapes))
     scope.work_left = math.inf
-    marker = Marker(scope)
-    record = marker.mark(statements)
-    doubts = [*marker.distributions.conclude(), *(Doubt(t.line, t.doubt) for t in record.threads if t.doubt)]
-    return scope, [*record.findings, *record.deferred, *(Finding(line, "unread", why) for line, why, _ in doubts)]
+    record = Working(statements, scope).record
+    doubts = [Finding(chain.line, "unread", chain.doubt) for chain in record.chains if chain.doubt]
+    return scope, [*(x for x in record.findings if x.status != "holds"), *doubts]

@@ -5,9 +5,9 @@ from fractions import Fraction as F
 import pytest
 import sympy
 
-from exactbeta import Beta, P, SameAs, Trial, check
+from exactbeta import Beta, Mixture, P, SameAs, Trial, check
+from exactbeta.checker.answers.known_mistakes import possible
 from exactbeta.core import rounding
-from exactbeta.mistakes import slips
 from exactbeta.model.results.result import result
 from tests.random_problems import any_result, singly
 
@@ -32,6 +32,9 @@ def names(subject, answer):
         "0.75714...",
         "P(X>Y) ≈ 76%",
         "I get 53/70",
+        "0。757",
+        "0.757142857142858",
+        r"**$\frac{53}{70}$**",
         0.757,
         53 / 70,
         F(53, 70),
@@ -62,6 +65,7 @@ def test_precision():
     assert check(Beta(1, 1) > Beta(1, 1), "0.5").correct
     assert check(Beta(1.5, 0.5) > Beta(0.5, 1.5), "1/2 + 4/pi^2").correct
     assert check(Beta(1300, 100) > Beta(100, 1300), "1").correct is False
+    assert [check(Beta(19, 181).mean(), text).correct for text in ("0.9", "0.1")] == [False, None]
     assert "lowest terms" in check(R, "106/140").render()
     assert names(R, "0.75") == {"truncated"} and names(R, "75.7") == {"percentage_without_sign"}
     assert names(R, "0.33") == set()  # 23/70, but two digits could match by chance
@@ -87,7 +91,26 @@ def test_precision():
     ],
 )
 def test_mistakes_in_the_standard_example(name, value):
-    assert name in names(R, value) and name in names(R, f"{float(F(value)):.4f}")
+    counted = P(Beta(1, 1).update(successes=2, trials=3) > Beta(1, 1).update(successes=1, trials=3))
+    assert name in names(counted, value) and name in names(counted, f"{float(F(value)):.4f}")
+
+
+def test_a_mistake_in_the_counts_needs_counts():
+    assert names(R, "17/70") == {"reversed_comparison"}
+    assert names((Beta(5, 3) - Beta(4, 4)).mean(), "-0.125") == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Γ(3) = 3!\nP(X>Y) = 155/126", {"gamma_as_factorial"}),
+        ("P(X>Y) = ∫ 155x/63 dx = 155/126", set()),
+        ("X ~ Beta(3,2), Y ~ Beta(2,3)\nP(X>Y) = 1 - 1/6 = 5/6", set()),
+        ("1 - 1/3 = 5/6\nP(X>Y) = 5/6", set()),
+    ],
+)
+def test_a_mistake_must_agree_with_the_working(text, named):
+    assert names(R, text) == named
 
 
 def test_mistakes_in_other_quantities():
@@ -108,7 +131,7 @@ def test_an_answer_in_two_forms_is_one_answer():
     small = P(Beta(2, 4) > Beta(5, 1))
     assert small == F(1, 42)
     assert [check(small, text).correct for text in ("1/42 (0.02)", "0.024 (1/42)", "1/42 or 2.4%")] == [True] * 3
-    assert [check(small, text).correct for text in ("1/42 (0.042)", "1/24 (0.042)")] == [False] * 2
+    assert [check(small, text).correct for text in ("1/42 (0.042)", "1/24 (0.042)")] == [None, False]
 
 
 def test_the_chance_of_being_best_is_not_a_chance_of_success():
@@ -132,7 +155,11 @@ POSTERIOR = Beta(2, 3).update(successes=7, trials=10)
         ("a = 2 + 7 = 9\nb = 3 + 3 = 6", True, None, "update"),
         ("Beta(6, 9)", False, 1, None),
         ("Prior Beta(2,3)\nPosterior Beta(2+7, 3+10) = Beta(9,13)", False, 2, None),
-        ("a = 2 + 7 = 9\nb = 3 + 10 = 13\nso Beta(9, 13)", False, 2, None),
+        ("a = 2 + 7 = 9\nb = 3 + 10 = 13\nso Beta(9, 13)", False, None, None),
+        ("Beta(θ | 9, 6)", True, None, None),
+        ("Beta(θ; 9, 6)", True, None, None),
+        ("18018 θ^8 (1 − θ)^5", True, None, None),
+        ("θ^8 (1 − θ)^5", None, None, None),
         ("0.6", None, None, None),
     ],
 )
@@ -198,7 +225,7 @@ def test_five_hundred_problems():
     for _ in range(500):
         truth = random_problem(draw)
         assert check(truth, truth).correct and check(truth, str(truth.decimal(draw.randint(2, 12)))).correct
-        for mistake, value in slips(truth.question):
+        for mistake, value in possible(truth.question):
             wrong = result(value.closed(0.1) or value)
             if abs(rounding.to_float(wrong.value) - float(truth)) > 2e-5 * float(truth):
                 typed = (
@@ -216,8 +243,10 @@ def test_five_hundred_problems():
 @pytest.mark.parametrize(
     ("subject", "answer", "said"),
     [
-        (R, "0.8", "though the answer rounds to it"),
-        (R, "0.3", "but the answer does not round to it"),
+        (R, "0.8", "at least two significant digits"),
+        (Beta(3, 2).mean(), "a/(a+b)", "Put in the numbers for a and b"),
+        (R, "—0.757", "could not be read"),
+        (R, "0.757 ☂ 2", "could not be read"),
         (POSTERIOR, "0.6", "asks for a distribution"),
         (POSTERIOR.interval(), "0.35", "two ends"),
     ],
@@ -236,6 +265,8 @@ def test_an_undecided_answer_is_told_what_it_lacks(subject, answer, said):
         (R, "P(X>Y) = 53/70 or 3/5"),
         (R, "maybe 0.243, maybe 0.757"),
         (R, "0.243\n0.757\n0.6"),
+        (R, "P = 0.757; P = 0.243"),
+        (POSTERIOR, ", ".join(f"Beta({a},{b})" for a in range(1, 10) for b in range(1, 10))),
         (POSTERIOR, "Beta(7,3) or Beta(9,13) or Beta(9,6)"),
         (POSTERIOR, "Beta(9,6) or Beta(7,3)"),
         (Beta(5, 3).interval(0.95), "(0.34, 0.87) or (0.29, 0.90)"),
@@ -265,3 +296,45 @@ def test_percentage_points():
 @pytest.mark.parametrize("answer", ["0. 727", "0.(72)", "0.72 recurring"])
 def test_other_ways_to_write_eight_elevenths(answer):
     assert check(Beta(8, 3).mean(), answer).correct
+
+
+@pytest.mark.parametrize(
+    "answer", ["[0,0.283]", "0 ≤ p ≤ 0.283", "95% HDI: (0, 0.28)", "Beta(1,9), 95% interval (0, 0.283)"]
+)
+def test_an_interval_that_starts_at_zero(answer):
+    """The upper end is 1 − 0.05^(1/9)."""
+    assert check(Beta(1, 9).interval(0.95, "hdi"), answer).correct
+
+
+def test_a_sign_in_words_is_not_dropped():
+    gap = (Beta(2, 3) - Beta(3, 2)).mean()
+    assert [check(gap, text).correct for text in ("minus 0.20", "negative 1/5", "0.20")] == [True, True, False]
+    assert check(R, "negative 0.757").correct is False
+
+
+ARMS = Trial({"A": Beta(2, 1), "B": Beta(1, 2)})
+MIXED = Mixture([(1, Beta(3, 1)), (1, Beta(1, 3))]).update(successes=2, trials=2)
+
+
+@pytest.mark.parametrize(
+    ("subject", "right", "wrong"),
+    [
+        (ARMS.best(), ["5/6, 1/6", "B: 0.167, A: 0.833", {"B": F(1, 6), "A": F(5, 6)}], ["5/6, 1/5", (0.9, 0.15)]),
+        (ARMS.allocation("greedy"), ["A", "arm a", "1, 0"], ["B"]),
+        (MIXED.weights, ["6/7, 1/7", "w1 = 0.857, w2 = 0.143"], ["6/7, 1/8"]),
+        (MIXED, ["6/7 Beta(5,1) + 1/7 Beta(3,3)", MIXED], ["1/2 Beta(5,1) + 1/2 Beta(3,3)"]),
+        (Beta(2, 1).future(2), ["1/6, 1/3, 1/2"], ["1/9, 4/9, 4/9"]),
+        (
+            Beta(2, 2).summary(),
+            ["mean 0.5, mode 0.5, sd 0.224, interval (0.094, 0.906)"],
+            ["0.5, 0.5, 0.05, 0.094, 0.906"],
+        ),
+    ],
+)
+def test_an_answer_that_is_several_numbers(subject, right, wrong):
+    """By hand. The likelihoods of the mixture's components are 3/5 and 1/10."""
+    assert [check(subject, answer).correct for answer in right + wrong] == [True] * len(right) + [False] * len(wrong)
+
+
+def test_values_under_the_wrong_labels_are_not_confirmed():
+    assert not check(ARMS.best(), "B: 5/6, A: 1/6")

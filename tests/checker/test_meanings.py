@@ -5,11 +5,11 @@ import pytest
 from exactbeta import Beta, P
 from exactbeta.checker.markup.lines import lines_of
 from exactbeta.checker.meanings import identities
-from exactbeta.checker.meanings.arms import namings
+from exactbeta.checker.meanings.arm_names import namings
 from exactbeta.checker.meanings.scope import Meanings
 from exactbeta.checker.meanings.setting import Setting
-from exactbeta.checker.statements.page import statements_of
-from exactbeta.notation.evaluate import Scope, Unknown
+from exactbeta.checker.parsing import statements_of
+from exactbeta.notation.evaluate import Scope, Undefined, Unknown
 from exactbeta.notation.parser import parse
 
 TWO, ONE = Setting(P(Beta(3, 2) > Beta(2, 3))), Setting(P(Beta(4, 1) > 0.75))
@@ -30,6 +30,7 @@ def holds(setting, text):
         (TWO, "exp(lbeta(3, 2)) = 0.0833", True),
         (TWO, "P(X > Y | X = 1/2) = 11/16", True),
         (TWO, "Var(X) = 1/25", True),
+        (TWO, "E[X/(1 - X)] = 3", True),
         (TWO, "Y ~ Beta(3,2), X ~ Beta(2,3)\nP(Y > X) = 53/70", True),
         (TWO, "Placebo: Beta(2,3)\nP(placebo > drug) = 17/70", True),
         (TWO, "c + d - 1 = 4", True),
@@ -71,3 +72,23 @@ def test_arms_that_the_writer_leaves_open_are_tried_both_ways():
 )
 def test_long_sums(text, value):
     assert Scope().number(parse(text)) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("∫ 12x^2(1-x) * x/(1-x) dx", 3),
+        ("∫ (x^2 - x^3)/(1-x) dx", F(1, 3)),
+        ("∫ (1/(1-x) - x/(1-x)) dx", 1),
+        ("∫ 30x^2(1-x)^2/(x - x^2) dx", 5),
+        ("∫ (1-x)^2/x^(1/2) dx", F(16, 15)),
+    ],
+)
+def test_convergence_is_decided_for_the_whole_integrand(text, value):
+    assert Scope().number(parse(text)) == value
+
+
+@pytest.mark.parametrize("text", ["∫ x/(1-x) dx", "∫ (1-x)/x dx", "∫ 2(1-x)/(1-x)^2 dx"])
+def test_an_infinite_integral(text):
+    with pytest.raises(Undefined, match="infinite"):
+        Scope().real(parse(text))

@@ -1,7 +1,7 @@
 import pytest
 
 from exactbeta.checker.markup.lines import lines_of
-from exactbeta.checker.statements.page import statements_of
+from exactbeta.checker.parsing import statements_of
 from exactbeta.notation.printers import as_text
 
 
@@ -19,7 +19,7 @@ def read(text):
         ("a=4 b=2", ["a = 4", "b = 2"]),
         ("On a f(x) = 3x² et B(3,2) = 1/12.", ["f(x) = 3x²", "B(3,2) = 1/12"]),
         ("所以P（X＞Y）＝5/6。", ["P(X>Y) = 5/6"]),
-        ("B(3,2) is 1/12, or about 0,083", ["B(3,2) is 1/12 leads 0.083"]),
+        ("B(3,2) is 1/12, or about 0,083", ["B(3,2) is 1/12", "0.083"]),
         ("11/252 (0.04)", ["11/252 restates 0.04"]),
         ("4 x 1/360 = 2x(1-x)", ["4·1/360 = 2x(1−x)"]),
         ("alpha_A = a' + 4C2", ["α_A = a′+C(4,2)"]),
@@ -48,17 +48,3 @@ def test_statements(text, expected):
 def test_a_program_that_would_grow_without_end_is_left_unread():
     assert read(">>> f = lambda n: f(n) + f(n)\n>>> f(1)")[-1] == "= ?"
     assert read(">>> sum(j for j in range(10**9))") == ["= ?"]
-
-
-@pytest.mark.parametrize(
-    ("text", "exposed"),
-    [
-        ("B(3,2) = 1/12, B(5,4) = 1/280", []),
-        ("So B(3,2) = 1/12. 1/12 is small.", []),
-        ("E = 2 ' 5 = 0.4", ["2", "5"]),
-        ("корінь(1/28) = 0.189", ["1/28"]),
-    ],
-)
-def test_where_the_end_of_a_formula_is_a_guess(text, exposed):
-    members = [member for statement in statements_of(lines_of(text)) for member in statement.members]
-    assert [as_text(member.tree) for member in members if member.exposed] == exposed

@@ -35,7 +35,7 @@ def test_displayed_calculations_and_every_change_of_one_number(shapes):
             changed = number[0][:-1] + str((int(number[0][-1]) + 2) % 10)
             spoiled = [*lines[:i], line[: number.start()] + changed + line[number.end() :], *lines[i + 1 :]]
             verdict = check(event, "\n".join(spoiled))
-            assert (verdict.correct, verdict.line) == (False, i + 1), spoiled
+            assert not verdict.correct and verdict.line == i + 1, spoiled
 
 
 def test_a_slip_is_followed_through_and_a_second_is_found():
@@ -48,8 +48,10 @@ def test_a_slip_is_followed_through_and_a_second_is_found():
         = 9/35 + 8/31 + 3/14
         = 0.739""",
     )
-    assert [(f.line, f.status) for f in verdict.findings] == [
+    assert [(x.line, x.status) for x in verdict.lines] == [
+        (1, "holds"),
         (2, "wrong"),
+        (3, "holds"),
         (4, "follows"),
         (5, "follows"),
         (6, "wrong"),
@@ -63,13 +65,15 @@ def test_a_slip_is_followed_through_and_a_second_is_found():
         ("P(X>Y) = 0.257 + 0.286 + 0.214 = 0.757", True, None),
         ("P(X>Y) = 0.257 + 0.296 + 0.214 = 0.767", False, 1),
         ("P(Y>X) = 17/70\nP(X>Y) = 1 - 17/70 = 53/70", True, None),
-        ("B(5,4) = 1/281\nP(X>Y) = 53/70", False, 1),
+        ("B(5,4) = 1/281\nP(X>Y) = 53/70", None, 1),
+        ("B(5,4) = 1/281", False, 1),
+        ("6*12/280 = 9/35", None, None),
         ("B(5,4) = 1/280", None, None),
         ("P(X>Y) = 53/70 > 1/2", True, None),
         ("P(X>Y) = 0.757 > 0.5, so X is probably better", True, None),
         ("P = 53/70\n0 < 53/70 < 1", True, None),
-        ("P(X>Y) > 53/70", False, 1),
-        ("P(X>Y) < 0.757", False, 1),
+        ("P(X>Y) > 53/70", None, 1),
+        ("P(X>Y) < 0.757", None, 1),
         ("It is not 53/70", None, None),
         ("The mean at 1/2 is about 0.6.\nP(X>Y) = 53/70", True, None),
         ("The chance that 0 < X - Y < 1.5 is about 0.757", True, None),
@@ -79,8 +83,8 @@ def test_a_slip_is_followed_through_and_a_second_is_found():
         ("53 out of 70", True, None),
         ("t = 3 @ 4\nP(X>Y) = 53/70", None, None),
         ("9/35 + 2/7 + 3/15\n53/70", None, None),
-        ("P(X>Y) = 53/70\nw = 1/0", False, 2),
-        ("P(X>Y) = B(0,0) = 53/70", False, 1),
+        ("P(X>Y) = 53/70\nw = 1/0", None, 2),
+        ("P(X>Y) = B(0,0) = 53/70", None, 1),
         ("B(5,4) = 4!3!/8! = 1/280\nP(X>Y) = ∫₀¹ 12x²(1-x)(6x² - 8x³ + 3x⁴) dx = 53/70", True, None),
     ],
 )
@@ -111,19 +115,12 @@ MIRRORED = Trial([Beta(2, 1), Beta(1, 2)])
 )
 def test_working_for_other_quantities(subject, text, line):
     verdict = check(subject, text)
-    assert (verdict.correct, verdict.line) == (line is None, line), verdict
+    assert (verdict.correct, verdict.line) == (None if line else True, line), verdict
 
 
 def test_an_ambiguous_line_says_how_it_was_read():
     verdict = check(R, "1/B(5,4) = 8!/4!3! = 280\nP = 53/70")
     assert verdict.correct and "divides by all of it" in " ".join(verdict.render().split())
-
-
-@pytest.mark.parametrize("piece", fuzzing.SAMPLES, ids=lambda piece: piece["id"])
-def test_labelled_working(piece):
-    """Model-written and model-labelled."""
-    kind, result, verdict = working.outcome(piece)
-    assert result == piece.get("outcome", working.OUTCOMES[kind][0]), verdict
 
 
 @pytest.mark.parametrize(
@@ -156,8 +153,8 @@ def test_the_method_is_named(question, text, method):
     [
         ("P(X>Y) = 9/35 + 2/7 + 3/14 = 53/70", (True, True, True, "sum")),
         ("P(X>Y) = 9/35 + 2/7 + 3/14 = 51/70", (False, False, False, "sum")),
-        ("B(5,4) = 4!3!/8! = 1/281\nP(X>Y) = 53/70", (False, True, False, None)),
-        ("P(Y>X) = 6/35 + 1/14 = 17/70", (False, False, True, None)),
+        ("B(5,4) = 4!3!/8! = 1/281\nP(X>Y) = 53/70", (None, True, False, None)),
+        ("P(Y>X) = 6/35 + 1/14 = 17/70", (None, None, True, None)),
         ("t = 3 @ 4\nP(X>Y) = 53/70", (None, True, None, None)),
     ],
 )
@@ -171,8 +168,8 @@ def said(verdict):
 
 
 def test_the_other_question_is_named():
-    assert "probability that Y" in said(check(R, "P(Y>X) = 6/35 + 1/14 = 17/70"))
-    assert "mean of X" in said(check(R, "E[X] = 3/(3 + 2) = 3/5"))
+    assert "stops at P(Y > X) = 17/70" in said(check(R, "P(Y>X) = 6/35 + 1/14 = 17/70"))
+    assert "stops at E[X] = 3/5" in said(check(R, "E[X] = 3/(3 + 2) = 3/5"))
 
 
 def test_a_formula_that_holds_only_here_is_not_confirmed():
@@ -223,16 +220,9 @@ def test_fuzzing():
     assert outcomes >= {False, None}
 
 
-def test_a_cut_formula_is_undecided_and_a_later_slip_is_still_found():
-    wrapped = "The first term is 6\nB(5,4)/B(3,2) = 9/35.\nP(X>Y) = 9/35 + 2/7 + 3/14 = "
-    verdict = check(R, wrapped + "53/70")
-    assert verdict.correct is None and "cut in pieces" in said(verdict)
-    assert check(R, wrapped + "51/70").line == 3
-
-
 def test_the_edit_that_mends_a_program_is_named():
     verdict = check(Beta(5, 3) > 0.5, ">>> post = stats.beta(3, 5)\n>>> post.sf(0.5)\n0.2265625")
-    assert verdict.line == 1 and "with 5, 3 in place of 3, 5" in said(verdict)
+    assert (verdict.line, verdict.suspect) == (None, 1) and "with 5, 3 in place of 3, 5" in said(verdict)
 
 
 def test_the_distribution_of_the_writers_own_variable():
@@ -240,7 +230,7 @@ def test_the_distribution_of_the_writers_own_variable():
     assert [check(R, page.format(shapes)).correct for shapes in ("2,3", "2,4")] == [True, None]
 
 
-@pytest.mark.parametrize(("moment", "correct"), [("9/20", True), ("12/35", False)])
+@pytest.mark.parametrize(("moment", "correct"), [("9/20", True), ("12/35", None)])
 def test_moments_of_a_mixture_with_a_point_mass(moment, correct):
     """By hand: (3/7)(1/4) + (4/7)(3/5) = 9/20, and 9/20 − (9/14)² = 9/245."""
     coin = Mixture([(3, 0.5), (4, Beta(3, 1))])
@@ -260,15 +250,52 @@ def test_one_diagnosis_is_not_said_twice():
     assert "sample proportion was given" in said(verdict) and "prior was left out" not in said(verdict)
 
 
+def test_a_slip_that_is_carried_into_a_formula_is_not_a_new_one():
+    verdict = check(R, "B(6,3) = 1/186\nP(X>Y) = 6B(5,4)/B(3,2) + 4B(6,3)/B(3,2) + B(7,2)/B(3,2)\n= 9/35 + 8/31 + 3/14")
+    assert [x.status for x in verdict.lines] == ["wrong", "holds", "follows"]
+
+
+def test_what_is_worked_from_a_wrong_posterior_follows():
+    new, old = (Beta(1, 1).update(successes=s, trials=n) for s, n in ((2, 3), (0, 2)))
+    verdict = check(new > old, "a ~ Beta(3,2)\nb ~ Beta(1,2)\nP(a>b) = 1 - E[(1-a)^2] = 1 - 6/30\n= 0.8")
+    assert verdict.correct is False and [x.status for x in verdict.lines] == ["holds", "wrong", "follows", "follows"]
+
+
+@pytest.mark.parametrize(("kernel", "line"), [("p^4 (1-p)^4", None), ("p^5 (1-p)^4", 1)])
+def test_a_kernel_is_checked(kernel, line):
+    verdict = check(Beta(3, 1).update(successes=2, trials=6).mean(), f"posterior ∝ {kernel}\nmean = 5/10")
+    assert (verdict.correct, verdict.line) == (None if line else True, line)
+
+
+def test_a_guess_is_called_a_guess():
+    verdict = check(R, "t2 = 6*12/280 = 9/35\nt3 = 4*12/168 = 2/7\nt4 = 4*12/56 = 6/7\ntotal 9/35 + 2/7 + 6/7 = 7/5")
+    assert (verdict.correct, verdict.line, verdict.suspect, verdict.arithmetic) == (False, None, 3, True)
+    assert "Look at line 3" in said(verdict) and "Line 3 does not hold" not in said(verdict)
+
+
+def test_the_answer_and_the_working_are_reported_apart():
+    verdict = check(R, "53/70", working="B(5,4) = 1/280\nB(6,3) = 1/186\nB(7,2) = 1/56\n\nThen add them.")
+    assert (verdict.correct, verdict.answer, verdict.line) == (None, True, 2)
+    assert [(x["line"], x["status"]) for x in verdict.as_dict()["lines"]] == [
+        (1, "holds"),
+        (2, "wrong"),
+        (3, "holds"),
+        (5, "words"),
+    ]
+    message = verdict.as_dict()["message"]
+    assert message.startswith("The answer is right.") and "Lines 1 and 3 hold." in message
+    assert "Line 2 does not hold as it was read: B(6,3) is 1/168, not 1/186." in message
+
+
 @pytest.mark.parametrize(
-    ("link", "correct"),
+    ("answer", "text", "correct"),
     [
-        ("B(5,4) = 1/208", False),
-        ("B(5,4) = 1 ' 280", None),
-        ("B(5,4) = 1/208\nB(6,3) = 1/186", None),
-        ("h(3,2,2,3) = 53/70", None),
+        ("0.757", "6*12/280 = 9/35\n9/35 + 2/7 = 19/35", True),
+        ("0.243", "P(X>Y) = 9/35 + 2/7 + 3/14 = 53/70", False),
+        ("53/70", "So the probability is 0.243.", None),
+        ("0.757 or 0.243", "B(5,4) = 1/280", None),
+        ("0.8", "B(5,4) = 1/281", None),
     ],
 )
-def test_a_right_answer_is_rejected_only_for_one_link_that_was_surely_read(link, correct):
-    verdict = check(R, f"{link}\nP(X>Y) = 53/70")
-    assert (verdict.correct, verdict.answer) == (correct, True), verdict
+def test_a_separate_answer_is_the_final_answer(answer, text, correct):
+    assert check(R, answer, working=text).correct is correct

@@ -24,8 +24,8 @@ METHODS = ["sum", "integral", "recurrence", "fisher", "series"]
 def assert_every_link_holds(subject, derivation, ends_in_equations=True):
     answers = [instances.of(answer)[0] for answer in singly(subject)]
     first, values = answers[0]
-    scope, findings = marked_chains(Setting(first, values), derivation.equations)
-    assert not findings, (findings[0].message, derivation)
+    scope, findings = marked_chains(Setting(first, given=values), derivation.equations)
+    assert not findings, (findings[0].reason, derivation)
     for (answer, _), last in zip(answers, derivation[-1].equations * ends_in_equations):
         assert last.members[0] == answer.question.label(Names(answer.question.rates))
         final = last.members[-1]
@@ -109,7 +109,7 @@ def test_a_planted_slip_is_located(seed, format):
     clean, text = (printed(version, format).splitlines() for version in (chains, spoiled))
     changed = next(n for n, (x, y) in enumerate(zip(clean, text), 1) if x.split() != y.split())
     verdict = check(answer, "\n".join(text))
-    assert verdict.correct is False
+    assert not verdict.correct
     assert changed <= verdict.line <= len(printed(spoiled[: i + 1], format).splitlines())
 
 

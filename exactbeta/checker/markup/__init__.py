@@ -1,1 +1,1 @@
-"""The first stage: pasted text into plain lines. Nothing here knows what the mathematics means."""
+"""Pasted text into plain lines. Nothing here knows what the mathematics means. Start with `lines.py`."""

@@ -9,6 +9,7 @@ from itertools import groupby
 _SAME = {
     "-": "‐‑‒–",
     "·": "⋅∙∗",
+    "*": "⋆",
     "×": "✕✖⨯",
     "/": "⁄∕",
     "~": "∼〜",
@@ -41,6 +42,7 @@ def folded(line: str) -> str:
     if line.isascii() and line.isprintable():
         return line
     line = unicodedata.normalize("NFC", line).replace("Β(", "B(")  # the Greek capital, as the function was first named
+    line = re.sub(r"(?<=\d)[。।](?=\d)", "\ufffd", line)  # between digits, it may be a point and not a full stop
     marks = [_script(char) for char in line]
     for i in range(1, len(line) - 1):
         if line[i] in "./,·⁄ᐟ˙" and marks[i - 1] == marks[i + 1]:  # the point in ∫₀.₅ is lowered with its digits
@@ -68,8 +70,8 @@ def _plain(char: str) -> str:
         return "\ufffd"
     if category == "Nd":
         return str(unicodedata.digit(char))
-    if unicodedata.decomposition(char).startswith("<circle>") or "❶" <= char <= "➓":
-        return "•"
+    if unicodedata.decomposition(char).startswith("<circle>"):
+        return char
     plain = unicodedata.normalize("NFKC", char)
     top, slash, bottom = plain.partition("⁄")
     return f"\0\\frac{{{top}}}{{{bottom}}}\0" if slash else plain.translate(_FOLDED)

@@ -37,7 +37,7 @@ _COMMANDS: dict[str, tuple[int, str]] = {
         ("section subsection subsubsection paragraph intertext caption footnote", 1, "; {0}; "),
         ("label tag ref eqref cite vspace hspace phantom hphantom vphantom color cline title author date", 1, " "),
         ("documentclass usepackage pagestyle", 1, ""),
-        ("setlength", 2, ""),
+        ("setlength newcommand renewcommand DeclareMathOperator", 2, ""),
         ("displaystyle textstyle scriptstyle limits nolimits nonumber notag noindent centering maketitle", 0, ""),
         ("hline toprule midrule bottomrule medskip bigskip smallskip hfill qed qedhere small large bf rm it", 0, ""),
         ("allowbreak nobreak relax strut mathstrut protect checkmark square blacksquare newpage", 0, ""),
@@ -56,15 +56,13 @@ _COMMANDS: dict[str, tuple[int, str]] = {
         ("lt", 0, "<"),
         ("coloneqq eqqcolon triangleq defeq", 0, "="),
         ("land wedge", 0, " and "),
-        ("_", 0, "_"),
+        ("- /", 0, ""),
         # Authors define these for themselves, always to the same end.
         ("E Var Beta Be B Prob P Bin max min arg exp ln log", 0, " {name}"),
         ("dd diff", 0, " d"),
     ]
     for name in names.split()
 }
-_DEFINERS = ("newcommand", "renewcommand", "providecommand", "DeclareMathOperator", "def")
-_MACRO = 40  # characters of a command's body; a longer one could swell the page
 _SIZES = re.compile(r"left|right|middle|[bB]igg?[lrm]?")
 _TABLES = ("tabular", "array", "tabularx", "longtable")
 _LISTS = ("enumerate", "itemize", "description", "document", "proof", "solution", "center", "table")
@@ -91,7 +89,6 @@ class _Walker:
         self.depth = 0
         self.in_table = self.in_display = self.in_equation = False
         self.line_is_empty = True
-        self.macros: dict[str, tuple[int, str]] = {}
 
     @property
     def displayed(self) -> bool:
@@ -141,10 +138,6 @@ class _Walker:
     def _command(self, name: str) -> str:
         if name in ("begin", "end"):
             return self._environment(name == "begin")
-        if name in _DEFINERS:
-            return self._define()
-        if name in self.macros:
-            return self._expand(*self.macros[name])
         if name == "item":
             return _breaks(self._optional()) + "; "
         if _SIZES.fullmatch(name):
@@ -152,7 +145,7 @@ class _Walker:
                 self.tokens.pop()
             return ""
         if name not in _COMMANDS:
-            return _symbol("\\" + name) if name.isalpha() else {"%": "%", "&": " and ", " ": _SOFT}.get(name, "")
+            return _symbol("\\" + name) if name.isalpha() else {"&": " and ", " ": _SOFT}.get(name, name)
         count, template = _COMMANDS[name]
         option = self._optional() if count else ""
         arguments = [self._argument() for _ in range(count)]
@@ -163,23 +156,6 @@ class _Walker:
             template = "{{{0}}}^(1/{option})"
         text = template.replace(" ", _SOFT).format(*arguments, name=name, option=option)
         return text + "\n" * ("".join([option, *arguments]).count("\n") - text.count("\n"))
-
-    def _define(self) -> str:
-        """The writer's own command. Its body is read now, so no command can call itself."""
-        head = [self.tokens.pop() for _ in range(min(len(self.tokens), 3 if self.tokens[-1:] == ["{"] else 1))]
-        count, body = self._optional(), self._argument()
-        if len(body) <= _MACRO:
-            self.macros["".join(head).strip("{}\\")] = (
-                int(count) if count in tuple("123") else 0,
-                body.replace("\n", " "),
-            )
-        return _breaks("".join(head) + count + body)
-
-    def _expand(self, count: int, body: str) -> str:
-        arguments = [self._argument() for _ in range(count)]
-        for k, argument in enumerate(arguments, 1):
-            body = body.replace(f"#{k}", argument.replace("\n", " "), 1)
-        return _SOFT + body + _breaks("".join(arguments))
 
     def _environment(self, opening: bool) -> str:
         name = self._argument()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from exactbeta.checker.markup import characters, latex, markdown, stacks
+from exactbeta.checker.markup import characters, latex, markdown
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Line:
     text: str
     typed: str = ""
     """With its marks still on, as a program needs it."""
+    is_empty: bool = False
 
 
 def lines_of(page: str) -> list[Line]:
@@ -22,18 +23,16 @@ def lines_of(page: str) -> list[Line]:
     page = re.sub(
         r"(?<![\d.,])(0[.,]\d{3})[ \u00a0\u2009\u202f](\d{1,3})(?![\d/]|[.,]\d| ?[a-z])", r"\1\2", page
     )  # 0,918 54
-    page = re.sub(r"(?<![\w.])0['’](?=\d)", "0.", page)  # the raised comma of Spanish schools
+    page = re.sub(r"(?<![\w.])0['’。٫](?=\d)", "0.", page)  # the points of Spanish, Chinese and Arabic keyboards
     page = re.sub(r"\A(\s*0[.,]) (?=\d+\s*\Z)", r"\1", page)  # a phone puts a space after the point
-    typed = [characters.folded(line) for line in re.split(r"\r\n|[\n\r\u2028\u2029]", page)]
-    typed = ["" if markdown.is_fence(line) else line for line in typed]
+    raw = re.split(r"\r\n|[\n\r\u2028\u2029]", page)
+    typed = ["" if markdown.is_fence(line) else characters.folded(line) for line in raw]
+    unmarked = "\n".join(map(markdown.without_inline_marks, typed))
     # A command's symbol may need folding in its turn, and the gaps must survive that.
-    texts = [
-        latex.GAP.join(map(characters.folded, line.split(latex.GAP)))
-        for line in latex.plain("\n".join(map(markdown.without_html, stacks.flattened(typed)))).split("\n")
-    ]
+    texts = [latex.GAP.join(map(characters.folded, x.split(latex.GAP))) for x in latex.plain(unmarked).split("\n")]
     return [
-        Line(number, markdown.plain(_recurring(text), previous), original)
-        for number, (text, previous, original) in enumerate(zip(texts, ["", *typed], typed), 1)
+        Line(i + 1, markdown.without_leader(_recurring(text), typed[i - 1] if i else ""), typed[i], not raw[i].strip())
+        for i, text in enumerate(texts[: len(raw)])
     ]
 
 

@@ -11,7 +11,7 @@ import re
 
 _NUMBERING = r"\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\)(?=\s+[^-−+*/×·=≈\s])|\d{1,2}\.(?=\s)"
 _HEADING = r"(?i:step|line|part|question|problem|exercise|ex|q|hw|sheet)\.? ?\d+[a-z]?[:.)](?!\d)"
-_LEADER = re.compile(rf"\s*(?:#{{1,6}}(?=\s)|>(?=\s)|[•◦▪‣●○■□➤►]|o(?=\t)|{_NUMBERING}|{_HEADING})")
+_LEADER = re.compile(rf"\s*(?:#{{1,6}}(?=\s)|>(?=\s)|[•◦▪‣●○■□➤►①-⒛❶-➓]|o(?=\t)|{_NUMBERING}|{_HEADING})")
 _BULLET = re.compile(r"[ \t]*[-*·](?=\s)")
 _EMPHASIS = re.compile(r"(?<![A-Za-z\d)\]}*^])(\*{1,3}|__)(?=[^\s*])(.{1,300}?)(?<=[^\s*^])\1(?![\d(*])")
 _STRUCK_OUT = re.compile(r"~~[^~]{1,300}~~")
@@ -35,17 +35,18 @@ def is_fence(line: str) -> bool:
     return line.lstrip().startswith(("```", "~~~"))
 
 
-def without_html(line: str) -> str:
+def without_inline_marks(line: str) -> str:
+    """The line without HTML, emphasis and what is struck out. These marks stand outside LaTeX's, so they go first."""
     line = re.sub("|".join(_SCRIPTS), lambda tag: _SCRIPTS[tag[0]], _TAG.sub(" ", line))
-    return re.sub(r"&#?\w{2,8};", lambda entity: " ".join(html.unescape(entity[0]).splitlines()), line)
+    line = re.sub(r"&#?\w{2,8};", lambda entity: " ".join(html.unescape(entity[0]).splitlines()), line)
+    line = re.sub(r"(?<!\S)_([^\W_][^_]{2,200})(?<=\S)_(?![\w({])", r" \1 ", line)
+    return _EMPHASIS.sub(r" \2 ", _STRUCK_OUT.sub(" ", line)).replace("`", "")
 
 
-def plain(line: str, previous: str) -> str:
-    """`previous` is the line before, as it was typed."""
+def without_leader(line: str, previous: str) -> str:
+    """The line without its bullet, number or heading mark. `previous` is the line before, as it was typed."""
     if _RULE.fullmatch(line):
         return ""
-    line = re.sub(r"(?<!\S)_([^\W_][^_]{2,200})(?<=\S)_(?![\w({])", r" \1 ", line)
-    line = _EMPHASIS.sub(r" \2 ", _STRUCK_OUT.sub(" ", line)).replace("`", "")
     if (bullet := _BULLET.match(line)) and not _subtracts(line, previous):
         line = line[bullet.end() :]
     start = 0

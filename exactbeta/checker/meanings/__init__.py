@@ -1,1 +1,1 @@
-"""The third stage: what the names in a statement mean, and so what its members are worth."""
+"""What the names in a statement mean, and so what its formulas are worth. Start with `scope.py`."""

@@ -6,11 +6,9 @@ import math
 from typing import NamedTuple
 
 from exactbeta.checker.meanings.setting import Setting
-from exactbeta.core.numbers import float_log_beta
 from exactbeta.core.rounding import to_float
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Marginal
-from exactbeta.model.parts import Variable
 
 _BY_HAND = 60  # outcomes or components; past this, nobody writes the likelihoods out
 
@@ -52,7 +50,3 @@ def _add_likelihoods(found: Evidence, prior: Marginal, s: int, f: int) -> None:
     for ways in {1, math.comb(s + f, s)}:
         found.factors.append(ways * sum(products))
         found.others.extend([ways, *weights, *(ways * x for x in (*chances, *products))])
-    for part, chance in zip(prior.parts, chances):
-        if isinstance(part, Variable):
-            a, b = map(float, part.shapes)
-            found.others.append(chance * math.exp(float_log_beta(a, b)))

@@ -14,7 +14,7 @@ from exactbeta.core.numbers import Number, precision
 from exactbeta.core.real import Atom, Real
 from exactbeta.notation.evaluate import Unknown, shown, sign
 from exactbeta.notation.kernels import Kernel, Value
-from exactbeta.notation.tree import ONE, ZERO, Call, Chain, Expr, Num, Sym, call, summation
+from exactbeta.notation.tree import ONE, ZERO, Call, Chain, Expr, Sym, call, summation
 from exactbeta.reading import inputs
 
 _TRUE, _FALSE = (
@@ -72,8 +72,6 @@ _REWRITES: dict[str, tuple[str, Callable[..., Expr]]] = {
     "B": ("x a b", lambda x, a, b: call("I", x, a, b) * _B(a, b)),
     "Beta": ("x a b", lambda x, a, b: call("dbeta", x, a, b)),
     "betainc": ("a b x", lambda a, b, x: call("I", x, a, b)),
-    "ibetatail": ("a b x", lambda a, b, x: 1 - call("I", x, a, b)),
-    "ccdf": ("law x", lambda law, x: 1 - call("cdf", law, x)),
     "rising": ("x y", lambda x, k: call("Γ", x + k) / call("Γ", x)),
     "betadist": ("x a b total?", lambda x, a, b, total=ONE: call("I" if _is_on(total) else "dbeta", x, a, b)),
     "qbeta": ("x a b lowertail?", lambda x, a, b, low=ONE: call("quantile", call("Beta", a, b), _tail(x, low))),
@@ -180,13 +178,6 @@ def _arguments(node: Call, signature: str) -> list[Expr] | None:
 
 def value_of(node: Call, scope: Densities) -> Value | None:
     """None if the table has no such function."""
-    match node.name, node.args:
-        case "pdf" | "cdf", (Call("Beta" | "B", (a, b)), x):
-            return scope.value(call("dbeta" if node.name == "pdf" else "I", x, a, b))
-        case "pbinom" | "dbinom", (Num() as n, p, k) if not isinstance(p, Chain) and 0 < scope.number(p) < 1:
-            return scope.value(call(node.name, k, n, p))  # as calculators order them
-        case "betainc", (a, b, low, high, Chain((Sym("regularized"), flag), _)) if _is_on(flag):  # mpmath's
-            return scope.value(call("I", high, a, b) - call("I", low, a, b))
     if node.name in _REWRITES and (arguments := _arguments(node, _REWRITES[node.name][0])):
         return scope.value(_REWRITES[node.name][1](*arguments))
     if node.name in _VALUES and (arguments := _arguments(node, _VALUES[node.name][0])):

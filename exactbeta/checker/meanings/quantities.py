@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 
 from exactbeta.checker.meanings import counts, functions
-from exactbeta.checker.meanings.arms import Tags, tag_of
+from exactbeta.checker.meanings.arm_names import Tags, tag_of
 from exactbeta.checker.meanings.densities import Densities
 from exactbeta.checker.meanings.setting import Setting, mentions
 from exactbeta.core import gamma
@@ -74,17 +74,12 @@ class Quantities(Densities):
             return self._distribution(Call("f", (children(node.args[0])[0],), node.sub))
         if node.name in ("f", "F") and len(node.args) == 1:
             return self._distribution(node)
-        if node.name in ("g", "G") and len(node.args) == 1 and self.setting.arms == 2:
-            tag = next(tag for tag, arm in self.tags.items() if arm == self.setting.order[1])
-            return self._distribution(Call("f" if node.name == "g" else "F", node.args, tag))
         if node.name == "Q" and len(node.args) == 1:
             return self.value(call("quantile", self.setting.names.symbols[self.tags.get(node.sub, 0)], *node.args))
         if node.name == "others" and node.sub in self.tags:
             arms = {arm: tag for tag, arm in self.tags.items() if arm != self.tags[node.sub]}
             return self.value(mul(Call("F", node.args, tag) for tag in arms.values()))
         node = self._unconditioned(node)
-        if node.name in ("P", "p") and isinstance(node.args[0], Num) and self.setting.patients is not None:
-            node = Call("P", (Chain((Sym("future"), node.args[0]), ("=",)),))
         return self.value(terms) if (terms := counts.probability(node, self.counts)) else self._quantity(node)
 
     def _distribution(self, node: Call) -> Value:
@@ -178,6 +173,4 @@ def _is_outcome(node: Call, scope: Quantities) -> bool:
     match node.args:
         case (Chain((Sym(), Num(digits)), (_,)),) if digits.isdigit() and digits not in "01":
             return scope.setting.patients is None
-        case (Chain((Sym(), Num()), ("=",)),):
-            return scope.setting.patients is None and all(scope.setting.shapes)
     return isinstance(node.args[0], Sym)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import cast
 
-from exactbeta.checker.meanings import functions, tolerance
-from exactbeta.checker.meanings.arms import Tags
-from exactbeta.checker.meanings.conventions import Letters, conventions
+from exactbeta.checker.meanings import functions
+from exactbeta.checker.meanings.arm_names import Tags
 from exactbeta.checker.meanings.quantities import OF_ARMS, OF_RATES, Quantities
 from exactbeta.checker.meanings.setting import Setting
+from exactbeta.checker.meanings.usual_letters import Letters, conventions
 from exactbeta.core.numbers import Shapes
 from exactbeta.core.real import Real
 from exactbeta.errors import InputError, LimitError
@@ -18,7 +19,6 @@ from exactbeta.notation.evaluate import Undefined, Unknown, shown
 from exactbeta.notation.kernels import Value
 from exactbeta.notation.tree import (
     PI,
-    Add,
     Call,
     Chain,
     Expr,
@@ -28,7 +28,6 @@ from exactbeta.notation.tree import (
     Sym,
     call,
     children,
-    free_symbols,
     rewrite,
 )
 
@@ -62,6 +61,15 @@ class Meanings(Quantities):
     def conventions(self) -> list[Letters]:
         return conventions(self.setting, self.tags, self.priors)
 
+    @contextmanager
+    def supposing(self, setting: Setting | None) -> Iterator[None]:
+        """Within this block, the rates are those of another setting."""
+        true, self.setting = self.setting, setting or self.setting
+        try:
+            yield
+        finally:
+            self.setting = true
+
     def define(self, name: Expr, meaning: Expr) -> None:
         """A name with a value keeps it, whatever becomes of the names that it was worked out from."""
         general = isinstance(name, Sym) and Sym(name.sub) in INDICES
@@ -92,8 +100,6 @@ class Meanings(Quantities):
     def error(self, node: Expr) -> Real | None:
         if isinstance(node, Num) and self.setting.gives(node):
             return Real.of(0)
-        if node in self.promised and isinstance(self.promised[node], Num):
-            return tolerance.slack(self.promised[node], self, False)
         return None if node in self.bound else self.errors.get(node)
 
     def general_term(self, node: Sym) -> Sym | None:
@@ -137,6 +143,10 @@ class Meanings(Quantities):
             return False
         return bool(self._head(node.name, node.sub, 1)) or (node.name in ("f", "F") and node.sub in (*self.tags, ""))
 
+    def is_own_function(self, node: Expr) -> bool:
+        """Whether this calls a function that the writer has defined, rightly or not."""
+        return isinstance(node, Call) and self._head(node.name, node.sub, len(node.args)) is not None
+
     def _head(self, name: str, sub: str, count: int) -> Call | None:
         heads = (x for x in self.definitions if isinstance(x, Call) and x.name == name and _has_parameters(x))
         return next((x for x in heads if (x.sub, len(x.args)) == (sub, count)), None)
@@ -179,10 +189,6 @@ class Meanings(Quantities):
         parts = self.unknowns(meaning)
         return meaning if parts and name not in parts and all(self.arm_of(x) is not None for x in parts) else None
 
-    def _is_of_rates(self, name: Sym) -> bool:
-        meaning = self.definitions.get(name)
-        return isinstance(meaning, Add) and any(x in self.rates for x in free_symbols(meaning))
-
     def unknowns(self, node: Expr, depth: int = 0) -> set[Sym]:
         """The symbols that have no value, even by custom."""
         found: set[Sym] = set()
@@ -217,7 +223,7 @@ class Meanings(Quantities):
         inner = set().union(*map(self.symbols, children(node)))
         if isinstance(node, Call) and node.name in OF_RATES:
             letters = {name for name in inner if len(name.name) == 1 and name.name.islower()}
-            return {name for name in letters if self.arm_of(name) is None and not self._is_of_rates(name)}
+            return {name for name in letters if self.arm_of(name) is None and self.derived(name) is None}
         return inner
 
 

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
 
 from exactbeta import limits
 from exactbeta.core.numbers import Number, Shapes, plain, whole
 from exactbeta.core.real import Real
-from exactbeta.document.blocks import Phrase
-from exactbeta.errors import InputError
 from exactbeta.mistakes.in_counts import prior_of
 from exactbeta.model import questions as q
-from exactbeta.model.marginals import Basis, BetaMarginal, MixedMarginal
+from exactbeta.model.marginals import Basis, BetaMarginal, Marginal, MixedMarginal
 from exactbeta.model.names import Names
 from exactbeta.model.parts import Point, Variable
 from exactbeta.model.question_text import QuestionReader
@@ -26,22 +23,48 @@ from exactbeta.model.results.result import Result
 from exactbeta.notation.evaluate import Scope, Unknown, literal, shown
 from exactbeta.notation.tree import Call, Expr, Num, Sym, walk
 
+_STAGES = 12  # patients of a path; nobody works a longer one by hand
 _FEW_ARMS = 6  # past this, the other arms' chances cost too much to be found on the off chance
 
 
-class Quantity(NamedTuple):
-    value: Real
-    subject: Phrase
-
-
 class Setting:
-    """`given` holds sample values for the symbols of a result in symbols; `upper` is an interval's other end."""
+    """A question, and its answer. `others` are the rest of an answer that is several numbers.
 
-    def __init__(self, truth: Result, given: Mapping[Sym, Number] | None = None, upper: Result | None = None) -> None:
-        self.truth, self.question, self.given = truth, truth.asked, given or {}
-        self.roots = [end.value for end in (truth, upper) if end is not None]
-        self.answer = truth.value
+    `given` holds sample values for the symbols of a result in symbols; `level` is an interval's.
+    """
+
+    def __init__(
+        self, truth: Result, *others: Result, given: Mapping[Sym, Number] | None = None, level: Number | None = None
+    ) -> None:
+        self.truth, self.question, self.given, self.level = truth, truth.asked, given or {}, level
+        self.roots = [each.value for each in (truth, *others)]
         self.arms = len(self.question.rates)
+
+    @cached_property
+    def answer(self) -> Real:
+        return self.truth.value if self.question is self.truth.asked else self.value(self.question)
+
+    def with_rates(self, rates: Sequence[Marginal]) -> Setting:
+        """The same question, asked of other rates."""
+        changed = Setting(self.truth, given=self.given)
+        changed.question = replace(self.question, rates=tuple(rates))
+        return changed
+
+    def with_shapes(self, arm: int, shapes: Shapes) -> Setting:
+        """The same question, had one arm another Beta distribution. A mixture is left as it is."""
+        rates = list(self.question.rates)
+        if self.shapes[arm]:
+            rates[arm] = rates[arm].with_parts((Variable(*shapes),), rates[arm].mixing)
+        return self.with_rates(rates)
+
+    def stages(self) -> list[Setting]:
+        """The question with its rates as they were at other times: after each patient of a path, or the priors."""
+        question = self.question
+        if isinstance(question, q.Assignments):
+            return [self.with_rates(rates) for rates in question.posteriors[1:_STAGES]]
+        if question.basis is not Basis.NUMBERS or self.arms > _FEW_ARMS or not any(x.history for x in question.rates):
+            return []
+        return [self.with_rates([x.history.prior.afresh() if x.history else x for x in question.rates])]
 
     @cached_property
     def names(self) -> Names:
@@ -115,6 +138,15 @@ class Setting:
         return count.patients if isinstance(count, q.Successes | q.FutureCount) else None
 
     @property
+    def ahead(self) -> int:
+        """How many future patients the question is about."""
+        return self.patients or 0
+
+    @property
+    def is_path(self) -> bool:
+        return isinstance(self.question, q.Assignments)
+
+    @property
     def counts(self) -> range:
         question = self.question
         return range(question.low, question.high + 1) if isinstance(question, q.Successes) else range(0)
@@ -146,18 +178,6 @@ class Setting:
 
     def value(self, question: q.AnyQuestion) -> Real:
         return question.value() if question.basis is Basis.NUMBERS else ask(question).value
-
-    def with_shape(self, place: int, shape: Fraction) -> Real | None:
-        """The answer, had one of the shapes a, b, c, d been another number."""
-        rates, (arm, side) = list(self.question.rates), divmod(place, 2)
-        if not all(self.shapes) or not (shapes := list(self.shapes[arm] or ())):
-            return None
-        shapes[side] = plain(shape)
-        rates[arm] = rates[arm].with_parts((Variable(*shapes),), rates[arm].mixing)
-        try:
-            return replace(self.question, rates=tuple(rates)).value()
-        except InputError:
-            return None
 
     def arm_question(self, letter: str, arm: int) -> q.AnyQuestion:
         """The chance of being best (q), the mean (m), the allocation (r) or the loss (L)."""
@@ -195,29 +215,6 @@ class Setting:
         if not isinstance(answer, Result):
             raise Unknown(f"{shown(node)} is several values, not one")
         return answer
-
-    def describe(self, question: q.AnyQuestion) -> Phrase:
-        return question.subject(self.names if question.rates == self.question.rates else self._names_for(question))
-
-    def _names_for(self, question: q.AnyQuestion) -> Names:
-        names = Names(question.rates)
-        own = [next((j for j, x in enumerate(self.question.rates) if x is rate), None) for rate in question.rates]
-        for i, j in enumerate(own):
-            if j is not None:
-                names.symbols[i], names.tags[i] = self.names.symbols[j], self.names.tags[j]
-        return names
-
-    def neighbours(self) -> Iterator[Quantity]:
-        """The other questions that people answer in place of this one."""
-        if self.arms > _FEW_ARMS or self.question.basis is not Basis.NUMBERS:
-            return
-        for letter in "qm" if self.arms > 1 else "m":
-            for arm in range(self.arms):
-                question = self.arm_question(letter, arm)
-                try:
-                    yield Quantity(self.value(question), self.describe(question))
-                except InputError:
-                    continue
 
 
 def mentions(node: Expr, name: str) -> bool:

@@ -17,6 +17,7 @@ _ROUGHLY = Fraction(1, 2000)  # what ≈ allows between two exact expressions
 _AGREEMENT = 150  # bits
 _MARGIN = Fraction(11, 10)  # errors are carried to first order, and a tenth more
 _FLOAT_NOISE = Fraction(1, 10**12)  # what a few thousand roundings of a double can add up to
+_SPREADSHEET_DIGITS = 15  # a spreadsheet keeps this many, and the last is often off by one
 _TRIALS = 12  # rounded numbers in one function or integral; each costs an evaluation
 _OF_SHAPES = ("B", "Beta", "Γ", "C", "!", "g", "h")
 
@@ -77,6 +78,8 @@ def slack(node: Expr, scope: Scope, alone: bool = True) -> Real:
 def _of_decimal(node: Num, scope: Scope, alone: bool) -> Real:
     if is_machine_float(node):
         return literal(node) * _FLOAT_NOISE
+    if significant_digits(node) == _SPREADSHEET_DIGITS:
+        return unit(node) * 3 / 2
     known = None if alone else scope.error(node)
     if known is not None:
         return known

@@ -1,1 +1,1 @@
-"""The second stage: plain lines into statements, which are chains of notation trees with the words around them."""
+"""Plain lines into statements: formulas, the signs between them, and the words nearby. Start with `tokens.py`."""

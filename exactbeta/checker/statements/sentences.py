@@ -8,13 +8,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from exactbeta.checker import vocabulary
-from exactbeta.checker.statements.formulas import is_numeral, pieces_of
-from exactbeta.checker.statements.spelling import Speller
+from exactbeta.checker.statements.formula_ends import is_numeral, pieces_of
 from exactbeta.checker.statements.statement import INEQUALITIES, IS, LEADS, RESTATES, Statement, check_count
+from exactbeta.checker.statements.to_notation import Speller
 from exactbeta.checker.statements.tokens import ARROW, Kind, Token, written
 
 _WORDS = 80  # that are kept of a sentence: more than anyone writes in one
-_SLIGHT = 7  # words that may stand for one sign, as in ", all of it divided by the constant"
 
 
 @dataclass
@@ -25,7 +24,6 @@ class _Draft:
     lead: list[str]
     sentence: list[str]
     aside: bool
-    adjoins: bool
     trail: list[str] = field(default_factory=list)
 
 
@@ -33,10 +31,12 @@ def statements(tokens: list[Token], speller: Speller) -> Iterator[Statement]:
     drafts = _drafts(tokens, aside=False)
     check_count(sum(max(1, len(draft.members) - 1) for draft in drafts))
     for draft in drafts:
-        for lead, chain in _components(draft, speller.decimal_commas):
+        components = list(_components(draft, speller.decimal_commas))
+        listed = len(components) > 1 or [sign in INEQUALITIES for sign, _ in draft.members] == [False, True, True]
+        for lead, chain in components:
             members = tuple(speller.member(sign, run) for sign, run in chain)
             words = tuple(lead[-_WORDS:]), tuple(draft.trail[:_WORDS]), tuple(draft.sentence[:_WORDS])
-            yield Statement(members, *words, aside=draft.aside, adjoins=draft.adjoins)
+            yield Statement(members, *words, aside=draft.aside, listed=listed)
 
 
 def _components(draft: _Draft, decimal_commas: bool) -> Iterator[tuple[list[str], list[tuple[str, list[Token]]]]]:
@@ -55,7 +55,9 @@ def _items(run: list[Token], decimal_commas: bool) -> list[list[Token]]:
     for token in run[0].inside if len(run) == 1 and not run[0].limits else ():
         if token.kind is Kind.STOP and token.text in ",;":
             items.append([])
-        elif token.kind is Kind.NUMBER and not decimal_commas and re.fullmatch(r"\d+(,\d{1,2})+", token.text):
+        elif token.kind is Kind.NUMBER and re.fullmatch(
+            r"\d,\d\.\d+" if decimal_commas else r"\d+(,\d{1,2})+(\.\d+)?", token.text
+        ):
             first, *others = (token.like(Kind.NUMBER, text) for text in token.text.split(","))
             items[-1].append(first)
             items += [[other] for other in others]
@@ -69,7 +71,6 @@ def _drafts(tokens: list[Token], aside: bool, lead: tuple[str, ...] = ()) -> lis
     words, sentence = list(lead), list(lead)
     current: _Draft | None = None
     trailing = False
-    between = ["."]
     for piece in pieces_of(tokens):
         if isinstance(piece, Token) and piece.kind is Kind.GROUP:
             drafts += _remark(piece, current if not words else None, (*words[-3:], "("))
@@ -82,7 +83,6 @@ def _drafts(tokens: list[Token], aside: bool, lead: tuple[str, ...] = ()) -> lis
         if current and trailing:
             current.trail += said
         words += said
-        between += said
         sentence += said * (said != ["\n"])
         if said == ["\n"]:
             words = _carried(words[-_WORDS:])
@@ -97,13 +97,9 @@ def _drafts(tokens: list[Token], aside: bool, lead: tuple[str, ...] = ()) -> lis
             current.members += [(link, members[0][1]), *members[1:]]
             current.trail = []
         else:
-            drafts.append(current := _Draft(members, words, sentence, aside, _is_slight(between)))
-        words, between, trailing = [], [], True
+            drafts.append(current := _Draft(members, words, sentence, aside))
+        words, trailing = [], True
     return drafts
-
-
-def _is_slight(between: list[str]) -> bool:
-    return len(between) <= _SLIGHT and not {".", "?", "!", ";", ":"} & set(between)
 
 
 def _carried(words: list[str]) -> list[str]:
@@ -162,7 +158,7 @@ def _members(run: list[Token]) -> tuple[list[tuple[str, list[Token]]], list[str]
         len(tokens) == 1 and tokens[0].kind is Kind.NAME and tokens[0].text != "P" for _, tokens in members[:count]
     ]
     bounded = (
-        named == [False, True, False] and count == len(members) and not any(written(x) in "01" for _, x in members)
+        named == [False, True, False] and count == len(members) and [written(x) for _, x in members[::2]] != ["0", "1"]
     )
     if any(named) and not bounded and (count > 1 or (len(members) == 1 and not members[0][0])):
         said = [word for sign, tokens in members[:count] for word in (sign, written(tokens)) if word]

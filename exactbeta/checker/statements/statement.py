@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from exactbeta import limits
+from exactbeta.checker import vocabulary
 from exactbeta.errors import LimitError
 from exactbeta.notation.parser import Reading
 from exactbeta.notation.tree import Expr
@@ -27,8 +28,11 @@ class Member:
     text: str = ""
     term_lines: tuple[int, ...] = ()
     """The line of each term, where a sum runs over several."""
-    exposed: bool = False
-    """Whether we had to guess where it starts or ends."""
+    last_line: int = 0
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, max(self.line, self.last_line) + 1)
 
     @property
     def tree(self) -> Expr:
@@ -48,12 +52,17 @@ class Statement:
     aside: bool = False
     """Whether it stands in brackets within a sentence."""
     code: bool = False
-    adjoins: bool = False
-    """Whether only a line break or a few words part it from the formula before, of which it may be the rest."""
+    listed: bool = False
+    """Whether it is one item of a list in brackets, as in (0.29, 0.90), or one end of a range."""
 
     @property
     def line(self) -> int:
         return self.members[0].line
+
+    @property
+    def is_hedged(self) -> bool:
+        """Whether a word such as "or" or "maybe" stands beside it."""
+        return "hedge" in vocabulary.topics((*self.lead, *self.trail[:1]))
 
 
 def check_count(statements: int) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -43,8 +42,6 @@ class Token:
     limits: list[list[Token]] = field(default_factory=list)
     spoken: bool = False
     """Whether it is a sign that was written as a word."""
-    exposed: bool = False
-    """Whether it ends a formula at a place where we may be wrong to end it."""
 
     def like(self, kind: Kind, text: str) -> Token:
         return Token(kind, text, self.line, self.spaces)
@@ -62,6 +59,9 @@ class Token:
         return self.kind in (Kind.NUMBER, Kind.NAME, Kind.GROUP, Kind.FUNCTION, Kind.PREFIX)
 
 
+Piece = Token | list[Token]
+"""A formula, or one of the tokens between formulas."""
+
 EDGE = Token(Kind.NEWLINE, "\n", spaces=1)
 ARROW = "→"
 
@@ -72,6 +72,13 @@ _ABBREVIATIONS = (
     r"(?:[A-Za-z]\.){2,}(?!\w)|[a-z]{2,}\.(?= *=)|(?i:approx|ca|vs|prob|const)\.(?!\w)"
     r"|\b(?:w/o?|b/c)(?= )|(?<=[a-z] )@(?= )"
 )
+_EMOJI = "[☀-✕✗-❵\U0001f300-\U0001faff]+"
+# Marks that only part things. One of them between two digits, or a long dash that leads a number, may be a sign.
+_PUNCTUATION = (
+    r"[.,;:]|(?:(?<!\d)|(?!.\d))[?'\"#$‘“”„«»「」『』【】¿¡§°✓✔✗✘◦▪‣●○►➤★─-╿]|@(?= ?[xyt] ?=)"
+    rf"|^{_EMOJI}|(?<= ){_EMOJI}(?= *$| *[^\W\d_]{{2}})"
+    r"|[—―]+(?! ?\.?\d)|(?<=[\w)%])[—―]+|(?<=[\w)%] )[—―](?= )"
+)
 _PATTERNS = {
     "GAP": r"[\t\v]",
     "STOP": r"!!+|[∎□■▢△]|\d\d?[/.]\d\d?[/.](?:19|20)\d\d\b",  # the last is a date
@@ -80,7 +87,7 @@ _PATTERNS = {
     "thousands": _SPACED_THOUSANDS,
     "NUMBER": r"(?:\d+(?:,\d+)*(?:\.\d+)?|(?<![\w).])\.\d+)(?:[eE][-+−]?\d+(?!\.?\d))?(?:(?:\.\.\.|…)(?![\d.]))?",
     "arrow": r"<?={1,3}>|<?-{1,3}>|<-{1,3}(?!\d)|[←-⇿⟵-⟿∴➔➜➡]",
-    "RELATION": r"= ?[~≈]|~=|[<>:=]=|[=≈~<>≤≥∝≡]",
+    "RELATION": r"\bproportional to\b|= ?[~≈]|~=|[<>:=]=|[=≈~<>≤≥∝≡]",
     "PREFIX": r"\\frac|[∫Σ√∛∜∏]|\b(?:ln|log)(?= [\dBΓC])|\\?arcsin(?= *(?:√|\\frac|[\d{]|sqrt))",
     "INFIX": r"\*\*|//|[-−+*/^·×÷•_]",
     "POSTFIX": r"[!%]",
@@ -89,16 +96,17 @@ _PATTERNS = {
     "WORD": (
         rf"{_ABBREVIATIONS}|[{_GREEK}]{{3,}}(?![(_])|[{_GREEK}]\d*[\u0300-\u036f']*"
         rf"|(?:[A-Za-z]{{2,}}\.){{1,3}}[A-Za-z]{{2,}}(?=\()|[{_LATIN}]+(?:'[{_LATIN}]+(?!'))?(?:\d+(?!\.\d|!))?[\u0300-\u036f']*"
-        rf"|[^\W\d_{_LATIN}{_GREEK}Σ]+|\.\.+|[…&∈≠±∩∀]"
+        rf"|(?:[^\W\d_{_LATIN}{_GREEK}Σ]|[\u0900-\u0eff])+|\.\.+|[…&∈≠±∩∀⊥]"
     ),
-    "OPAQUE": r"\\[A-Za-z]*|@(?! ?[xyt] ?=)|\ufffd",
-    "other": r"\S",
+    "mark": _PUNCTUATION,
+    "OPAQUE": r"\\[A-Za-z]*|\S",
 }
 _TOKEN = re.compile("( *)(?:" + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()) + ")")
 _SPELLINGS = {
     **dict.fromkeys(["=~", "= ~", "=≈", "= ≈", "~="], "≈"),
     **dict.fromkeys(["==", ":=", "≡"], "="),
     **dict.fromkeys("·×•", "*"),
+    "proportional to": "∝",
     ">=": "≥",
     "<=": "≤",
     "**": "^",
@@ -107,7 +115,7 @@ _SPELLINGS = {
     "log": "ln",
     "\\arcsin": "arcsin",
 }
-_STARRED = re.compile(r"(?<=[abαβθ])\*(?= *(?:[=)/,+]|- |$))")  # α* is another name, as α′ is
+_STARRED = re.compile(r"(?<=[abαβθ])\^?(?:\*|\{\*\})(?= *(?:[=)/,+]|- |$))")  # α* is another name, as α′ is
 _WIDE = 3  # spaces that part two formulas; two may be a slip of the thumb
 
 
@@ -124,13 +132,20 @@ def scanned(line: Line) -> Iterator[Token]:
             name, text = "NUMBER", re.sub("[ .]", "", text)
         elif name == "arrow" or text == "//":
             name, text = "STOP", ARROW
-        elif name == "other":
-            name = "OPAQUE" if unicodedata.category(text) == "Sm" else "STOP"
+        elif name == "mark":
+            name = "STOP"
         elif name == "precision":
             name = "WORD"
         elif name == "bracket":
             name = "GROUP"
         yield Token(Kind[name], _SPELLINGS.get(text, text), line.number, spaces)
+
+
+def strange_characters(text: str) -> list[str]:
+    """The characters that no rule understands, in a line that has a number."""
+    if text.isascii() or not any(map(str.isdigit, text)):
+        return []
+    return [token.text for token in scanned(Line(0, text)) if token.kind is Kind.OPAQUE and not token.text.isascii()]
 
 
 def tokens_of(lines: Iterable[Line]) -> list[Token]:
