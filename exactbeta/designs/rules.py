@@ -113,7 +113,7 @@ def _stage(look: object, sizes: Block, arms: Sequence[str]) -> Block:
     if (first := Fraction(n * sizes[0], sum(sizes))).denominator > 1:
         example = dict(sorted(zip(arms, (int(first), n - int(first)))))
         raise InputError(
-            f"the look at {n:,} patients does not split in the proportion {sizes[0]} to {sizes[1]}; "
+            f"the look at {n:,} patients does not split in the proportion of the arms' sizes; "
             f"give it by arm, as in {example}"
         ).or_in_text(f"give it by arm, as in {as_option(example)}")
     return int(first), n - int(first)

@@ -87,10 +87,11 @@ class Pool:
         stage, _ = furthest = max(self._faults)
         if stage is not _Stage.UNMET:
             return self._faults[furthest]
+        unmet = self._faults[furthest] + (" with the other conditions" if len(self.template.require) > 1 else "")
         if self.tried_all:
-            return f"require: no values meet {self._faults[furthest]}; loosen it, or widen vary"
+            return f"require: no values meet {unmet}; loosen it, or widen vary"
         return (
-            f"require: a search of the values in vary found too few that meet {self._faults[furthest]}; loosen it, "
+            f"require: a search of the values in vary found none that meet {unmet}; loosen it, "
             "narrow vary to where it holds, or work one value out from the others with derive"
         )
 

@@ -95,7 +95,7 @@ class ProblemFile:
             )
         if dollars := next(filter(None, map(wording.between_dollars, template.texts)), None):
             shown = quoted(dollars).replace("\\\\", "\\")
-            yield f"Problem {number} prints {shown} as it is typed; put mathematics between \\( and \\)."
+            yield f"Problem {number} does not typeset {shown}; put mathematics between \\( and \\)."
 
     def _drawn(self) -> list[Template | Generated]:
         return [place for place in self.places if not isinstance(place, Problem)]

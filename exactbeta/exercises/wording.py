@@ -26,6 +26,7 @@ _MATHEMATICS = re.compile(r"(\\\(.*?\\\)|\\\[.*?\\\])", re.DOTALL)
 _TAKES_A_GROUP = re.compile(r"(frac|binom|sqrt|\\text[a-z]*|\\math[a-z]+|[}^_])\s*$")
 _TAKE_A_SYMBOL = (*ACCENTS, r"\mathbb", r"\mathcal", r"\mathbf")  # \hat{p} is never a number
 _LOOK_BACK = 20  # characters: the longest of those commands, and some spaces
+_COEFFICIENT = re.compile(r"(?<![\w.])(?:\d+|\d*\.\d*[1-9])$")  # the 2 of 2{n}; but 0.0{k} spells a decimal
 _COMPOUND = re.compile(r"-[\d.]+|-?[\d.]+/[\d.]+")  # a number that is written with an operator
 
 
@@ -53,6 +54,8 @@ def filled(text: str, values: Mapping[str, str], typeset: bool = False) -> str:
 
     >>> filled("1/{p} + {p}^2 + {p}", {"p": "2/3"}), filled(r"\frac1{n}", {"n": "18"}, typeset=True)
     ('1/(2/3) + (2/3)^2 + 2/3', '\\frac1{18}')
+    >>> filled("2{n} of 0.0{n}", {"n": "12"}), filled("0.5{n}", {"n": "12"}, typeset=True)
+    ('2*12 of 0.012', '0.5\\cdot 12')
     """
     pieces, done = [], 0
     for slot, before in _replaced(text, values):
@@ -61,6 +64,8 @@ def filled(text: str, values: Mapping[str, str], typeset: bool = False) -> str:
             value = f"({value})"
         if _TAKES_A_GROUP.search(before) or (typeset and re.search(r"(\\[A-Za-z]+|frac\w|binom\w)$", before)):
             value = f"{{{value}}}"
+        elif _COEFFICIENT.search(text, max(0, slot.start() - _LOOK_BACK), slot.start()):
+            value = f"\\cdot {value}" if typeset else f"*{value}"
         pieces += [text[done : slot.start()], value]
         done = slot.end()
     return "".join([*pieces, text[done:]])

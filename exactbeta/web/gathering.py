@@ -88,4 +88,8 @@ def pack(plan: dict[str, object], pyodide: dict[str, bytes], folder: Path) -> No
         (folder / "pyodide" / Path(name).name).write_bytes(content)
     (folder / "plan.json").write_text(json.dumps(plan), "utf-8")
     (folder / "pack.mjs").write_text(_PACK, "utf-8")
-    _run(["node", "pack.mjs"], folder, "Node could not prepare Python for the browser; it needs Node.js 20 or later")
+    _run(
+        ["node", "pack.mjs"],
+        folder,
+        "Node could not prepare Python for the browser; check that it is version 20 or later, with enough memory",
+    )

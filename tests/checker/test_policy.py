@@ -78,7 +78,12 @@ def with_final_value_changed(text, truth, draw):
     ):
         value = float(match[3]) if match[3] else int(match[1]) / int(match[2])
         is_last = not re.search(r"\d", text[match.end() :]) and "#" not in text.rpartition("\n")[2]
-        if is_last and abs(value - truth) <= (10 ** -len(match[3].partition(".")[2]) / 2 if match[3] else 1e-12):
+        is_bound = text[: match.start()].endswith(("under ", "over ", "than "))
+        if (
+            is_last
+            and not is_bound
+            and abs(value - truth) <= (10 ** -len(match[3].partition(".")[2]) / 2 if match[3] else 1e-12)
+        ):
             group = 3 if match[3] else 1
             return f"{text[: match.start(group)]}{spoiled(match[group], draw)}{text[match.end(group) :]}"
     return None

@@ -51,7 +51,10 @@ def test_check(run, tmp_path):
     run("check", "best(Beta(2,1), Beta(1,2))", "--arm", 2, "--working", "-", input="q_2 = 1 - 5/6 = 1/6")
     (tmp_path / "work.txt").write_text("B(5,4) = 1/280\r\nP = 4 × 23/280 = 23/70", "utf-16")
     verdict = json.loads(run("check", 3, 2, 2, 3, "--working", "work.txt", "--json", status=1))
-    assert (verdict["line"], verdict["mistakes"][0]["name"]) == (2, "dropped_coefficients")
+    assert (verdict["suspect"], verdict["mistakes"][0]["name"]) == (2, "dropped_coefficients")
+    both = json.loads(run("check", 3, 2, 2, 3, "--answer", "53/70", "--working", "work.txt", "--json", status=1))
+    assert (both["correct"], both["answer"], [x["status"] for x in both["lines"]]) == (None, True, ["holds", "unread"])
+    run("check", "weights(mixture(3 Beta(1,1) + 1 Beta(2,2)))", "--arm", 2, "--answer", "1/4")
 
 
 def test_trial(run, tmp_path):

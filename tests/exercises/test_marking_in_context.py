@@ -112,7 +112,7 @@ def test_both_posteriors_in_one_cell_are_followed(cell):
         ({"1a": "Beta(8.9)", "1c": "0.318", "1d": "no"}, "review review review"),
         ({"1a": "Beta(8.9)", "1c": "0.758", "1d": "no"}, "review right wrong"),
         ({"1c": "22-Sep", "1d": "no", "1f": "Beta(1, 1)", "1g": "no"}, "review review wrong wrong"),
-        ({"1c": "P(coir > peat) = 0.758", "1d": "no"}, "wrong review"),
+        ({"1c": "P(coir > peat) = 0.758", "1d": "no"}, "review review"),
         ({"1c": "24.2", "1d": "no"}, "wrong review"),
         ({"2b": "?", "2c": "0.316"}, "review review"),
         ({"1b": "?", "1c": "0.318"}, "review wrong"),

@@ -43,9 +43,7 @@ def statuses(marks):
     return [[part["status"] for part in student["parts"].values()] for student in marks["students"]]
 
 
-@pytest.mark.parametrize(
-    "name", [x for x in INDEX if "totals" in INDEX[x] and x not in (*REFUSED, "other-keyboard.csv")]
-)
+@pytest.mark.parametrize("name", [x for x in INDEX if "totals" in INDEX[x] and x not in REFUSED])
 def test_an_export_is_marked_as_it_is(name):
     assert totals(case(name)) == INDEX[name]["totals"]
 

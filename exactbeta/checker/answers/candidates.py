@@ -91,7 +91,9 @@ def rivals(answer: Sequence[EquationChain], values: list[EquationChain], account
             and not (answer[-1].checked or accounts.is_headline(chain) or accounts.is_used(chain))
         ):
             return True  # as in "5/14, or 64%"
-        return chain.statement.is_hedged or (not words and _is_unused_headline(chain, accounts))
+        before = accounts.chains[: accounts.chains.index(chain)][-1:]
+        restates = any(x.is_number and not is_numeral(x.members[0].tree) and _agrees(chain, x) for x in before)
+        return (chain.statement.is_hedged and not restates) or (not words and _is_unused_headline(chain, accounts))
 
     return list(filter(is_rival, different))
 

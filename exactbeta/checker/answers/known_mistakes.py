@@ -23,7 +23,7 @@ OF_ROUNDING = {TRUNCATED.name, PERCENTAGE.name, "rounded_early"}
 # Two digits would match one of a dozen mistakes by chance about one time in eight. A question has only one or two of
 # these, which give the answer to another question, so two digits are enough for them.
 _CONFUSIONS = ("best_for_mean", "mean_for_best", "reversed_comparison", "wrong_tail", "mode_for_mean")
-OF_MEANING = {name for name in MISTAKES if hasattr(in_meaning, name)} - {"assumed_half"}
+OF_MEANING = {name for name in MISTAKES if hasattr(in_meaning, name)} - {"assumed_half", "mean_as_known_rate"}
 _OF_COUNTS = {name for name in MISTAKES if hasattr(in_counts, name)}
 _OF_THE_SUM = {name for name in MISTAKES if hasattr(in_the_sum, name)} - OF_ROUNDING - {"shapes_rounded"}
 

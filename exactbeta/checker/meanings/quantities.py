@@ -113,6 +113,8 @@ class Quantities(Densities):
         arms = {name: arm for name in free_symbols(node) if (arm := self.arm_of(name)) is not None}
         if node == self.setting.label and all(self.setting.names.symbols[arm] == x for x, arm in arms.items()):
             return self.setting.answer
+        if self.setting.is_path and node.name == "P" and node.args[0] in arms:  # the chance of going to that arm
+            return self.solved(self.setting.of_arm("r", *arms.values()))
         if node.name not in OF_RATES and not arms and not mentions(node, "Beta"):
             return super().function(node)
         if any(" " in name.name for name in free_symbols(node)) or (node.name == "P" and _is_outcome(node, self)):

@@ -96,7 +96,7 @@ def _reaches_answer(lines: Sequence[Line], scope: Meanings) -> bool:
     """One scope serves every edit, so that they share one limit on the work."""
     for name in list(scope.definitions):
         scope.forget(name)
-    answer, values = to_float(scope.setting.answer), []
+    answers, values = list(map(to_float, scope.setting.roots)), []
     try:
         for statement in _console(lines).statements:
             first, *rest = statement.members
@@ -105,4 +105,4 @@ def _reaches_answer(lines: Sequence[Line], scope: Meanings) -> bool:
             values = list(identities.outline(scope, first.tree)) if first.readings else []
     except InputError:
         return False
-    return len(values) == 1 and abs(values[0] - answer) <= _SAME * abs(answer)
+    return len(values) == 1 and any(abs(values[0] - x) <= _SAME * abs(x) for x in answers)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from exactbeta.checker import vocabulary
 from exactbeta.checker.statements.tokens import Kind, Token, at, leaves
@@ -18,6 +19,9 @@ def signs(tokens: list[Token]) -> list[Token]:
     while i < len(tokens):
         token, last = tokens[i], _last(done)
         token.inside = signs(token.inside) if token.inside else token.inside
+        if last.kind is Kind.NAME and (gloss := _gloss(tokens, i)):
+            i += gloss
+            continue
         word, width = _operator(tokens, i)
         if word and last.ends_operand and _next(tokens, i + width).starts_operand:
             done.append(replace(token.like(Kind.INFIX, word), spoken=token.kind is Kind.WORD))
@@ -39,6 +43,12 @@ def signs(tokens: list[Token]) -> list[Token]:
             token.kind = Kind.STOP if _is_punctuation(last, token, _next(tokens, i)) else token.kind
             done.append(token)
     return done
+
+
+def _gloss(tokens: list[Token], i: int) -> int:
+    """The width of "= chance that nobody responds", where another = follows."""
+    words = list(takewhile(lambda token: token.kind is Kind.WORD, tokens[i + 1 : i + _NEARBY]))
+    return 1 + len(words) if tokens[i].text == at(tokens, i + 1 + len(words)).text == "=" and len(words) > 1 else 0
 
 
 def _last(done: list[Token]) -> Token:

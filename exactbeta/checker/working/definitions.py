@@ -85,7 +85,13 @@ def compare_with_words(chain: EquationChain, links: Links) -> None:
             chain.slip = chain.slip or chain.last.line
         return
     labelled = chain.name is None and isinstance(first.tree, Sym | Call) and len(chain.members) > 1
-    if chain.anchored or labelled or is_distribution(first.tree) or not names.is_named_by(chain.statement, chain.topic):
+    if (
+        chain.anchored
+        or labelled
+        or isinstance(chain.last.tree, Sym)
+        or is_distribution(first.tree)
+        or not names.is_named_by(chain.statement, chain.topic)
+    ):
         return
     if len(chain.outline) != 1 + (chain.topic in ("density", "cdf")):
         return

@@ -32,7 +32,7 @@ class Working:
     def __init__(self, statements: Sequence[Statement], scope: Meanings, words: Sequence[str] = ()) -> None:
         self.words = words
         self.statements, self.scope, self.record = statements, scope, Record()
-        self.links = Links(scope, self.record)
+        self.links = Links(scope, self.record, changes_variable="sin" in words or "cos" in words)
         self.distributions = Distributions(self.links, statements)
         self._blocked = False
         """Whether something that is not a chain stands between the last chain and here."""

@@ -21,14 +21,13 @@ from exactbeta.notation.parser import Reading
 from exactbeta.notation.tree import Add, Expr, Frac, Mul, Num, Over, Sym, children, is_numeral, rewrite, walk
 
 QUADRATURE = Real.of(1) / 10**5  # what R's integrate may be out by, where a density is infinite at an end
-_SUBSTITUTES = set(map(Sym, "tuθ"))
 
 
 class Links:
     """Tests links, and reports on them. It remembers the slips so far, so that one slip is not counted twice."""
 
-    def __init__(self, scope: Meanings, record: Record) -> None:
-        self.scope, self.record = scope, record
+    def __init__(self, scope: Meanings, record: Record, changes_variable: bool) -> None:
+        self.scope, self.record, self.changes_variable = scope, record, changes_variable
         self.slips = Slips(scope)
         self.stages: list[Setting] = scope.setting.stages()
         """The question with its rates as they were at other times: the priors, or after each patient of a path."""
@@ -169,11 +168,11 @@ class Links:
             self.record.follows(member, line)
 
     def _wrong(self, chain: EquationChain, right: Member) -> None:
-        """A false link is wrong. It is left open if it uses a name from further down, or changes the variable."""
+        """A false link is wrong. It is left open if it uses a name from further down, or if x was substituted."""
         left, line, scope = chain.last, right.line, self.scope
         used = scope.symbols(right.tree) | (scope.symbols(left.tree) - {chain.head})
         ahead = (used - scope.definitions.keys()) & scope.promised.keys()
-        ahead |= used & _SUBSTITUTES if Sym("x") in scope.unknowns(left.tree) - scope.unknowns(right.tree) else set()
+        ahead |= scope.unknowns(left.tree) if self.changes_variable else set()
         kind = Kind.MISNAMED if len(chain.members) == 1 and chain.anchored else Kind.PLAIN
         with identities.at(scope, identities.sample(scope, (left.tree, right.tree))):
             for term, old, new in locate(left.tree, right.tree, scope, chain.answers):

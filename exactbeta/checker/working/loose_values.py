@@ -67,8 +67,11 @@ class Accounts:
             first = chain.members[0]
             reused = getattr(chain.name, "name", "") in ("f", "F", "P")  # for an integrand, its integral, or a step
             if chain.doubt and not (reused and chain.outline and self.is_expected(chain)):
-                is_cdf = getattr(chain.name, "name", "") == "F" and self.scope.setting.arms == 1
-                self.record.report(chain.line, "wrong" if is_cdf else "unread", chain.doubt, Kind.DOUBT)
+                is_named = bool(chain.topic) or getattr(chain.name, "name", "") == "F"
+                if is_named and self.scope.setting.arms == 1:  # "the mean" can then mean only one thing
+                    self.record.report(chain.line, "wrong", chain.doubt, Kind.MISNAMED)
+                else:
+                    self.record.doubt(chain.line, chain.doubt)
             elif formula := coincidence(chain, self.scope):
                 reason = phrase("{} gives the answer for these shapes, but not for others.", brief(formula))
                 self.record.doubt(chain.line, reason)
@@ -174,8 +177,10 @@ class Accounts:
             return self.is_expected(chain) or self.is_used(chain)
         if isinstance(chain.name, Sym) and chain.is_count and chain.name in self.scope.conventions[0]:
             return any(letters.get(chain.name) == chain.value for letters in self.scope.conventions)
-        terms = (term for route in self.expected.routes for term in route.terms)
-        return self.is_used(chain) or is_near(chain.value, chain.error, terms)
+        values = [(x.value, x.error) for x in self.chains if x.is_number]
+        routes = (route.terms for route in self.expected.routes if is_near(chain.value, chain.error, route.terms))
+        whole = (x for x in routes if len(x) > 1 and all(any(is_near(*pair, [term]) for pair in values) for term in x))
+        return self.is_used(chain) or any(whole)
 
     @cached_property
     def _largest_count(self) -> float:

@@ -109,7 +109,7 @@ def _by_terms(accounts: Accounts, chains: list[EquationChain], only: str = "") -
     ]
     called = {x.name for t in chains for member in t.members for x in walk(member.tree) if isinstance(x, Call)}
     worked = bool(called & {"B", "Beta", "C"}) or any(t.is_bookkeeping or len(t.outline) == 2 for t in chains)
-    sums = [terms for terms in sums if len(terms) > 2 or worked or all(x.is_integer() for x, _ in terms)]
+    telling = [terms for terms in sums if len(terms) > 2 or worked or all(x.is_integer() for x, _ in terms)]
     for route in sorted(accounts.expected.routes, key=lambda route: (-len(route.terms), route.method != "sum")):
         if only not in ("", route.method) or not route.terms or (route.method == "moments" and "E" not in called):
             continue
@@ -119,7 +119,8 @@ def _by_terms(accounts: Accounts, chains: list[EquationChain], only: str = "") -
             and _is_commonplace(route.terms, accounts.expected.headlines)
         ):
             continue  # 1/2 + 1/3 may come from anywhere
-        if len(route.terms) > 1 and (_includes(values, route.terms) or any(_is_multiple(x, route.terms) for x in sums)):
+        is_written = any(_includes(x, route.terms) for x in (values, *sums))
+        if len(route.terms) > 1 and (is_written or any(_is_multiple(x, route.terms) for x in telling)):
             return route.method
         parts = (part for chain in chains for part in chain.parts)
         if (

@@ -58,8 +58,14 @@ def suspect(accounts: Accounts, wrong: Iterable[tuple[EquationChain, float]], is
     """
     record = accounts.record
     lines = record.lines(Kind.DOUBT)
+    if level := accounts.scope.setting.level:  # the whole of what an interval leaves out may have gone in each tail
+        values = [x for x in accounts.chains if x.is_number]
+        if not any(is_near(x.value, 0, [float(1 - level) / 2]) for x in values):
+            lines += [x.line for x in values if is_near(x.value, 0, [float(1 - level)]) and not x.checked]
     for chain, truth in wrong if first_slip(record) is None else ():
         source = _source(chain, accounts)
+        if any(is_near(x.value, x.error, [truth]) for x in accounts.chains if x.is_number and x.checked):
+            source, is_understood = chain, True  # the right number was reached, and then miscopied
         culprit = None if is_understood else _culprit(source, truth, accounts)
         lines.append((culprit or _first_stray(source, accounts) or source).line)
     end = min(record.lines("wrong"), default=10**9)
@@ -94,7 +100,8 @@ def wrong_shape(accounts: Accounts, lines: Sequence[Line], answer: EquationChain
     for arm, (a, b) in enumerate(filter(None, setting.shapes)):
         tried |= {(arm, (x, b)): line for line, x in reversed(numbers) if a not in written}
         tried |= {(arm, (a, x)): line for line, x in reversed(numbers) if b not in written}
-        pairs = ((line, (x, y)) for (line, x), (other, y) in itertools.pairwise(typed) if line == other)
+        pairs = [(line, (x, y)) for (line, x), (other, y) in itertools.pairwise(typed) if line == other]
+        tried |= {(arm, pair): line for line, pair in pairs if pair == (b, a) != (a, b) and (line, (a, b)) not in pairs}
         tried |= {(arm, pair): line for line, pair in pairs if not {a, b} & written and a - 2 <= pair[0] < a}
     for (arm, (x, y)), line in itertools.islice(tried.items(), _INPUTS):
         with suppress(InputError):
@@ -114,10 +121,10 @@ def _source(value: EquationChain, accounts: Accounts) -> EquationChain:
     if not value.is_number or value.doubt or not all(is_numeral(x) or isinstance(x, Sym) for x in formulas(value)):
         return value
     same = (x for x in accounts.chains if x.is_number and is_near(x.value, x.error + value.error, value.outline))
-    worked = (x for x in same if not (x.anchored or x.is_supposed) and not is_numeral(x.members[0].tree))
+    worked = (x for x in same if not (x.anchored or x.is_supposed) and (x.name or not is_numeral(x.members[0].tree)))
     first = next(worked, value)
-    is_true_of_another = is_near(first.value, first.error, accounts.expected.headlines[1:]) and not first.statement.code
-    return value if is_true_of_another else first
+    of_others = set(accounts.expected.headlines[1:]) - set(accounts.expected.given)
+    return value if is_near(first.value, first.error, of_others) and not first.statement.code else first
 
 
 def _culprit(chain: EquationChain, right: float, accounts: Accounts) -> EquationChain | None:
@@ -130,7 +137,10 @@ def _culprit(chain: EquationChain, right: float, accounts: Accounts) -> Equation
             continue
         written = sum(is_near(needed, error + x.error, x.outline) for x in above)
         inputs = (*accounts.expected.factors, *accounts.expected.ingredients)
-        is_sound = is_near(source.value, source.error, inputs) and sum(x.outline == source.outline for x in above) == 1
+        is_true = is_near(source.value, source.error, inputs) or (
+            source.topic == "mean" and accounts.is_headline(source)
+        )
+        is_sound = is_true and sum(x.outline == source.outline for x in above) == 1
         if (
             not is_sound
             and written < _copies(needed, error, accounts)
@@ -143,8 +153,8 @@ def _culprit(chain: EquationChain, right: float, accounts: Accounts) -> Equation
 
 def _copies(value: float, error: float, accounts: Accounts) -> int:
     """How often a value may stand in right working: two terms of a sum can be equal."""
-    routes = accounts.expected.routes
-    return max([1, *(sum(is_near(value, error, [term]) for term in route.terms) for route in routes)])
+    lists = [route.terms for route in accounts.expected.routes] + [accounts.expected.ingredients[-4:]]
+    return max(1, *(sum(is_near(value, error, [x]) for x in values) for values in lists))
 
 
 def _replacements(

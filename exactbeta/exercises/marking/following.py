@@ -72,9 +72,9 @@ def unsettled(part: StoredPart, earlier: Sequence[Earlier]) -> list[Earlier]:
 
 
 def _is_plain(source: Earlier, k: int) -> bool:
-    """A chance of 24.2 may be a percentage. A wrong answer that ends on the right number gave it to something else."""
+    """A chance of 24.2 may be a percentage."""
     own, is_chance = source.numbers(k), isinstance(source.truths[k].question, q.AnyEvent | q.Allocation | q.Mean)
-    return bool(own) and not (is_chance and 1 < result(own[-1]) <= 100) and not source.is_wrong_but_ends_right
+    return bool(own) and not (is_chance and 1 < result(own[-1]) <= 100)
 
 
 def _reach(source: Earlier, earlier: Sequence[Earlier]) -> list[str]:

@@ -127,12 +127,6 @@ class Earlier:
         """The numbers that the part asks for."""
         return _results(self.part.asked)
 
-    @property
-    def is_wrong_but_ends_right(self) -> bool:
-        if self.mark.status is not Status.WRONG or not isinstance(truth := self.part.asked, Result):
-            return False
-        return any(judge(truth, value).correct for value in _VALUE.findall(self.cell)[-1:])
-
     def numbers(self, k: int) -> list[Real]:
         """The values that may have been carried on for the kth of those; none, if the cell does not show it."""
         asked, text = self.part.asked, "" if isinstance(self.part.asked, Interval) else self.cell
