@@ -12,9 +12,9 @@ from exactbeta.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from exactbeta.checker.checking import check
+    from exactbeta.classroom.sheets.worksheet import Worksheet
     from exactbeta.designs.design import Design
     from exactbeta.errors import ExactBetaError
-    from exactbeta.exercises.worksheet import Worksheet
     from exactbeta.explainer import explain
     from exactbeta.model.rates.beta import Beta
     from exactbeta.model.rates.factors import bayes_factor
@@ -60,7 +60,7 @@ _HOMES = {
     "Result": "model.results.result",
     "SameAs": "model.trials.arms",
     "Trial": "model.trials.trial",
-    "Worksheet": "exercises.worksheet",
+    "Worksheet": "classroom.sheets.worksheet",
     "bayes_factor": "model.rates.factors",
     "check": "checker.checking",
     "explain": "explainer",

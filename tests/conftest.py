@@ -13,4 +13,4 @@ def eighty_columns(monkeypatch):
 @pytest.fixture(autouse=True)
 def one_seed(monkeypatch):
     """A test that gives no seed gets the same sheets every time. `monkeypatch.undo()` brings back the secret ones."""
-    monkeypatch.setattr("exactbeta.exercises.codes.secret_seed", lambda: 1)
+    monkeypatch.setattr("exactbeta.classroom.sheets.codes.secret_seed", lambda: 1)

@@ -13,9 +13,9 @@ import pytest
 from click.testing import CliRunner
 
 import exactbeta
+from exactbeta.classroom.problems.template_table import PROBLEM_KEYS
+from exactbeta.classroom.problems.topics import TOPICS
 from exactbeta.cli import main
-from exactbeta.exercises.template_table import PROBLEM_KEYS
-from exactbeta.exercises.topics import TOPICS
 from exactbeta.mistakes import MISTAKES
 from exactbeta.model.question_text import read_question
 

@@ -28,7 +28,7 @@ from exactbeta.model.results.result import Result
 from exactbeta.model.subjects import answer_of
 from exactbeta.notation import parser, printers
 from exactbeta.notation.tree import Num
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 # Most answers are one of these, and need not be parsed.
 _NUMERAL = re.compile(r" *(- ?)?(?:(\d{1,30})/([1-9]\d{0,29})|(\d{1,3}\.\d{1,12})( ?%)?)\s*", re.ASCII)

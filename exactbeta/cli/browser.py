@@ -25,7 +25,7 @@ def serve(port: int | None, show: bool, questions: str | None) -> None:
 
     from exactbeta.document import signals
     from exactbeta.web import page
-    from exactbeta.web.server import listen
+    from exactbeta.web.hosting.server import listen
 
     private = questions is not None
     files = page.files(options.read_problem_file(questions))
@@ -59,7 +59,7 @@ def _forwarding(address: str) -> Iterator[str]:
 def site(out: Path, questions: str | None) -> None:
     """Write the page as static files, for any web host. It needs npm, pip and the network."""
     from exactbeta.notation.printers import harmless, legible
-    from exactbeta.web.site import build
+    from exactbeta.web.hosting.site import build
 
     written = build(out, options.read_problem_file(questions))
     megabytes = sum(map(len, written.values())) / 1e6

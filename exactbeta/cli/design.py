@@ -43,7 +43,7 @@ def _truth(text: str, arms: list[str]) -> str | dict[str, str]:
 def _looks(texts: tuple[str, ...]) -> list[object]:
     """Each is a list of totals, in which 10..30 is every one between; or one look by arm."""
     from exactbeta import limits
-    from exactbeta.reading import inputs
+    from exactbeta.reading.values import inputs
 
     looks: list[object] = []
     for text in texts:

@@ -17,7 +17,7 @@ from exactbeta.cli.output import check_outputs, echo_json, emit
 from exactbeta.errors import InputError, quoted
 
 if TYPE_CHECKING:
-    from exactbeta.exercises.marking import Marks
+    from exactbeta.classroom.marking import Marks
 
 
 @click.command()
@@ -50,12 +50,12 @@ def mark(
     ANSWERS is a CSV or xlsx file with a row for each student, a column headed variant or code, and a column for each
     part, headed 1a, Q1(a) or the like. It can also be a file of marks that -o wrote: the marks that you typed are kept.
     """
+    from exactbeta.classroom.leftovers import KEY
+    from exactbeta.classroom.marking import mark_class
+    from exactbeta.classroom.sheets import class_file
     from exactbeta.document import files
-    from exactbeta.exercises import class_file
-    from exactbeta.exercises.marking import mark_class
-    from exactbeta.export.leftovers import KEY
     from exactbeta.notation.printers import harmless, legible
-    from exactbeta.reading.text import read_bytes
+    from exactbeta.reading.files.text import read_bytes
 
     stored = folder if folder.suffix == ".json" else folder / class_file.NAME
     if not stored.is_file():
@@ -132,21 +132,21 @@ def _refuse_existing(paths: Iterable[Path], force: bool) -> None:
 
 
 def _write_blank(class_json: bytes, path: Path) -> None:
+    from exactbeta.classroom.marking.cells.scheme import read_scheme
+    from exactbeta.classroom.marking.marks_file import blank_rows
     from exactbeta.document import files, spreadsheet
-    from exactbeta.exercises.marking.marks_file import blank_rows
-    from exactbeta.exercises.marking.scheme import read_scheme
 
     files.write(path, spreadsheet.writer_for(path)(blank_rows(read_scheme(class_json))))
 
 
 def _write(marks: Marks, output: Path | None, feedback: Path | None, gradebook: Path | None, force: bool) -> list[str]:
     """Write what was asked for, once nothing can be refused, and say what was done."""
+    from exactbeta.classroom.marking.feedback import pages
+    from exactbeta.classroom.marking.gradebook import fill_gradebook
+    from exactbeta.classroom.marking.marks_file import marks_rows
     from exactbeta.document import files, formats, spreadsheet
     from exactbeta.document.blocks import plural
-    from exactbeta.exercises.marking.feedback import pages
-    from exactbeta.exercises.marking.gradebook import fill_gradebook
-    from exactbeta.exercises.marking.marks_file import marks_rows
-    from exactbeta.reading.text import read_bytes
+    from exactbeta.reading.files.text import read_bytes
 
     notes, content = [], b""
     if output and gradebook:

@@ -34,7 +34,7 @@ def check_json(wanted: bool, *for_documents: object) -> None:
 
 def read_text(path: str, limit: int = limits.TEXT_BYTES) -> str:
     """A short file, or standard input for "-". Enough is read to pass the limit, so that it is reported."""
-    from exactbeta.reading.text import decode, read_bytes
+    from exactbeta.reading.files.text import decode, read_bytes
 
     most = 4 * limit + 4  # no character, nor byte-order mark, takes more than four bytes
     if path == "-":

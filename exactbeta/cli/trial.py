@@ -13,7 +13,7 @@ from exactbeta.errors import InputError, quoted
 
 def _counts(arms: tuple[str, ...]) -> dict[str, dict[str, int]]:
     """Repeated arms add up, as they do in a file."""
-    from exactbeta.reading.counts import read_counts
+    from exactbeta.reading.values.counts import read_counts
 
     counts: dict[str, dict[str, int]] = {}
     for arm in arms:
@@ -90,7 +90,7 @@ def trial(
     from exactbeta.model.trials import path as paths
     from exactbeta.model.trials.trial import Trial, with_account
     from exactbeta.reading.counting import count_file
-    from exactbeta.reading.options import Options
+    from exactbeta.reading.layouts.options import Options
     from exactbeta.reading.sequence import in_order
 
     named = {key: value for key, value in table.items() if value not in (None, (), "")}

@@ -73,11 +73,11 @@ def worksheet(
     force: bool,
 ) -> None:
     """Write problem sheets, their solutions and an answer key; or a quiz."""
-    from exactbeta.exercises import codes
-    from exactbeta.exercises.marking import demands
-    from exactbeta.exercises.problem_file import read_problems
-    from exactbeta.exercises.worksheet import Worksheet
-    from exactbeta.export import folder
+    from exactbeta.classroom import folder
+    from exactbeta.classroom.marking.cells import demands
+    from exactbeta.classroom.problems.problem_file import read_problems
+    from exactbeta.classroom.sheets import codes
+    from exactbeta.classroom.sheets.worksheet import Worksheet
     from exactbeta.notation.printers import harmless, legible
     from exactbeta.progress import Progress
 

@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactbeta import limits
-from exactbeta.core import enclosed, rounding
-from exactbeta.core.numbers import Number, precision
+from exactbeta.core.numbers import enclosed, rounding
+from exactbeta.core.numbers.conversions import Number, precision
+from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths import backward
 from exactbeta.core.paths.arithmetic import BALLS, BITS, FLOATS, Arithmetic, Flags, Fractions, NoFraction, Table
 from exactbeta.core.paths.laws import Posteriors
 from exactbeta.core.paths.plans import NEAR, Block, State
 from exactbeta.core.paths.regions import Edge, Region, Screen
-from exactbeta.core.real import Real
 from exactbeta.errors import UndecidedError
 from exactbeta.model import questions as q
 from exactbeta.model.questions.planning import Aim, Protocol

@@ -15,8 +15,8 @@ from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model.questions.planning import Characteristic, Measure, arms_of
 from exactbeta.model.results.result import Result, budget_for, result
 from exactbeta.model.trials.arms import by_arm, true_rates
-from exactbeta.reading import inputs
-from exactbeta.reading.counts import read_counts
+from exactbeta.reading.values import inputs
+from exactbeta.reading.values.counts import read_counts
 
 
 class Design(Planned):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths.forward import End
-from exactbeta.core.real import Real
 from exactbeta.designs.planned import Planned
 from exactbeta.designs.summing import AtRates, Sums
 from exactbeta.document.blocks import Block, Table, phrase, table

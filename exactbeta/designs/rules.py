@@ -8,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from exactbeta import limits
-from exactbeta.core.numbers import HALF, Number, plain
+from exactbeta.core.numbers.conversions import HALF, Number, plain
 from exactbeta.core.paths.laws import Law
 from exactbeta.core.paths.plans import Block, Plan, Rule
 from exactbeta.errors import InputError, LimitError, UsageError, quoted
@@ -18,7 +18,7 @@ from exactbeta.model.parts import Point, Variable
 from exactbeta.model.questions.planning import Aim, Protocol
 from exactbeta.model.trials.arms import by_arm
 from exactbeta.model.words import ADVERSE
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 MONITORS = "posterior", "predictive"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from exactbeta.core.numbers import HALF, Number, plain
+from exactbeta.core.numbers.conversions import HALF, Number, plain
 from exactbeta.designs.decisions import region_of
 from exactbeta.model.questions.planning import Protocol
 

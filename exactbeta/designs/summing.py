@@ -7,13 +7,13 @@ from collections.abc import Callable
 from functools import cached_property
 
 from exactbeta import limits
-from exactbeta.core import enclosed
-from exactbeta.core.numbers import Number, height, precision
+from exactbeta.core.numbers import enclosed
+from exactbeta.core.numbers.conversions import Number, height, precision
+from exactbeta.core.numbers.real import Real, total
 from exactbeta.core.paths import forward
 from exactbeta.core.paths.arithmetic import BALLS, BITS, FLOATS, Fractions, NoFraction
 from exactbeta.core.paths.forward import End, Ending, Endings
 from exactbeta.core.paths.totals import Totals
-from exactbeta.core.real import Real, total
 from exactbeta.designs.decisions import Decisions, region_of
 from exactbeta.errors import LimitError
 from exactbeta.model.questions.planning import Protocol

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from flint import arb
 
 from exactbeta import limits
-from exactbeta.core import enclosed
-from exactbeta.core.numbers import precision
+from exactbeta.core.numbers import enclosed
+from exactbeta.core.numbers.conversions import precision
+from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths.arithmetic import BALLS, BITS, Fractions, NoFraction
 from exactbeta.core.paths.forward import End
 from exactbeta.core.paths.plans import Plan, Shares, State
-from exactbeta.core.real import Real
 from exactbeta.designs.decisions import Decisions
 from exactbeta.model.questions.paths import Visit
 

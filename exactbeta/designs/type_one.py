@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from flint import arb
 
-from exactbeta.core import enclosed
-from exactbeta.core.numbers import Number, precision, rational
+from exactbeta.core.numbers import enclosed
+from exactbeta.core.numbers.conversions import Number, precision, rational
+from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths import null_region, worst
 from exactbeta.core.paths.arithmetic import BITS
 from exactbeta.core.paths.forward import End
 from exactbeta.core.paths.regions import Region
-from exactbeta.core.real import Real
 from exactbeta.designs.decisions import region_of
 from exactbeta.designs.operating import characteristic
 from exactbeta.designs.summing import AtRates, Sums

@@ -6,15 +6,15 @@ import re
 from collections.abc import Sequence
 from typing import assert_never
 
-from exactbeta.core import rounding
-from exactbeta.core.numbers import whole
-from exactbeta.core.real import total
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import whole
+from exactbeta.core.numbers.real import total
 from exactbeta.document.blocks import Block, Equations, Paragraph, Phrase, phrase, say, show
+from exactbeta.explainer.already_explained import Fact, Noted, Piece, aside, if_all_known, in_lecture, once
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import Length, Links, near
-from exactbeta.explainer.evidence import nouns
-from exactbeta.explainer.memory import Fact, Noted, Piece, aside, if_all_known, in_lecture, once
-from exactbeta.explainer.update import introduced
+from exactbeta.explainer.mixtures.evidence import nouns
+from exactbeta.explainer.shared_steps.update import introduced
 from exactbeta.mistakes import slips
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names

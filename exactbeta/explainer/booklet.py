@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from exactbeta.document.blocks import Block, Paragraph, Phrase, words
+from exactbeta.explainer.already_explained import Fact, Memory
 from exactbeta.explainer.derivation import Derivation, Step
 from exactbeta.explainer.equations import Length
-from exactbeta.explainer.flow import joined
-from exactbeta.explainer.memory import Fact, Memory
+from exactbeta.explainer.joining_steps import joined
 from exactbeta.explainer.routing import derive
-from exactbeta.explainer.update import printed
+from exactbeta.explainer.shared_steps.update import printed
 from exactbeta.model.rewording import in_its_own_words
 
 # A sum that was set to be done by hand is shown whole; one much longer than that shows only its ends.

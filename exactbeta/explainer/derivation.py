@@ -8,8 +8,8 @@ from typing import overload
 
 from exactbeta.document.blocks import Block, Document, Equations, Paragraph, Phrase, Section, say
 from exactbeta.document.display import Displayable
-from exactbeta.explainer.flow import flowing
-from exactbeta.explainer.memory import Memory, Piece, if_known, in_lecture
+from exactbeta.explainer.already_explained import Memory, Piece, if_known, in_lecture
+from exactbeta.explainer.joining_steps import flowing
 from exactbeta.notation.tree import Chain
 
 

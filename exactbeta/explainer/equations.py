@@ -11,17 +11,17 @@ from typing import TypeAlias
 from flint import fmpz
 
 from exactbeta import limits
-from exactbeta.core import rounding
-from exactbeta.core.gamma import Gammas
-from exactbeta.core.numbers import HALF, Number, plain
-from exactbeta.core.real import Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import HALF, Number, plain
+from exactbeta.core.numbers.gamma import Gammas
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Block, plural, say, show
 from exactbeta.errors import LimitError
-from exactbeta.explainer.memory import Piece, in_lecture, once
+from exactbeta.explainer.already_explained import Piece, in_lecture, once
 from exactbeta.model.names import Names, written
 from exactbeta.notation import numerals
 from exactbeta.notation.tree import Call, Chain, Expr, Num, Sym, Term, add, call, chain, expr, power, product
-from exactbeta.reading.inputs import Shape
+from exactbeta.reading.values.inputs import Shape
 
 a_, b_, c_, d_, j_, k_, n_, x_ = map(Sym, "abcdjknx")
 

@@ -5,24 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.designs.planned import Planned
 from exactbeta.document.blocks import Phrase, listed, phrase, say
 from exactbeta.errors import InputError
-from exactbeta.explainer import (
-    counts,
-    decisions,
-    dependence,
-    evidence,
-    fitting,
-    two_arms,
-)
+from exactbeta.explainer.already_explained import Noted, if_all_known, in_lecture
 from exactbeta.explainer.answer_step import answer_step
 from exactbeta.explainer.derivation import Derivation, Step, assemble, step
 from exactbeta.explainer.equations import Length
-from exactbeta.explainer.memory import Noted, if_all_known, in_lecture
-from exactbeta.explainer.update import given_data, posterior_line, printed, stated, symbols, update
-from exactbeta.explainer.working import quantile_steps, working
+from exactbeta.explainer.many_arms import decisions
+from exactbeta.explainer.mixtures import evidence, tied_arms
+from exactbeta.explainer.one_rate import fitting, future_counts
+from exactbeta.explainer.shared_steps.update import given_data, posterior_line, printed, stated, symbols, update
+from exactbeta.explainer.steps_by_question import quantile_steps, working
+from exactbeta.explainer.two_arms import methods
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
 from exactbeta.model.marginals import Basis, BetaMarginal, MixedMarginal, basis_of, shapes_of
@@ -37,7 +33,7 @@ from exactbeta.model.rewording import reworded
 from exactbeta.model.subjects import answer_of
 from exactbeta.model.trials.trial import Trial
 from exactbeta.notation.tree import chain
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 
 def explain(
@@ -67,7 +63,7 @@ def explain(
     if terms is not None and terms != "all":
         inputs.integer(terms, 'terms, unless it is "all",', 1, 10**9)
     if isinstance(subject, Planned) and method is None:
-        from exactbeta.explainer import designs
+        from exactbeta.explainer.over_time import designs
 
         return designs.whole(subject, words, detail, Length.of(terms))
     return assemble(*derive(reworded(subject, words), method, Length.of(terms)), detail)
@@ -76,7 +72,7 @@ def explain(
 def derive(subject: object, method: str | None, length: Length) -> tuple[Phrase, list[Step]]:
     """A title, and steps that have not yet been told to any reader."""
     if method is not None:
-        inputs.choice(method, "method", tuple(two_arms.METHODS))
+        inputs.choice(method, "method", tuple(methods.METHODS))
     if isinstance(subject, Prior) and subject.fit and method is None:
         return ("Fitting the prior",), list(fitting.steps(subject, subject.fit))
     if isinstance(subject, Future | SummaryTable) and method is None:
@@ -112,7 +108,7 @@ def _several(subject: Future | SummaryTable, length: Length) -> tuple[Phrase, li
     steps = list(_opening(entries[0].asked, names, length))
     blocks = subject.document().blocks
     if isinstance(subject, Future):
-        steps.append(counts.distribution(subject, names))
+        steps.append(future_counts.distribution(subject, names))
     steps += [one for entry in entries for one in _solution(entry, names, None, length)[:-1]]
     return (title,), [*steps, step("answer", "Answer", *blocks)]
 
@@ -156,13 +152,13 @@ def _opening(question: q.AnyQuestion, names: Names, length: Length, method: str 
             if len(names.rates) == 1:
                 return
     if isinstance(question, q.Mean) and not independent(names.rates) and isinstance(question.rate, BetaMarginal):
-        yield dependence.assumptions(names)
+        yield tied_arms.assumptions(names)
         return
     if updated := update(names):
         yield updated
     symbolic = basis_of(names.rates) is Basis.SYMBOLS
     if not independent(names.rates):
-        yield dependence.assumptions(names)
+        yield tied_arms.assumptions(names)
     elif len(names.rates) > 1 or symbolic or not updated:
         yield _givens(names, _of_symbols(question, method) if symbolic else ())
 
@@ -186,7 +182,7 @@ def _givens(names: Names, of_symbols: Phrase) -> Step:
 
 
 def _of_symbols(question: q.AnyQuestion, method: str | None) -> Phrase:
-    from exactbeta.explainer import theorem
+    from exactbeta.explainer.two_arms import theorem
 
     shapes = q.two_arm_shapes(question)
     side = theorem.summed_side(shapes) if shapes else None
@@ -201,7 +197,7 @@ def _solution(answer: Answer, names: Names, method: str | None, length: Length) 
     if method is not None and q.two_arm_order(question) is None:
         raise InputError("method= chooses among the ways to P(X > Y) for two independent rates; leave it out here")
     if question.basis is Basis.DRAWS:
-        steps = [dependence.from_draws(answer)]
+        steps = [tied_arms.from_draws(answer)]
     elif isinstance(answer, Interval) and not answer.densest:
         ends = [(end.asked, end.value) for end in answer if isinstance(end.asked, q.Quantile)]
         steps = list(quantile_steps(ends, names, length))

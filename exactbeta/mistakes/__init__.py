@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError
 from exactbeta.mistakes import in_counts, in_evidence, in_meaning, in_paths, in_summaries, in_the_sum
 from exactbeta.mistakes.catalogue import Mistake

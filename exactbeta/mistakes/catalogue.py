@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.model.questions import AnyQuestion
 from exactbeta.model.words import Words
 

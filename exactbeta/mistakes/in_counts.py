@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from exactbeta.core.numbers import HALF, Number, Shapes, plain
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import HALF, Number, Shapes, plain
+from exactbeta.core.numbers.real import Real
 from exactbeta.mistakes.catalogue import mistake
 from exactbeta.model.marginals import CERTAIN, BetaMarginal
 from exactbeta.model.names import beta_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.mistakes.catalogue import mistake
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import MixedMarginal, Mixing

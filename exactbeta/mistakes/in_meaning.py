@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from exactbeta.core import one_arm
-from exactbeta.core.numbers import HALF, plain
-from exactbeta.core.real import Real, total
-from exactbeta.core.two_arms import greater
+from exactbeta.core.arms import one_arm
+from exactbeta.core.arms.two_arms import greater
+from exactbeta.core.numbers.conversions import HALF, plain
+from exactbeta.core.numbers.real import Real, total
 from exactbeta.mistakes.catalogue import mistake
 from exactbeta.mistakes.in_counts import prior_of
 from exactbeta.model import questions as q

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from exactbeta.core.products import product
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.products import product
+from exactbeta.core.numbers.real import Real
 from exactbeta.mistakes.catalogue import mistake
 from exactbeta.model import questions as q
 from exactbeta.model.cases import mean

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from exactbeta.core.numbers import HALF
-from exactbeta.core.powers import power
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import HALF
+from exactbeta.core.numbers.powers import power
+from exactbeta.core.numbers.real import Real
 from exactbeta.mistakes.catalogue import mistake
 from exactbeta.model import questions as q
 from exactbeta.model.cases import mean

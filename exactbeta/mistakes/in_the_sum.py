@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import wraps
 
-from exactbeta.core import one_arm, rounding
-from exactbeta.core.gamma import beta
-from exactbeta.core.numbers import HALF, Number, whole
-from exactbeta.core.real import Real
-from exactbeta.core.sums import hypergeometric
-from exactbeta.core.two_arms import greater
+from exactbeta.core.arms import one_arm
+from exactbeta.core.arms.two_arms import greater
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import HALF, Number, whole
+from exactbeta.core.numbers.gamma import beta
+from exactbeta.core.numbers.real import Real
+from exactbeta.core.numbers.sums import hypergeometric
 from exactbeta.mistakes.catalogue import Values, mistake
 from exactbeta.model.questions import AnyQuestion, two_arm_shapes
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from exactbeta import limits
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real, total
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real, total
 from exactbeta.errors import LimitError
 from exactbeta.model.marginals import CERTAIN, BetaMarginal, Marginal, Mixing
 from exactbeta.model.parts import Part, Point

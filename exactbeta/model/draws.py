@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbeta.core import rounding
-from exactbeta.core.numbers import Number, log
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number, log
 from exactbeta.errors import InputError
 from exactbeta.model.cases import mixings_of
 from exactbeta.model.marginals import CERTAIN, DrawnMarginal, Floats, Marginal, Mixing

@@ -8,7 +8,7 @@ from exactbeta.errors import InputError, quoted
 from exactbeta.model.rates.beta import Beta
 from exactbeta.model.results.answering import P
 from exactbeta.model.results.result import Result
-from exactbeta.reading.inputs import shape
+from exactbeta.reading.values.inputs import shape
 
 FORMS = 'give four shapes, as in 3 2 2 3, or text such as "P(Beta(3,2) > Beta(2,3))" or "mean(Beta(5,3))"'
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from exactbeta import limits
-from exactbeta.core.numbers import Number, whole
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import Number, whole
+from exactbeta.core.numbers.real import Real
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Marginal
 from exactbeta.model.parts import Part, Variable
@@ -16,8 +16,8 @@ from exactbeta.model.results.formula import Formula
 from exactbeta.model.results.result import Result, result
 from exactbeta.notation.numerals import symbol
 from exactbeta.notation.tree import Sym
-from exactbeta.reading import inputs
-from exactbeta.reading.inputs import Shape, Symbolic
+from exactbeta.reading.values import inputs
+from exactbeta.reading.values.inputs import Shape, Symbolic
 
 # Small and unequal, so that a wrong formula does not agree with the right one by symmetry.
 _SAMPLES = (7, 3, 5, 4, 11, 6, 13, 8), (4, 9, 2, 7, 5, 10, 3, 12)

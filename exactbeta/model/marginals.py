@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, NoReturn, Self, TypeAlias
 
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError
 from exactbeta.model.parts import Part, Variable
 from exactbeta.model.words import USUAL, Words
-from exactbeta.reading.inputs import Shape, is_symbolic
+from exactbeta.reading.values.inputs import Shape, is_symbolic
 
 if TYPE_CHECKING:
     import numpy as np

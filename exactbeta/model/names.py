@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.document.blocks import Paragraph, Phrase, listed, phrase
 from exactbeta.model.cases import cases
 from exactbeta.model.marginals import DrawnMarginal, Marginal, shapes_of
@@ -14,7 +14,7 @@ from exactbeta.model.words import USUAL
 from exactbeta.notation import numerals
 from exactbeta.notation.printers import TO_DIGITS
 from exactbeta.notation.tree import Chain, Expr, Neg, Sym, Term, add, call, chain, product
-from exactbeta.reading.inputs import Shape, is_symbolic
+from exactbeta.reading.values.inputs import Shape, is_symbolic
 
 FUTURE = Sym("S")
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from exactbeta.core import one_arm
-from exactbeta.core.gamma import gammas
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real
+from exactbeta.core.arms import one_arm
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.gamma import gammas
+from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError
-from exactbeta.reading import inputs
-from exactbeta.reading.inputs import Shape
+from exactbeta.reading.values import inputs
+from exactbeta.reading.values.inputs import Shape
 
 
 @dataclass(eq=False, slots=True)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import reduce
 from typing import NoReturn
 
-from exactbeta.core.numbers import HALF, Number
+from exactbeta.core.numbers.conversions import HALF, Number
 from exactbeta.errors import InputError, quoted
 from exactbeta.model import questions as q
 from exactbeta.model.rates.beta import Beta
@@ -22,7 +22,7 @@ from exactbeta.model.text_words import bare_words, parse_words
 from exactbeta.notation import printers
 from exactbeta.notation.evaluate import Scope, Unknown, shown
 from exactbeta.notation.tree import Add, Call, Chain, Expr, Frac, Mul, Neg, Sym, mul, walk
-from exactbeta.reading.inputs import Foreign
+from exactbeta.reading.values.inputs import Foreign
 
 _SIGNS: dict[str, Callable[[Foreign, Foreign], object]] = {
     ">": operator.gt,

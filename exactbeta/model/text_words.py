@@ -9,7 +9,7 @@ from functools import lru_cache
 from exactbeta.errors import InputError, quoted
 from exactbeta.notation.numerals import GREEK
 from exactbeta.notation.tree import Call, Expr
-from exactbeta.reading.counts import read_counts
+from exactbeta.reading.values.counts import read_counts
 
 FUNCTIONS = {
     **{name: name for name in ("mode", "median", "sd", "hdi", "abs", "summary", "weights", "posterior", "update")},

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from exactbeta.core.real import Real, total
+from exactbeta.core.numbers.real import Real, total
 from exactbeta.errors import InputError
 from exactbeta.model.cases import averaged
 from exactbeta.model.marginals import CERTAIN, History, Marginal, Mixing
-from exactbeta.reading.inputs import Shape, is_symbolic
+from exactbeta.reading.values.inputs import Shape, is_symbolic
 
 M = TypeVar("M", bound=Marginal)
 

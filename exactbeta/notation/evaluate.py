@@ -8,10 +8,11 @@ from functools import reduce
 from flint import fmpq, fmpz
 
 from exactbeta import limits
-from exactbeta.core import gamma, one_arm, rounding
-from exactbeta.core.numbers import HALF, Number, absolute, height, plain, whole
-from exactbeta.core.real import Power, Real
-from exactbeta.core.sums import hypergeometric
+from exactbeta.core.arms import one_arm
+from exactbeta.core.numbers import gamma, rounding
+from exactbeta.core.numbers.conversions import HALF, Number, absolute, height, plain, whole
+from exactbeta.core.numbers.real import Power, Real
+from exactbeta.core.numbers.sums import hypergeometric
 from exactbeta.errors import InputError, LimitError, UndecidedError, quoted
 from exactbeta.notation import kernels, printers
 from exactbeta.notation.kernels import ONE, ZERO, Kernel, Value

@@ -9,8 +9,8 @@ from itertools import accumulate
 from typing import TypeAlias
 
 from exactbeta import limits
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real
 from exactbeta.errors import LimitError
 
 Key: TypeAlias = tuple[Number, Number, tuple[Hashable, ...]]

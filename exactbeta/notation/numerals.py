@@ -9,10 +9,10 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz
 
-from exactbeta.core import rounding
-from exactbeta.core.gamma import Gammas
-from exactbeta.core.numbers import HALF, Number, plain, rational
-from exactbeta.core.real import Atom, Inverse, Product, Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import HALF, Number, plain, rational
+from exactbeta.core.numbers.gamma import Gammas
+from exactbeta.core.numbers.real import Atom, Inverse, Product, Real
 from exactbeta.errors import UndecidedError
 from exactbeta.notation.tree import (
     ONE,

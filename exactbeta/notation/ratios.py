@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.notation.tree import Add, Call, Expr, Frac, Mul, Neg, Pow, Sym, walk
 
 _GAMMAS: dict[tuple[str, int], Callable[..., tuple[list[Expr], list[Expr]]]] = {

@@ -9,10 +9,10 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
-from exactbeta.core import rounding
-from exactbeta.core.numbers import Number, Shapes, precision
-from exactbeta.core.panels import tail
-from exactbeta.core.real import Real
+from exactbeta.core.integrate.panels import tail
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number, Shapes, precision
+from exactbeta.core.numbers.real import Real
 from exactbeta.model.cases import cases
 from exactbeta.model.marginals import BetaMarginal, DrawnMarginal, Floats, Marginal, shapes_of
 from exactbeta.model.parts import Part, Point, Variable

@@ -8,10 +8,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from exactbeta.core.numbers import Number, plain
+from exactbeta.core.numbers.conversions import Number, plain
+from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths.backward import futures
 from exactbeta.core.paths.forward import End
-from exactbeta.core.real import Real
 from exactbeta.designs.boundaries import Boundaries
 from exactbeta.designs.decisions import Decisions, region_of
 from exactbeta.designs.operating import Operating

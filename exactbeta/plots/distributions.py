@@ -8,8 +8,8 @@ from typing import assert_never
 
 import numpy as np
 
-from exactbeta.core import rounding
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.document.blocks import words
 from exactbeta.model import questions as q
 from exactbeta.model.cases import point_masses

@@ -10,8 +10,8 @@ import math
 
 import numpy as np
 
-from exactbeta.core import rounding
-from exactbeta.core.contrasts import Scale
+from exactbeta.core.differences.contrasts import Scale
+from exactbeta.core.numbers import rounding
 from exactbeta.errors import InputError
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases

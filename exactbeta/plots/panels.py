@@ -10,7 +10,7 @@ from typing import assert_never
 import numpy as np
 
 from exactbeta import limits
-from exactbeta.core.numbers import Number, whole
+from exactbeta.core.numbers.conversions import Number, whole
 from exactbeta.designs.planned import Planned
 from exactbeta.document.blocks import phrase, words
 from exactbeta.errors import InputError, UsageError

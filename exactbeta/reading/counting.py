@@ -9,16 +9,16 @@ from dataclasses import dataclass, field
 
 from exactbeta import limits
 from exactbeta.errors import InputError, quoted
-from exactbeta.reading.by_arm import count_arms
-from exactbeta.reading.by_patient import count_patients
-from exactbeta.reading.columns import ColumnsNotFound, check_direction, find_columns
-from exactbeta.reading.frames import read_frame
-from exactbeta.reading.grid import HEAD, Grid, read_grids
-from exactbeta.reading.header import find_table
-from exactbeta.reading.options import Options, option
-from exactbeta.reading.table import Table
-from exactbeta.reading.tally import account, listing
-from exactbeta.reading.text import read_bytes
+from exactbeta.reading.files.frames import read_frame
+from exactbeta.reading.files.grid import HEAD, Grid, read_grids
+from exactbeta.reading.files.text import read_bytes
+from exactbeta.reading.layouts.by_arm import count_arms
+from exactbeta.reading.layouts.by_patient import count_patients
+from exactbeta.reading.layouts.columns import ColumnsNotFound, check_direction, find_columns
+from exactbeta.reading.layouts.header import find_table
+from exactbeta.reading.layouts.options import Options, option
+from exactbeta.reading.layouts.table import Table
+from exactbeta.reading.layouts.tally import account, listing
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from exactbeta import limits
 from exactbeta.errors import InputError, LimitError
 from exactbeta.reading.counting import Counted, count_file, count_rows
-from exactbeta.reading.options import ROW_FOR_EACH, Options
+from exactbeta.reading.layouts.options import ROW_FOR_EACH, Options
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TypeAlias, assert_never
 
-from exactbeta.core import rounding
-from exactbeta.core.numbers import HALF, plain
-from exactbeta.core.real import Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import HALF, plain
+from exactbeta.core.numbers.real import Real
 from exactbeta.model import questions as q
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.result import Result

@@ -7,11 +7,13 @@ from fractions import Fraction
 
 from flint import arb
 
-from exactbeta.core import margins, rounding, series
-from exactbeta.core.numbers import HALF, Shapes, precision, whole
-from exactbeta.core.panels.curve import Curve
-from exactbeta.core.panels.integrate import integrate
-from exactbeta.core.real import Real, total
+from exactbeta.core.differences import margins
+from exactbeta.core.exact import series
+from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.integrate import integrate
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import HALF, Shapes, precision, whole
+from exactbeta.core.numbers.real import Real, total
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases, independent
 from exactbeta.model.marginals import shapes_of

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import assert_never
 
-from exactbeta.core.numbers import Number, Shapes
+from exactbeta.core.numbers.conversions import Number, Shapes
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases, independent
 from exactbeta.model.marginals import Marginal

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 
-from exactbeta.core.contrasts import Scale
-from exactbeta.core.numbers import Number, Shapes
+from exactbeta.core.differences.contrasts import Scale
+from exactbeta.core.numbers.conversions import Number, Shapes
 from exactbeta.model.parts import Part, Point
 from exactbeta.progress import Progress
 from exactbeta.verification import peaks

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.model.marginals import History
 from exactbeta.model.parts import Variable
 from exactbeta.model.rates.beta import Beta

@@ -11,7 +11,7 @@ from decimal import Context, Decimal, localcontext
 from functools import cache
 from itertools import pairwise
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.verification.quadrature import RULE, LongMesh, Mpf, log_beta, mp, real
 
 _SCAN = [math.sinh(k) for k in range(-31, 32)]  # as far as a shape of 1e-9 can put any mass

@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 
 import mpmath
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.progress import Progress
 
 mp = mpmath.mp.clone()  # a context of our own, so that the caller's precision is never touched

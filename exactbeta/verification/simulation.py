@@ -13,7 +13,7 @@ from exactbeta.model.results.estimate import Estimate
 from exactbeta.model.results.groups import Answer, Interval, PerArm, Weights
 from exactbeta.model.subjects import answer_of
 from exactbeta.progress import Progress
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 _BATCH = 2_000_000  # numbers in memory at once
 

@@ -9,11 +9,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbeta.core import rounding, series, two_arms
-from exactbeta.core.numbers import Number
+from exactbeta.core.arms import two_arms
+from exactbeta.core.exact import series
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths.arithmetic import Flags
 from exactbeta.core.paths.plans import Rule, State
-from exactbeta.core.real import Real
 from exactbeta.designs.decisions import Decisions
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent

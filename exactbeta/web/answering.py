@@ -21,7 +21,7 @@ _HOMES = {
     "download": "compare",
     "plot": "compare",
     "table": "compare",
-    "file": "dropped",
+    "file": "opened_file",
     "check": "checking",
     "problem": "practise",
     "attempt": "practise",
@@ -44,7 +44,9 @@ def respond(request: object) -> Reply:
         action = given.text("action")
         if action not in _HOMES:
             raise InputError(f"there is no action {quoted(action)}; reload the page")
-        handler: Callable[[Request], Reply] = getattr(import_module(f"exactbeta.web.{_HOMES[action]}"), f"on_{action}")
+        handler: Callable[[Request], Reply] = getattr(
+            import_module(f"exactbeta.web.views.{_HOMES[action]}"), f"on_{action}"
+        )
         return handler(given)
     except ImportError as error:
         return {**failure(str(error)), "missing": _missing(error)}

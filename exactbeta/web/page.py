@@ -10,14 +10,14 @@ from importlib.util import find_spec
 from string import Template
 
 from exactbeta import limits
+from exactbeta.classroom.problems.topics import DIFFICULTIES, TOPICS
+from exactbeta.classroom.sheets.worksheet import Worksheet
 from exactbeta.document import html
-from exactbeta.exercises.topics import DIFFICULTIES, TOPICS
-from exactbeta.exercises.worksheet import Worksheet
 from exactbeta.version import __version__
-from exactbeta.web import compare, dropped, markup, sheets
-from exactbeta.web.asks import GROUPS
-from exactbeta.web.form import LETTERS, Form
 from exactbeta.web.messages import Request
+from exactbeta.web.views import compare, markup, opened_file, sheets
+from exactbeta.web.views.form import LETTERS, Form
+from exactbeta.web.views.question_menu import GROUPS
 
 _CLASS = 30  # students, as a first guess at the number of sheets
 _EXAMPLE = json.loads(json.dumps(asdict(Form())))
@@ -46,7 +46,7 @@ def files(questions: str | None = None, runtime: Mapping[str, object] | None = N
         _example() | _menus(questions),
         asks=_asks(),
         formats=markup.options(sheets.FORMATS.items(), "pdf" if runtime or find_spec("typst") else "html"),
-        reading=dropped.fields(),
+        reading=opened_file.fields(),
         style=html.STYLE,
         version=__version__,
         settings=_data(settings),

@@ -14,7 +14,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exactbeta import ExactBetaError, explain, verify
-from exactbeta.core.numbers import precision
+from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.paths.arithmetic import BITS
 from exactbeta.core.paths.totals import Totals
 from exactbeta.designs.operating import Operating

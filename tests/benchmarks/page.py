@@ -10,8 +10,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from exactbeta.web import gathering, pins
-from exactbeta.web.site import build
+from exactbeta.web.hosting import gathering, pins
+from exactbeta.web.hosting.site import build
 from tests.web import hosts
 
 EMPTY = """<script type="module">

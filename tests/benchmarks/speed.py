@@ -204,8 +204,8 @@ def bare_rule(shapes, digits):
     """The same sums on the same nodes, with no tails, no error terms, no rounding and no interface."""
     from flint import arb
 
-    from exactbeta.core.numbers import decimal_bits, precision
-    from exactbeta.core.trapezoid import field, grids, sinc
+    from exactbeta.core.integrate.trapezoid import field, grids, sinc
+    from exactbeta.core.numbers.conversions import decimal_bits, precision
 
     rule = field.cheapest(shapes, decimal_bits(digits), math.inf)
     with precision(rule.bits):

@@ -36,8 +36,8 @@ from exactbeta import (
     simulate,
     verify,
 )
+from exactbeta.classroom.problems.topics import TOPICS
 from exactbeta.document import formats
-from exactbeta.exercises.topics import TOPICS
 from exactbeta.plots import drawing as plots
 from tests.benchmarks.speed import arms, duration
 from tests.web.asking import form, saved, upload

@@ -7,7 +7,7 @@ import sympy
 
 from exactbeta import Beta, Mixture, P, SameAs, Trial, check
 from exactbeta.checker.answers.known_mistakes import possible
-from exactbeta.core import rounding
+from exactbeta.core.numbers import rounding
 from exactbeta.model.results.result import result
 from tests.random_problems import any_result, singly
 

@@ -8,9 +8,9 @@ import time
 import pytest
 from click.testing import CliRunner
 
+from exactbeta.classroom.problems.topics import TOPICS
 from exactbeta.cli import main
 from exactbeta.document import formats
-from exactbeta.exercises.topics import TOPICS
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from exactbeta.cli import main
-from exactbeta.core import two_arms
+from exactbeta.core.arms import two_arms
 
 
 def test_a_failed_verification_has_status_one(monkeypatch):

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import mpmath
 
-from exactbeta.core.numbers import precision
+from exactbeta.core.numbers.conversions import precision
 
 mp = mpmath.mp.clone()
 mp.dps = 80

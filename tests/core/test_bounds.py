@@ -8,15 +8,15 @@ from fractions import Fraction as F
 import pytest
 from flint import arb, arb_poly
 
-from exactbeta.core import series
-from exactbeta.core.numbers import precision
-from exactbeta.core.panels import tail, taylor
-from exactbeta.core.panels.cell import Cell
-from exactbeta.core.panels.curve import Curve, Point
-from exactbeta.core.panels.integrate import _Sweep, integrate
-from exactbeta.core.panels.plan import Plan, Stretch
-from exactbeta.core.quantile import Quantile
-from exactbeta.core.real import Real
+from exactbeta.core.exact import series
+from exactbeta.core.integrate.panels import tail, taylor
+from exactbeta.core.integrate.panels.cell import Cell
+from exactbeta.core.integrate.panels.curve import Curve, Point
+from exactbeta.core.integrate.panels.integrate import _Sweep, integrate
+from exactbeta.core.integrate.panels.plan import Plan, Stretch
+from exactbeta.core.numbers.conversions import precision
+from exactbeta.core.numbers.real import Real
+from exactbeta.core.search.quantile import Quantile
 from exactbeta.progress import Progress
 from tests import oracles
 from tests.core.reference import cdf, holds, mp, real

@@ -11,10 +11,10 @@ import sympy
 from sympy.abc import a, b, d, f, s
 
 from exactbeta import Beta, P, Trial, limits
-from exactbeta.core.numbers import precision
-from exactbeta.core.panels import plan
-from exactbeta.core.panels.curve import Curve
-from exactbeta.core.panels.integrate import integrate
+from exactbeta.core.integrate.panels import plan
+from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.integrate import integrate
+from exactbeta.core.numbers.conversions import precision
 from exactbeta.errors import LimitError
 from exactbeta.progress import Progress
 from tests import oracles

@@ -10,15 +10,15 @@ from pathlib import Path
 import pytest
 from flint import arb
 
-from exactbeta.core import fitting, newton
-from exactbeta.core.fitting import from_quantiles
-from exactbeta.core.gamma import gammas
-from exactbeta.core.hdi import _Gap, _OfOneBeta, hdi
-from exactbeta.core.numbers import plain, precision
-from exactbeta.core.panels import tail
-from exactbeta.core.quantile import quantile
-from exactbeta.core.real import Real
-from exactbeta.core.rounding import enclose, significant
+from exactbeta.core.integrate.panels import tail
+from exactbeta.core.numbers.conversions import plain, precision
+from exactbeta.core.numbers.gamma import gammas
+from exactbeta.core.numbers.real import Real
+from exactbeta.core.numbers.rounding import enclose, significant
+from exactbeta.core.search import fitting, newton
+from exactbeta.core.search.fitting import from_quantiles
+from exactbeta.core.search.hdi import _Gap, _OfOneBeta, hdi
+from exactbeta.core.search.quantile import quantile
 from exactbeta.errors import InputError, LimitError, UndecidedError
 from tests.core.reference import cdf, ends, holds, mp, real
 
@@ -79,7 +79,7 @@ def test_intervals_that_are_refused(a, b, reason):
 
 @pytest.mark.parametrize("bits", [1, 4, 12])
 def test_an_interval_to_a_few_bits(bits, monkeypatch):
-    monkeypatch.setattr("exactbeta.core.hdi._log_gap", lambda *_: 1.0)
+    monkeypatch.setattr("exactbeta.core.search.hdi._log_gap", lambda *_: 1.0)
     for case in SUMMARIES[:3]:
         logits = _OfOneBeta(*map(number, case["X"]), number(case["mass"])).logits(bits)
         assert all(holds(u, mp.log(mp.mpf(x) / (1 - mp.mpf(x)))) for u, x in zip(logits, case["value"]))

@@ -6,7 +6,7 @@ from fractions import Fraction as F
 import pytest
 
 from exactbeta import Design, P, Prior, odds_ratio
-from exactbeta.core.numbers import precision
+from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.paths.arithmetic import BITS
 from exactbeta.core.paths.totals import Totals
 from tests.designs.enumeration import UNIFORM, Spec, any_spec

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from exactbeta import Beta, Design, P, Prior
-from exactbeta.core.numbers import precision
+from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.paths.arithmetic import BITS, FLOATS
 from exactbeta.core.paths.laws import Law, Posteriors, Tail
 from exactbeta.core.paths.order import DEEP_FLOOR, Order

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from exactbeta import Design, Prior, Trial, explain, simulate, verify
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.designs.decisions import Decisions
 from exactbeta.document.blocks import Table, words
 from exactbeta.model.results.result import result

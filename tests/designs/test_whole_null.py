@@ -7,7 +7,7 @@ from math import comb
 import pytest
 
 from exactbeta import Beta, Design, ExactBetaError, P, Prior, explain, verify
-from exactbeta.core.numbers import precision
+from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.paths import null_region
 from exactbeta.core.paths.arithmetic import BITS
 from exactbeta.core.paths.totals import Totals

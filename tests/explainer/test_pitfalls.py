@@ -7,7 +7,7 @@ from fractions import Fraction as F
 import pytest
 
 from exactbeta import Beta, P, SameAs, Trial, check, explain
-from exactbeta.core import rounding
+from exactbeta.core.numbers import rounding
 from exactbeta.document.blocks import Paragraph, words
 from exactbeta.mistakes import MISTAKES, slips
 from tests.random_problems import any_result

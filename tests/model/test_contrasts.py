@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from exactbeta import Beta, ExactBetaError, P, Trial, odds_ratio, simulate, verify
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.model.results.result import result
 from exactbeta.plots.panels import panels
 from tests import oracles

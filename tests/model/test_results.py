@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactbeta import Beta, Design, P, Prior, Trial, check, explain, verify
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.model.results.result import result
 
 

@@ -3,7 +3,7 @@ from fractions import Fraction as F
 import pytest
 
 from exactbeta import Beta, ExactBetaError
-from exactbeta.core.rounding import to_float
+from exactbeta.core.numbers.rounding import to_float
 from exactbeta.model.question_text import read_question
 from exactbeta.model.rate_text import read_rate
 from exactbeta.notation.evaluate import Scope

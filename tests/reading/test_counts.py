@@ -1,6 +1,6 @@
 import pytest
 
-from exactbeta.reading.counts import read_counts
+from exactbeta.reading.values.counts import read_counts
 
 
 @pytest.mark.parametrize("whole", ["7 patients", "7 trials"])

@@ -9,9 +9,9 @@ import pytest
 
 from exactbeta import ExactBetaError, Trial
 from exactbeta.reading.counting import count_bytes, count_rows
-from exactbeta.reading.counts import read_count
-from exactbeta.reading.grid import read_grids
-from exactbeta.reading.options import Options
+from exactbeta.reading.files.grid import read_grids
+from exactbeta.reading.layouts.options import Options
+from exactbeta.reading.values.counts import read_count
 
 TRUE = {"A": (4, 6), "B": (2, 7)}
 PEOPLE = [(arm, int(i < s)) for arm, (s, n) in TRUE.items() for i in range(n)]

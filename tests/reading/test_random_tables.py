@@ -8,7 +8,7 @@ import pytest
 
 from exactbeta import ExactBetaError
 from exactbeta.reading.counting import count_bytes
-from exactbeta.reading.options import Options
+from exactbeta.reading.layouts.options import Options
 
 ARM_HEADINGS = ["arm", "treatment", "group", "Variant", "drug", "trt"]
 OUTCOME_HEADINGS = ["outcome", "result", "success", "y", "Response", "improved"]

@@ -8,7 +8,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from exactbeta.reading.grid import read_grids
+from exactbeta.reading.files.grid import read_grids
 
 SHEET = "xl/worksheets/sheet1.xml"
 END = "</sheetData>"

@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 from exactbeta import Beta, P, SameAs, Trial, verify
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.model import questions as q
 from exactbeta.model.results.groups import PerArm
 from exactbeta.model.results.result import result

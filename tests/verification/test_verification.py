@@ -5,7 +5,7 @@ import mpmath
 import pytest
 
 from exactbeta import Beta, ExactBetaError, Mixture, P, Prior, SameAs, Trial, bayes_factor, odds_ratio, simulate, verify
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.model.results.result import result
 from exactbeta.verification import peaks
 from exactbeta.verification.quadrature import mp, sigmoid_logs

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from bs4 import BeautifulSoup
 
 from exactbeta.web.answering import exchange
-from exactbeta.web.form import Form
+from exactbeta.web.views.form import Form
 
 
 def send(action, **fields):

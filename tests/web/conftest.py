@@ -7,12 +7,12 @@ from urllib.parse import quote, urlencode
 import pytest
 
 from exactbeta.errors import InputError
-from exactbeta.web import gathering
-from exactbeta.web.site import build
+from exactbeta.web.hosting import gathering
+from exactbeta.web.hosting.site import build
 from tests.web import hosts
 
 AXE = "axe-core@4.14.1"
-QUESTIONS = Path(__file__).parents[1] / "exercises" / "stored" / "brewery.toml"
+QUESTIONS = Path(__file__).parents[1] / "classroom" / "stored" / "brewery.toml"
 PATIENCE = 90_000  # ms, for Python to start on a slow and busy machine
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from exactbeta import Beta, P, Trial, odds_ratio
 from exactbeta.model.question_text import read_question
-from exactbeta.web.asks import ASKS, REPLAY, TYPED
+from exactbeta.web.views.question_menu import ASKS, REPLAY, TYPED
 from tests.web.asking import form, send
 
 TRIAL = Trial.from_counts({"X": "7 of 9", "Y": "2 of 6"})

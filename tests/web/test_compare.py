@@ -4,7 +4,7 @@ import pytest
 from pypdf import PdfReader
 
 from exactbeta.model.question_text import read_question
-from exactbeta.web.asks import ASKS, REPLAY, TYPED
+from exactbeta.web.views.question_menu import ASKS, REPLAY, TYPED
 from tests.web.asking import form, saved, send, soup, text, upload
 
 MARKUP = '<img src=x onerror="1"> & </script>'

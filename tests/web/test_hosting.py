@@ -20,8 +20,9 @@ from click.testing import CliRunner
 
 from exactbeta import ExactBetaError
 from exactbeta.cli import main
-from exactbeta.web import page, pins, site
-from exactbeta.web.server import Server, listen
+from exactbeta.web import page
+from exactbeta.web.hosting import pins, site
+from exactbeta.web.hosting.server import Server, listen
 from tests.web.asking import form
 
 JSON = {"Content-Type": "application/json"}

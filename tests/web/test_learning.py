@@ -10,8 +10,8 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 
+from exactbeta.classroom.problems.topics import DIFFICULTIES, TOPICS
 from exactbeta.cli import main
-from exactbeta.exercises.topics import DIFFICULTIES, TOPICS
 from tests.web.asking import form, saved, send, soup, text, upload
 from tests.web.conftest import QUESTIONS
 
@@ -171,5 +171,5 @@ def test_a_library_that_a_cell_needs_is_asked_for_and_the_cell_is_not_sent_to_re
         raise ModuleNotFoundError("No module named 'sympy'", name="sympy")
 
     request = marking(b"name,variant,1a\nfirst,1,0.5\n")
-    monkeypatch.setattr("exactbeta.exercises.marking.judging.check", check)
+    monkeypatch.setattr("exactbeta.classroom.marking.cells.judging.check", check)
     assert send(**request)["missing"] == "sympy"

@@ -8,7 +8,7 @@ from functools import lru_cache
 from exactbeta.checker.meanings import tolerance
 from exactbeta.checker.working.line_by_line import Working
 from exactbeta.checker.working.suspects import first_slip
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.mistakes import MISTAKES, Mistake, in_counts, in_meaning, in_the_sum, slips
 from exactbeta.model.questions import AnyQuestion
 from exactbeta.model.results.result import Result

@@ -25,8 +25,8 @@ from exactbeta.checker.working.equation_chains import EquationChain
 from exactbeta.checker.working.line_by_line import Working
 from exactbeta.checker.working.links import QUADRATURE
 from exactbeta.checker.working.loose_values import Accounts, is_near
-from exactbeta.core import rounding
-from exactbeta.core.real import Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, listed, phrase
 from exactbeta.errors import InputError, quoted
 from exactbeta.model.names import Names

@@ -8,8 +8,8 @@ from exactbeta.checker.answers import known_mistakes
 from exactbeta.checker.meanings import tolerance
 from exactbeta.checker.quoting import brief
 from exactbeta.checker.verdict import Verdict
-from exactbeta.core import rounding
-from exactbeta.core.real import Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.mistakes import Mistake
 from exactbeta.model.results.result import Result

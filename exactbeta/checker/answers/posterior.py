@@ -18,7 +18,7 @@ from exactbeta.checker.verdict import Verdict
 from exactbeta.checker.working.equation_chains import EquationChain
 from exactbeta.checker.working.line_by_line import Working
 from exactbeta.checker.working.loose_values import Accounts, is_near
-from exactbeta.core.numbers import Shapes
+from exactbeta.core.numbers.conversions import Shapes
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.errors import InputError, quoted
 from exactbeta.mistakes import Mistake

@@ -11,7 +11,7 @@ from exactbeta.checker.verdict import Verdict
 from exactbeta.checker.working.equation_chains import EquationChain
 from exactbeta.checker.working.line_by_line import Working
 from exactbeta.checker.working.loose_values import Accounts
-from exactbeta.core.rounding import to_float
+from exactbeta.core.numbers.rounding import to_float
 from exactbeta.document.blocks import Phrase
 
 

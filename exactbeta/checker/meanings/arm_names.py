@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from exactbeta.checker.meanings.setting import Setting
 from exactbeta.checker.statements.statement import INEQUALITIES, Statement
-from exactbeta.core.numbers import Shapes
+from exactbeta.core.numbers.conversions import Shapes
 from exactbeta.notation.evaluate import Scope, Undefined, Unknown
 from exactbeta.notation.tree import Add, Call, Chain, Expr, Sym, walk
 

@@ -7,9 +7,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exactbeta.core import gamma, many_arms, margins, one_arm
-from exactbeta.core.numbers import Number, Shapes, plain, whole
-from exactbeta.core.real import Real
+from exactbeta.core.arms import many_arms, one_arm
+from exactbeta.core.differences import margins
+from exactbeta.core.numbers import gamma
+from exactbeta.core.numbers.conversions import Number, Shapes, plain, whole
+from exactbeta.core.numbers.real import Real
 from exactbeta.notation import kernels
 from exactbeta.notation.evaluate import Scope, Unknown
 from exactbeta.notation.kernels import Kernel, Value

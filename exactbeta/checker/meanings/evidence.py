@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from exactbeta.checker.meanings.setting import Setting
-from exactbeta.core.rounding import to_float
+from exactbeta.core.numbers.rounding import to_float
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Marginal
 

@@ -15,9 +15,9 @@ from dataclasses import dataclass, field
 from exactbeta.checker.meanings.evidence import evidence
 from exactbeta.checker.meanings.identities import SAMPLES
 from exactbeta.checker.meanings.setting import Setting
-from exactbeta.core import one_arm
-from exactbeta.core.numbers import Number, Shapes, float_log_beta, whole
-from exactbeta.core.rounding import to_float
+from exactbeta.core.arms import one_arm
+from exactbeta.core.numbers.conversions import Number, Shapes, float_log_beta, whole
+from exactbeta.core.numbers.rounding import to_float
 from exactbeta.model import questions as q
 
 Outline = tuple[float, ...]

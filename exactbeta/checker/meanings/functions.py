@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from flint import arb
 
 from exactbeta.checker.meanings.densities import Densities
-from exactbeta.core import series, two_arms
-from exactbeta.core.numbers import Number, precision
-from exactbeta.core.real import Atom, Real
+from exactbeta.core.arms import two_arms
+from exactbeta.core.exact import series
+from exactbeta.core.numbers.conversions import Number, precision
+from exactbeta.core.numbers.real import Atom, Real
 from exactbeta.notation.evaluate import Unknown, shown, sign
 from exactbeta.notation.kernels import Kernel, Value
 from exactbeta.notation.tree import ONE, ZERO, Call, Chain, Expr, Sym, call, summation
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 _TRUE, _FALSE = (
     (ONE, *map(Sym, ["TRUE", "True", "true", "T", "WAHR", "VRAI", "VERDADERO", "VERO", "WAAR"])),

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from exactbeta.checker.meanings import tolerance
 from exactbeta.checker.meanings.scope import INDICES, VARIABLES, Meanings
-from exactbeta.core import rounding
-from exactbeta.core.real import Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError, LimitError
 from exactbeta.notation.evaluate import Undefined, Unknown, shown
 from exactbeta.notation.kernels import ONE, ZERO, Value

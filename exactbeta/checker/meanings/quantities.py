@@ -9,8 +9,8 @@ from exactbeta.checker.meanings import counts, functions
 from exactbeta.checker.meanings.arm_names import Tags, tag_of
 from exactbeta.checker.meanings.densities import Densities
 from exactbeta.checker.meanings.setting import Setting, mentions
-from exactbeta.core import gamma
-from exactbeta.core.real import Real, total
+from exactbeta.core.numbers import gamma
+from exactbeta.core.numbers.real import Real, total
 from exactbeta.notation.evaluate import Unknown, shown
 from exactbeta.notation.kernels import Value
 from exactbeta.notation.tree import (

@@ -12,8 +12,8 @@ from exactbeta.checker.meanings.arm_names import Tags
 from exactbeta.checker.meanings.quantities import OF_ARMS, OF_RATES, Quantities
 from exactbeta.checker.meanings.setting import Setting
 from exactbeta.checker.meanings.usual_letters import Letters, conventions
-from exactbeta.core.numbers import Shapes
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import Shapes
+from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError, LimitError
 from exactbeta.notation.evaluate import Undefined, Unknown, shown
 from exactbeta.notation.kernels import Value

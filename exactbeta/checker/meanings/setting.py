@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from exactbeta import limits
-from exactbeta.core.numbers import Number, Shapes, plain, whole
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import Number, Shapes, plain, whole
+from exactbeta.core.numbers.real import Real
 from exactbeta.mistakes.in_counts import prior_of
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Basis, BetaMarginal, Marginal, MixedMarginal

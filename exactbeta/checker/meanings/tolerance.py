@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from exactbeta.core import rounding
-from exactbeta.core.numbers import absolute
-from exactbeta.core.real import Real, total
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import absolute
+from exactbeta.core.numbers.real import Real, total
 from exactbeta.errors import UndecidedError
 from exactbeta.notation.evaluate import Scope, literal, sign, ten_to
 from exactbeta.notation.tree import Add, Call, Expr, Frac, Mul, Neg, Num, Over, Pow, Sym, expr, rewrite, walk

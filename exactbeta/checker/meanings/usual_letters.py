@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from exactbeta.checker.meanings.arm_names import Tags
 from exactbeta.checker.meanings.setting import Setting
-from exactbeta.core.numbers import Number, Shapes, whole
+from exactbeta.core.numbers.conversions import Number, Shapes, whole
 from exactbeta.notation.tree import Sym
 
 Letters = dict[Sym, Number]

@@ -13,7 +13,7 @@ from exactbeta.checker.meanings import identities
 from exactbeta.checker.meanings.scope import Meanings
 from exactbeta.checker.meanings.setting import Setting
 from exactbeta.checker.programs.consoles import Console
-from exactbeta.core.rounding import to_float
+from exactbeta.core.numbers.rounding import to_float
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.errors import InputError
 

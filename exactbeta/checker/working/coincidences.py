@@ -5,8 +5,8 @@ from __future__ import annotations
 from exactbeta.checker.meanings import identities
 from exactbeta.checker.meanings.scope import Meanings
 from exactbeta.checker.working.equation_chains import EquationChain
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real
 from exactbeta.notation.tree import Call, Expr, Over, Sym, call, free_symbols, integral, rewrite, walk
 
 

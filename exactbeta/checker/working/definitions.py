@@ -13,7 +13,7 @@ from exactbeta.checker.statements.statement import Member
 from exactbeta.checker.working import names
 from exactbeta.checker.working.equation_chains import EquationChain, Kind
 from exactbeta.checker.working.links import Links
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import phrase
 from exactbeta.notation.evaluate import Undefined, Unknown
 from exactbeta.notation.tree import Call, Expr, Sym, call, is_numeral

@@ -11,7 +11,7 @@ from exactbeta.checker.meanings.identities import Approximation
 from exactbeta.checker.meanings.scope import INDICES, VARIABLES, Meanings
 from exactbeta.checker.policy import Status
 from exactbeta.checker.statements.statement import Member, Statement
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase
 from exactbeta.notation.tree import Add, Call, Expr, Frac, Num, Over, children
 

@@ -13,7 +13,7 @@ from exactbeta.checker.meanings.setting import Setting
 from exactbeta.checker.statements.statement import PRINTS, Member
 from exactbeta.checker.working.equation_chains import EquationChain, Kind, Record
 from exactbeta.checker.working.slips import Slips, complaint, locate
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import phrase
 from exactbeta.errors import InputError, LimitError
 from exactbeta.notation.evaluate import Undefined, Unknown, literal

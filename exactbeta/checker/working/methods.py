@@ -10,8 +10,8 @@ from exactbeta.checker.meanings.identities import Approximation
 from exactbeta.checker.meanings.scope import Meanings
 from exactbeta.checker.working.equation_chains import EquationChain
 from exactbeta.checker.working.loose_values import PRECISE, Accounts, is_near
-from exactbeta.core.numbers import Number
-from exactbeta.core.rounding import to_float
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.rounding import to_float
 from exactbeta.notation.tree import Add, Call, Expr, Frac, Over, Sym, expr, walk
 
 DESCRIPTIONS = {

@@ -10,7 +10,7 @@ from exactbeta.checker import vocabulary
 from exactbeta.checker.meanings import identities
 from exactbeta.checker.meanings.scope import ANSWER, VARIABLES, Meanings
 from exactbeta.checker.statements.statement import INEQUALITIES, Statement
-from exactbeta.core.numbers import Shapes
+from exactbeta.core.numbers.conversions import Shapes
 from exactbeta.notation.evaluate import Undefined, Unknown
 from exactbeta.notation.tree import Call, Expr, Sym, call, expr, free_symbols
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from exactbeta.checker.meanings import tolerance
 from exactbeta.checker.meanings.scope import Meanings
 from exactbeta.checker.quoting import brief
-from exactbeta.core.numbers import whole
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import whole
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.errors import InputError, LimitError
-from exactbeta.explainer import beta_binomial
+from exactbeta.explainer.shared_steps import beta_binomial
 from exactbeta.model.results.result import result
 from exactbeta.notation.tree import (
     ONE,

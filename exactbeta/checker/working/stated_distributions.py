@@ -15,7 +15,7 @@ from exactbeta.checker.quoting import brief
 from exactbeta.checker.statements.statement import LEADS, Member, Statement
 from exactbeta.checker.working.equation_chains import Kind
 from exactbeta.checker.working.links import Links
-from exactbeta.core.numbers import Shapes
+from exactbeta.core.numbers.conversions import Shapes
 from exactbeta.document.blocks import listed, phrase
 from exactbeta.model.names import beta_of
 from exactbeta.notation.evaluate import Scope, Undefined, Unknown

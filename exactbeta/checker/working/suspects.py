@@ -14,8 +14,8 @@ from exactbeta.checker.working.equation_chains import EquationChain, Kind, Recor
 from exactbeta.checker.working.loose_values import PRECISE, Accounts, is_near
 from exactbeta.checker.working.names import FACTS
 from exactbeta.checker.working.stated_distributions import Stated
-from exactbeta.core.numbers import Shapes, plain
-from exactbeta.core.rounding import to_float
+from exactbeta.core.numbers.conversions import Shapes, plain
+from exactbeta.core.numbers.rounding import to_float
 from exactbeta.document.blocks import phrase
 from exactbeta.errors import InputError
 from exactbeta.notation.tree import Call, Expr, Sym, children, expr, is_numeral, rewrite, walk

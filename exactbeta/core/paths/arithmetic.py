@@ -14,9 +14,9 @@ from flint import arb, fmpq
 from numpy.typing import NDArray
 
 from exactbeta import limits
-from exactbeta.core import rounding
-from exactbeta.core.numbers import Number, rational
-from exactbeta.core.real import Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number, rational
+from exactbeta.core.numbers.real import Real
 
 Table: TypeAlias = NDArray[Any]
 """Of floats, or of `fmpq` or `arb` objects, for which NumPy has no type."""

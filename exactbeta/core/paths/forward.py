@@ -16,7 +16,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.core.paths.arithmetic import Arithmetic, Flags, Table, Wide
 from exactbeta.core.paths.plans import Block, Plan, Shares
 from exactbeta.progress import Progress

@@ -8,11 +8,11 @@ from functools import cache
 
 import numpy as np
 
-from exactbeta.core import one_arm
-from exactbeta.core.gamma import gammas
-from exactbeta.core.numbers import Number, Shapes
+from exactbeta.core.arms import one_arm
+from exactbeta.core.numbers.conversions import Number, Shapes
+from exactbeta.core.numbers.gamma import gammas
+from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths.arithmetic import Arithmetic, Index, Scalar, Table, Wide
-from exactbeta.core.real import Real
 
 
 @dataclass(frozen=True)

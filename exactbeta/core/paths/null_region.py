@@ -16,7 +16,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from exactbeta.core.numbers import HALF, Number, plain
+from exactbeta.core.numbers.conversions import HALF, Number, plain
 from exactbeta.core.paths.arithmetic import FLOOR, Table
 from exactbeta.core.paths.forward import Endings
 from exactbeta.core.paths.regions import Region

@@ -7,11 +7,11 @@ from functools import cache
 
 import numpy as np
 
+from exactbeta.core.arms.two_arms import greater
+from exactbeta.core.exact.series import step_size
+from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths.arithmetic import FLOATS, FLOOR, Scalar, Table, Wide
 from exactbeta.core.paths.laws import Likelihood, Posteriors, Tail
-from exactbeta.core.real import Real
-from exactbeta.core.series import step_size
-from exactbeta.core.two_arms import greater
 
 DEEP_FLOOR = 2.0**-690
 """For two plain Betas. Times `FLOOR` it is still a float, and no trial with weak priors comes near it."""

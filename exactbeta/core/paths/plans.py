@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from exactbeta.core.numbers import HALF, Number
+from exactbeta.core.numbers.conversions import HALF, Number
 from exactbeta.core.paths.arithmetic import FLOATS, Arithmetic, Fractions, Scalar, Table
 from exactbeta.core.paths.laws import Law, Posteriors
 from exactbeta.core.paths.order import Order

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from exactbeta.core.numbers import Number, plain
+from exactbeta.core.numbers.conversions import Number, plain
 from exactbeta.core.paths.arithmetic import FLOATS, Table
 from exactbeta.core.paths.laws import Cdf, Posteriors
 from exactbeta.core.paths.order import Order

@@ -9,11 +9,11 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
-from exactbeta.core import enclosed
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers import enclosed
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths.arithmetic import FLOATS
 from exactbeta.core.paths.forward import Endings
-from exactbeta.core.real import Real
 
 # Each of fewer than 2^30 states moves a probability by at most the floor, and an expectation by 2^11 times as much.
 _FLOORS = Fraction(1, 2**280)

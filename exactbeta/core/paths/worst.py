@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeAlias, cast
 import numpy as np
 from flint import acb, fmpq, fmpq_mat, fmpq_poly
 
-from exactbeta.core.numbers import HALF, Number, plain
+from exactbeta.core.numbers.conversions import HALF, Number, plain
 from exactbeta.core.paths.arithmetic import FLOOR, Table
 from exactbeta.core.paths.forward import Endings
 from exactbeta.core.paths.totals import float_bounds

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from exactbeta.core.two_arms import Four
+from exactbeta.core.arms.two_arms import Four
 from exactbeta.model.marginals import shapes_of
 from exactbeta.model.questions.allocation import RULES, TIES, Allocation, Mean, Policy
 from exactbeta.model.questions.base import ArmQuestion, Bounds, Event, Question

@@ -9,11 +9,11 @@ from typing import final
 
 from flint import fmpq_poly
 
-from exactbeta.core import rounding
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real, total
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real, total
 from exactbeta.document.blocks import Phrase, phrase
-from exactbeta.model import grids
+from exactbeta.model import discrete_rates
 from exactbeta.model.cases import mean
 from exactbeta.model.marginals import Basis, BetaMarginal, basis_of
 from exactbeta.model.names import FUTURE, Names
@@ -21,7 +21,7 @@ from exactbeta.model.parts import Part
 from exactbeta.model.questions.base import BOTH_UNCERTAINTIES, UNIT, ArmQuestion, Bounds, Heading, Situated
 from exactbeta.model.questions.ranking import Best, Contest, chances_of_highest
 from exactbeta.notation.tree import Expr, call, chain
-from exactbeta.reading.inputs import Symbolic
+from exactbeta.reading.values.inputs import Symbolic
 
 RULES = {"thompson": "Thompson sampling", "greedy": "the greedy rule", "equal": "equal allocation"}
 TIES = "uniform", "first"
@@ -45,7 +45,7 @@ class Mean(Situated, ArmQuestion):
         return [mean(rate) for rate in self.rates]
 
     def formula(self) -> Symbolic:
-        from exactbeta.core import symbolic
+        from exactbeta.core.exact import symbolic
 
         return symbolic.mean(*self.rate.shapes) if isinstance(self.rate, BetaMarginal) else super().formula()
 
@@ -98,8 +98,8 @@ class Allocation(Contest):
     def tie_share(self, parts: Sequence[Part], j: int) -> Number:
         return Fraction(1, parts.count(parts[j])) if self.ties == "uniform" else int(parts.index(parts[j]) == j)
 
-    def on_grids(self, arms: Sequence[grids.Grid]) -> list[Real]:
-        return grids.highest(arms, lambda i, j: fmpq_poly([0, 1] if self.ties == "uniform" else [int(i < j)]))
+    def on_grids(self, arms: Sequence[discrete_rates.Grid]) -> list[Real]:
+        return discrete_rates.highest(arms, lambda i, j: fmpq_poly([0, 1] if self.ties == "uniform" else [int(i < j)]))
 
     def for_every_arm(self) -> list[Real]:
         if self.rule == "thompson":

@@ -6,15 +6,15 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, capitalised, phrase
 from exactbeta.errors import InputError, UsageError
 from exactbeta.model.marginals import Basis, Marginal, basis_of
 from exactbeta.model.names import Names
 from exactbeta.notation import printers
 from exactbeta.notation.tree import Expr, call
-from exactbeta.reading.inputs import Symbolic
+from exactbeta.reading.values.inputs import Symbolic
 
 
 class Bounds(NamedTuple):

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import final
 
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase
-from exactbeta.model import grids
+from exactbeta.model import discrete_rates
 from exactbeta.model.cases import averaged, independent
 from exactbeta.model.names import Names, affine
 from exactbeta.model.parts import Part
@@ -17,7 +17,7 @@ from exactbeta.model.questions.base import Event, inequality
 from exactbeta.model.questions.contrast import Band, Contrast, exceeds
 from exactbeta.model.questions.ranking import Best, meaning_of_ranking, order_formula
 from exactbeta.notation.tree import Expr, chain
-from exactbeta.reading.inputs import Symbolic
+from exactbeta.reading.values.inputs import Symbolic
 
 _VERBS = {">": "exceeds", "≥": "is at least", "<": "is below", "≤": "is at most"}
 
@@ -46,9 +46,9 @@ class Compare(Event):
         return above if self.above else 1 - above
 
     def value(self) -> Real:
-        if not (pair := grids.grids(self.rates)):
+        if not (pair := discrete_rates.grids(self.rates)):
             return averaged(self.rates, self.in_case)
-        above = grids.chance(pair[0], pair[1], self._exceeds)
+        above = discrete_rates.chance(pair[0], pair[1], self._exceeds)
         return above if self.above else 1 - above
 
     def order(self) -> tuple[int, int] | None:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias, final
 
-from exactbeta.core import two_arms
-from exactbeta.core.numbers import Number, Shapes, plain
-from exactbeta.core.real import Real
+from exactbeta.core.arms import two_arms
+from exactbeta.core.numbers.conversions import Number, Shapes, plain
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.errors import InputError
-from exactbeta.model import grids
+from exactbeta.model import discrete_rates
 from exactbeta.model.cases import averaged, cases, mean, moment, point_masses
 from exactbeta.model.names import Names, affine, number
 from exactbeta.model.parts import Part, Point, Variable
@@ -22,7 +22,7 @@ from exactbeta.model.questions.ranges import Range
 from exactbeta.notation.tree import Expr, Neg, call, chain, product
 
 if TYPE_CHECKING:
-    from exactbeta.core.contrasts import Scale
+    from exactbeta.core.differences.contrasts import Scale
 
 
 def exceeds(x: Part, y: Part, ratio: Number, margin: Number, strict: bool) -> Real:
@@ -35,7 +35,7 @@ def exceeds(x: Part, y: Part, ratio: Number, margin: Number, strict: bool) -> Re
         return _exceeds_itself(x, 1 - ratio, margin, strict)
     if ratio == 1 and margin == 0:
         return two_arms.greater(x.a, x.b, y.a, y.b)
-    from exactbeta.core import margins
+    from exactbeta.core.differences import margins
 
     return margins.exceeds(x.shapes, y.shapes, ratio, margin)
 
@@ -109,7 +109,7 @@ class Contrast(Quantity):
         return int(self.scale != "difference")
 
     def base_moment(self, x: Part, y: Part, k: int) -> Fraction:
-        from exactbeta.core import contrasts
+        from exactbeta.core.differences import contrasts
 
         if isinstance(x, Variable) and x is y:
             return Fraction(self._when_tied())
@@ -119,7 +119,7 @@ class Contrast(Quantity):
 
     def moment(self, rates: Rates, k: int) -> Real:
         def base(k: int) -> Real:
-            if self.scale == "difference" and grids.grids(rates):
+            if self.scale == "difference" and discrete_rates.grids(rates):
                 x, y = (mean(rate) for rate in rates)
                 return x - y if k == 1 else moment(rates[0], 2) - 2 * x * y + moment(rates[1], 2)
             return averaged(rates, lambda parts: Real.of(self.base_moment(parts[0], parts[1], k)))
@@ -129,7 +129,7 @@ class Contrast(Quantity):
         return base(2) * self.slope**2 + base(1) * (2 * self.slope * self.shift) + self.shift**2
 
     def _base_above(self, x: Part, y: Part, t: Number, strict: bool) -> Real:
-        from exactbeta.core import contrasts
+        from exactbeta.core.differences import contrasts
 
         if isinstance(x, Variable) and x is y:
             return Real.of(int(self._when_tied() > t if strict else self._when_tied() >= t))
@@ -146,13 +146,15 @@ class Contrast(Quantity):
             return self._base_above(parts[0], parts[1], self.on_base(t), strict)
         return 1 - self._base_above(parts[0], parts[1], self.on_base(t), not strict)
 
-    def below_on_grids(self, pair: Sequence[grids.Grid], t: Number, strict: bool) -> Real:
+    def below_on_grids(self, pair: Sequence[discrete_rates.Grid], t: Number, strict: bool) -> Real:
         rising = self.slope > 0
-        above = grids.chance(pair[0], pair[1], lambda x, y: self._base_above(x, y, self.on_base(t), strict != rising))
+        above = discrete_rates.chance(
+            pair[0], pair[1], lambda x, y: self._base_above(x, y, self.on_base(t), strict != rising)
+        )
         return 1 - above if rising else above
 
     def density(self, rates: Rates, x: Number) -> Real:
-        from exactbeta.core import contrasts
+        from exactbeta.core.differences import contrasts
 
         def in_case(parts: Sequence[Part]) -> Real:
             return contrasts.density(self.scale, *self._shapes(parts[0], parts[1], "the density"), self.on_base(x))
@@ -160,7 +162,7 @@ class Contrast(Quantity):
         return averaged(rates, in_case) / max(self.slope, -self.slope)
 
     def quantile(self, rates: Rates, p: Number) -> Real:
-        from exactbeta.core import contrasts
+        from exactbeta.core.differences import contrasts
 
         weighted = tuple((weight, *self._shapes(x, y, "a quantile")) for weight, (x, y) in cases(rates))
         if p not in (0, 1):
@@ -194,7 +196,7 @@ class Band(Range):
         return self.chance(lambda t, strict: self.of.below(parts, t, strict))
 
     def value(self) -> Real:
-        if not (pair := grids.grids(self.rates)):
+        if not (pair := discrete_rates.grids(self.rates)):
             return averaged(self.rates, self.in_case)
         return self.chance(lambda t, strict: self.of.below_on_grids(pair, t, strict))
 

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import TypeAlias, final
 
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.errors import InputError
 from exactbeta.model.marginals import History, Marginal

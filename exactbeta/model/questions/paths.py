@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, final
 
-from exactbeta.core import two_arms
-from exactbeta.core.products import product
-from exactbeta.core.real import Real, settle
+from exactbeta.core.arms import two_arms
+from exactbeta.core.numbers.products import product
+from exactbeta.core.numbers.real import Real, settle
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.model.cases import independent
 from exactbeta.model.marginals import Marginal, shapes_of

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import TYPE_CHECKING, TypeAlias, assert_never, final
 
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, listed, phrase
 from exactbeta.model.marginals import Marginal
 from exactbeta.model.names import Names, written

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import final
 
-from exactbeta.core import rounding
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real, total
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real, total
 from exactbeta.document.blocks import Phrase
 from exactbeta.errors import InputError
 from exactbeta.model.cases import averaged, cases, moment
@@ -76,7 +76,7 @@ class TheRate(Quantity):
 
     def quantile(self, rates: Rates, p: Number) -> Real:
         """Either p falls in the jump at a point mass, or the Beta parts make up what the earlier points leave."""
-        from exactbeta.core.quantile import quantile
+        from exactbeta.core.search.quantile import quantile
 
         weighted = cases(rates)
         betas = [(weight, v) for weight, (v,) in weighted if isinstance(v, Variable)]

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, final
 
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase
 from exactbeta.model.cases import averaged
 from exactbeta.model.names import FUTURE, Names, number

@@ -9,18 +9,18 @@ from typing import final
 
 from flint import fmpq_poly
 
-from exactbeta.core.numbers import Number, Shapes
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import Number, Shapes
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, listed, phrase
-from exactbeta.model import grids
+from exactbeta.model import discrete_rates
 from exactbeta.model.cases import blended, cases, independent
 from exactbeta.model.marginals import Marginal, shapes_of
 from exactbeta.model.names import Names
 from exactbeta.model.parts import Part, Point, Variable
-from exactbeta.model.questions import floors
+from exactbeta.model.questions import best_with_point_mass
 from exactbeta.model.questions.base import UNIT, ArmQuestion, Bounds, Event, Heading, inequality
 from exactbeta.notation.tree import Expr, call, chain
-from exactbeta.reading.inputs import Symbolic
+from exactbeta.reading.values.inputs import Symbolic
 
 
 def oriented(variables: Sequence[Variable], highest: bool) -> list[Shapes]:
@@ -29,7 +29,7 @@ def oriented(variables: Sequence[Variable], highest: bool) -> list[Shapes]:
 
 
 def order_formula(rates: Sequence[Marginal], order: tuple[int, int]) -> Symbolic:
-    from exactbeta.core import symbolic
+    from exactbeta.core.exact import symbolic
 
     return symbolic.greater(*shapes_of(rates[order[0]]), *shapes_of(rates[order[1]]))
 
@@ -46,7 +46,7 @@ class Contest(ArmQuestion):
         """How much of its part's value goes to arm j."""
 
     @abstractmethod
-    def on_grids(self, arms: Sequence[grids.Grid]) -> list[Real]:
+    def on_grids(self, arms: Sequence[discrete_rates.Grid]) -> list[Real]:
         """The value for each of these independent discrete rates, where the highest is best."""
 
     def in_case(self, parts: Sequence[Part]) -> list[Real]:
@@ -55,10 +55,10 @@ class Contest(ArmQuestion):
         return [values[part] * self.tie_share(parts, j) for j, part in enumerate(parts)]
 
     def for_every_arm(self) -> list[Real]:
-        if arms := grids.grids(self.rates):
+        if arms := discrete_rates.grids(self.rates):
             return self.on_grids(arms if self.highest else [arm.mirrored() for arm in arms])
         weighted = cases(self.rates)
-        floors.check_size(parts for _, parts in weighted)
+        best_with_point_mass.check_size(parts for _, parts in weighted)
         weights = [weight for weight, _ in weighted]
         return [blended(weights, values) for values in zip(*(self.in_case(parts) for _, parts in weighted))]
 
@@ -73,14 +73,14 @@ def _beside_points(parts: Sequence[Part]) -> tuple[list[Variable], Number]:
 
 
 def chances_of_highest(parts: Sequence[Part]) -> list[Real]:
-    from exactbeta.core import many_arms
+    from exactbeta.core.arms import many_arms
 
     shapes = [part.shapes for part in parts if isinstance(part, Variable)]
     if len(shapes) == len(parts):
         return many_arms.best(shapes)
     variables, top = _beside_points(parts)
-    chances: dict[Part, Real] = dict(zip(variables, floors.highest(variables, top)))
-    chances[Point(top)] = floors.below(variables, top)
+    chances: dict[Part, Real] = dict(zip(variables, best_with_point_mass.highest(variables, top)))
+    chances[Point(top)] = best_with_point_mass.below(variables, top)
     return [chances.get(part, Real.of(0)) for part in parts]
 
 
@@ -97,8 +97,8 @@ class Best(Contest, Event):
     def tie_share(self, parts: Sequence[Part], j: int) -> Number:
         return int(parts.count(parts[j]) == 1) if self.strict else 1
 
-    def on_grids(self, arms: Sequence[grids.Grid]) -> list[Real]:
-        return grids.highest(arms, lambda i, j: fmpq_poly([int(not self.strict)]))
+    def on_grids(self, arms: Sequence[discrete_rates.Grid]) -> list[Real]:
+        return discrete_rates.highest(arms, lambda i, j: fmpq_poly([int(not self.strict)]))
 
     def order(self) -> tuple[int, int] | None:
         """With two independent Beta rates, the positions of the one that must be larger and of the other."""
@@ -153,19 +153,19 @@ class Loss(Contest):
     """The expected distance from an arm's rate to the best rate."""
 
     def among(self, parts: Sequence[Part]) -> list[Real]:
-        from exactbeta.core import many_arms
+        from exactbeta.core.arms import many_arms
 
         shapes = [part.shapes for part in parts if isinstance(part, Variable)]
         if len(shapes) == len(parts):
             return many_arms.expected_losses(shapes)
-        best = floors.mean_of_highest(*_beside_points(parts))
+        best = best_with_point_mass.mean_of_highest(*_beside_points(parts))
         return [best - part.moment(1) for part in parts]
 
     def tie_share(self, parts: Sequence[Part], j: int) -> Number:
         return 1
 
-    def on_grids(self, arms: Sequence[grids.Grid]) -> list[Real]:
-        return grids.losses(arms)
+    def on_grids(self, arms: Sequence[discrete_rates.Grid]) -> list[Real]:
+        return discrete_rates.losses(arms)
 
     def label(self, names: Names) -> Expr:
         return names.of("L", self.arm)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import final
 
-from exactbeta.core import rounding
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase
 from exactbeta.errors import InputError
 from exactbeta.model.cases import cases, point_masses
@@ -19,7 +19,7 @@ from exactbeta.model.questions.base import POSITIVE, UNIT, Bounds, Question
 from exactbeta.model.questions.ranges import Within
 from exactbeta.model.questions.summaries import Density
 from exactbeta.notation.tree import Expr, Sym, call
-from exactbeta.reading.inputs import Symbolic
+from exactbeta.reading.values.inputs import Symbolic
 
 Betas = tuple[tuple[Real, Number, Number], ...]
 
@@ -64,7 +64,7 @@ class Mode(Question):
             return Real.of(_likeliest_point(self.rate))
         if len(parts := _betas(self.rate, "the mode of a mixture with Beta components")) == 1:
             return Real.of(peak(*parts[0][1:]))
-        from exactbeta.core.modes import mode
+        from exactbeta.core.search.mixture_modes import mode
 
         return mode(parts)
 
@@ -92,10 +92,10 @@ class DensestEnd(Question):
 
     def ends(self) -> tuple[Real, Real]:
         if len(parts := _betas(self.rate, "a highest-density interval")) == 1:
-            from exactbeta.core.hdi import hdi
+            from exactbeta.core.search.hdi import hdi
 
             return hdi(*parts[0][1:], self.level)
-        from exactbeta.core.modes import hdi_of_mixture
+        from exactbeta.core.search.mixture_modes import hdi_of_mixture
 
         return hdi_of_mixture(parts, self.level)
 
@@ -139,7 +139,7 @@ class InSymbol(Question):
         return self.at_sample().value()
 
     def formula(self) -> Symbolic:
-        from exactbeta.core import symbolic_curves
+        from exactbeta.core.exact import symbolic_curves
 
         weighted = cases(self.rates)
         betas = [(w.constant, v) for w, (v,) in weighted if w.is_rational and isinstance(v, Variable)]

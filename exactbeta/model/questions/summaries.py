@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import final
 
-from exactbeta.core.numbers import HALF, Number
-from exactbeta.core.powers import power
-from exactbeta.core.real import Real
+from exactbeta.core.numbers.conversions import HALF, Number
+from exactbeta.core.numbers.powers import power
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.model.marginals import BetaMarginal
 from exactbeta.model.names import Names, number
@@ -16,7 +16,7 @@ from exactbeta.model.questions.base import A_FORECAST, BOTH_UNCERTAINTIES, POSIT
 from exactbeta.model.questions.contrast import AnyQuantity, Contrast
 from exactbeta.model.questions.quantities import RATE, FutureCount
 from exactbeta.notation.tree import Expr, call
-from exactbeta.reading.inputs import Symbolic
+from exactbeta.reading.values.inputs import Symbolic
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,7 +67,7 @@ class Variance(Summary):
         return square - mean * mean
 
     def formula(self) -> Symbolic:
-        from exactbeta.core import symbolic
+        from exactbeta.core.exact import symbolic
 
         if self.of == RATE and isinstance(self.rate, BetaMarginal):
             return symbolic.variance(*self.rate.shapes)

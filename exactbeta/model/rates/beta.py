@@ -9,8 +9,8 @@ from exactbeta.model.rates.rate import Rate, checked_name
 from exactbeta.notation import numerals, printers
 from exactbeta.notation.boxes import Style, lay_out
 from exactbeta.notation.tree import expr
-from exactbeta.reading import inputs
-from exactbeta.reading.inputs import Shape
+from exactbeta.reading.values import inputs
+from exactbeta.reading.values.inputs import Shape
 
 
 def spelled(*shapes: Shape, simple: int = 10) -> str:

@@ -13,7 +13,7 @@ from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.result import Result
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 
 def no_hypotheses() -> UsageError:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NoReturn
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.document.blocks import Block, Document, say, table
 from exactbeta.document.display import Displayable
 from exactbeta.errors import UsageError
@@ -19,7 +19,7 @@ from exactbeta.model.results import columns
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.result import Result
 from exactbeta.notation.tree import Sym, call, chain
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 _ROWS = 31  # of a table that is shown whole; a longer one gives this many counts from its bulk
 

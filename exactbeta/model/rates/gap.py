@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NoReturn
 
-from exactbeta.core.numbers import plain
+from exactbeta.core.numbers.conversions import plain
 from exactbeta.document.blocks import words
 from exactbeta.errors import UsageError, quoted
 from exactbeta.model import questions as q

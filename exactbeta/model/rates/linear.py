@@ -6,7 +6,7 @@ from abc import abstractmethod
 from fractions import Fraction
 from typing import NoReturn
 
-from exactbeta.core.numbers import Number, plain
+from exactbeta.core.numbers.conversions import Number, plain
 from exactbeta.errors import UsageError
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Marginal

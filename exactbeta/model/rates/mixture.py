@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 from exactbeta import limits
-from exactbeta.core import rounding
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real, settle
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real, settle
 from exactbeta.document.blocks import Document, table, words
 from exactbeta.document.display import Displayable
 from exactbeta.errors import InputError, LimitError, UsageError, quoted
@@ -24,7 +24,7 @@ from exactbeta.model.results.groups import Weights
 from exactbeta.model.results.result import Result, result
 from exactbeta.model.updating import normalised
 from exactbeta.notation import printers
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 _SPELLED_OUT = 12  # components that a repr lists
 

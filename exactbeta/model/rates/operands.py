@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.errors import UsageError
 from exactbeta.model import questions as q
 from exactbeta.model.rates.uncertain import Uncertain
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 _ONLY_NUMBERS = "a ratio or a size can only be combined or compared with numbers, as in X / Y - 1 > 0.1"
 

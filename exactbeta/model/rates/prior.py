@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, Self
 
-from exactbeta.core import rounding
-from exactbeta.core.numbers import Number, plain
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number, plain
 from exactbeta.errors import InputError, quoted
 from exactbeta.model.marginals import History
 from exactbeta.model.rates.beta import Beta, spelled
 from exactbeta.notation import printers
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 _MOST_DIGITS = 30  # far more than any belief has
 
@@ -107,7 +107,7 @@ class Prior(Beta):
         >>> Prior.from_quantiles({0.5: 0.3, 0.9: 0.5}, digits=3)
         Prior(3.26, 7.19)
         """
-        from exactbeta.core.fitting import from_quantiles
+        from exactbeta.core.search.fitting import from_quantiles
 
         if not isinstance(quantiles, Mapping) or len(quantiles) != 2:
             raise InputError("give exactly two quantiles, as {probability: rate}, such as {0.5: 0.3, 0.9: 0.5}")

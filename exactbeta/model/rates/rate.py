@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Self
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.document.blocks import Document
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import questions as q
@@ -17,7 +17,7 @@ from exactbeta.model.rates.uncertain import KINDS
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.result import Result
 from exactbeta.model.updating import updated
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 
 class Rate(Linear, Marginal):

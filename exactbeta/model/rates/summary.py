@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.document.blocks import Block, Document, Phrase, phrase, say, table
 from exactbeta.document.display import Displayable
 from exactbeta.errors import InputError

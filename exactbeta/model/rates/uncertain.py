@@ -12,7 +12,7 @@ from exactbeta.model.marginals import Marginal
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.groups import Interval
 from exactbeta.model.results.result import Result
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 KINDS = "equal", "hdi"
 

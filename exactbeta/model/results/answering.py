@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from exactbeta import limits
-from exactbeta.core.real import settle
+from exactbeta.core.numbers.real import settle
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Basis, basis_of

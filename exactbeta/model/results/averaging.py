@@ -10,10 +10,10 @@ from typing import TypeAlias, assert_never
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbeta.core import rounding
-from exactbeta.core.contrasts import Scale
-from exactbeta.core.numbers import Number, log
-from exactbeta.core.real import Real
+from exactbeta.core.differences.contrasts import Scale
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number, log
+from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases

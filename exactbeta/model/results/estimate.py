@@ -6,8 +6,8 @@ import math
 from fractions import Fraction
 from typing import Self
 
-from exactbeta.core import rounding
-from exactbeta.core.real import Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase
 from exactbeta.model.questions import AnyQuestion
 from exactbeta.model.results.result import Result

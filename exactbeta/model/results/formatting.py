@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from exactbeta import limits
-from exactbeta.core import rounding
-from exactbeta.core.real import Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError, quoted
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 # A fill of digits, a sign or a separator would turn 53/70 into another number, so those ask for the decimal.
 _PADDING = re.compile(r"(?:[^\d.]?[<>^])?(?:[1-9]\d{0,5})?")

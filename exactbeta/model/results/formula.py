@@ -10,7 +10,7 @@ from exactbeta.model.questions import AnyQuestion
 from exactbeta.model.results.result import Result
 from exactbeta.notation import numerals
 from exactbeta.notation.tree import Expr
-from exactbeta.reading.inputs import Symbolic
+from exactbeta.reading.values.inputs import Symbolic
 
 
 class Formula(Result):
@@ -20,7 +20,7 @@ class Formula(Result):
 
     @classmethod
     def of(cls, question: AnyQuestion) -> Self:
-        from exactbeta.core.symbolic import with_gammas
+        from exactbeta.core.exact.symbolic import with_gammas
 
         made = object.__new__(cls)
         made.question, made._expression = question, question.formula()

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from decimal import MAX_EMAX, MIN_EMIN, Context
 from typing import Self, TypeAlias
 
-from exactbeta.core.numbers import Number
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.document.blocks import Document, Phrase, phrase, say, table, words
 from exactbeta.document.display import Displayable
 from exactbeta.errors import InputError, UsageError, quoted

@@ -11,12 +11,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Self, TypeAlias
 
-from exactbeta.core import rounding
-from exactbeta.core.gamma import gammas
-from exactbeta.core.powers import power
-from exactbeta.core.real import Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.gamma import gammas
+from exactbeta.core.numbers.powers import power
+from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError
-from exactbeta.reading.inputs import Foreign, Symbolic, as_typed
+from exactbeta.reading.values.inputs import Foreign, Symbolic, as_typed
 
 Outcome: TypeAlias = Any
 """Of arithmetic: a result; or a float, a complex number or a SymPy expression, if the other operand is one."""

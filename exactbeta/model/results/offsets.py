@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from exactbeta.core.contrasts import Scale
-from exactbeta.core.numbers import precision
-from exactbeta.core.real import Real
-from exactbeta.core.rounding import enclose, sign
+from exactbeta.core.differences.contrasts import Scale
+from exactbeta.core.numbers.conversions import precision
+from exactbeta.core.numbers.real import Real
+from exactbeta.core.numbers.rounding import enclose, sign
 from exactbeta.model.marginals import Floats
 
 _TIED = 1e-13  # logarithms that are this close differ only by rounding, as a gap between two point masses may

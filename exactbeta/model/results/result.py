@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from exactbeta import limits
-from exactbeta.core import rounding
-from exactbeta.core.chains import shallow
-from exactbeta.core.real import Real
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.long_arithmetic import shallow
+from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase, plural, words
 from exactbeta.errors import InputError, UsageError
 from exactbeta.model.names import Names
@@ -22,8 +22,8 @@ from exactbeta.model.results.numeric import ROUNDED, Numeric, Outcome
 from exactbeta.notation import numerals, printers
 from exactbeta.notation.boxes import Style, lay_out
 from exactbeta.notation.tree import Expr, chain
-from exactbeta.reading import inputs
-from exactbeta.reading.inputs import Symbolic
+from exactbeta.reading.values import inputs
+from exactbeta.reading.values.inputs import Symbolic
 
 _SHORT = 30  # digits in a numerator or denominator that is still worth reading
 _WHOLE = 11  # digits of a whole number that needs no rounded form beside it: enough for any count
@@ -63,7 +63,7 @@ class Result(Numeric):
     @cached_property
     def exact(self) -> Symbolic:
         """The SymPy expression, or None if there is none."""
-        from exactbeta.core.symbolic import expression
+        from exactbeta.core.exact.symbolic import expression
 
         solved = self.value.closed(self.budget)
         return solved and expression(solved)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from exactbeta import limits
-from exactbeta.core import rounding
-from exactbeta.core.numbers import Number
-from exactbeta.core.real import Real, total
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real, total
 from exactbeta.errors import InputError, LimitError, UsageError, quoted
 from exactbeta.model.cases import cases
 from exactbeta.model.marginals import CERTAIN, Basis, Mixing, basis_of
@@ -20,8 +20,8 @@ from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.estimate import Estimate
 from exactbeta.model.results.groups import find_arm
 from exactbeta.model.results.result import Result
-from exactbeta.reading import inputs
-from exactbeta.reading.counts import read_counts
+from exactbeta.reading.values import inputs
+from exactbeta.reading.values.counts import read_counts
 
 
 @dataclass(frozen=True)

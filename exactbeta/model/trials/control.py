@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from exactbeta.core.numbers import HALF
+from exactbeta.core.numbers.conversions import HALF
 from exactbeta.model import questions as q
 from exactbeta.model.rates.gap import Gap
 from exactbeta.model.rates.rate import Rate

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import overload
 
-from exactbeta.core.real import settle
+from exactbeta.core.numbers.real import settle
 from exactbeta.document.blocks import Block, Document, Phrase, capitalised, listed, phrase, say, table, words
 from exactbeta.document.display import Displayable
 from exactbeta.model import questions as q

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from exactbeta.core import rounding
+from exactbeta.core.numbers import rounding
 from exactbeta.document.blocks import Block, Document, Paragraph, Phrase, Table, phrase, say, table
 from exactbeta.errors import InputError
 from exactbeta.model import questions as q

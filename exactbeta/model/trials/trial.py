@@ -17,13 +17,13 @@ from exactbeta.model.rates.rate import Rate, refuse_unnamed
 from exactbeta.model.results.answering import ask, ask_every_arm
 from exactbeta.model.results.groups import PerArm, find_arm
 from exactbeta.model.results.result import Result
-from exactbeta.model.trials import table, visits
+from exactbeta.model.trials import patient_sequence, table
 from exactbeta.model.trials.arms import SameAs, by_name, from_counts, mixed, resolved, shares
 from exactbeta.model.trials.path import Path
 from exactbeta.model.trials.records import records
 from exactbeta.model.updating import updated
 from exactbeta.model.words import ADVERSE, USUAL, Words
-from exactbeta.reading import inputs
+from exactbeta.reading.values import inputs
 
 if TYPE_CHECKING:
     from exactbeta.reading.counting import Counted
@@ -176,7 +176,7 @@ class Trial(Displayable):
         >>> path[2].allocation["A"], path.probability
         (5/6, 5/36)
         """
-        return visits.replayed(self.rates, self.higher_is_better, patients, allocation, **options)
+        return patient_sequence.replayed(self.rates, self.higher_is_better, patients, allocation, **options)
 
     def run(self, rates: object, patients: object, seed: int | None = None, allocation: str = "thompson") -> Path:
         """One simulated path, at true rates that are given by arm.
@@ -185,7 +185,7 @@ class Trial(Displayable):
         >>> len(Trial({"A": Prior(1, 1), "B": Prior(1, 1)}).run({"A": 0.3, "B": 0.5}, patients=20, seed=1))
         20
         """
-        return visits.simulated(self.rates, self.higher_is_better, rates, patients, allocation, seed)
+        return patient_sequence.simulated(self.rates, self.higher_is_better, rates, patients, allocation, seed)
 
     def worded(self, words: object) -> Self:
         """The same trial, spoken of in other nouns.
@@ -250,7 +250,7 @@ class Trial(Displayable):
         Beta(5, 3)
         """
         from exactbeta.reading.counting import count_file
-        from exactbeta.reading.options import Options
+        from exactbeta.reading.layouts.options import Options
 
         counted = count_file(path, Options.of(options, higher_is_better))
         return with_account(cls.from_counts(counted.counts, prior, higher_is_better, words, control), counted)
@@ -277,7 +277,7 @@ class Trial(Displayable):
         5/6
         """
         from exactbeta.reading.counting import count_rows
-        from exactbeta.reading.options import Options
+        from exactbeta.reading.layouts.options import Options
 
         counted = count_rows(rows, Options.of(options, higher_is_better))
         return with_account(cls.from_counts(counted.counts, prior, higher_is_better, words, control), counted)

@@ -1,0 +1,165 @@
+"""One cell against one answer. Numbers, intervals and distributions go to `check`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from exactbeta import limits
+from exactbeta.checker.checking import check
+from exactbeta.classroom.marking.cells import mangling, resembling
+from exactbeta.classroom.marking.cells.naming import by_name, posteriors_by_name, values_by_name
+from exactbeta.classroom.marking.cells.scheme import StoredPart
+from exactbeta.classroom.problems.answers import stated
+from exactbeta.classroom.problems.claims import Claim
+from exactbeta.classroom.problems.givens import Wanted
+from exactbeta.document.blocks import words
+from exactbeta.errors import InputError, quoted
+from exactbeta.mistakes import Mistake
+from exactbeta.model.rates.beta import Beta
+from exactbeta.model.rates.mixture import Mixture
+from exactbeta.model.rates.rate import Rate
+from exactbeta.model.results.groups import PerArm, Weights
+from exactbeta.model.results.result import Result
+
+_NOT_APPLICABLE = re.compile(r"n ?[./]? ?a\.?", re.IGNORECASE)
+# "No" and "true" are also adjectives, as in "no idea" and "true rate", and n and y are also symbols.
+_VERDICT = re.compile(
+    r"(?:answer\W*)?\W*(?P<word>yes\b|[yn](?=\W*$|[,.;:]? *[,.;:(–—-] )|(?:no|true|false)"
+    r"(?=\W*$|\s*[,.;:!(\n–—]|\s*-(?!\w)|\s+(?:-|\.?\d|(?:because|since|as|it|they|the|both)\b)))"
+    r"(?P<hedge>\W*(?:if|unless|maybe|perhaps|or)\b)?"
+)
+_ANY_YES = re.compile(r"\byes\b|(?<!not )\btrue\b(?! (?:rate|value|mean|probability))")
+_ANY_NO = re.compile(r"\bfalse\b|\bno\b(?! (?:need|reason|change|doubt|longer|more|less|evidence|point)\b)")
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`correct` is None where only a person can tell."""
+
+    correct: bool | None
+    message: str
+    mistakes: tuple[Mistake, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A cell, as what it says of the arm that was asked about, and what it says of the others' posteriors."""
+
+    text: str
+    asides: Mapping[str, str] = field(default_factory=dict)
+    doubt: str = ""
+
+
+def is_blank(cell: str) -> bool:
+    """Moodle exports no answer as a dash."""
+    return not cell.replace("\u200b", "").strip().strip("-–—")
+
+
+def is_no_answer(part: StoredPart, cell: str) -> bool:
+    """N/A is no number. To a question in words, or one of whether a method applies, it may be an answer."""
+    return is_blank(cell) or (bool(_NOT_APPLICABLE.fullmatch(cell.strip())) and not isinstance(part.asked, Claim | str))
+
+
+def read(part: StoredPart, cell: str) -> Reading:
+    """A cell may give every arm's value where one arm's was asked for."""
+    asked = part.asked
+    rates = asked.question.rates if isinstance(asked, Result) and asked.question is not None else [asked]
+    if len(rates) > 1 or not isinstance(rate := rates[0], Rate) or len(cell) > limits.CELL_BYTES:
+        return Reading(cell)
+    others = [name for name, x in part.givens.named.items() if not x.is_twin(rate)]
+    arm = next((name for name in part.givens.named if name not in others), None)
+    if arm is None or not others:
+        return Reading(cell)
+    if not isinstance(asked, Beta):
+        values, named = (isinstance(asked, Result) and values_by_name([arm, *others], cell)) or ({}, False)
+        return Reading(values[arm] if named else cell)
+    if (working := posteriors_by_name([arm, *others], arm, cell)) is None:
+        return Reading(cell, doubt=f"{quoted(cell, 80)} does not plainly say which distribution is for {arm}")
+    return Reading(working.pop(arm), working)
+
+
+def judge_part(part: StoredPart, cell: str) -> Judgement:
+    return judge_reading(part, read(part, cell))
+
+
+def judge_reading(part: StoredPart, reading: Reading) -> Judgement:
+    if isinstance(part.asked, str):
+        return Judgement(None, part.asked)
+    return Judgement(None, reading.doubt) if reading.doubt else judge(part.asked, reading.text)
+
+
+def judge(asked: Wanted, cell: str) -> Judgement:
+    text = cell.strip().removeprefix("'")  # the mark that keeps a fraction from becoming a date
+    if len(text.encode(errors="replace")) > limits.CELL_BYTES:
+        return Judgement(None, f"the answer is longer than {limits.CELL_BYTES // 1000} kB")
+    if lost := mangling.lost(text):
+        return Judgement(None, lost)
+    if isinstance(asked, Claim):
+        return _yes_or_no(asked, text)
+    if isinstance(asked, Mixture) and not asked.variables:
+        asked = asked.weights
+    if isinstance(asked, PerArm | Weights):
+        return _each(by_name(asked), text)
+    judged = _checked(asked, text)
+    return judged if judged.correct or not isinstance(asked, Result) else _as_typed(asked, text) or judged
+
+
+def _as_typed(asked: Result, text: str) -> Judgement | None:
+    """The judgement of a number that is not right as it stands, if a spreadsheet may have spoilt a right one."""
+    for original, is_usual in mangling.originals(text):
+        if resembling.holds_all(resembling.ranges(original), [abs(float(asked))]) or "e" in original.lower():
+            if not _checked(asked, original).correct:
+                continue
+            if is_usual:
+                return Judgement(True, "Correct.")
+            return Judgement(None, f"{quoted(text)} is not right, but a spreadsheet may have made it from {original}")
+    return Judgement(None, mangling.dated(text)) if mangling.may_be_a_date(text) else None
+
+
+def _checked(asked: object, text: str) -> Judgement:
+    try:
+        verdict = check(asked, text)
+        message = " ".join(verdict.render().split()).removeprefix("Undecided. ")
+    except ImportError:  # no fault of the student's: a static site fetches the library, and marks again
+        raise
+    except Exception as error:  # whatever one student wrote, the others are still marked
+        cause = str(error).splitlines()[0].rstrip(":") if isinstance(error, InputError) else "the checker failed on it"
+        return Judgement(None, f"{quoted(text, 80)} could not be checked: {cause}")
+    if verdict.correct is None:
+        return Judgement(None, f"{quoted(text, 80)} is undecided. {message}")
+    return Judgement(verdict.correct, "Correct." if verdict.correct else message, verdict.mistakes)
+
+
+def _yes_or_no(claim: Claim, text: str) -> Judgement:
+    key = f"the key has {stated(claim)}"
+    if not (match := _VERDICT.match(lower := text.lower())):
+        return Judgement(None, f"{quoted(text, 80)} could not be read as a yes or a no; {key}")
+    yes = match["word"][0] in "yt"
+    if match["hedge"] or (_ANY_NO if yes else _ANY_YES).search(lower):
+        return Judgement(None, f"{quoted(text, 80)} opens with a {'yes' if yes else 'no'}, but may take it back; {key}")
+    if yes == claim.holds:
+        return Judgement(True, "Correct.")
+    return Judgement(False, f"Not correct. The answer is {stated(claim)}: {words(claim.reason())}.")
+
+
+def _each(asked: Mapping[str, Result], text: str) -> Judgement:
+    unread = Judgement(None, f"{quoted(text, 80)} does not plainly give one value for each of {', '.join(asked)}")
+    if not (found := values_by_name(asked, text)):
+        return unread
+    values, named = found
+    judged = {arm: _checked(asked[arm], values[arm]) for arm in asked}
+    if all(x.correct for x in judged.values()):
+        return Judgement(True, "Correct.")
+    if not (wrong := {arm: x for arm, x in judged.items() if x.correct is False}):
+        return next(x for x in judged.values() if x.correct is None)
+    if not named and _right_in_another_order(list(asked.values()), list(values.values())):
+        return unread
+    (arm, first), *others = wrong.items()
+    also = f" Also wrong: {', '.join(name for name, _ in others)}." if others else ""
+    return Judgement(False, f"Not correct for {arm}.{first.message.removeprefix('Not correct.')}{also}", first.mistakes)
+
+
+def _right_in_another_order(answers: list[Result], texts: list[str]) -> bool:
+    return all(any(_checked(answer, text).correct for text in texts) for answer in answers)

@@ -1,0 +1,106 @@
+"""A gradebook's own export, with one more column that holds the totals."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from exactbeta.classroom.marking.headings import Columns, find_columns
+from exactbeta.classroom.marking.report import Marks, Script
+from exactbeta.classroom.marking.submissions import identity
+from exactbeta.classroom.sheets.class_file import plain
+from exactbeta.document.spreadsheet import Cell, unused
+from exactbeta.errors import InputError, quoted
+from exactbeta.reading.files.grid import Cells, Grid, filled, read_grids
+from exactbeta.reading.layouts.header import possible_headers
+
+_POINTS_POSSIBLE = "points possible"  # the row in which Canvas gives each column's highest mark
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    rows: list[list[Cell]]
+    separator: str
+    notes: list[str]
+    """For the teacher: how students were matched, and who has no total."""
+
+
+def fill_gradebook(data: bytes, name: str, marks: Marks) -> Gradebook:
+    grid, top, columns = _table(data, name)
+    table = list(grid.rows())
+    width = max(map(len, table))
+    rows = [[*cells, *[""] * (width - len(cells))] for cells in table]
+    students = {n: rows[n] for n in range(top + 1, len(rows)) if any(identity(rows[n][j]) for j in columns.ids)}
+    pairs = _matching_columns(marks, columns, students, name)
+    found: dict[int | None, list[Script]] = {}
+    for script in marks.scripts:
+        ids = script.submission.ids
+        fitting = {n for (i, _), rows_of in pairs.items() for n in rows_of.get(ids.get(i, ""), ())}
+        found.setdefault(fitting.pop() if len(fitting) == 1 else None, []).append(script)
+    added: dict[int, Cell] = {top: unused(marks.title, {heading.strip().lower() for heading in rows[top]})}
+    for n in range(top + 1, len(rows)):
+        if rows[n][0].strip().lower() == _POINTS_POSSIBLE:
+            added[n] = plain(sum(marks.out_of.values(), Decimal(0)))
+    without: dict[str, list[str]] = {}
+    for n, cells in students.items():
+        if isinstance(total := _total(found.get(n, [])), str):
+            without.setdefault(total, []).append(_who(cells, columns))
+        else:
+            added[n] = plain(total)
+    if strangers := [f"row {x.submission.row} {quoted(x.submission.student)}" for x in found.get(None, [])]:
+        without["In the marks, but not matched with one student of the gradebook"] = strangers
+    by = ", and ".join(f"{marks.answers.columns.shown(i)} with {columns.shown(j)}" for i, j in pairs)
+    notes = [f"The gradebook has totals for {len(added.keys() & students)} of {len(students)} students. Matched {by}."]
+    notes += [f"{reason}: {', '.join(names)}." for reason, names in without.items()]
+    written: list[list[Cell]] = [[*cells, added.get(n, "")] if filled(cells) else [] for n, cells in enumerate(rows)]
+    return Gradebook(written, grid.separator or ",", notes)
+
+
+def _table(data: bytes, name: str) -> tuple[Grid, int, Columns]:
+    """The reading of the file that has a column of ids; the row of its header, counted from 0; and its columns."""
+    for grid in sorted(read_grids(data, name, trim=False), key=lambda grid: grid.separator == " "):
+        for header in possible_headers(grid):
+            if (columns := find_columns(header.rows[:1], header.below, (), {})).ids:
+                return grid, header.end - len(header.rows), columns
+    raise InputError(f"{quoted(name, 200)} has no column of email addresses or IDs; give the gradebook's own export")
+
+
+def _matching_columns(
+    marks: Marks, columns: Columns, students: dict[int, list[str]], name: str
+) -> dict[tuple[int, int], dict[str, list[int]]]:
+    """Each column of the marks and of the gradebook that hold the same ids, with the gradebook's rows for each id."""
+    rows_of: dict[int, dict[str, list[int]]] = {j: {} for j in columns.ids}
+    for j, (n, cells) in itertools.product(columns.ids, students.items()):
+        if key := identity(cells[j]):
+            rows_of[j].setdefault(key, []).append(n)
+    pairs = {}
+    for i in marks.answers.columns.ids:
+        given = {script.submission.ids[i] for script in marks.scripts if i in script.submission.ids}
+        shared = {j: len(given & rows_of[j].keys()) for j in columns.ids}
+        j = max(shared, key=shared.__getitem__)
+        if shared[j] and 2 * shared[j] >= min(len(given), len(rows_of[j])):  # a few may agree by chance
+            pairs[i, j] = rows_of[j]
+    if not pairs:
+        raise InputError(
+            f"the marks and {quoted(name, 200)} do not hold the same email addresses or IDs; add such a column to the "
+            'marks, or name it, as in --column "id=HEADING"'
+        )
+    return pairs
+
+
+def _total(scripts: Sequence[Script]) -> Decimal | str:
+    """One student's total, or why there is none."""
+    attempts = [x for x in scripts if not x.submission.is_empty or x.submission.entered.typed] or scripts[:1]
+    if not attempts:
+        return "No total, as no answers were found"
+    if len(attempts) > 1:
+        return "No total, as the marks have two rows for them; delete one"
+    total = attempts[0].total
+    return "No total, as a part still needs a person" if attempts[0].review or total is None else total
+
+
+def _who(cells: Cells, columns: Columns) -> str:
+    name = " ".join(filled([cells[j] for j in columns.names]))
+    return quoted(name or filled([cells[j] for j in columns.ids])[0])

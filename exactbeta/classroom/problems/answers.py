@@ -1,0 +1,91 @@
+"""A part's answer as one line of text, and as the numbers that make it up."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from exactbeta.classroom.problems.claims import Claim
+from exactbeta.classroom.problems.givens import Wanted
+from exactbeta.core.numbers.real import Real
+from exactbeta.document.blocks import Phrase, phrase, words
+from exactbeta.model import questions as q
+from exactbeta.model.marginals import BetaMarginal
+from exactbeta.model.names import Names, distribution, written_part, written_parts
+from exactbeta.model.parts import Part, Point, Variable
+from exactbeta.model.rates.rate import Rate
+from exactbeta.model.results.groups import Interval, PerArm, Weights
+from exactbeta.model.results.result import Result, result
+from exactbeta.notation.evaluate import sign
+
+
+def numbers(asked: Wanted) -> list[tuple[Phrase, Result]]:
+    """Each with a noun phrase that names it. A yes or no has none."""
+    match asked:
+        case Result():
+            return [(("the answer",), asked)]
+        case Interval():
+            return [(("the lower end",), asked.low), (("the upper end",), asked.high)]
+        case PerArm():
+            names = Names(asked.asked.rates)
+            return [(phrase("the value for {}", names.arm(j)), value) for j, value in enumerate(asked.values())]
+        case Weights():
+            return list(zip(_weights(asked.asked.rate.parts), asked))
+        case BetaMarginal():
+            return _shapes(asked.variable, "")
+        case Rate():
+            components = enumerate(zip(_weights(asked.parts), asked.mixing.weights, asked.parts), 1)
+            return [x for k, component in components for x in _component(k, *component)]
+        case _:
+            return []
+
+
+def _shapes(of: Variable, whose: str) -> list[tuple[Phrase, Result]]:
+    return [((f"the {which} shape{whose}",), result(Real.of(x))) for which, x in zip(("first", "second"), of.shapes)]
+
+
+def _weights(parts: Sequence[Part]) -> list[Phrase]:
+    """A Beta goes by its position, since its shapes may be an answer too."""
+    shown = written_parts(parts)
+    return [
+        phrase("the probability of the value {}", shown[part])
+        if isinstance(part, Point)
+        else (f"the weight of component {k}",)
+        for k, part in enumerate(parts, 1)
+    ]
+
+
+def _component(k: int, name: Phrase, weight: Real, part: Part) -> list[tuple[Phrase, Result]]:
+    shapes = [] if isinstance(part, Point) else _shapes(part, f" of component {k}")
+    return [(name, result(weight)), *shapes]
+
+
+def same_rates(one: q.AnyQuestion, other: q.AnyQuestion) -> bool:
+    """By name and distribution, since a rate that is written out in two questions is made twice."""
+    first, second = ({(rate.name, *map(written_part, rate.parts)) for rate in x.rates} for x in (one, other))
+    return first == second
+
+
+def same_quantity(one: Result, other: Result) -> bool:
+    """As a mean and a predictive probability are, or P(X > Y) and the chance that X is best."""
+    if one.question is None or other.question is None or not same_rates(one.asked, other.asked):
+        return False
+    questions = one.asked, other.asked
+    alike = len({question.label(Names(question.rates)) for question in questions}) == 1 or all(map(q.ranks, questions))
+    return alike and not sign(one.value - other.value)
+
+
+def stated(asked: Wanted, digits: int = 6) -> str:
+    """Such as "Beta(5, 3)", "yes" or "P(X > Y) = 53/70 ≈ 0.757143"."""
+    if isinstance(asked, Claim):
+        return "yes" if asked.holds else "no"
+    if isinstance(asked, BetaMarginal):
+        return words(distribution(asked))
+    if isinstance(asked, Rate):
+        weighted, shown = zip(asked.parts, asked.mixing.weights), written_parts(asked.parts)
+        return "; ".join(words(phrase("weight {} on {}", result(w).shown(digits), shown[x])) for x, w in weighted)
+    if isinstance(asked, Interval):
+        return f"from {asked.low.decimal(digits)} to {asked.high.decimal(digits)}"
+    if isinstance(asked, PerArm):
+        names = Names(asked.asked.rates)
+        return "; ".join(words(phrase("{}: {}", names.arm(j), x.shown(digits))) for j, x in enumerate(asked.values()))
+    return "; ".join(one.equation(digits) for one in asked.results)

@@ -1,0 +1,155 @@
+"""Questions whose answer is yes or no."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import TypeAlias
+
+from exactbeta.core.numbers.conversions import whole
+from exactbeta.document.blocks import Phrase, listed, phrase
+from exactbeta.errors import InputError, quoted
+from exactbeta.model.marginals import Marginal, shapes_of
+from exactbeta.model.names import Names, beta_of, written
+from exactbeta.model.results.result import Result, result
+from exactbeta.notation.evaluate import Scope, sign
+from exactbeta.notation.parser import parse
+from exactbeta.notation.statements import split
+from exactbeta.notation.tree import Chain, Expr
+
+_parsed = lru_cache(maxsize=4096)(parse)
+_SIGNS = r"[<>=!]=|[<>≤≥≠=]"
+_SPELLINGS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+_HOLDS_AT = {"<": (-1,), ">": (1,), "≤": (-1, 0), "≥": (0, 1), "=": (0,), "≠": (-1, 1)}
+_WORDS = {-1: "less than", 0: "equal to", 1: "greater than"}
+_SIGN_WORDS = {"<": "less than", ">": "greater than", "≤": "at most", "≥": "at least", "=": "equal to"}
+
+
+def _label(side: Result) -> Expr:
+    if side.question is not None:
+        return side.question.label(Names(side.question.rates))
+    return written(side.value.constant)[0] if side.value.is_rational else side.written() or _parsed(f"{side:.6g}")
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Such as P(X > Y) > 0.9. A side without a question is a given number."""
+
+    sides: tuple[Result, ...]
+    signs: tuple[str, ...]
+
+    @property
+    def orders(self) -> list[int]:
+        return [sign(left.value - right.value) for left, right in pairwise(self.sides)]
+
+    @property
+    def holds(self) -> bool:
+        return all(order in _HOLDS_AT[relation] for order, relation in zip(self.orders, self.signs))
+
+    @property
+    def _rates(self) -> list[tuple[Marginal, ...]]:
+        return [side.question.rates for side in self.sides if side.question is not None]
+
+    @property
+    def _clashes(self) -> bool:
+        """Whether one symbol would stand for arms of different names."""
+        meant = {(x, rate.name) for rates in self._rates for x, rate in zip(Names(rates).symbols, rates) if rate.name}
+        return len({symbol for symbol, _ in meant}) < len(meant)
+
+    def _terms(self) -> list[Phrase]:
+        return [
+            phrase("the {}", side.question.subject(Names(side.question.rates)))
+            if side.question is not None and self._clashes
+            else (_label(side),)
+            for side in self.sides
+        ]
+
+    def gloss(self) -> Phrase:
+        """The aside that says which arm each symbol in the question stands for."""
+        arms = list({rate.name: rate for rates in self._rates for rate in rates if rate.name}.values())
+        if not arms or self._clashes:
+            return ()
+        names, used = Names(arms), {symbol for rates in self._rates for symbol in Names(rates).symbols}
+        return names.glossed(names.symbols[0])[1:] if used.issuperset(names.symbols) else ()
+
+    def question(self, gloss: Phrase = ()) -> Phrase:
+        if "≠" in self.signs:
+            return phrase("Do {} differ{}?", listed(self._terms()), gloss)
+        if self._clashes:
+            return phrase("Is it true that {}?", self._linked([_SIGN_WORDS[relation] for relation in self.signs]))
+        return phrase("Is it true that {}{}?", Chain(tuple(map(_label, self.sides)), self.signs), gloss)
+
+    def reason(self) -> Phrase:
+        return self._linked([_WORDS[order] for order in self.orders])
+
+    def _linked(self, relations: Sequence[str]) -> Phrase:
+        return listed([phrase("{} is {} {}", x, how, y) for (x, y), how in zip(pairwise(self._terms()), relations)])
+
+
+@dataclass(frozen=True, eq=False)
+class Integers:
+    """Whether every shape of these rates is an integer, as the finite sum and factorials need."""
+
+    rates: tuple[Marginal, ...]
+
+    @property
+    def holds(self) -> bool:
+        return all(whole(*shapes_of(rate)) for rate in self.rates)
+
+    def question(self) -> Phrase:
+        return phrase("Is every shape of {} an integer?", listed(Names(self.rates).symbols))
+
+    def reason(self) -> Phrase:
+        for rate in self.rates:
+            if odd := [x for x in shapes_of(rate) if not whole(x)]:
+                return phrase("the shape {} of {} is not an integer", written(*odd)[0], beta_of(*shapes_of(rate)))
+        return phrase("the shapes of {} are integers", listed([beta_of(*shapes_of(rate)) for rate in self.rates]))
+
+
+Claim: TypeAlias = Comparison | Integers
+
+
+def number(text: str) -> Result:
+    return result(Scope().real(_parsed(text.strip())))
+
+
+def comparison(text: str, quantity: Callable[[str], object]) -> Comparison | None:
+    """The text as a comparison of numbers. None if it has no comparison outside brackets, or is an event on rates."""
+    pieces = split(text, _SIGNS)
+    if len(pieces) < 2:
+        return None
+    sides: list[Result | InputError] = []
+    for piece in pieces:
+        try:
+            sides.append(_side(piece, quantity))
+        except InputError as error:
+            sides.append(error)
+    found = tuple(side for side in sides if isinstance(side, Result))
+    if len(found) == len(sides):
+        return Comparison(found, _signs(text, pieces))
+    for piece, side in zip(pieces, sides):
+        if isinstance(side, InputError) and (re.match(r"\s*P\(", piece) or any(x.question is not None for x in found)):
+            raise side
+    return None
+
+
+def _side(text: str, quantity: Callable[[str], object]) -> Result:
+    if not re.search(r"[^\W\d]\w*\s*[(\[]", text):
+        return number(text)
+    if not isinstance(value := quantity(text.strip()), Result):
+        raise InputError(f"{quoted(text.strip())} is not one number, so it cannot be compared; ask of one rate")
+    return value
+
+
+def _signs(text: str, pieces: Sequence[str]) -> tuple[str, ...]:
+    signs, rest = [], text.removeprefix(pieces[0])
+    for piece in pieces[1:]:
+        if found := re.match(_SIGNS, rest):
+            signs.append(_SPELLINGS.get(found[0], found[0]))
+            rest = rest[found.end() :].removeprefix(piece)
+    if rest or len(signs) < len(pieces) - 1 or not text.startswith(pieces[0]):
+        raise InputError(f"{quoted(text)} has a sign with nothing on one side; write it as in P(X > Y) > 0.9")
+    return tuple(signs)

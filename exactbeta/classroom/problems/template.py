@@ -1,0 +1,196 @@
+"""A problem as a teacher writes it, with {name} for each value that varies; and what it becomes for given values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+from exactbeta.classroom.problems import claims, default_wording, planted_mistakes
+from exactbeta.classroom.problems.claims import Claim
+from exactbeta.classroom.problems.givens import Givens, Query, Wanted
+from exactbeta.classroom.problems.problem import Part, Problem
+from exactbeta.classroom.problems.varying import Grid, Values
+from exactbeta.classroom.stored_tables import at
+from exactbeta.classroom.teacher_text import wording
+from exactbeta.classroom.teacher_text.decimals import Spelling
+from exactbeta.classroom.teacher_text.wording import filled, filled_prose
+from exactbeta.document.blocks import Block, Paragraph, Phrase, show
+from exactbeta.errors import InputError, quoted
+from exactbeta.mistakes import MISTAKES
+from exactbeta.model import questions as q
+from exactbeta.model.names import Names
+from exactbeta.model.results.groups import PerArm
+from exactbeta.model.results.result import Result
+from exactbeta.notation import numerals, printers
+from exactbeta.notation.tree import expr
+
+_OF_A_PRIOR = re.compile(r"prior|beta|\bbe\(|uniform|\bflat\b|jeffreys|equally likely|belie[fv]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class PartTemplate:
+    place: str
+    """For an error, as in "part (b)". Empty where the problem carries `ask` itself."""
+    text: str
+    ask: Query | None
+    marks: int | Decimal
+    method: str
+    solution: str
+    if_yes: str
+    if_no: str
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    topic: str
+    text: str
+    givens: Givens
+    parts: tuple[PartTemplate, ...]
+    grid: Grid
+    derive: Mapping[str, str]
+    require: tuple[str, ...]
+    denominator: int | None
+    plant: str
+
+    @property
+    def texts(self) -> list[str]:
+        """What the student reads."""
+        return [self.text, *(part.text for part in self.parts)]
+
+    def doubtful_slots(self) -> dict[str, str]:
+        """The names that get their values in braces which may have been meant as LaTeX's, each with such a formula."""
+        remarks = [text for part in self.parts for text in (part.solution, part.if_yes, part.if_no)]
+        names = {*self.grid.names, *self.derive}
+        return dict(found for text in (*self.texts, *remarks) for found in wording.doubtful(text, names))
+
+    def omits_prior(self, instructions: str) -> bool:
+        said = " ".join([instructions, *self.texts])
+        return bool(self.givens.priors) and not _OF_A_PRIOR.search(said) and not self._shows_prior(said)
+
+    def _shows_prior(self, said: str) -> bool:
+        """Whether the text has a number or a value of a prior that was written out."""
+        figures = r"\{\w+\}|\d+[./]\d+"
+        return not set(re.findall(figures, said)).isdisjoint(re.findall(figures, " ".join(self.givens.priors.values())))
+
+    def hidden(self) -> list[str]:
+        """The names whose varied values decide the rates, though no text shows them or anything tied to them."""
+        shown = wording.slots(*self.texts)
+        tied = [set(axis[0]) for axis in self.grid.axes] + [{x, *wording.slots(y)} for x, y in self.derive.items()]
+        for _ in tied:
+            shown = shown.union(*(names for names in tied if names & shown))
+        used = wording.slots(*self.givens.texts)
+        return [name for axis in self.grid.axes if len(axis) > 1 for name in axis[0] if name in used - shown]
+
+
+class Draft:
+    """A template with its values. Each stage is worked out only if it is needed, since most drafts are rejected."""
+
+    def __init__(self, template: Template, values: Values) -> None:
+        self.template, self.values = template, dict(values)
+        for name, formula in template.derive.items():
+            with at(f"derive.{name}"):
+                self.values[name] = _derived(filled(formula, self.values))
+
+    @cached_property
+    def givens(self) -> Givens:
+        def each(texts: Mapping[str, str]) -> dict[str, str]:
+            return {key: filled(text, self.values) for key, text in texts.items()}
+
+        given = self.template.givens
+        words = each(given.words or {})
+        return replace(given, rates=each(given.rates), priors=each(given.priors), tie=each(given.tie), words=words)
+
+    def claim(self, condition: str) -> Claim:
+        """One condition of `require`, with these values."""
+        with at("require"):
+            if (claim := self.givens.claim(filled(condition, self.values))) is None:
+                raise InputError(f'{quoted(condition)} does not compare numbers; write it as in "{{s}} < {{n}}"')
+            return claim
+
+    def unmet(self) -> str | None:
+        """The first condition of `require` that fails."""
+        return next((condition for condition in self.template.require if not self.claim(condition).holds), None)
+
+    @cached_property
+    def asks(self) -> list[Query | None]:
+        return [
+            part.ask and Query(filled(part.ask.text, self.values), filled(part.ask.arm, self.values), part.ask.end)
+            for part in self.template.parts
+        ]
+
+    @cached_property
+    def answers(self) -> list[Wanted | None]:
+        self.givens.named  # noqa: B018  (so that a fault of the rates is not blamed on a part)
+        found = []
+        for part, ask in zip(self.template.parts, self.asks):
+            with at(part.place):
+                found.append(None if ask is None else self.givens.answer(ask))
+        return found
+
+    @property
+    def plant(self) -> str:
+        return filled(self.template.plant, self.values)
+
+    def problem(self) -> Problem:
+        with at("text"):
+            story = self._blocks(self.template.text)
+        parts = []
+        glossed: set[Phrase] = set()
+        for part, ask, asked in zip(self.template.parts, self.asks, self.answers):
+            with at(part.place):
+                parts.append(self._part(part, ask, asked, glossed))
+        if not self.template.parts[0].place:
+            asking = max((i for i, block in enumerate(story) if isinstance(block, Paragraph)), default=0)
+            story, parts = story[:asking], [replace(parts[0], blocks=story[asking:])]
+        problem = Problem(self.template.topic, story, tuple(parts), self.givens)
+        return self._planted(problem) if self.plant else problem
+
+    def _blocks(self, text: str) -> tuple[Block, ...]:
+        named = self.givens.named
+        symbols = dict(zip(named, Names(list(named.values())).symbols)) if named else {}
+        symbols = {name: symbol for name, symbol in symbols.items() if not wording.letter_of(name)}
+        return wording.blocks(filled_prose(text, self.values), symbols)
+
+    def _part(self, part: PartTemplate, ask: Query | None, asked: Wanted | None, glossed: set[Phrase]) -> Part:
+        if (part.if_yes or part.if_no) and not isinstance(asked, Claim):
+            raise InputError("if_yes and if_no are for a part whose answer is yes or no; use solution here")
+        if part.method and not (isinstance(asked, Result | PerArm) and q.two_arm_order(asked.asked)):
+            raise InputError("method chooses among the ways to P(X > Y) for two independent rates; remove it here")
+        spelling = Spelling.of(*self.givens.texts, ask.text if ask else "")
+        with at("text"):
+            blocks = self._blocks(part.text)
+        if not part.text and asked is not None:
+            blocks = (Paragraph(spelling.as_typed(default_wording.task(asked, glossed).parts)),)
+        with at("solution"):
+            remark = self._blocks(part.solution)
+        if isinstance(asked, Claim):
+            with at("if_yes" if asked.holds else "if_no"):
+                remark += self._blocks(part.if_yes if asked.holds else part.if_no)
+        return Part(blocks, asked, part.marks, ask, part.method or None, remark, spelling=spelling)
+
+    def _planted(self, problem: Problem) -> Problem:
+        main = problem.main
+        with at("plant"):
+            working = planted_mistakes.working_for(main.asked, self.plant)
+        assert isinstance(main.asked, Result)
+        mistake = MISTAKES[self.plant].worded(main.asked.asked.rate.words)
+        found = planted_mistakes.found_in(main.asked, self.plant)
+        first, *rest = map(printers.as_text, working.members)
+        return replace(
+            problem,
+            story=(*problem.story, show(working)),
+            parts=planted_mistakes.told_in(problem, found),
+            working=f"{first} = " + "\n= ".join(rest),
+            mistake=mistake,
+        )
+
+
+def _derived(formula: str) -> str:
+    value = claims.number(formula).value
+    if not value.is_rational:
+        raise InputError(f"{quoted(formula)} is not a fraction; use only + - * / and whole powers")
+    decimal = numerals.terminating(value.constant) if "." in formula else None
+    return printers.as_text(decimal or expr(value.constant)).replace("−", "-")

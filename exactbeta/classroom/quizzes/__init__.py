@@ -1,0 +1,1 @@
+"""Sheets as quizzes for Moodle and Canvas. Start with `quiz.py`, which both formats use."""

@@ -1,0 +1,30 @@
+"""The event X > ratio × Y + margin as an integral over the rates at which it is in doubt, taken on panels."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from flint import arb
+
+from exactbeta.core.arms import one_arm
+from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.integrate import integrate
+from exactbeta.core.numbers.conversions import SPARE_BITS, Number, Shapes, plain, precision
+
+
+def overlap(ratio: Number, margin: Number) -> tuple[Number, Number]:
+    """The x for which Y decides the event: below them it fails, and above them it holds."""
+    return plain(max(0, margin)), plain(min(1, ratio + margin))
+
+
+def opposite(ratio: Number, margin: Number) -> tuple[Number, Number]:
+    """The ratio and margin by which Y exceeds X when the event fails."""
+    return plain(Fraction(1, ratio)), plain(Fraction(-margin, ratio))
+
+
+def by_panels(x: Shapes, y: Shapes, ratio: Number, margin: Number, bits: int) -> arb:
+    """∫ f_X(x) F_Y((x - margin)/ratio) dx over an overlap that is not empty, plus the mass of X above it."""
+    low, high = overlap(ratio, margin)
+    curves = Curve(*x, low, high), Curve(*y, *overlap(*opposite(ratio, margin)))
+    with precision(bits + SPARE_BITS):
+        return integrate(curves, [0], bits)[0] + (1 - one_arm.cdf(*x, high)).ball(bits)

@@ -1,0 +1,164 @@
+"""One arm on the scale in which a contrast is a difference: its rate, the log of it, or its logit.
+
+Each knows its characteristic function φ(τ) = E exp(iτ × variable), how fast that falls, and where its mass lies.
+"""
+
+from __future__ import annotations
+
+import bisect
+import math
+import sys
+from abc import ABC, abstractmethod
+from math import lgamma
+
+from flint import acb, arb, arb_poly
+
+from exactbeta.core.arms.one_arm import mean
+from exactbeta.core.integrate.panels.curve import ROUNDING, Curve, Point
+from exactbeta.core.numbers.conversions import Number, ball, guard_bits, within
+
+# A series for φ is given up past this many terms, or if a term passes a float's range: the panels are then cheaper.
+_MOST_TERMS, _LARGEST = 5000, 1e300
+_LEAST_FLOAT_NATS = 690  # the smallest term that a float can show
+
+
+class Spectrum(ABC):
+    def __init__(self, a: Number, b: Number) -> None:
+        self.shapes, self.curve = (a, b), Curve(a, b)
+        self.a, self.b = float(a), float(b)
+        self.centre: Number = 0  # what is taken from the variable
+
+    def edge(self, side: int, nats: float) -> tuple[float, float]:
+        """A value of the variable, and a bound near -nats on the log of the mass beyond it."""
+        point = Point(self.curve, self.curve.mode + side * math.sqrt(2 * nats * (1 / self.a + 1 / self.b)))
+        for _ in range(8):  # Newton's method on a concave function, which need only come near
+            miss = point.log_tail(side) + nats
+            if -1 < miss <= 0:
+                break
+            point = Point(self.curve, point.z - (miss + 0.5) / point.slope)
+        value = self.variable(point)
+        return value + side * ROUNDING * (1 + abs(value)), point.log_tail(side)
+
+    @abstractmethod
+    def variable(self, point: Point) -> float: ...
+
+    @abstractmethod
+    def decay(self, tau: float) -> tuple[float, float]:
+        """(level, m) such that |φ(t)| ≤ exp(level) (τ/t)^m for all t ≥ τ."""
+
+    def prepare(self, top: float, nats: float) -> tuple[float, int]:
+        """For values up to τ = top: the nominal microseconds of each at low precision, and the extra bits it needs."""
+        return 12, guard_bits(self.a + self.b + top)
+
+    @abstractmethod
+    def build(self) -> None:
+        """Work out what all values share, at the precision in force."""
+
+    @abstractmethod
+    def value(self, tau: arb) -> acb: ...
+
+
+def _gamma_decay(a: float, tau: float) -> tuple[float, float]:
+    """|Γ(a+iτ)/Γ(a)|^-2 = Π (1 + τ²/(a+n)²): half the integral below its log, and the slope of that in log τ."""
+    slope = tau * math.atan(tau / a)
+    return slope - a * math.log1p((tau / a) ** 2) / 2, slope
+
+
+class Logit(Spectrum):
+    """φ = Γ(a+iτ) Γ(b-iτ) / (Γ(a) Γ(b))."""
+
+    def variable(self, point: Point) -> float:
+        return point.z
+
+    def decay(self, tau: float) -> tuple[float, float]:
+        (first, m), (second, n) = _gamma_decay(self.a, tau), _gamma_decay(self.b, tau)
+        return ROUNDING * tau - first - second, m + n - ROUNDING * tau
+
+    def build(self) -> None:
+        self._a, self._b = map(ball, self.shapes)
+        self._constant = self._a.lgamma() + self._b.lgamma()
+
+    def value(self, tau: arb) -> acb:
+        return (acb(self._a, tau).lgamma() + acb(self._b, -tau).lgamma() - self._constant).exp()
+
+
+class Log(Spectrum):
+    """φ = Γ(a+iτ) Γ(a+b) / (Γ(a) Γ(a+b+iτ))."""
+
+    def variable(self, point: Point) -> float:
+        return point.log_y
+
+    def decay(self, tau: float) -> tuple[float, float]:
+        """Only the first ⌊b⌋ factors of the product are counted; the rest can only lower |φ|."""
+        (first, m), (last, n) = _gamma_decay(self.a, tau), _gamma_decay(self.a + math.floor(self.shapes[1]), tau)
+        return ROUNDING * tau - first + last, max(0, m - n - ROUNDING * tau)
+
+    def build(self) -> None:
+        self._a, self._size = ball(self.shapes[0]), ball(sum(self.shapes))
+        self._constant = self._size.lgamma() - self._a.lgamma()
+
+    def value(self, tau: arb) -> acb:
+        return (acb(self._a, tau).lgamma() - acb(self._size, tau).lgamma() + self._constant).exp()
+
+
+class Rate(Spectrum):
+    """The rate less its mean μ. φ = Σ c_k (iτ)^k, where k! c_k is a central moment:
+
+        (k+1) (a+b+k) c_(k+1) = (1-2μ) k c_k + μ(1-μ) c_(k-1).
+
+    Cut before an even k, the series is out by at most c_k τ^k, as that of exp(iw) is by w^k/k!.
+    """
+
+    def __init__(self, a: Number, b: Number) -> None:
+        super().__init__(a, b)
+        self.centre = mean(a, b)
+
+    def variable(self, point: Point) -> float:
+        return math.exp(point.log_y) - self.a / (self.a + self.b)
+
+    def decay(self, tau: float) -> tuple[float, float]:
+        """Integrating by parts k < min(a, b) times gives |φ| ≤ ∫|f^(k)| / τ^k.
+
+        By Rodrigues' formula f^(k) is a weight times a Jacobi polynomial, whose norm bounds that by Cauchy-Schwarz.
+        """
+        a, b, s = self.a, self.b, self.a + self.b
+
+        def squared_gain(k: int) -> float:
+            return (k + 1) * (s - 2 - k) * (s - 2 * k - 1) * (s - 2 * k - 2) / ((a - k - 1) * (b - k - 1))
+
+        # Stopping a half short of the smaller shape keeps a - k and b - k accurate as floats.
+        most = min(max(0, math.floor(min(a, b) - 0.5)), sys.maxsize)  # a browser's ranges have 32 bits
+        k = bisect.bisect(range(most), tau * tau, key=squared_gain)
+        if k == 0:
+            return 0, 0
+        ups = lgamma(k + 1), lgamma(a - k), lgamma(b - k), 2 * lgamma(s)
+        downs = lgamma(s - 2 * k), lgamma(s - 1 - k), math.log(s - 1), lgamma(a), lgamma(b), 2 * k * math.log(tau)
+        return (sum(ups) - sum(downs)) / 2 + ROUNDING * sum(map(abs, ups + downs)), k
+
+    def prepare(self, top: float, nats: float) -> tuple[float, int]:
+        s = self.a + self.b
+        skew, variance = abs(self.b - self.a) / s * top, self.a * self.b / s / s * top * top
+        self._top, self._terms = top, 1
+        before, term, largest = 1.0, 0.0, 1.0
+        small = math.exp(-nats)
+        while self._terms % 2 or term > small:
+            k = self._terms
+            before, term = term, (skew * k * term + variance * before) / ((k + 1) * (s + k))
+            self._terms, largest = k + 1, max(largest, term)
+            if k > _MOST_TERMS or term > _LARGEST or nats > _LEAST_FLOAT_NATS:
+                return math.inf, 0
+        return 3 + self._terms / 12, guard_bits(largest * self._terms)
+
+    def build(self) -> None:
+        mu, s, top = ball(self.centre), ball(sum(self.shapes)), arb(self._top)
+        skew, variance = (1 - 2 * mu) * top, mu * (1 - mu) * top * top
+        terms = [arb(1), arb(0)]
+        for k in range(1, self._terms):
+            terms.append((skew * k * terms[k] + variance * terms[k - 1]) / ((s + k) * (k + 1)))
+        self._rest = within(terms.pop())
+        self._even, self._odd = arb_poly(terms[::2]), arb_poly(terms[1::2])
+
+    def value(self, tau: arb) -> acb:
+        t = tau / self._top
+        square = -t * t
+        return acb(self._even(square) + self._rest, t * self._odd(square) + self._rest)

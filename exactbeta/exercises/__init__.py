@@ -1,1 +1,0 @@
-"""Problems, sheets, problem files, and marking a class."""

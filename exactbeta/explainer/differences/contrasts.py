@@ -1,0 +1,274 @@
+"""Differences, ratios and odds ratios: their moments, tails, quantiles and densities."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from exactbeta.core.arms import one_arm
+from exactbeta.core.numbers import rounding
+from exactbeta.core.numbers.conversions import Number, plain
+from exactbeta.core.numbers.gamma import beta
+from exactbeta.core.numbers.real import Real
+from exactbeta.document.blocks import Block, listed, say, show
+from exactbeta.explainer.already_explained import in_booklet
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.equations import (
+    B,
+    F,
+    Length,
+    a_,
+    b_,
+    beta_variance,
+    equation,
+    error_bound,
+    f,
+    near,
+    neighbours,
+    x_,
+)
+from exactbeta.explainer.shared_steps import numerical
+from exactbeta.model import questions as q
+from exactbeta.model.cases import independent
+from exactbeta.model.names import Names, number, written
+from exactbeta.model.parts import Variable
+from exactbeta.notation import numerals
+from exactbeta.notation.tree import ONE, Chain, Expr, Sym, call, chain, integral, mul, power, product
+
+
+def _factors(of: q.Contrast, names: Names) -> list[tuple[Expr, int, int]]:
+    """A ratio is a product of two independent terms, each θ^p (1 - θ)^r."""
+    x, y = names.symbols
+    return [(x, 1, 0), (1 / y, -1, 0)] if of.scale == "ratio" else [(x / (1 - x), 1, -1), ((1 - y) / y, -1, 1)]
+
+
+def _factor_moment(term: Expr, p: int, r: int, shapes: tuple[Number, Number], k: int) -> tuple[Chain, Fraction]:
+    a, b = shapes
+    value = (Real.of(beta(a + k * p, b + k * r)) / beta(a, b)).solve().constant
+    first, second = written(a, b)
+    cancelled = {(1, 0): [first / (first + second)], (-1, 0): [(first + second - 1) / (first - 1)]}
+    links = [B(a + k * p, b + k * r) / B(a, b), *cancelled.get((k * p, k * r), [])]
+    return chain(call("E", power(term, k)), *links, value), Fraction(plain(value))
+
+
+def _product_moment(of: q.Contrast, names: Names, k: int) -> list[Chain]:
+    found = [_factor_moment(*factor, names.shapes(j), k) for j, factor in enumerate(_factors(of, names))]
+    values = [value for _, value in found]
+    return [
+        *(line for line, _ in found),
+        chain(call("E", power(of.base.symbol(names), k)), mul(values), math.prod(values)),
+    ]
+
+
+def _of_difference(question: q.Expectation | q.Variance, names: Names, length: Length) -> Step:
+    base, rates = replace(question, of=q.Contrast("difference")), question.rates
+    if isinstance(question, q.Expectation):
+        lines = [chain(call("E", x), *_mean_links(*names.shapes(j))) for j, x in enumerate(names.symbols)]
+        values, why = (
+            [Real.of(one_arm.mean(*names.shapes(j))) for j in (0, 1)],
+            "The mean of a difference is the difference of the means",
+        )
+        rule = say("The mean of {} is {}.", call("Beta", a_, b_), a_ / (a_ + b_))
+    else:
+        values = [q.Variance((rate,)).value() for rate in rates]
+        lines = [
+            chain(call("Var", x), beta_variance(*written(*names.shapes(j))), values[j].constant)
+            for j, x in enumerate(names.symbols)
+        ]
+        why = "The rates are independent, so their variances add, even in a difference"
+        rule = say("The variance of {} is {}.", call("Beta", a_, b_), beta_variance(a_, b_))
+    worked = length.worked(lambda p: p[0] - p[1] if isinstance(question, q.Expectation) else p[0] + p[1], values)
+    total = equation(base.label(names), *worked, *length.links(base.value()))
+    return step("moments", "Combine the two rates", rule, say(f"{why}:"), show(*lines, total), hint=f"{why}.")
+
+
+def _mean_links(a: Number, b: Number) -> list[Expr | Fraction]:
+    first, second = written(a, b)
+    return [first / (first + second), one_arm.mean(a, b)]
+
+
+def _of_ratio(question: q.Expectation | q.Variance, of: q.Contrast, names: Names, length: Length) -> Iterator[Step]:
+    (first, _, _), (second, _, _) = _factors(of, names)
+    yield step(
+        "moments",
+        "Split it into independent factors",
+        say(
+            "The {} is the product of {} and {}, which are independent, so their means multiply. Multiplying a Beta "
+            "density by such a factor only moves its shapes, so each mean is a ratio of Beta values:",
+            of.scale,
+            first,
+            second,
+        ),
+        show(*_product_moment(of, names, 1)),
+        hint="Write it as a product of independent factors, and find the mean of each.",
+    )
+    if isinstance(question, q.Variance):
+        base = replace(question, of=of.base)
+        square, mean = (of.base.moment(question.rates, k) for k in (2, 1))
+        worked = length.worked(lambda p: p[0] - p[1] ** 2, [square, mean])
+        yield step(
+            "variance",
+            "Subtract the square of the mean",
+            say("The mean square comes in the same way:"),
+            show(*_product_moment(of, names, 2), equation(base.label(names), *worked, *length.links(base.value()))),
+            hint="Find the mean square in the same way, and subtract the square of the mean.",
+        )
+
+
+def moments(question: q.Expectation | q.Variance, of: q.Contrast, names: Names, length: Length) -> Iterator[Step]:
+    base = replace(question, of=of.base)
+    if not independent(question.rates):
+        words = say("Find the moments within each case, and average them with the cases' weights:")
+        line = chain(base.label(names), *length.links(base.value()))
+        yield step("cases", "Combine", words, show(line), hint="Average the moments over the cases.")
+    elif of.scale == "difference":
+        yield _of_difference(question, names, length)
+    else:
+        yield from _of_ratio(question, of, names, length)
+    if of != of.base:
+        mean = isinstance(question, q.Expectation)
+        moved = replace(of, slope=of.slope if mean else of.slope**2, shift=of.shift * mean)
+        why = (
+            "The mean moves with the quantity:" if mean else "A shift leaves a variance alone, and a factor is squared:"
+        )
+        worked = length.worked(lambda p: moved.applied_to(p[0]), [base.value()])
+        line = equation(question.label(names), *worked, *length.links(question.value()))
+        yield step("rescale", "Rescale", say(why), show(line), hint="Apply the shift and the factor.")
+
+
+def tails(band: q.Band) -> list[q.Compare | q.Band]:
+    """The events of exceeding each bound; as comparisons, where they are such."""
+    base, found = band.on_base(), list[q.Compare | q.Band]()
+    if is_empty(band):
+        return found
+    for t, strict in ((base.low, base.strict_low), (base.high, not base.strict_high)):
+        if t is None:
+            continue
+        strict |= independent(band.rates)  # equality then has probability 0
+        if base.of.scale == "difference":
+            found.append(q.Compare(band.rates, True, strict, 1, t))
+        elif base.of.scale == "ratio" and t > 0:
+            found.append(q.Compare(band.rates, True, strict, t, 0))
+        else:
+            found.append(q.Band.one_sided(band.rates, base.of, t, True, strict))
+    return found
+
+
+def _combined(band: q.Band, parts: list[Expr]) -> Expr:
+    base = band.on_base()
+    if base.low is None or base.high is None:
+        return 1 - parts[0] if base.low is None else parts[0]
+    return 1 - parts[0] + parts[1] if band.outside else parts[0] - parts[1]
+
+
+def is_empty(band: q.Band) -> bool:
+    return band.low is not None and band.high is not None and band.low >= band.high
+
+
+def through_tails(band: q.Band, names: Names) -> Iterator[Step]:
+    if is_empty(band):
+        yield step("impossible", "Look at the range", say("At most one value lies between these bounds."))
+    elif (formula := _combined(band, [tail.label(names) for tail in tails(band)])) != band.label(names):
+        words = say("Put the event in terms of exceeding a bound:")
+        yield step("tails", "Restate the event", words, show(chain(band.label(names), formula)), hint="Restate it.")
+
+
+def from_tails(band: q.Band, names: Names, length: Length) -> Iterator[Step]:
+    if len(tails(band)) > 1 or band.on_base().low is None:
+        worked = length.worked(lambda parts: _combined(band, parts), [tail.value() for tail in tails(band)])
+        line = equation(band.label(names), *worked, *length.links(band.value()))
+        yield step("difference", "Subtract", in_booklet(say("In all,")), show(line), hint="Subtract.")
+
+
+def tail(band: q.Band, names: Names, length: Length) -> Iterator[Step]:
+    """The chance that an odds ratio exceeds a bound, or that a ratio exceeds one that is not positive."""
+    assert band.low is not None
+    t, value, (X, Y), label = band.low, band.value(), names.symbols, band.label(names)
+    if t <= 0 or not independent(band.rates):
+        why = f"The {band.of.scale} is never negative." if t <= 0 else "Average over the cases, with their weights."
+        yield step("range", "Evaluate", say(why), show(chain(label, *length.links(value))))
+        return
+    bound = x_ / (x_ + product(number(t), 1 - x_))
+    yield step(
+        "condition",
+        "Condition on one rate",
+        say(
+            "If {} equals {}, the odds ratio exceeds {} when {} lies below {}. Average that probability over {}, "
+            "to get {}.",
+            X,
+            x_,
+            number(t),
+            Y,
+            bound,
+            X,
+            integral(x_, f(names, 0) * F(names, 1, bound)),
+        ),
+        hint="Fix the first rate at x, and solve the inequality for the second.",
+    )
+    other = Variable(*names.shapes(1))
+    yield step(
+        "integrate",
+        "Evaluate the integral",
+        *numerical.integrand(
+            names.shapes(0), f(names, 0), F(names, 1, bound), lambda x: other.below(Fraction(x, x + t * (1 - x)))
+        ),
+        say("The integral is") if value.is_rational else numerical.method(value),
+        show(chain(label, *length.integrated(value))),
+        None if value.is_rational else error_bound(value),
+        hint="Evaluate the integral numerically.",
+    )
+
+
+def _other_rate(of: q.Contrast, t: Expr) -> Expr:
+    """The Y at which the base equals t, when X is x."""
+    return {"difference": x_ - t, "ratio": x_ / t, "odds ratio": x_ / (x_ + t * (1 - x_))}[of.scale]
+
+
+def quantiles(found: Sequence[tuple[q.Quantile, Real]], of: q.Contrast, names: Names) -> Iterator[Step]:
+    t, symbol = Sym("t"), of.symbol(names)
+    if independent(names.rates):
+        above = call("P", chain(of.base.symbol(names), ">", t))
+        chance = integral(x_, f(names, 0) * F(names, 1, _other_rate(of, t)))
+        words = say("Conditioning on {} gives {}.", names.symbols[0], chain(above, chance))
+        yield step("condition", "Write the tail as an integral", words, hint="Condition on the first rate.")
+    levels = listed([number(question.p) for question, _ in found])
+    blocks: list[Block] = [
+        say("What is wanted is the {} at which {} reaches {}.", t, call("P", chain(symbol, "≤", t)), levels)
+    ]
+    if lines := [line for question, value in found for line in _bracket(question, of, names, value)]:
+        blocks += [
+            say("Numerical integration brackets it:" if len(found) == 1 else "Numerical integration brackets each:"),
+            show(*lines),
+        ]
+    if not all(value.is_rational for _, value in found):
+        blocks.append(say("Newton's method then gives"))
+    blocks.append(show(*(chain(question.label(names), *near(value)) for question, value in found)))
+    yield step("quantile", "Invert the CDF", *blocks, hint="The CDF rises, so bracket the root and narrow it.")
+
+
+def _bracket(question: q.Quantile, of: q.Contrast, names: Names, value: Real) -> list[Chain]:
+    """The CDF at the four-digit neighbours of a quantile that is of a readable size."""
+    if value.is_rational or not 1e-12 < abs(estimate := rounding.to_float(value)) < 1e12:
+        return []
+    lines = []
+    for x in neighbours(estimate):
+        label = call("P", chain(of.symbol(names), "≤", numerals.terminating(x) or x))
+        lines.append(chain(label, *near(q.Band.one_sided(question.rates, of, x, False, False).value(), 7)))
+    return lines
+
+
+def density(question: q.Density, of: q.Contrast, names: Names, value: Real, length: Length) -> Iterator[Step]:
+    t = Sym("t")
+    jacobians = {"difference": ONE, "ratio": x_ / t**2, "odds ratio": x_ * (1 - x_) / (x_ + t * (1 - x_)) ** 2}
+    formula = integral(x_, product(f(names, 0), f(names, 1, _other_rate(of, t)), jacobians[of.scale]))
+    lead = "For independent rates, the density of {} at {} is {}, with each density 0 outside (0, 1). Here {}{}."
+    scaled = f", and the outcome is divided by {abs(of.slope)}" * (abs(of.slope) != 1)
+    yield step(
+        "density",
+        "Integrate over one rate",
+        say(lead, of.base.symbol(names), t, formula, chain(t, number(of.on_base(question.x))), scaled),
+        show(chain(question.label(names), *length.links(value))),
+        hint="Fix the first rate at x, and take the density of the second where the contrast has this value.",
+    )

@@ -1,0 +1,1 @@
+"""Derivations of the best arm, allocation and expected loss. Start with `best.py`."""

@@ -1,0 +1,97 @@
+"""Within a case of a joint distribution: the chance that one distinct rate exceeds the only other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from exactbeta.core.arms import two_arms
+from exactbeta.core.arms.two_arms import Four
+from exactbeta.core.numbers.conversions import whole
+from exactbeta.document.blocks import say, show
+from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Quoted, if_known, in_lecture
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.equations import Length, density, equation, j_, n_, x_
+from exactbeta.explainer.shared_steps import beta_binomial
+from exactbeta.explainer.two_arms.finite_sum import FINITE_SUM, binomial_term, index_range
+from exactbeta.model.names import beta_of, written
+from exactbeta.notation.tree import Expr, Sym, chain, expr, summation
+
+
+def _reverse(shapes: Four) -> Four:
+    return *shapes[2:], *shapes[:2]
+
+
+class Contests:
+    """Names each comparison once. Its reverse is 1 less that name."""
+
+    def __init__(self, wanted: list[Four]) -> None:
+        summable = [_reverse(x) if whole(*x[:2]) and not whole(*x[2:]) else x for x in wanted]
+        distinct: list[Four] = []
+        for shapes in summable:
+            if shapes not in distinct and _reverse(shapes) not in distinct:
+                distinct.append(shapes)
+        self._names = {x: Sym("w", str(i) * (len(distinct) > 1)) for i, x in enumerate(distinct, 1)}
+
+    def written(self, shapes: Four) -> Expr:
+        return self._names[shapes] if shapes in self._names else 1 - self._names[_reverse(shapes)]
+
+    def steps(self, length: Length) -> Iterator[Step]:
+        for shapes, name in self._names.items():
+            fact, value = Fact(("contest", shapes)), two_arms.greater(*shapes)
+            meaning = say(
+                "Write {} for the probability that a {} rate exceeds an independent {} rate.",
+                name,
+                beta_of(*shapes[:2]),
+                beta_of(*shapes[2:]),
+            )
+            first, *rest = _working(shapes, name, length)
+            recalled = Quoted(equation(name, *length.links(value)))
+            pieces = meaning, if_known(fact, (recalled,), first.pieces)
+            yield step(first.kind, first.title, *pieces, hint=first.hint)
+            yield from (one.unless(fact) for one in rest)
+            yield step("found", "", Noted(fact))
+
+
+def _working(shapes: Four, name: Sym, length: Length) -> Iterator[Step]:
+    a, b, c, d = shapes
+    value = two_arms.greater(*shapes)
+    title, hint = "Compare the distinct rates", "Compare the distinct rates, as you would any two independent rates."
+    if (a, b) == (c, d) or not whole(c, d):
+        how = "By symmetry," if (a, b) == (c, d) else "By the methods for two independent rates,"
+        yield step("contests", title, say(how), show(chain(name, *length.links(value))), hint=hint)
+        return
+    if (c, d) == (1, 1):
+        uniform = say("The second is uniform, so its CDF is {}. The average of that is the mean of the first:", x_)
+        first_shape, second_shape = written(a, b)
+        mean = chain(name, first_shape / (first_shape + second_shape), *length.links(value))
+        yield step("contests", title, uniform, show(mean), hint=hint)
+        return
+    n = int(c + d - 1)
+    indices = range(int(c), n + 1)
+    general = beta_binomial.general_term(a, b, n)
+    size, span = chain(n_, expr(c) + d - 1, n), index_range(indices)
+    first = (
+        say(
+            "Average the CDF of the second over the density of the first. With {}, that CDF is the binomial tail", size
+        ),
+        show(chain(summation(j_, indices[0], n, binomial_term(n)) if d > 1 else x_**n)),
+        say(
+            "Multiplied by the density, {}, {} integrates to a Beta function:",
+            density(a, b),
+            "each term" if d > 1 else "it",
+        ),
+    )
+    again = say("The finite sum in {} applies, with {}, and {}:", WHERE, size, span)
+    yield step(
+        "contests",
+        title,
+        if_known(FINITE_SUM, (again,), first),
+        in_lecture(
+            show(chain(Sym("t", "j"), general), chain(name, summation(j_, indices[0], n, Sym("t", "j")))),
+            booklet=[beta_binomial.written_out(a, b, n, indices, name)],
+        ),
+        hint=hint,
+    )
+    yield from beta_binomial.sum_steps(a, b, n, indices, name, value, length)
+    if len(indices) == 1:
+        yield step("total", "Read off the sum", in_lecture(show(chain(name, *length.links(value)))))

@@ -1,0 +1,254 @@
+"""Bayes' table for a mixture, and Bayes factors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from exactbeta.core.numbers.conversions import whole
+from exactbeta.core.numbers.real import Real, total
+from exactbeta.document.blocks import Block, Phrase, listed, phrase, say, show, table
+from exactbeta.explainer import earlier_parts
+from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Piece, if_known, once
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.equations import B, Length, a_, b_, decimal, equation, kernel, near
+from exactbeta.explainer.shared_steps.beta_values import factorials
+from exactbeta.explainer.shared_steps.update import definition
+from exactbeta.model import questions as q
+from exactbeta.model.cases import cases
+from exactbeta.model.marginals import Marginal
+from exactbeta.model.names import Names, distribution, written_part, written_parts
+from exactbeta.model.parts import Part, Point
+from exactbeta.model.results.result import result
+from exactbeta.model.updating import likelihood
+from exactbeta.notation import numerals
+from exactbeta.notation.tree import Chain, Expr, Frac, Sym, add, call, chain, expr, mul, product
+
+_SHORT = Length(digits=12)  # in a table or a product, a longer fraction hides the pattern
+_HEAVIEST = 11  # rows of a long table: those that carry the most posterior weight
+_s, _f = Sym("s"), Sym("f")
+
+
+def nouns(parts: Sequence[Part]) -> tuple[str, str]:
+    """What one of these is called, and several."""
+    points = [isinstance(part, Point) for part in parts]
+    if all(points):
+        return "value", "values"
+    return ("hypothesis", "hypotheses") if any(points) else ("component", "components")
+
+
+def _chance(part: Part, shown: Expr, s: int, f: int) -> Expr:
+    """Of one sequence of outcomes."""
+    if isinstance(part, Point) and isinstance(shown, Frac):
+        # Even a first power is written, since a bare fraction before a bracket reads as a mixed number.
+        return mul(base**count for base, count in ((shown, s), (expr(1 - part.p), f)) if count)
+    if isinstance(part, Point):
+        return kernel(s, f, shown)
+    return B(part.a + s, part.b + f) / B(part.a, part.b)
+
+
+def _is_decimal(part: Part, shown: Expr) -> bool:
+    return isinstance(part, Point) and shown == numerals.terminating(part.p)
+
+
+def _cell(value: Real, in_decimals: bool = False, digits: int = 7) -> Phrase:
+    """A fraction that can be taken in at a glance; otherwise a decimal."""
+    if not in_decimals and (exact := Length(digits=digits).exact(value, tidy=True)):
+        return (exact,)
+    sign, shown = decimal(value)
+    return (shown,) if sign == "=" else ("≈ ", shown)
+
+
+def _why(names: Names, parts: list[Part], s: int, f: int) -> Block:
+    theta, a, b = Sym("θ"), Sym("a"), Sym("b")
+    words = names.phrase(
+        "At a rate {}, a given sequence with these outcomes has probability {}.", theta, kernel(s, f, theta)
+    )
+    if all(isinstance(part, Point) for part in parts):
+        return say("{}", words)
+    return say(
+        "{} Averaged over {}, that is {}.", words, call("Beta", a, b), B(a + s if s else a, b + f if f else b) / B(a, b)
+    )
+
+
+def _data(names: Names, s: int, f: int, of: Phrase = ()) -> list[Piece]:
+    return [definition(names), say("The data{} are {}.", of, names.tally(s, f))]
+
+
+def _chances(parts: Sequence[Part], s: int, f: int) -> Fact:
+    """That the reader has seen the chance which each of these gives to the data."""
+    return Fact(("chances", *map(written_part, parts), s, f))
+
+
+def bayes_table(names: Names, j: int, length: Length) -> Iterator[Step]:
+    """The table, or a reference to it if an earlier part made it."""
+    fact = Fact(("bayes table", earlier_parts.joint(Names([names.rates[j]]))))
+    whose = phrase(" for {}", names.arm(j)) if len(names.rates) > 1 else ()
+    reference = say("The posterior{} is that of {}.", whose, WHERE)
+    yield from (one.unless(fact) for one in _table(names, j, length))
+    yield step("recall", "", once(fact, again=[reference]))
+
+
+def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
+    rate = names.rates[j]
+    assert rate.history
+    prior, s, f = rate.history.prior, int(rate.history.successes), int(rate.history.failures)
+    chances = [part.likelihood(s, f) for part in prior.parts]
+    sizes = [weight * chance for weight, chance in zip(prior.mixing.weights, chances)]
+    shown, as_written = list(range(len(chances))), written_parts(prior.parts)
+    if hidden := len(chances) - _HEAVIEST if len(chances) > max(length.terms, _HEAVIEST) else 0:
+        shown = sorted(sorted(shown, key=lambda i: sizes[i].ball(30).mid())[-_HEAVIEST:])
+    one, several = nouns(prior.parts)
+    omitted = say(
+        "The other {} {} are not shown. None ends up more probable than these.", f"{hidden:,}", several, lead="…"
+    )
+    of = names.phrase(" for {}", names.arm(j)) if len(names.rates) > 1 else ()
+    worked: list[Piece] = [
+        *_data(names, s, f, of),
+        _why(names, list(prior.parts), s, f),
+        say("So the {}, in order, give that sequence the chances", several),
+        show(*(_likelihood(_name(j, i, names), prior.parts[i], as_written[prior.parts[i]], s, f) for i in shown)),
+        omitted if hidden else None,
+    ]
+    yield step(
+        "likelihood",
+        f"Find each {one}'s chance of the data",
+        if_known(_chances(prior.parts, s, f), [say("The chances of the data are those in {}.", WHERE)], worked),
+        hint=f"How probable does each {one} make the data?",
+    )
+    in_decimals = all(_is_decimal(*pair) for pair in as_written.items())
+    decimal_weights = in_decimals and all(decimal(weight)[0] == "=" for weight in prior.mixing.weights)
+    header = one.capitalize(), "Prior", "Chance of data", "Product", "Posterior"
+    rows = [
+        [
+            (_row_name(prior.parts[i], as_written[prior.parts[i]], names.symbols[j], one),),
+            _cell(prior.mixing.weights[i], decimal_weights),
+            *(_cell(x, in_decimals) for x in (chances[i], sizes[i], rate.mixing.weights[i])),
+        ]
+        for i in shown
+    ]
+    updated = [written_part(part) for part in rate.variables[:6]]
+    yield step(
+        "bayes table",
+        "Update the probabilities",
+        say("Multiply each prior probability by its chance of the data, and divide by the total of the products:"),
+        table(
+            header, [*rows, [("Total",), _cell(Real.of(1)), (), _cell(total(sizes), in_decimals, 9), _cell(Real.of(1))]]
+        ),
+        say("The totals include the {} that are not shown.", several) if hidden else None,
+        say(
+            "Within its {}, {} Beta prior is updated as usual{}.",
+            one,
+            "each" if len(updated) > 1 else "the",
+            _listing(updated, len(rate.variables)),
+        )
+        if updated
+        else None,
+        hint="Posterior probabilities are proportional to prior probability times likelihood.",
+    )
+
+
+def _row_name(part: Part, shown: Expr, rate: Sym, noun: str) -> Expr:
+    return chain(rate, "=" if isinstance(part, Point) else "~", shown) if noun == "hypothesis" else shown
+
+
+def _listing(components: list[Expr], count: int) -> Phrase:
+    return phrase(", to {}", listed(components)) if len(components) == count else ()
+
+
+def _name(j: int, i: int, names: Names) -> Sym:
+    return Sym("M", f"{names.tags[j] if len(names.rates) > 1 else ''}{i + 1}")
+
+
+def _likelihood(name: Sym, part: Part, shown: Expr, s: int, f: int) -> Chain:
+    value = part.likelihood(s, f)
+    links = near(value) if _is_decimal(part, shown) else _SHORT.links(value)
+    return chain(name, _chance(part, shown, s, f), *_in_factorials(part, s, f), *links)
+
+
+def _in_factorials(part: Part, s: int, f: int) -> list[Expr]:
+    if isinstance(part, Point) or not whole(part.a, part.b):
+        return []
+    above, below = factorials(part.a + s, part.b + f), factorials(part.a, part.b)
+    return [above if part.a == part.b == 1 else above / below]
+
+
+def _marginal(name: Sym, prior: Marginal, s: int, f: int, length: Length) -> Chain:
+    weighted, shown = cases([prior]), written_parts(prior.parts)
+    weights = [_SHORT.exact(weight) for weight, _ in weighted]
+    terms = [product(w, _chance(part, shown[part], s, f)) for w, (_, (part,)) in zip(weights, weighted) if w]
+    formula = [add(terms)] if len(terms) == len(weighted) <= length.terms else []
+    if len(prior.parts) == 1:
+        return _likelihood(name, prior.parts[0], shown[prior.parts[0]], s, f)
+    return chain(name, *formula, *_SHORT.links(likelihood(prior, s, f)))
+
+
+def two_priors(question: q.TwoPriors, names: Names, length: Length) -> Iterator[Step]:
+    s, f, letters = question.successes, question.failures, (Sym("M", "1"), Sym("M", "2"))
+    parts = [part for rate in question.rates for part in rate.parts]
+    yield step(
+        "likelihood",
+        "Find each hypothesis's chance of the data",
+        say("The first hypothesis is {}, and the second is {}.", question.hypothesis(0), question.hypothesis(1)),
+        *_data(names, s, f),
+        _why(names, parts, s, f),
+        say("So the two hypotheses give that sequence the chances"),
+        show(*(_marginal(name, rate, s, f, length) for name, rate in zip(letters, question.rates))),
+        Noted(_chances(parts, s, f)) if len(parts) == len(letters) else None,
+        hint="How probable does each hypothesis make the data?",
+    )
+    worked = _SHORT.worked(lambda p: p[0] / p[1], [likelihood(rate, s, f) for rate in question.rates])
+    yield _divide(equation(question.label(names), letters[0] / letters[1], *worked, *_SHORT.links(question.value())))
+
+
+def _divide(line: Chain) -> Step:
+    words = say(
+        "The number of such sequences is the same under both hypotheses, so it cancels from the Bayes factor {}:",
+        line.members[0],
+    )
+    return step("divide", "Divide", words, show(line), hint="Divide the first by the second.")
+
+
+def separate_rates(question: q.SeparateRates, names: Names, length: Length) -> Iterator[Step]:
+    counts = question.counts()
+    letters = [*(Sym("M", tag) for tag in names.tags), Sym("M", "all")]
+    lines = [_marginal(name, *counted, length) for name, counted in zip(letters, counts)]
+    yield step(
+        "likelihood",
+        "Find each hypothesis's chance of the data",
+        definition(names),
+        names.say(
+            "With separate rates, each {arm}'s own sequence of outcomes has the chance that its prior gives it. "
+            "For {} {successes} and {} {failures}, a {} prior gives {}:",
+            _s,
+            _f,
+            call("Beta", a_, b_),
+            B(a_ + _s, b_ + _f) / B(a_, b_),
+        ),
+        show(*lines[:-1]),
+        say("With one rate, all {} outcomes come from one draw of it:", f"{sum(counts[-1][1:]):,}"),
+        show(lines[-1]),
+        hint="Find the chance of the data with separate rates, and with the outcomes pooled.",
+    )
+    worked = _SHORT.worked(lambda p: mul(p[:-1]) / p[-1], [likelihood(*counted) for counted in counts])
+    yield _divide(
+        equation(question.label(names), mul(letters[:-1]) / letters[-1], *worked, *_SHORT.links(question.value()))
+    )
+
+
+def odds_gained(question: q.OddsGained, names: Names, length: Length) -> Step:
+    after, before = question.after().value(), question.before().value()
+    priors = listed([distribution(rate) for rate in question.before().rates])
+    worked = length.worked(lambda p: p[0] / p[1] / (p[2] / p[3]), [after, 1 - after, before, 1 - before])
+    return step(
+        "odds",
+        "Divide the odds",
+        say(
+            "Under the prior{}, {}, the same calculation gives {}.",
+            "s" * (len(names.rates) > 1),
+            priors,
+            result(before).shown(4, 12),
+        ),
+        say("The Bayes factor is the posterior odds over the prior odds:"),
+        show(equation(question.label(names), *worked, *length.links(question.value()))),
+        hint="Find the event's probability under the prior too. Divide the posterior odds by the prior odds.",
+    )

@@ -1,0 +1,230 @@
+"""Questions about tied arms, mixtures and draws."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from exactbeta.core.arms.two_arms import Four
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.real import Real
+from exactbeta.document.blocks import Paragraph, Phrase, listed, phrase, say, show, table
+from exactbeta.explainer import earlier_parts
+from exactbeta.explainer.already_explained import Fact, Piece, in_lecture, once
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.equations import Length, decimal, equation
+from exactbeta.explainer.many_arms.ranking_within_case import Contests
+from exactbeta.explainer.mixtures import within_cases
+from exactbeta.explainer.shared_steps.update import symbols
+from exactbeta.model import questions as q
+from exactbeta.model.cases import cases, count_cases, mean
+from exactbeta.model.marginals import DrawnMarginal
+from exactbeta.model.names import Names, written_parts
+from exactbeta.model.parts import Part, Point, Variable
+from exactbeta.model.results.estimate import Estimate
+from exactbeta.model.results.groups import Answer
+from exactbeta.model.results.result import result
+from exactbeta.notation.tree import Expr, add, call, chain, expr, product
+
+ByCases: TypeAlias = q.AnyArmQuestion | q.Compare | q.Within | q.Successes | q.Density
+"""The questions whose answer is the weighted average of their answers in the cases."""
+
+
+_CASES = 25  # that are written out one by one
+_WORKED = 4  # cases whose formulas fit into one equation
+_AVERAGE = "So average the values, weighting each by its probability:"
+
+
+def _as_written(names: Names) -> dict[Part, Expr]:
+    return written_parts([part for rate in names.rates for part in rate.parts])
+
+
+def structure(names: Names, variables: Sequence[Part]) -> Phrase:
+    """Such as θ_A = θ_B ~ Beta(2, 2)."""
+    groups, shown = [], _as_written(names)
+    for part in dict.fromkeys(variables):
+        first, *tied = (symbol for symbol, v in zip(names.symbols, variables) if v == part)
+        groups.append(chain(first, *tied, "~" if isinstance(part, Variable) else "=", shown[part]))
+    several = sum(isinstance(part, Variable) for part in set(variables)) > 1
+    return phrase("{}, independently", listed(groups)) if several else listed(groups)
+
+
+def assumptions(names: Names) -> Step:
+    rates = names.rates
+    if isinstance(rates[0], DrawnMarginal):
+        count = f"{len(rates[0].draws):,}"
+        words = names.say("The joint {distribution} is known through {} paired draws, taken to be independent.", count)
+        return step("assumptions", "What is assumed", words)
+    if (size := count_cases(rates)) > _CASES:
+        many = names.say("The {distribution} is a mixture of {} cases.", f"{size:,}")
+        return step("assumptions", "What is assumed", symbols(names), once(Fact(many), many))
+    weighted = cases(rates)
+    if len(weighted) == 1:
+        pieces: list[Piece] = [names.say("The joint {distribution} has {}.", structure(names, weighted[0][1]))]
+    else:
+        rows = [(str(i), result(w).shown(4, 12), structure(names, v)) for i, (w, v) in enumerate(weighted, 1)]
+        in_words = [
+            say("Case {}, with weight {}, has {}.", i, _briefly(w), has) for (i, _, has), (w, _) in zip(rows, weighted)
+        ]
+        mixture = names.say("The {distribution} is a mixture of these cases.")
+        counted = names.say("The {distribution} has {} cases.", len(rows))
+        pieces = [in_lecture(mixture, table(("Case", "Weight", "Rates"), rows), booklet=[counted, *in_words])]
+    return step("assumptions", "What is assumed", symbols(names), once(Fact(earlier_parts.joint(names)), *pieces))
+
+
+def _briefly(weight: Real) -> Phrase:
+    exact = Length().exact(weight)
+    return (exact,) if exact else phrase("about {}", decimal(weight)[1])
+
+
+def _rule(question: q.Question, names: Names) -> Paragraph:
+    if isinstance(question, q.Allocation):
+        rule = "each is equally likely to be" if question.ties == "uniform" else "the first of them is"
+        return names.say("Tied {arms} have the same draw. When that draw is the best, {} picked.", rule)
+    if isinstance(question, q.Best) and not question.strict:
+        return names.say("To be best is to be at least as good as every other, so a tie counts for each tied {arm}.")
+    if isinstance(question, q.Best) or (isinstance(question, q.Compare) and question.direct):
+        kind = "strict inequality between them never" if question.strict else "weak inequality between them always"
+        return say("Tied rates are equal, so a {} holds.", kind)
+    return say("In a case with a tie, the tied rates are equal.")
+
+
+def _in_case(question: ByCases, parts: Sequence[Part]) -> Real:
+    if isinstance(question, q.Mean):
+        return Real.of(parts[question.arm].moment(1))
+    if isinstance(question, q.Best | q.Allocation | q.Loss):
+        return question.in_case(parts)[question.arm]
+    return parts[0].density(question.x) if isinstance(question, q.Density) else question.in_case(parts)
+
+
+def _contest(question: ByCases, variables: Sequence[Part]) -> tuple[Number, Four] | None:
+    """Where two distinct rates compete: the share that goes to this question, and the shapes, larger rate first."""
+    distinct = [part for part in dict.fromkeys(variables) if isinstance(part, Variable)]
+    if len(distinct) != 2 or len(set(variables)) != 2:
+        return None
+    share: Number
+    if isinstance(question, q.Compare) and question.direct:
+        share, own, larger = 1, variables[0], question.above
+    elif isinstance(question, q.Best | q.Allocation):
+        share, own, larger = question.tie_share(variables, question.arm), variables[question.arm], question.highest
+    else:
+        return None
+    first, second = distinct if (distinct[0] is own) == larger else distinct[::-1]
+    return (share, (*first.shapes, *second.shapes)) if share else None
+
+
+def _ties(question: ByCases, names: Names, arms: Sequence[int], any_ties: bool) -> Step:
+    named = earlier_parts.defined(question, names, arms) if isinstance(question, q.AnyArmQuestion) else None
+    if not any_ties:
+        return step("notation", "Name the quantity", named)
+    weak = None
+    if isinstance(question, q.Best) and not question.strict:
+        one = replace(question, arm=arms[0])
+        weak = show(chain(one.label(names), call("P", one.condition(names))))
+    hint = "Tied rates are one variable. Decide what a tie counts as."
+    return step("ties", "Deal with the ties", named, _rule(question, names), weak, hint=hint)
+
+
+def steps(question: ByCases, names: Names, values: Mapping[int, Real], length: Length) -> Iterator[Step]:
+    many = count_cases(question.rates) > _CASES
+    weighted = [] if many else cases(question.rates)
+    parts_of_all = [part for rate in question.rates for part in set(rate.parts)]
+    joints = [parts_of_all] if many else [parts for _, parts in weighted]
+    yield _ties(question, names, list(values), any(len(set(parts)) < len(parts) for parts in joints))
+    each = {j: replace(question, arm=j) if isinstance(question, q.ArmQuestion) else question for j in values}
+    if many:
+        totals = show(*(chain(one.label(names), *length.links(values[j])) for j, one in each.items()))
+        yield step("cases", "Combine the cases", say(_combining(None)), totals, hint="Weight each case's answer.")
+        return
+    found = {j: [_contest(one, parts) for _, parts in weighted] for j, one in each.items()}
+    contests = Contests([contest[1] for row in found.values() for contest in row if contest])
+    yield from contests.steps(length)
+    weights = [weight for weight, _ in weighted]
+
+    def mixed(parts: list[Expr]) -> Expr:
+        if len(weighted) == 1:
+            return parts[1]
+        return add(w * part for w, part in zip(parts, parts[len(weights) :]))
+
+    shown = _as_written(names)
+
+    def unworked(one: ByCases, variables: Sequence[Part]) -> Expr | None:
+        part = variables[one.arm if isinstance(one, q.ArmQuestion) else 0]
+        if len(weighted) > _WORKED:
+            return None
+        return within_cases.formula(one, part, shown[part]) or within_cases.beside_a_point(one, variables)
+
+    of_values = isinstance(question, q.Mean) and len(weighted) > 1 and all(isinstance(part, Point) for part in shown)
+    how = say(_AVERAGE if of_values else _combining(weighted[0][1] if len(weighted) == 1 else None))
+    lines = []
+    for j, one in each.items():
+        parts = [_in_case(one, variables) for _, variables in weighted]
+        inside = [
+            product(x[0], contests.written(x[1])) if x else unworked(one, variables)
+            for x, (_, variables) in zip(found[j], weighted)
+        ]
+        formula = [x or length.exact(p) for x, p in zip(inside, parts)]
+        known = [x for x in (*map(length.exact, weights), *formula) if x]
+        in_letters = [mixed(known)] if any(inside) and len(known) == 2 * len(weights) else []
+        if in_letters and len(each) == 1 < len(weighted) <= _WORKED and any(found[j]):
+            answers = [phrase("{} in case {}", x, i) for i, x in enumerate(known[len(weights) :], 1)]
+            how = say("The probability is then {}. Average these with the weights of the cases:", listed(answers))
+        worked = length.worked(mixed, weights + parts)
+        if in_letters and isinstance(one, q.Mean) and all(isinstance(part, Point) for part in shown):
+            worked = []  # the points are their own means
+        lines.append(equation(one.label(names), *in_letters, *worked, *length.links(values[j])))
+    yield step(
+        "cases",
+        "Combine the cases" if len(weighted) > 1 else "Work it out",
+        within_cases.rule(question, joints, list(values), names),
+        how,
+        show(*lines),
+        hint="Answer the question in each case, and weight the answers." * (len(weighted) > 1),
+    )
+
+
+def _combining(only_case: Sequence[Part] | None) -> str:
+    if only_case is None:
+        return "Work within each case, then average with the weights of the cases:"
+    if len(set(only_case)) == 1:
+        return "There is only one distinct rate here, so"
+    if len(set(only_case)) < len(only_case):
+        return "The tied rates count as one rate, and the rule for ties then gives"
+    return "Every rate is known, so" if all(isinstance(part, Point) for part in only_case) else "So"
+
+
+def variance(names: Names, value: Real, length: Length) -> Iterator[Step]:
+    theta, m = names.symbols[0], mean(names.rates[0])
+    links = length.worked(lambda p: p[0] - p[1] ** 2, [value + m * m, m])
+    yield step(
+        "variance",
+        "Combine the moments",
+        say("The mean and the mean square are weighted averages over the cases, though the variance need not be:"),
+        show(equation(call("Var", theta), call("E", theta**2) - call("E", theta) ** 2, *links, *length.links(value))),
+        hint="Average the first two moments over the cases, then subtract the square of the mean.",
+    )
+
+
+def from_draws(answer: Answer) -> Step:
+    question, results = answer.asked, answer.results
+    assert isinstance(results[0], Estimate)
+    count = results[0].draws
+    how = "Record in each draw whether the event holds; the estimate is the proportion of draws in which it does."
+    if not isinstance(question, q.Event):
+        how = "Work the quantity out from the draws, keeping the rates of each draw together."
+    blocks = [say("{} Pairing keeps whatever dependence the rates have.", how)]
+    if isinstance(question, q.Event) and len(results) == 1 and 0 < results[0] < 1:
+        hits = results[0].value.constant * count
+        p = expr(hits) / count
+        error = call("√", p * (1 - p) / (count - 1))
+        blocks.append(
+            say(
+                "It holds in {} of the {} draws, so the estimate is {}, with standard error {}.",
+                hits,
+                count,
+                p,
+                error,
+            )
+        )
+    return step("draws", "Average over the draws", *blocks, hint="Work the quantity out from the paired draws.")

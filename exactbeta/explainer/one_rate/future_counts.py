@@ -1,0 +1,119 @@
+"""The distribution of a count of future successes, its moments, and quantiles of anything discrete."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from exactbeta.core.numbers.conversions import plain
+from exactbeta.core.numbers.real import Real
+from exactbeta.document.blocks import say, show
+from exactbeta.explainer.already_explained import Fact, Piece, once
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.equations import Length, equation, j_
+from exactbeta.explainer.shared_steps import beta_binomial
+from exactbeta.explainer.shared_steps.update import definition
+from exactbeta.model import questions as q
+from exactbeta.model.cases import moment
+from exactbeta.model.marginals import BetaMarginal
+from exactbeta.model.names import FUTURE, Names, number
+from exactbeta.model.rates.future import Future
+from exactbeta.notation.tree import Sym, call, chain, expr
+
+
+def _count(names: Names, n: int) -> list[Piece]:
+    noun = q.FutureCount(n).noun(names)
+    return [definition(names), once(Fact((FUTURE, noun)), say("Let {} be {}.", FUTURE, noun))]
+
+
+def distribution(future: Future, names: Names) -> Step:
+    n, rate = future.patients, future.rate
+    general = beta_binomial.general_term(*rate.shapes, n) if isinstance(rate, BetaMarginal) else None
+    return step(
+        "beta-binomial",
+        "Average the binomial probability",
+        *_count(names, n),
+        names.say(
+            "If the rate were known, {} would be binomial. Average over the {distribution}, to get the "
+            "probability {} that {} equals {}{}",
+            FUTURE,
+            Sym("t", "j"),
+            FUTURE,
+            j_,
+            ":" if general else ", component by component.",
+        ),
+        show(chain(Sym("t", "j"), general)) if general else None,
+        hint="Given the rate, the count is binomial. Average each probability over the rate.",
+    )
+
+
+def moments(question: q.Expectation | q.Variance, n: int, names: Names, length: Length) -> Iterator[Step]:
+    theta, label = names.symbols[0], question.label(names)
+    mean, square = (moment(question.rate, k) for k in (1, 2))
+    if isinstance(question, q.Expectation):
+        links = length.worked(lambda parts: expr(n) * parts[0], [mean])
+        yield step(
+            "mean",
+            "Average the binomial mean",
+            *_count(names, n),
+            names.say("Given {}, the count {} is binomial with mean {}. Average that:", theta, FUTURE, n * theta),
+            show(equation(label, n * call("E", theta), *links, *length.links(question.value()))),
+            hint="Given the rate, the mean count is n times the rate.",
+        )
+        return
+    chance, spread = call("E", theta * (1 - theta)), call("Var", theta)
+    parts = [mean - square, square - mean * mean]
+    yield step(
+        "variance",
+        "Add the two sources of variation",
+        *_count(names, n),
+        say(
+            "Given {}, the count {} is binomial with mean {} and variance {}. Its variance is the average of that "
+            "variance, plus the variance of that mean:",
+            theta,
+            FUTURE,
+            n * theta,
+            n * theta * (1 - theta),
+        ),
+        show(
+            equation(
+                chance,
+                call("E", theta) - call("E", theta**2),
+                *length.worked(lambda p: p[0] - p[1], [mean, square]),
+                *length.links(parts[0]),
+            ),
+            equation(spread, call("E", theta**2) - call("E", theta) ** 2, *length.links(parts[1])),
+            equation(
+                label,
+                n * chance + expr(n) ** 2 * spread,
+                *length.worked(lambda p: expr(n) * p[0] + expr(n**2) * p[1], parts),
+                *length.links(question.value()),
+            ),
+        ),
+        hint="Add the mean of the binomial variance to the variance of the binomial mean.",
+    )
+
+
+def at_jumps(found: Sequence[tuple[q.Quantile, Real]], names: Names) -> Step:
+    """Quantiles of a count, or of a rate with point masses."""
+    of = found[0][0].of
+    return step(
+        "quantile",
+        "Invert the CDF",
+        *(_count(names, of.patients) if isinstance(of, q.FutureCount) else ()),
+        once("jumps", say("The CDF has jumps, so a quantile is the least value at which it reaches the level.")),
+        *(piece for question, value in found for piece in _at_a_jump(question, names, value)),
+        hint="Add up the probabilities from the left until they reach p.",
+    )
+
+
+def _at_a_jump(question: q.Quantile, names: Names, value: Real) -> list[Piece]:
+    level, of = number(question.p), question.of
+    if not value.is_rational:
+        return [say("The level {} is reached away from any jump, at a point that Newton's method finds.", level)]
+    x, lines = plain(value.constant), []
+    for sign in "<≤":
+        event: q.Event = q.Within(question.rates, None, x, True, sign == "<")
+        if isinstance(of, q.FutureCount):
+            event = q.Successes(question.rates, of.patients, 0, int(x) - (sign == "<"))
+        lines.append(chain(call("P", chain(of.symbol(names), sign, number(x))), *Length().read(event.value())))
+    return [say("The level {} is reached at {}:", level, number(x)), show(*lines)]

@@ -1,0 +1,122 @@
+"""From a prior and counts to a posterior."""
+
+from __future__ import annotations
+
+from exactbeta.document.blocks import Paragraph, Phrase, listed, phrase, say, show, words
+from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Piece, Quoted, if_known, in_lecture, once
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.equations import x_
+from exactbeta.model.marginals import BetaMarginal, History, shapes_of
+from exactbeta.model.names import Names, written
+from exactbeta.notation.tree import Chain, Expr, Mul, Sym, call, chain
+
+_IN_A_SENTENCE = 2  # updates; more are easier to read one below another
+
+
+def given_data(rate: Expr) -> Expr:
+    return chain(rate, "|", Sym("data"))
+
+
+def definition(names: Names) -> Piece:
+    """What a success is, in the problem's terms."""
+    sentence = names.words.definition()
+    return once(Fact(sentence), Paragraph(sentence)) if sentence else None
+
+
+def stated(names: Names, j: int) -> Fact:
+    """That the reader knows this rate's symbol and distribution."""
+    return Fact((names.rates[j].name, names.distribution(j)))
+
+
+def printed(law: Expr) -> Fact:
+    """That the problem itself, just above, gives a rate this distribution, independently of the others."""
+    return Fact(("printed", words((law,)).replace(" ", "")))
+
+
+def posterior_line(names: Names, j: int, past: History) -> Chain:
+    alpha, beta, s, f, a, b = written(*shapes_of(past.prior), past.successes, past.failures, *names.shapes(j))
+    return chain(given_data(names.symbols[j]), "~", call("Beta", alpha + s, beta + f), call("Beta", a, b))
+
+
+def introduced(names: Names) -> list[Fact]:
+    """That the reader knows what each named rate's symbol stands for."""
+    return [Fact((names.symbols[j], rate.name)) for j, rate in enumerate(names.rates) if names.is_arm(j)]
+
+
+def symbols(names: Names) -> Piece:
+    """What each symbol stands for, unless it is the rate's own name."""
+    named = [j for j in range(len(names.rates)) if names.is_arm(j)]
+    if not named:
+        return None
+    first, *others = named
+    meanings = [phrase("{} for {}", names.symbols[first], names.rate(first))]
+    meanings += [phrase("{} for that of {}", names.symbols[j], names.arm(j)) for j in others]
+    topics = introduced(names)
+    singly = [once(topic, say("Write {} for {}.", names.symbols[j], names.rate(j))) for topic, j in zip(topics, named)]
+    together: list[Piece] = [say("Write {}.", listed(meanings)), *map(Noted, topics)]
+    return if_known(topics[0], singly, [if_known(topics[-1], singly, together)])
+
+
+def update(names: Names, asked: bool = False) -> Step | None:
+    """`asked` says that the posterior is itself the answer, and not only a step towards it."""
+    pasts = {j: r.history for j, r in enumerate(names.rates) if isinstance(r, BetaMarginal) and r.history}
+    if not pasts:
+        return None
+    later = "Later probabilities are all given the data, though the notation leaves that out."
+    return step(
+        "update",
+        "Update the prior" if len(pasts) == 1 else "Update the priors",
+        symbols(names),
+        definition(names),
+        once("conjugacy", _conjugacy(names)),
+        *(_one(names, j, past, asked) for j, past in pasts.items()),
+        in_lecture(say(later)) if len(names.rates) > 1 else None,
+        hint=names.words.text("Add the {successes} to the prior's first shape, and the {failures} to its second."),
+    )
+
+
+def _conjugacy(names: Names) -> Paragraph:
+    s, f, alpha, beta = map(Sym, "sfαβ")
+    return names.say(
+        "A posterior density is proportional to prior × likelihood. At a rate {}, a {} prior is proportional to {}, "
+        "and independent outcomes with {} {successes} and {} {failures} have likelihood {}. "
+        "The exponents add, so the posterior is {}.",
+        x_,
+        call("Beta", alpha, beta),
+        _kernel(alpha - 1, beta - 1),
+        s,
+        f,
+        _kernel(s, f),
+        call("Beta", alpha + s, beta + f),
+    )
+
+
+def _kernel(p: Expr, q: Expr) -> Expr:
+    """With every exponent written, even 0 or 1, so that each can be traced to its source."""
+    return x_**p * (1 - x_) ** q
+
+
+def _one(names: Names, j: int, past: History, asked: bool) -> Piece:
+    alpha, beta, s, f, a, b = written(*shapes_of(past.prior), past.successes, past.failures, *names.shapes(j))
+    theta, counts = names.symbols[j], names.tally(past.successes, past.failures)
+    whose: Phrase = phrase("For {}, with", names.arm(j)) if len(names.rates) > 1 or names.is_arm(j) else ("With",)
+    shapes = call("Beta", alpha + s, beta + f), call("Beta", a, b)
+    product: Chain = chain(Mul((_kernel(alpha - 1, beta - 1), _kernel(s, f))), _kernel(a - 1, b - 1))
+    lecture = (
+        say("{} a {} prior, {}, prior × likelihood is proportional to", whose, call("Beta", alpha, beta), counts),
+        show(product),
+        say("That is the form of a Beta density. So, given the data,"),
+        show(chain(theta, "~", *shapes)),
+    )
+    reminder = Quoted(chain(given_data(theta), "~", shapes[1]))
+    line = posterior_line(names, j, past)
+    given = say("Here the prior is {}, and the data are {}.", call("Beta", alpha, beta), counts)
+    briefly: list[Piece] = [given if asked else say("{} {}, {}.", whose, counts, line)]
+    if len(names.rates) > _IN_A_SENTENCE:
+        adding = names.say("Add the {successes} and the {failures} to the shapes of each prior:")
+        briefly = [once(Fact(adding), adding), show(line)]
+    return once(
+        stated(names, j),
+        in_lecture(*lecture, booklet=briefly),
+        again=[say("This was found in {}.", WHERE) if asked else once(Fact(("reminder", stated(names, j))), reminder)],
+    )

@@ -1,0 +1,90 @@
+"""P(X > Y) as a hypergeometric tail, and its link to Fisher's exact test."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from exactbeta.core.numbers.conversions import whole
+from exactbeta.core.numbers.gamma import gammas
+from exactbeta.core.numbers.real import Real
+from exactbeta.document.blocks import plural, say, show, table
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.equations import a_, b_, c_, d_, k_, near
+from exactbeta.explainer.shared_steps import totals
+from exactbeta.explainer.two_arms.pair import Pair
+from exactbeta.notation.tree import Chain, Sym, call, chain, expr, summation
+
+
+def obstacle(pair: Pair) -> str:
+    return "" if whole(*pair.shapes) else "all four shapes to be integers"
+
+
+def _binomial(n: int, k: int) -> Real:
+    return Real.of(gammas((n + 1,), (k + 1, n - k + 1)))
+
+
+def steps(pair: Pair) -> Iterator[Step]:
+    a, b, c, d = pair.shapes
+    first, second, lowest = a + b - 1, c + d - 1, a + c - 1
+    indices = range(min(a, d))
+    length = pair.length.for_sum(len(indices))
+    general = call("C", a_ + b_ - 1, a_ - 1 - k_) * call("C", c_ + d_ - 1, c_ + k_)
+    yield step(
+        "order statistics",
+        "Turn the comparison into counting",
+        say(
+            "With integer shapes, {} is distributed as the value of rank {} among {}, counting from the "
+            "smallest, and {} as the value of rank {} among {} more. Pool all {} draws. Then {} exactly when the "
+            "ranks up to {} include at least {} from the second set. Every way of sharing out the ranks is equally "
+            "likely. Add the chances that they include exactly {}, for each {}:",
+            pair.X,
+            a,
+            plural(first, "uniform draw"),
+            pair.Y,
+            c,
+            second,
+            first + second,
+            chain(pair.X, ">", pair.Y),
+            lowest,
+            c,
+            c + k_,
+            k_,
+        ),
+        show(
+            chain(Sym("t", "k"), general / call("C", a_ + b_ + c_ + d_ - 2, a_ + c_ - 1)),
+            chain(pair.label, summation(k_, 0, indices[-1], Sym("t", "k"))),
+        ),
+        hint="A Beta rate with integer shapes is an order statistic of uniform draws. Pool the draws, and count.",
+    )
+
+    def counts(k: int) -> list[tuple[int, int]]:
+        return [(first, a - 1 - k), (second, c + k), (first + second, lowest)]
+
+    def value(k: int) -> Real:
+        (n, i), (m, j), _ = counts(k)
+        ups = n + 1, m + 1, lowest + 1, first + second - lowest + 1
+        return Real.of(gammas(ups, (i + 1, n - i + 1, j + 1, m - j + 1, first + second + 1)))
+
+    values = [value(k) for run in length.runs(indices) for k in run]
+    in_fractions = all(map(length.exact, values))
+
+    def term(k: int) -> Chain:
+        x, y, z = (call("C", *pair) for pair in counts(k))
+        u, v, w = (length.exact(_binomial(*pair)) for pair in counts(k))
+        last = length.links(value(k)) if in_fractions else near(value(k))
+        return chain(Sym("t", str(k)), x * y / z, *([u * v / w] if u and v and w else []), *last)
+
+    yield totals.each_term(indices, length.each(indices, term), "Each term is a hypergeometric probability.")
+    if len(indices) > 1:
+        links = totals.added(values, pair.value, length, in_fractions) if len(values) == len(indices) else None
+        yield totals.addition(pair.label, indices, links, pair.value, length, k_)
+    yield step(
+        "fisher",
+        "Compare with Fisher's exact test",
+        say("The same sum is the one-sided p-value of Fisher's test on this table, for a lower rate in row one:"),
+        table(
+            ("", pair.names.words.successes.capitalize(), pair.names.words.failures.capitalize()),
+            [(pair.X, expr(a - 1), expr(b)), (pair.Y, expr(c), expr(d - 1))],
+        ),
+        say("The two numbers agree, but a p-value is a probability of data, and this is a probability of rates."),
+    )

@@ -1,0 +1,96 @@
+"""Integrals done as on paper: expand the polynomials, multiply, and integrate each power."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from flint import fmpq, fmpq_poly
+
+from exactbeta.core.exact import polynomials
+from exactbeta.core.numbers.conversions import Number, plain, rational, whole
+from exactbeta.core.numbers.gamma import beta
+from exactbeta.core.numbers.real import Real
+from exactbeta.document.blocks import listed, say, show
+from exactbeta.explainer.already_explained import in_booklet, once
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.equations import B, Links, common_denominator, density, k_, kernel, x_
+from exactbeta.explainer.shared_steps.beta_values import beta_value
+from exactbeta.explainer.two_arms.pair import Pair
+from exactbeta.model.names import number
+from exactbeta.notation.numerals import polynomial, signed_term
+from exactbeta.notation.tree import Expr, Sym, add, call, chain, integral, power, product
+
+_HIGHEST_POWER = 100  # past this, nobody would expand the polynomials by hand
+_y = Sym("y")
+
+POWERS = once(
+    "powers",
+    say("From 0 to 1, the power {} integrates to {}:", x_**k_, 1 / (k_ + 1)),
+    again=[say("Integrate each power:")],
+)
+
+
+def obstacle(pair: Pair) -> str:
+    a, b, c, d = pair.shapes
+    if not whole(b, c, d):
+        return "b, c and d to be integers, so that the density and the CDF expand into powers of x"
+    return (
+        "" if b + c + d <= _HIGHEST_POWER and a <= _HIGHEST_POWER else f"polynomials of degree {_HIGHEST_POWER} or less"
+    )
+
+
+def powers(p: fmpq_poly, shift: Number = 0) -> Expr:
+    """x^shift × p(x), multiplied out."""
+    return add(signed_term(c, [power(x_, number(plain(k + shift)))]) for k, c in enumerate(p.coeffs()) if c)
+
+
+def integrated(p: fmpq_poly, shift: Number = 0) -> Links:
+    """The integral over (0, 1) of x^shift × p(x), power by power."""
+    terms = [Real(c / rational(k + shift + 1)) for k, c in enumerate(p.coeffs()) if c]
+    together = [common_denominator(terms)] if len(terms) > 1 else []
+    return [integral(x_, powers(p, shift)), add(t.constant for t in terms), *together]
+
+
+def expanded_density(a: Number, b: int) -> tuple[fmpq, fmpq_poly]:
+    """1/B(a, b), and the polynomial that multiplies x^(a-1) in the density."""
+    constant = 1 / beta(a, b).solve().constant
+    return constant, (1 - polynomials.X) ** (b - 1) * constant
+
+
+def steps(pair: Pair) -> Iterator[Step]:
+    a, b, c, d = pair.shapes
+    yield pair.conditioning()
+    constant, f = expanded_density(a, b)
+    cdf = polynomials.cdf(c, d)
+    other = product(expanded_density(c, d)[0], kernel(c - 1, d - 1, _y))
+    tag = pair.names.tags[pair.second]
+    constants = [beta_value(*shapes, pair.length) for shapes in dict.fromkeys([(a, b), (c, d)])]
+    both = product(powers(f, a - 1), polynomial(cdf, x_))
+    # With c = 1 the integral is quicker without multiplying out.
+    unexpanded: Links = [1 - (1 - x_) ** d] if c == 1 < d else []
+    yield step(
+        "expand",
+        "Expand the density and the CDF",
+        say("Multiply out the densities, using {}:", listed(constants)),
+        show(
+            chain(pair.f, density(a, b), product(constant, kernel(a - 1, b - 1)), powers(f, a - 1)),
+            chain(call("f", _y, sub=tag), kernel(c - 1, d - 1, _y) / B(c, d), other, polynomial(cdf.derivative(), _y)),
+        ),
+        say("Integrating the second from 0 to {} gives the CDF of {}:", x_, pair.Y),
+        show(chain(pair.F, integral(_y, polynomial(cdf.derivative(), _y), 0, x_), *unexpanded, polynomial(cdf, x_))),
+        hint="Write the first density and the second CDF as sums of powers of x.",
+    )
+    yield step(
+        "multiply",
+        "Multiply",
+        in_booklet(say("The integrand is")),
+        show(chain(pair.f * pair.F, both, powers(f * cdf, a - 1))),
+        hint="Multiply them out.",
+    )
+    yield step(
+        "integrate",
+        "Integrate each power",
+        POWERS,
+        show(chain(pair.label, *integrated(f * cdf, a - 1), pair.value.solve().constant)),
+        hint="Integrate from 0 to 1, one power at a time.",
+    )

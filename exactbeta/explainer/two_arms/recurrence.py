@@ -1,0 +1,184 @@
+"""P(X > Y) step by step from a known value, raising one shape at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from exactbeta.core.arms import two_arms
+from exactbeta.core.arms.two_arms import Four, Route
+from exactbeta.core.exact import series
+from exactbeta.core.numbers.conversions import HALF, Number, whole
+from exactbeta.core.numbers.real import Real
+from exactbeta.document.blocks import say, show
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.equations import B, Length, Links, a_, applied, b_, c_, d_, equation, x_
+from exactbeta.explainer.two_arms.pair import Pair
+from exactbeta.model.names import number
+from exactbeta.notation.tree import PI, Chain, Expr, Sym, call, chain
+
+Written: TypeAlias = Number | Expr
+"""A shape as a number or as a letter."""
+
+LETTERS = a_, b_, c_, d_
+_SIGNS = 1, -1, -1, 1  # how P(X > Y) moves as each shape rises
+
+
+def obstacle(pair: Pair) -> str:
+    if two_arms.route(*pair.shapes) is Route.SERIES:
+        return "a known value to start from: an integer shape, or shapes that differ by integers"
+    return ""
+
+
+def raised(shapes: Four, i: int, by: int = 1) -> Four:
+    a, b, c, d = (x + by * (k == i) for k, x in enumerate(shapes))
+    return a, b, c, d
+
+
+def step_size(a: Written, b: Written, c: Written, d: Written) -> Expr:
+    return B(a + c, b + d) / (B(a, b) * B(c, d))
+
+
+def changed(start: Expr, change: Expr, i: int) -> Expr:
+    """g after shape i has risen."""
+    return start + change if _SIGNS[i] > 0 else start - change
+
+
+def rules(pair: Pair, shown: tuple[int, ...]) -> Step:
+    g, h = call("g", *LETTERS), call("h", *LETTERS)
+    moves = []
+    for i in shown:
+        after = call("g", *(x + 1 if k == i else x for k, x in enumerate(LETTERS)))
+        moves.append(chain(after, changed(g, h / LETTERS[i], i)))
+    return step(
+        "recurrences",
+        "Change one shape at a time",
+        say(
+            "Write {} for {}, where {} has the shapes {} and {}, and {} has {} and {}. Integration by parts shows "
+            "that raising one shape by 1 changes it by a single ratio of Beta functions:",
+            g,
+            pair.label,
+            pair.X,
+            a_,
+            b_,
+            pair.Y,
+            c_,
+            d_,
+        ),
+        show(chain(h, step_size(*LETTERS)), *moves),
+        hint="Raising a or d by 1 adds h/a or h/d, and raising b or c subtracts h/b or h/c, "
+        "where h = B(a + c, b + d)/(B(a, b) B(c, d)).",
+    )
+
+
+def _notation(pair: Pair) -> Step:
+    words = say(
+        "Write {} for {}, as a function of the shapes of {} and then of {}.",
+        call("g", *LETTERS),
+        pair.label,
+        pair.X,
+        pair.Y,
+    )
+    return step("recurrences", "Name the probability", words)
+
+
+def _move(shapes: Four, i: int, length: Length) -> Chain:
+    after = raised(shapes, i)
+
+    def combined(parts: list[Expr]) -> Expr:
+        return changed(parts[0], parts[1], i)
+
+    change = Real.of(series.step_size(*shapes)) / shapes[i]
+    return equation(
+        applied("g", *after),
+        combined([applied("g", *shapes), applied("h", *shapes) / number(shapes[i])]),
+        *length.worked(combined, [two_arms.greater(*shapes), change]),
+        *length.links(two_arms.greater(*after), tidy=True),
+    )
+
+
+def _from_identical_arms(pair: Pair, shapes: Four) -> Step:
+    a, b, c, d = shapes
+    start = applied("g", min(a, c), min(b, d), min(a, c), min(b, d))
+    exchange = say(
+        "Exchanging the two middle shapes leaves {} unchanged, so {}.",
+        Sym("g"),
+        chain(applied("g", *pair.shapes), applied("g", *shapes)),
+    )
+    return step(
+        "start",
+        "Start from identical distributions",
+        exchange if shapes != pair.shapes else None,
+        say("For two independent rates with one distribution, the two orderings are equally likely:"),
+        show(chain(start, HALF)),
+        hint="The shapes differ by whole numbers. Start from two identical distributions, where the answer is known.",
+    )
+
+
+def at_one(a: Written, b: Written, c: Written, d: Written, i: int) -> Expr:
+    """g where shape i is 1."""
+    ratio = [B(c, b + d) / B(c, d), B(a + c, d) / B(c, d), B(a, b + d) / B(a, b), B(a + c, b) / B(a, b)][i]
+    return ratio if _SIGNS[i] > 0 else 1 - ratio
+
+
+def _from_a_shape_of_one(start: Four, i: int, length: Length) -> Step:
+    return step(
+        "start",
+        "Start from a shape of 1",
+        say(
+            "With {} set to 1, that rate's CDF holds a single power, and the integral is one Beta function:",
+            LETTERS[i],
+        ),
+        show(chain(applied("g", *start), at_one(*start, i), *length.links(two_arms.greater(*start), tidy=True))),
+        hint="One shape is an integer. Start with it set to 1, where the integral is a single Beta function.",
+    )
+
+
+def steps(pair: Pair) -> Iterator[Step]:
+    length = pair.length
+    if shapes := two_arms.same_prior(*pair.shapes):
+        legs = two_arms.walk(*shapes)
+        start = _from_identical_arms(pair, shapes)
+    else:
+        count, i = min((int(x) - 1, i) for i, x in enumerate(pair.shapes) if whole(x))
+        first = raised(pair.shapes, i, -count)
+        legs = [(first, i, count)] if count else []
+        start = _from_a_shape_of_one(first, i, length)
+    yield rules(pair, tuple(i for _, i, _ in legs)) if legs else _notation(pair)
+    yield start
+    if legs:
+        yield _first_step_size(legs[0][0], length)
+    for origin, i, count in legs:
+        yield _leg(origin, i, count, length.for_sum(count))
+
+
+def _leg(origin: Four, i: int, count: int, length: Length) -> Step:
+    return step(
+        "steps",
+        f"Raise {LETTERS[i].name}",
+        say("Take {} from {} to {}:", LETTERS[i], number(origin[i]), number(origin[i] + count)),
+        *length.each(range(count), lambda k: _move(raised(origin, i, k), i, length), "step"),
+        hint="Raise one shape at a time until you reach the shapes in the question.",
+    )
+
+
+def _first_step_size(shapes: Four, length: Length) -> Step:
+    links: Links = length.links(Real.of(series.step_size(*shapes)))
+    pi = say(
+        "Since {}, the Beta function of two half-integers is a fraction times {}. Two of them stand in the "
+        "denominator, which is where {} comes from.",
+        chain(call("Γ", HALF), call("√", PI)),
+        PI,
+        1 / PI**2,
+    )
+    return step(
+        "step size",
+        "Find the first step",
+        show(chain(applied("h", *shapes), step_size(*shapes), *links)),
+        pi if all(x % 1 == HALF for x in shapes) else None,
+        say(
+            "Raising a shape by 1 multiplies {} by a fraction, because {}.",
+            Sym("h"),
+            chain(call("Γ", x_ + 1), x_ * call("Γ", x_)),
+        ),
+    )

@@ -1,0 +1,69 @@
+"""P(X > Y) for any shapes, as a series with a bound on what remains."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from exactbeta.core.exact import series
+from exactbeta.core.numbers.real import Real
+from exactbeta.document.blocks import say, show
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.equations import a_, applied, at_most, b_, c_, d_, error_bound, near
+from exactbeta.explainer.two_arms import recurrence
+from exactbeta.explainer.two_arms.pair import Pair
+from exactbeta.model.names import number
+from exactbeta.notation.tree import Sym, add, chain
+
+_SHOWN = 6  # terms: three steps of each shape, enough to see them shrink
+
+
+def obstacle(pair: Pair) -> str:
+    return ""
+
+
+def steps(pair: Pair) -> Iterator[Step]:
+    yield pair.conditioning()
+    a, b, c, d = shapes = pair.shapes
+    forwards = a * d >= b * c
+    moving = (0, 3) if forwards else (2, 1)
+    wanted = pair.reversed() if forwards else pair
+    letters = [recurrence.LETTERS[i] for i in moving]
+    yield recurrence.rules(pair, moving)
+
+    terms, lines = [Sym("u", str(k + 1)) for k in range(_SHOWN)], []
+    for k, term in enumerate(terms):
+        i = moving[k % 2]
+        size = Real.of(series.step_size(*shapes)) / shapes[i]
+        lines.append(chain(term, applied("h", *shapes) / number(shapes[i]), *near(size)))
+        shapes = recurrence.raised(shapes, i)
+    yield step(
+        "series",
+        "Sum the steps",
+        say(
+            "Raise {} and {} in turn, for ever. The two rates move to opposite ends of the interval, so {} tends to "
+            "{}, and the sizes of the steps add up to {}. Because {}, each step is smaller than the one two before it. "
+            "The first are:",
+            *letters,
+            Sym("g"),
+            str(int(forwards)),
+            wanted.label,
+            chain(a_ * d_, "≥" if forwards else "<", b_ * c_),
+        ),
+        show(*lines),
+        hint="Raise two of the shapes in turn for ever. The steps form a series of positive terms.",
+    )
+
+    a, b, c, d = shapes if forwards else (*shapes[2:], *shapes[:2])
+    bound = Real.of(series.step_size(a, b, c, d)) * Fraction(*series.tail_bound(a, b, c, d)) / (a * d)
+    yield step(
+        "error bound",
+        "Bound the rest",
+        say("Every term is positive, so nothing cancels, and the later terms lie below a geometric series. So far,"),
+        show(chain(0, "<", wanted.label - add(terms), "<", at_most(bound))),
+        say("The sum continues until this bound is negligible:"),
+        show(chain(wanted.label, *near(wanted.value, wanted.length.figures))),
+        error_bound(wanted.value),
+        say("Ties have probability 0, so {}.", chain(pair.label, 1 - wanted.label)) if forwards else None,
+        hint="Stop when a geometric series shows that the remaining terms cannot change the digits you want.",
+    )

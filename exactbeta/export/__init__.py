@@ -1,1 +1,0 @@
-"""Quizzes, the answer key, and folders of sheets."""

@@ -1,0 +1,1 @@
+"""Numbers and counts as people type them. Start with `inputs.py`."""

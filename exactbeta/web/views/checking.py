@@ -1,0 +1,123 @@
+"""The Check view: the working as it was read, with each line's mark and advice beside it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from exactbeta.checker.checking import check
+from exactbeta.checker.markup.latex import GAP
+from exactbeta.checker.markup.lines import lines_of
+from exactbeta.checker.statements.statement import LEADS, RESTATES
+from exactbeta.checker.verdict import LineVerdict, Side, Verdict
+from exactbeta.document.blocks import Block, Phrase, listed, phrase, say
+from exactbeta.document.html import escape
+from exactbeta.errors import InputError
+from exactbeta.model import questions as q
+from exactbeta.model.marginals import History, Marginal
+from exactbeta.model.names import Names, distribution, written
+from exactbeta.model.question_text import Asked
+from exactbeta.model.rates.rate import Rate
+from exactbeta.model.results.groups import Interval, PerArm
+from exactbeta.model.results.result import Result
+from exactbeta.web.messages import Reply, Request, blaming
+from exactbeta.web.views import markup
+from exactbeta.web.views.form_subject import Subject
+from exactbeta.web.views.question_menu import TYPED
+
+# Each status's style, sign and name.
+_MARKS = {
+    "wrong": ("wrong", "✗", "Wrong"),
+    "unread": ("unsure", "?", "Not confirmed"),
+    "follows": ("unsure", "↳", "Follows"),
+    "holds": ("right", "✓", "Holds"),
+    "words": ("", "", ""),
+}
+_LINKS = {RESTATES: "that is,", LEADS: "gives", "~": "∼"}
+
+
+def on_check(request: Request) -> Reply:
+    given, working = Subject(request), request.text("working")
+    subject, html = _checkable(given.answer()), {}
+    if isinstance(subject, PerArm):
+        html["whose"] = markup.options(((name, name) for name in subject), request.text("arm"))
+        subject = subject.get(request.text("arm"), subject.results[0])
+    html["asked"] = markup.blocks([_task(subject)])
+    if working.strip():
+        with blaming("working"):
+            html["verdict"] = _marked(working, check(subject, working))
+    return {"html": html, "link": given.form.link()}
+
+
+def _checkable(subject: Asked) -> Result | Interval | Rate | PerArm:
+    if isinstance(subject, Result | Interval | Rate | PerArm):
+        return subject
+    with blaming(TYPED):
+        raise InputError("one value, interval or posterior is checked at a time; ask for one of those")
+
+
+def _task(subject: Result | Interval | Rate) -> Block:
+    """What is given, and what is to be found."""
+    if isinstance(subject, Rate):
+        rate, past = Names([subject]).rate(0), subject.history
+        if past is None:
+            return say("State the distribution of {}.", rate, lead="Question.")
+        return say("From {}, find the posterior of {}.", _data(past), rate, lead="Question.")
+    names = Names(subject.asked.rates)
+    wanted = subject.title() if isinstance(subject, Interval) else subject.asked.subject(names)
+    if isinstance(subject.asked, q.TwoPriors):
+        return say("Find the {}.", wanted, lead="Question.")
+    factor = isinstance(subject.asked, q.OddsGained | q.SeparateRates)
+    givens = [_given(phrase("{}", symbol), rate, factor) for symbol, rate in zip(names.symbols, names.rates)]
+    return say("With {}, find the {}.", listed(givens), wanted, lead="Question.")
+
+
+def _data(past: History) -> Phrase:
+    counts = written(past.successes, past.successes + past.failures)
+    return phrase("the prior {} and {} of {}", distribution(past.prior), *counts)
+
+
+def _given(symbol: Phrase, rate: Marginal, factor: bool) -> Phrase:
+    """A Bayes factor cannot be found from the posteriors alone."""
+    law = phrase("{} ∼ {}", symbol, distribution(rate))
+    return phrase("{} (from {})", law, _data(rate.history)) if factor and rate.history else law
+
+
+def _marked(working: str, verdict: Verdict) -> str:
+    """The verdict, then the lines. What is said of one line stands beside it."""
+    sides: defaultdict[int, list[Side]] = defaultdict(list)
+    for side in verdict.read:
+        sides[side.line].append(side)
+    summary = markup.judged(verdict.correct, markup.blocks(replace(verdict, report=()).document().blocks))
+    if not verdict.report:
+        return summary
+    texts = {line.number: line.text for line in lines_of(working)}
+    rows = (_line(x, texts[x.line], sides[x.line]) for x in verdict.lines if texts[x.line].strip() or x.reason)
+    return f'{summary}<h3>As it was read</h3><ol class="lines">{"".join(rows)}</ol>'
+
+
+def _line(line: LineVerdict, text: str, sides: Sequence[Side]) -> str:
+    """One line with its mark. A line that claims nothing has no mark."""
+    tone, sign, said = _MARKS[line.status]
+    mark = f'<span class="sign" role="img" aria-label="{said}">{sign}</span>' if sign else "<span></span>"
+    read = "".join(_pieces(sides)) or f'<span class="words">{escape(text.replace(GAP, " "))}</span>'
+    advice = markup.blocks([say("{}", line.reason, lead=f"{said or 'Note'}:")])
+    beside = f'<div class="advice">{advice}</div>' if line.reason else ""
+    return (
+        f'<li class="{tone}"><span class="number">{line.line}</span>{mark}<div class="read">{read}</div>{beside}</li>'
+    )
+
+
+def _pieces(sides: Sequence[Side]) -> Iterator[str]:
+    for i, side in enumerate(sides):
+        link = _LINKS.get(side.sign, side.sign)
+        if link[:1].isalpha():
+            yield f'<span class="words">{link}</span>'
+        elif link:
+            yield f'<math><mo lspace="0" rspace="0">{escape(link)}</mo></math>'
+        elif i:
+            yield '<span class="apart"></span>'
+        yield (
+            f"<code>{escape(side.text.replace(GAP, ' '))}</code>" if side.tree is None else markup.displayed(side.tree)
+        )

@@ -1,0 +1,127 @@
+"""The Compare view. The answer, the derivation and the plot are separate requests, the quickest first."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import assert_never
+
+from exactbeta.document import formats
+from exactbeta.document.blocks import Block, Phrase, phrase, say
+from exactbeta.document.html import escape
+from exactbeta.errors import InputError, quoted
+from exactbeta.explainer import Derivation, explain
+from exactbeta.model import questions as q
+from exactbeta.model.names import Names, distribution
+from exactbeta.model.question_text import Asked
+from exactbeta.model.rates.beta import Beta
+from exactbeta.model.rates.future import Future
+from exactbeta.model.rates.mixture import Mixture
+from exactbeta.model.rates.prior import Prior
+from exactbeta.model.rates.rate import Rate
+from exactbeta.model.rates.summary import SummaryTable
+from exactbeta.model.results.groups import Answer, Interval, PerArm, Weights
+from exactbeta.model.results.result import Result
+from exactbeta.notation.tree import Chain, Expr, chain
+from exactbeta.web.messages import Reply, Request, blaming, download
+from exactbeta.web.views import markup
+from exactbeta.web.views.form import Form
+from exactbeta.web.views.form_subject import Subject
+
+_DIGITS = 6
+_PANELS = 2  # that fit side by side, and leave the table in sight
+_LONGEST = 12  # digits in a fraction that fits a telephone's line beside its decimal
+
+
+def on_open(request: Request) -> Reply:
+    return {"form": asdict(Form.from_link(request.part("link")))}
+
+
+def on_answer(request: Request) -> Reply:
+    subject = Subject(request)
+    answer, replay = subject.quick_answer(), subject.replay
+    return {
+        "html": {"answer": markup.blocks(replay.heading() if replay else ()) + _answer(answer)},
+        "link": subject.form.link(),
+        "methods": isinstance(answer, Answer) and q.two_arm_order(answer.asked) is not None,
+        "turns": replay and {"done": replay.done, "total": replay.total},
+    }
+
+
+def on_table(request: Request) -> Reply:
+    subject = Subject(request)
+    blocks: Sequence[Block] = ()
+    if subject.replay:
+        blocks = subject.replay.table()
+    elif subject.trial and subject.form.ask != "posterior":
+        blocks = subject.trial.document().blocks
+    elif subject.rates:
+        blocks = subject.rates[subject.form.names[subject.form.arm("first")]].summary().document().blocks
+    return {"html": {"table": markup.blocks(blocks)}}
+
+
+def _equation(result: Result) -> Phrase:
+    label = result.asked.label(Names(result.asked.rates))
+    *sign, value = result.shown(_DIGITS, _LONGEST)
+    assert isinstance(value, Expr)
+    if isinstance(value, Chain):
+        return (Chain((label, *value.members), ("=", *value.signs)),)
+    return (chain(label, "≈", value) if sign else chain(label, value),)
+
+
+def _ends(interval: Interval) -> Phrase:
+    (*rounded, low), (*rounded_too, high) = (end.brief(_DIGITS, _LONGEST) for end in interval)
+    return phrase("≈ {} to {}" if rounded or rounded_too else "{} to {}", low, high)
+
+
+def _answer(answer: Asked) -> str:
+    match answer:
+        case Result():
+            return markup.display(_equation(answer)) + markup.blocks([say("{}", answer.sentence())])
+        case Weights():
+            return markup.blocks([say("{}", weight.sentence()) for weight in answer])
+        case PerArm():
+            values, *meaning = answer.document().blocks
+            return markup.blocks([*meaning, values])
+        case Future() | SummaryTable() | Mixture():
+            return markup.blocks(answer.document().blocks)
+        case Interval():
+            return markup.display(_ends(answer)) + markup.blocks([say("{}", answer.sentence())])
+        case Rate():
+            return markup.display(phrase("{} ∼ {}", Names([answer]).symbols[0], distribution(answer)))
+        case _:
+            assert_never(answer)
+
+
+def _derivation(request: Request) -> Derivation:
+    answer = Subject(request).answer()
+    if isinstance(answer, Beta) and not answer.history and not (isinstance(answer, Prior) and answer.fit):
+        return Derivation(("This distribution was given, so there is nothing to derive.",), ())
+    if not request.text("method"):
+        return explain(answer)
+    with blaming("method"):
+        return explain(answer, request.text("method"))
+
+
+def on_steps(request: Request) -> Reply:
+    return {"html": {"steps": markup.titled(_derivation(request).document())}}
+
+
+def on_download(request: Request) -> Reply:
+    format = request.text("format")
+    if format not in formats.ALL_SUFFIXES:
+        raise InputError(f"there is no format {quoted(format)}; choose from {', '.join(formats.ALL_SUFFIXES)}")
+    content = formats.to_bytes(_derivation(request).document(), format)
+    return download(f"derivation{formats.ALL_SUFFIXES[format]}", content)
+
+
+def on_plot(request: Request) -> Reply:
+    from exactbeta.plots.panels import panels
+    from exactbeta.plots.scene import Graph
+    from exactbeta.plots.svg import svg
+
+    figures = []
+    for panel in panels(Subject(request).quick_answer())[:_PANELS]:
+        caption = panel.title if isinstance(panel, Graph) else "Arm by arm"
+        figures.append(f"<figure><figcaption>{escape(caption)}</figcaption>{svg(panel)}</figure>")
+    return {"html": {"plot": "".join(figures)}}

@@ -1,0 +1,108 @@
+"""The Sheets view: a class's sheets, solutions and key as one download."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+from collections.abc import Callable
+
+from exactbeta import limits
+from exactbeta.classroom import folder
+from exactbeta.classroom.problems.problem_file import read_problems
+from exactbeta.classroom.sheets import codes
+from exactbeta.classroom.sheets.worksheet import Worksheet
+from exactbeta.document.blocks import say
+from exactbeta.errors import InputError
+from exactbeta.progress import Progress
+from exactbeta.reading.files.text import decode
+from exactbeta.reading.values import inputs
+from exactbeta.web.messages import FieldError, Reply, Request, blaming, download
+from exactbeta.web.views import markup
+
+_EXAMPLE_SEED = 0
+
+FORMATS = {
+    "pdf": "PDF",
+    "html": "HTML",
+    "latex": "LaTeX",
+    "typst": "Typst",
+    "markdown": "Markdown",
+    "text": "Text",
+    "moodle": "A quiz for Moodle",
+    "canvas": "A quiz for Canvas",
+}
+
+
+def _questions(request: Request) -> str | None:
+    """The text of the teacher's problems, if they are the source."""
+    if request.text("source") == "own":
+        return request.text("questions")
+    if request.text("source") != "file":
+        return None
+    with blaming("problems"):
+        if "file" not in request:
+            raise InputError("choose a TOML file of problems, or a file with one QUESTION a line")
+        file = request.upload("file")
+        return decode(file.content, file.name)
+
+
+def _maker(request: Request, seed: int) -> tuple[Callable[[int], Worksheet], int, int]:
+    """How to make each variant; then the seed, and the number of variants. `seed` is used if none was typed."""
+    with blaming("variants"):
+        variants = request.whole("variants", "the number of sheets", 1, limits.VARIANTS)
+    if request.text("seed").strip():
+        with blaming("seed"):
+            seed = request.whole("seed", "the seed", 0, 2**64)
+    questions, topics = _questions(request), request.texts("topics")
+
+    def drawn(variant: int) -> Worksheet:
+        if questions is not None:
+            with blaming("problems" if request.text("source") == "file" else "source"):
+                sheet = Worksheet.from_text(questions, seed, variant)
+            if read_problems(questions).by_lines and variants > 1:
+                raise FieldError("variants", "a file of QUESTIONs makes one sheet; ask for 1, or use TOML to vary it")
+            return sheet
+        if not topics:
+            raise FieldError("every-topic", "choose at least one topic")
+        with blaming("length"):
+            count = request.whole("length", "the number of problems", 1, limits.PROBLEMS)
+            return Worksheet.generate(count, seed, variant, topics, request.text("level"))
+
+    def make(variant: int) -> Worksheet:
+        sheet = drawn(variant)
+        sheet.title = request.text("heading").strip() or sheet.title
+        return sheet
+
+    return make, seed, variants
+
+
+def on_preview(request: Request) -> Reply:
+    sheet = _maker(request, _EXAMPLE_SEED)[0](1)
+    shown = markup.titled(sheet.document())
+    if sheet.seed is not None and not request.text("seed").strip():
+        shown = (
+            markup.blocks([say("This is an example. The download draws its own problems, from a secret seed.")]) + shown
+        )
+    return {"html": {"preview": shown}}
+
+
+def on_sheets(request: Request) -> Reply:
+    make, seed, variants = _maker(request, codes.secret_seed())
+    format, sheets = inputs.choice(request.text("format"), "format", tuple(FORMATS)), []
+    with Progress("choosing", variants) as progress:
+        for variant in range(1, variants + 1):
+            sheets.append(make(variant))
+            progress.advance()
+    files, buffer = folder.files(sheets, format, bool(request.text("space"))), io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive, Progress("writing", len(files)) as progress:
+        for name, content in files.items():
+            with blaming("format"):
+                archive.writestr(name, content())
+            progress.advance()
+    notes = [f"The download, sheets.zip, has {len(files)} files. Keep it: answers are marked from it."]
+    if sheets[0].seed is not None:
+        notes.append(f"The seed is {seed}. Keep it from the students: it makes these sheets and solutions again.")
+    if (questions := _questions(request)) is not None:
+        notes += read_problems(questions).notes(seed, variants)
+    made = markup.blocks([say("{}", note) for note in notes])
+    return download("sheets.zip", buffer.getvalue()) | {"html": {"made": made}}
