@@ -43,11 +43,16 @@ _OF_A_RATE: dict[str, Callable[[Rate], Asked]] = {
 
 
 def read_question(
-    text: str, exact: bool | None = None, rates: Mapping[str, Rate] | None = None, trial: Trial | None = None
+    text: str,
+    exact: bool | None = None,
+    rates: Mapping[str, Rate] | None = None,
+    trial: Trial | None = None,
+    higher_is_better: bool = True,
 ) -> Asked:
     """Four shapes, or a quantity, which definitions such as X ~ Beta(3,2) may precede.
 
     `rates` are known by name. A question about arms of `trial` keeps its ties and its direction.
+    Any other arms are ranked as `higher_is_better` says.
     """
     if (answer := read_shapes(text, exact)) is not None:
         return answer
@@ -55,7 +60,7 @@ def read_question(
     remedy = "give a number, or first define the rate, as in X ~ Beta(3,2); P(X > 1/2)"
     scope = TextScope(text, f"give a number, or one of the rates: {', '.join(rates)}" if rates else remedy, names)
     reader = QuestionReader({Sym(name): rate for name, rate in (rates or {}).items()}, scope)
-    reader.trial = trial
+    reader.trial, reader.higher_is_better = trial, higher_is_better
     asked = [node for part in split(text.strip().rstrip(".?")) if not reader.define(node := parse_words(part, names))]
     if not asked and len(reader.rates) == 2:
         return P(reader.event(Chain(tuple(reader.rates), (">",))), exact)
@@ -70,6 +75,7 @@ class QuestionReader(RateReader):
     """Builds a question from its tree."""
 
     trial: Trial | None = None
+    higher_is_better = True
 
     def _trial(self, args: tuple[Expr, ...]) -> Trial:
         names = [printers.as_text(arg) if isinstance(arg, Sym) else str(i) for i, arg in enumerate(args, 1)]
@@ -81,7 +87,7 @@ class QuestionReader(RateReader):
             SameAs(printers.as_text(arg.args[0])) if isinstance(arg, Call) and arg.name == "same" else self.rate(arg)
             for arg in args
         ]
-        return Trial(dict(zip(names, arms)))
+        return Trial(dict(zip(names, arms)), self.higher_is_better)
 
     @remedies_in_text()
     def answer(self, node: Expr, exact: bool | None = None) -> Asked:
