@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import sys
 import threading
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -41,6 +42,8 @@ def compile_pdf(source: str) -> bytes:
     with _COMPILER:
         lacking = [char for char in sorted(set(source)) if not char.isascii() and not _can_print(char, False)]
         if missing := "".join(char for char in lacking if not _can_print(char, True)):
+            if sys.platform == "emscripten":  # a browser's Python cannot use the computer's fonts
+                raise InputError(f"this page's PDF fonts lack {quoted(missing)}; choose HTML, and print that")
             raise InputError(f"no installed font has {quoted(missing)}; install one that does, or save as HTML")
         content = _compiler(bool(lacking)).compile(source.encode(), format="pdf")
     assert isinstance(content, bytes)  # only images come as a list of pages
