@@ -15,10 +15,10 @@ from exactbeta.core.numbers import enclosed, rounding
 from exactbeta.core.numbers.conversions import Number, precision
 from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths import backward
-from exactbeta.core.paths.arithmetic import BALLS, BITS, FLOATS, Arithmetic, Flags, Fractions, NoFraction, Table
+from exactbeta.core.paths.arithmetic import BALLS, BITS, FLOATS, Arithmetic, Array, Flags, Fractions, NoFraction
 from exactbeta.core.paths.laws import Posteriors
-from exactbeta.core.paths.plans import NEAR, Block, State
-from exactbeta.core.paths.regions import Edge, Region, Screen
+from exactbeta.core.paths.plans import NEAR, ArmSizes, State
+from exactbeta.core.paths.regions import Edge, ProbabilityBounds, Region
 from exactbeta.errors import UndecidedError
 from exactbeta.model import questions as q
 from exactbeta.model.questions.planning import Aim, Protocol
@@ -55,7 +55,7 @@ def _edge(scale: str, t: Number, inclusive: bool) -> Edge:
     return Edge(t, 0, inclusive, odds=scale == "odds ratio" and t != 1) if t > 0 else Edge(0, t, inclusive)
 
 
-def _signs(bounds: tuple[Table, Table], level: Number, block: Block, exactly: Callable[[State], Real]) -> Signs:
+def _signs(bounds: tuple[Array, Array], level: Number, block: ArmSizes, exactly: Callable[[State], Real]) -> Signs:
     """For each state, whether its probability is above the level (1), below it (-1), or equal to it."""
     signs = (bounds[0] > float(level)).astype(np.int8) - (bounds[1] < float(level))
     for s1, s2 in np.argwhere(signs == 0).tolist():
@@ -74,16 +74,16 @@ def _signs(bounds: tuple[Table, Table], level: Number, block: Block, exactly: Ca
 class Decisions:
     def __init__(self, protocol: Protocol) -> None:
         self.protocol, self._plan = protocol, protocol.plan
-        self._wins: dict[Block, Flags] = {}
+        self._wins: dict[ArmSizes, Flags] = {}
 
     @cached_property
-    def _screen(self) -> Screen:
-        return Screen(self._plan, region_of(self.protocol.event))
+    def _screen(self) -> ProbabilityBounds:
+        return ProbabilityBounds(self._plan, region_of(self.protocol.event))
 
     def posterior(self, state: State) -> Real:
         return self.protocol.in_state(state).value()
 
-    def _bounds(self, n1: int, n2: int) -> tuple[Table, Table]:
+    def _bounds(self, n1: int, n2: int) -> tuple[Array, Array]:
         with precision(BITS):
             low, high = self._screen.block(n1, n2)
         return low - NEAR, high + NEAR
@@ -105,14 +105,14 @@ class Decisions:
         return futile, effective
 
     def _stops(
-        self, bounds: tuple[Table, Table], block: Block, exactly: Callable[[State], Real]
+        self, bounds: tuple[Array, Array], block: ArmSizes, exactly: Callable[[State], Real]
     ) -> tuple[Flags, Flags]:
         low, high, never = self.protocol.futility, self.protocol.efficacy, np.zeros(bounds[0].shape, bool)
         futile = never if low is None or low == 0 else _signs(bounds, low, block, exactly) < 0
         return futile, never if high is None or high == 1 else _signs(bounds, high, block, exactly) > 0
 
     @cached_property
-    def _predictive_stops(self) -> dict[Block, NDArray[np.uint8]]:
+    def _predictive_stops(self) -> dict[ArmSizes, NDArray[np.uint8]]:
         """As bits, since a look after every patient keeps every state."""
         plan, found = self._plan, {}
         first, looks = plan.analyses[0], set(plan.analyses)
@@ -143,12 +143,12 @@ class Decisions:
                 return enclosed.of_ball(self._walked_back(BALLS, state).item())
 
     @cached_property
-    def _early_fractions(self) -> dict[Block, Table]:
+    def _early_fractions(self) -> dict[ArmSizes, Array]:
         plan, walk = self._plan, backward.Backward(self._plan, self.wins, Fractions(_TIE_BUDGET))
         layers = (layer for t, layer in walk.layers(plan.analyses[0]) if t < _EARLY * plan.patients)
         return {block: table for layer in layers for block, table in layer.items()}
 
-    def _walked_back(self, arithmetic: Arithmetic, state: State) -> Table:
+    def _walked_back(self, arithmetic: Arithmetic, state: State) -> Array:
         n1, n2 = map(sum, state)
         for _, layer in backward.Backward(self._plan, self.wins, arithmetic, state).layers(n1 + n2):
             table = layer.get((n1, n2))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from exactbeta.core.numbers.conversions import Number
 from exactbeta.core.numbers.real import Real
-from exactbeta.core.paths.forward import End
+from exactbeta.core.paths.forward import Stop
 from exactbeta.designs.planned import Planned
 from exactbeta.designs.summing import AtRates, Sums
 from exactbeta.document.blocks import Block, Table, phrase, table
@@ -36,17 +36,17 @@ class Operating(Planned):
     @cached_property
     def success(self) -> Result:
         """The chance of success, at a look or at the end: the power, or at a null rate the type I error."""
-        return self._result(Measure.SUCCESS, self._at.chance(End.EFFICACY, End.SUCCESS))
+        return self._result(Measure.SUCCESS, self._at.chance(Stop.EFFICACY, Stop.SUCCESS))
 
     @cached_property
     def futility(self) -> Result:
         """The chance of stopping for futility before the end."""
-        return self._result(Measure.FUTILITY, self._at.chance(End.FUTILITY))
+        return self._result(Measure.FUTILITY, self._at.chance(Stop.FUTILITY))
 
     @cached_property
     def efficacy(self) -> Result:
         """The chance of stopping for efficacy before the end."""
-        return self._result(Measure.EFFICACY, self._at.chance(End.EFFICACY))
+        return self._result(Measure.EFFICACY, self._at.chance(Stop.EFFICACY))
 
     @cached_property
     def patients(self) -> Result:

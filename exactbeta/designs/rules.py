@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from exactbeta import limits
 from exactbeta.core.numbers.conversions import HALF, Number, plain
-from exactbeta.core.paths.laws import Law
-from exactbeta.core.paths.plans import Block, Plan, Rule
+from exactbeta.core.paths.laws import ArmPrior
+from exactbeta.core.paths.plans import AllocationRule, ArmSizes, Plan
 from exactbeta.errors import InputError, LimitError, UsageError, quoted
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import CERTAIN, Basis, Marginal, basis_of
@@ -22,7 +22,7 @@ from exactbeta.reading.values import inputs
 
 MONITORS = "posterior", "predictive"
 
-_NO_ARM = Law((1,), ((1, 1),))  # the second arm of a trial of one, which gets no patients
+_NO_ARM = ArmPrior((1,), ((1, 1),))  # the second arm of a trial of one, which gets no patients
 
 
 def read_aim(event: object, highest: object) -> Aim:
@@ -48,7 +48,7 @@ def read_aim(event: object, highest: object) -> Aim:
     return fresh
 
 
-def _law(rate: Marginal) -> Law:
+def _law(rate: Marginal) -> ArmPrior:
     weighted = []
     for weight, part in zip(rate.mixing.weights, rate.parts):
         solved = weight.closed(limits.EXACT_BY_DEFAULT)
@@ -60,7 +60,7 @@ def _law(rate: Marginal) -> Law:
     points = [(w, part.p) for w, part in weighted if isinstance(part, Point)]
     if not betas and all(p in (0, 1) for _, p in points):
         raise InputError("this prior rules out some outcomes, after which there is no posterior; add a component")
-    return Law(tuple(w for w, _ in [*betas, *points]), tuple(x for _, x in betas), tuple(p for _, p in points))
+    return ArmPrior(tuple(w for w, _ in [*betas, *points]), tuple(x for _, x in betas), tuple(p for _, p in points))
 
 
 def _size(value: object, name: str, most: int, what: str, may_be_0: bool = False) -> int:
@@ -76,7 +76,7 @@ def as_option(values: Mapping[str, object]) -> str:
     return ",".join(f"{arm}={value}" for arm, value in values.items())
 
 
-def _sizes(patients: object, arms: Sequence[str]) -> Block | None:
+def _sizes(patients: object, arms: Sequence[str]) -> ArmSizes | None:
     """Each arm's patients at the end, if that is fixed."""
     given = by_arm(patients, arms, "patients") if isinstance(patients, Mapping) else [patients]
     if len(arms) == 1:
@@ -105,7 +105,7 @@ def _look(look: object, end: int, whose: str = "the trial") -> int:
     return n
 
 
-def _stage(look: object, sizes: Block, arms: Sequence[str]) -> Block:
+def _stage(look: object, sizes: ArmSizes, arms: Sequence[str]) -> ArmSizes:
     if isinstance(look, Mapping):
         counts = [_look(n, end, f"arm {quoted(arm)}") for n, end, arm in zip(by_arm(look, arms, "a look"), sizes, arms)]
         return counts[0], sum(counts[1:])
@@ -119,7 +119,9 @@ def _stage(look: object, sizes: Block, arms: Sequence[str]) -> Block:
     return int(first), n - int(first)
 
 
-def read_rule(allocation: object, burn_in: object, power: object, clip: object, highest: bool, end: int) -> Rule:
+def read_rule(
+    allocation: object, burn_in: object, power: object, clip: object, highest: bool, end: int
+) -> AllocationRule:
     name = "thompson" if allocation is None else inputs.choice(allocation, "allocation", tuple(q.RULES))
     first = 0 if burn_in is None else inputs.count(burn_in, "burn_in")
     if first > end:
@@ -129,7 +131,7 @@ def read_rule(allocation: object, burn_in: object, power: object, clip: object, 
         raise InputError(f"power must lie between 0 and {limits.TEMPERING_POWER}, but it is {quoted(power)}")
     if name == "greedy" and exponent != 1:
         raise InputError("power tempers the probabilities of Thompson sampling, and greedy has none; leave it out")
-    return Rule(name, first, exponent, _clip(clip), highest)
+    return AllocationRule(name, first, exponent, _clip(clip), highest)
 
 
 def _clip(clip: object) -> Number:

@@ -12,7 +12,7 @@ _RIVAL = Fraction(3, 10)  # a usual response rate
 _EFFECT = Fraction(1, 5)  # a usual gain to plan for
 
 
-def typical(protocol: Protocol) -> list[tuple[Number, ...]]:
+def typical_rates(protocol: Protocol) -> list[tuple[Number, ...]]:
     """Rates on the boundary of the event, and then rates some way to the side that it favours."""
     region = region_of(protocol.event)
     edge, upwards = region.edges[0], (region.low is not None) != region.outside

@@ -8,11 +8,11 @@ from functools import cached_property
 
 from exactbeta import limits
 from exactbeta.core.numbers import enclosed
-from exactbeta.core.numbers.conversions import Number, height, precision
+from exactbeta.core.numbers.conversions import Number, height_bits, precision
 from exactbeta.core.numbers.real import Real, total
 from exactbeta.core.paths import forward
 from exactbeta.core.paths.arithmetic import BALLS, BITS, FLOATS, Fractions, NoFraction
-from exactbeta.core.paths.forward import End, Ending, Endings
+from exactbeta.core.paths.forward import Ending, Endings, Stop
 from exactbeta.core.paths.totals import Totals
 from exactbeta.designs.decisions import Decisions, region_of
 from exactbeta.errors import LimitError
@@ -56,7 +56,7 @@ class Sums:
             # Thompson's fractions gain about as many bits with each patient as there have been patients.
             grows = plan.rule and plan.rule.name == "thompson" and not plan.rule.is_coin(plan.patients - 1)
             Fractions(budget).spend(self.work, plan.patients**2 / 2 if grows else plan.patients)
-            Fractions(budget).spend(plan.states(plan.patients), plan.patients * height(*rates))
+            Fractions(budget).spend(plan.states(plan.patients), plan.patients * height_bits(*rates))
             if self._fractions is None and budget > self._tried:
                 self._tried = budget
                 self._fractions = forward.endings(plan, self.decisions.verdicts, Fractions(budget))
@@ -97,10 +97,10 @@ class AtRates:
         self._totals = self._totals_of(self._endings)
         return self._expected(name, quantity)
 
-    def chance(self, *ends: End) -> Real:
+    def chance(self, *ends: Stop) -> Real:
         return self._expected(ends, lambda ending: int(ending.end in ends))
 
-    def chance_at(self, t: int, end: End) -> Real:
+    def chance_at(self, t: int, end: Stop) -> Real:
         return self._expected((t, end), lambda ending: int(ending.end is end and sum(ending.block) == t))
 
     @cached_property

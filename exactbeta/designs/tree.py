@@ -12,7 +12,7 @@ from exactbeta.core.numbers import enclosed
 from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths.arithmetic import BALLS, BITS, Fractions, NoFraction
-from exactbeta.core.paths.forward import End
+from exactbeta.core.paths.forward import Stop
 from exactbeta.core.paths.plans import Plan, Shares, State
 from exactbeta.designs.decisions import Decisions
 from exactbeta.model.questions.paths import Visit
@@ -24,7 +24,7 @@ class Branch:
 
     visits: tuple[Visit, ...]
     shares: tuple[Real, ...]
-    end: End
+    end: Stop
 
     @property
     def state(self) -> State:
@@ -56,7 +56,7 @@ def _from(
     plan, ((s1, f1), (s2, f2)) = decisions.protocol.plan, state_of(visits)
     n1, n2 = s1 + f1, s2 + f2
     if len(visits) in plan.analyses:
-        for end, states in zip(End.at(plan, len(visits)), decisions.verdicts(n1, n2)):
+        for end, states in zip(Stop.at(plan, len(visits)), decisions.verdicts(n1, n2)):
             if states[s1, s2]:
                 yield Branch(visits, shares, end)
                 return

@@ -13,7 +13,7 @@ from exactbeta.core.numbers.conversions import Number, precision, rational
 from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths import null_region, worst
 from exactbeta.core.paths.arithmetic import BITS
-from exactbeta.core.paths.forward import End
+from exactbeta.core.paths.forward import Stop
 from exactbeta.core.paths.regions import Region
 from exactbeta.designs.decisions import region_of
 from exactbeta.designs.operating import characteristic
@@ -65,7 +65,7 @@ def _at_points(sums: Sums, points: list[tuple[Number, ...]]) -> _Largest:
 
 
 def _chance(sums: Sums, truth: tuple[Number, ...], exact: bool | None = None) -> Real:
-    return AtRates(sums, truth, exact).chance(End.EFFICACY, End.SUCCESS)
+    return AtRates(sums, truth, exact).chance(Stop.EFFICACY, Stop.SUCCESS)
 
 
 def _bounds_line(top: Real, sums: Sums, line: worst.Line) -> bool:

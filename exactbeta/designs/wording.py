@@ -14,7 +14,7 @@ from exactbeta.notation import printers
 from exactbeta.notation.tree import Expr, Sym, call, chain
 
 if TYPE_CHECKING:
-    from exactbeta.core.paths.plans import Block, Rule
+    from exactbeta.core.paths.plans import AllocationRule, ArmSizes
 
 _LISTED = 6  # looks that are written out, where an even step could describe them
 
@@ -41,7 +41,7 @@ def _priors(protocol: Protocol, names: Names) -> Paragraph:
     return say("{}; {}. They are independent.", *each, lead="Priors:")
 
 
-def _split(protocol: Protocol, names: Names, block: Block) -> Phrase:
+def _split(protocol: Protocol, names: Names, block: ArmSizes) -> Phrase:
     return listed([phrase("{} on {}", f"{block[j]:,}", names.arm(j)) for j in protocol.order])
 
 
@@ -53,7 +53,7 @@ def _size(protocol: Protocol, names: Names) -> Paragraph:
     return say("{}: {}.", count, _split(protocol, names, plan.stages[-1]), lead="Size:")
 
 
-def _allocation(rule: Rule, names: Names, patients: int) -> Paragraph:
+def _allocation(rule: AllocationRule, names: Names, patients: int) -> Paragraph:
     if rule.is_coin(patients - 1):
         return names.say("A fair coin for each {unit}.", lead="Allocation:")
     best, q, c = "higher" if rule.highest else "lower", Sym("q"), number(rule.power)

@@ -24,7 +24,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Grid:
+class FittedTable:
     """A table whose lines are already broken."""
 
     header: tuple[Cell, ...]
@@ -98,25 +98,27 @@ def _widths(columns: Sequence[_Column], room: float) -> list[float]:
     return widths
 
 
-def _grid(columns: Sequence[_Column], ruler: Ruler) -> Grid:
+def _grid(columns: Sequence[_Column], ruler: Ruler) -> FittedTable:
     filled = [
         [Cell(cells.wrapped(runs, width, ruler), pad) for runs, pad in zip(column.runs, column.pads)]
         for column, width in zip(columns, _widths(columns, _room(columns, ruler)))
     ]
     used = [max(ruler.measure(line) + cell.pad for cell in column for line in cell.lines) for column in filled]
     header, *rows = zip(*filled)
-    return Grid(header, rows, used, [column.flush_right for column in columns])
+    return FittedTable(header, rows, used, [column.flush_right for column in columns])
 
 
-def _record(header: Sequence[Phrase], row: Sequence[Phrase], ruler: Ruler) -> Grid:
+def _record(header: Sequence[Phrase], row: Sequence[Phrase], ruler: Ruler) -> FittedTable:
     """One row, with each value after its heading."""
     entries = [(*label, ": ", *value) if label else value for label, value in zip(header, row)]
     title, *rest = (Cell(cells.wrapped(cells.runs(entry, ruler), ruler.width, ruler)) for entry in entries)
     width = max(ruler.measure(line) for cell in (title, *rest) for line in cell.lines)
-    return Grid((title,), [(cell,) for cell, value in zip(rest, row[1:]) if value], [min(width, ruler.width)], [False])
+    return FittedTable(
+        (title,), [(cell,) for cell, value in zip(rest, row[1:]) if value], [min(width, ruler.width)], [False]
+    )
 
 
-def fit(table: Table, ruler: Ruler) -> list[Grid]:
+def fit(table: Table, ruler: Ruler) -> list[FittedTable]:
     """One grid if the table fits; or a few, which each repeat the first column; or else a record for each row."""
     key, *others = (_column(table, index, ruler) for index in range(len(table.header)))
     for cuts in range(_PANELS):

@@ -98,7 +98,7 @@ def _row(row: Sequence[grids.Cell]) -> Iterator[str]:
     yield rf"{last} \tabularnewline"
 
 
-def _grid(grid: grids.Grid) -> Iterator[str]:
+def _grid(grid: grids.FittedTable) -> Iterator[str]:
     runs: list[list[str]] = [[]]
     for row in grid.rows:
         if len(runs[-1]) >= _RUN:

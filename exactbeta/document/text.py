@@ -124,7 +124,7 @@ class Terminal:
             for row in grid.rows:
                 yield from self._row(row, grid)
 
-    def _row(self, row: Sequence[grids.Cell], grid: grids.Grid) -> Iterator[str]:
+    def _row(self, row: Sequence[grids.Cell], grid: grids.FittedTable) -> Iterator[str]:
         for lines in zip_longest(*(cell.lines for cell in row), fillvalue=()):
             placed = []
             for line, cell, size, flush_right in zip(lines, row, grid.widths, grid.flush_right):

@@ -106,7 +106,7 @@ def _cell(cell: grids.Cell) -> str:
     return "[" + "#linebreak();".join(map(_line, cell.lines)) + pad + "]"
 
 
-def _grid(grid: grids.Grid) -> str:
+def _grid(grid: grids.FittedTable) -> str:
     sides = ", ".join("right" if flush_right else "left" for flush_right in grid.flush_right)
     header, *rows = (", ".join(map(_cell, row)) for row in (grid.header, *grid.rows))
     rule = "table.hline(stroke: 0.5pt)"

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import assert_never
 
-from exactbeta.core.numbers.real import Real, settle
+from exactbeta.core.numbers.real import Real, exact_if_affordable
 from exactbeta.document.blocks import say, show
 from exactbeta.explainer import earlier_parts
 from exactbeta.explainer.already_explained import Fact, in_booklet, in_lecture, once
@@ -156,7 +156,7 @@ def _band(band: q.Band, names: Names, length: Length) -> Iterator[Step]:
         if isinstance(tail, q.Band):
             yield from contrasts.tail(tail, names, length)
         else:
-            yield from working(tail, names, {0: settle([tail.value()], None)[0]}, None, length)
+            yield from working(tail, names, {0: exact_if_affordable([tail.value()], None)[0]}, None, length)
     yield from contrasts.from_tails(band, names, length)
 
 
@@ -183,7 +183,7 @@ def _evidence(question: q.AnyEvidence, names: Names, length: Length) -> Iterator
         case q.OddsGained():
             event = question.after()
             arm = event.arm if isinstance(event, q.Best) else 0
-            yield from working(event, names, {arm: settle([event.value()], None)[0]}, None, length)
+            yield from working(event, names, {arm: exact_if_affordable([event.value()], None)[0]}, None, length)
             yield evidence.odds_gained(question, names, length)
         case _:
             assert_never(question)

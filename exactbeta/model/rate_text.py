@@ -22,9 +22,9 @@ from exactbeta.model.text_words import bare_words, parse_words
 from exactbeta.notation import printers
 from exactbeta.notation.evaluate import Scope, Unknown, shown
 from exactbeta.notation.tree import Add, Call, Chain, Expr, Frac, Mul, Neg, Sym, mul, walk
-from exactbeta.reading.values.inputs import Foreign
+from exactbeta.reading.values.inputs import ForeignNumber
 
-_SIGNS: dict[str, Callable[[Foreign, Foreign], object]] = {
+_SIGNS: dict[str, Callable[[ForeignNumber, ForeignNumber], object]] = {
     ">": operator.gt,
     "<": operator.lt,
     "≥": operator.ge,

@@ -10,7 +10,7 @@ from flint import fmpq, fmpz
 from exactbeta import limits
 from exactbeta.core.arms import one_arm
 from exactbeta.core.numbers import gamma, rounding
-from exactbeta.core.numbers.conversions import HALF, Number, absolute, height, plain, whole
+from exactbeta.core.numbers.conversions import HALF, Number, absolute, height_bits, plain, whole
 from exactbeta.core.numbers.real import Power, Real
 from exactbeta.core.numbers.sums import hypergeometric
 from exactbeta.errors import InputError, LimitError, UndecidedError, quoted
@@ -288,7 +288,7 @@ class Scope:
             return None
         finally:
             self.bound = outer
-        bits = (high - low) * sum(height(x) for x in (*ratio.ups, *ratio.downs, ratio.z))
+        bits = (high - low) * sum(height_bits(x) for x in (*ratio.ups, *ratio.downs, ratio.z))
         if bits > limits.VALUE_BITS * 4:
             raise LimitError("a sum here has terms of more than 300,000 digits; check a smaller problem")
         self.spend(bits // 50)

@@ -11,12 +11,12 @@ import numpy as np
 from exactbeta.core.numbers.conversions import Number, plain
 from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths.backward import futures
-from exactbeta.core.paths.forward import End
+from exactbeta.core.paths.forward import Stop
 from exactbeta.designs.boundaries import Boundaries
 from exactbeta.designs.decisions import Decisions, region_of
 from exactbeta.designs.operating import Operating
 from exactbeta.designs.planned import Planned
-from exactbeta.designs.scenarios import typical
+from exactbeta.designs.scenarios import typical_rates
 from exactbeta.designs.summing import AtRates, Sums
 from exactbeta.document.blocks import words
 from exactbeta.model import questions as q
@@ -60,8 +60,8 @@ def _curves(sums: Sums, truth: tuple[Number, ...], names: Names, marked: bool) -
     """As the first rate varies, and the second stays at its truth."""
     protocol, rates = sums.decisions.protocol, _rates(_largest_arm(sums))
     x, points = np.array(rates, float), [AtRates(sums, (p, *truth[1:]), False) for p in rates]
-    marks = [Curve(x, floats([at.chance(End.EFFICACY, End.SUCCESS) for at in points]), 0, "success")]
-    for series, (end, level) in enumerate(((End.FUTILITY, protocol.futility), (End.EFFICACY, protocol.efficacy)), 1):
+    marks = [Curve(x, floats([at.chance(Stop.EFFICACY, Stop.SUCCESS) for at in points]), 0, "success")]
+    for series, (end, level) in enumerate(((Stop.FUTILITY, protocol.futility), (Stop.EFFICACY, protocol.efficacy)), 1):
         if level is not None:
             marks.append(Curve(x, floats([at.chance(end) for at in points]), series, f"early stop for {end.value}"))
     symbols = [printers.as_text(symbol) for symbol in names.symbols]
@@ -82,7 +82,7 @@ def _null_curve(sums: Sums, names: Names, marks: Sequence[Mark] = ()) -> list[Pa
     curves = []
     for series, edge in enumerate(region_of(sums.decisions.protocol.event).edges):
         if truths := [(edge.at(y), y) for y in _rates(_largest_arm(sums)) if 0 <= edge.at(y) <= 1]:
-            chances = [AtRates(sums, truth, False).chance(End.EFFICACY, End.SUCCESS) for truth in truths]
+            chances = [AtRates(sums, truth, False).chance(Stop.EFFICACY, Stop.SUCCESS) for truth in truths]
             curves.append(Curve(np.array([y for _, y in truths], float), floats(chances), series))
     label = f"true {printers.as_text(names.symbols[1])}"
     return [Graph("Type I error, on the boundary", label, "probability", (*curves, *marks), (0, 1))] * bool(curves)
@@ -127,7 +127,7 @@ def of_design(subject: Planned) -> list[Panel]:
         return [_boundaries(subject, names)]
     if isinstance(subject, Operating):
         return _curves(sums, subject.truth, names, True)
-    found = _curves(sums, typical(protocol)[0], names, False)
+    found = _curves(sums, typical_rates(protocol)[0], names, False)
     if len(protocol.rates) > 1:
         return found + _null_curve(sums, names)
     one_sided = len(region_of(protocol.event).edges) == 1

@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from exactbeta import limits
 from exactbeta.errors import InputError, quoted
 from exactbeta.reading.files.frames import read_frame
-from exactbeta.reading.files.grid import HEAD, Grid, read_grids
+from exactbeta.reading.files.grid import HEAD, CellGrid, read_grids
 from exactbeta.reading.files.text import read_bytes
 from exactbeta.reading.layouts.by_arm import count_arms
 from exactbeta.reading.layouts.by_patient import count_patients
 from exactbeta.reading.layouts.columns import ColumnsNotFound, check_direction, find_columns
 from exactbeta.reading.layouts.header import find_table
 from exactbeta.reading.layouts.options import Options, option
-from exactbeta.reading.layouts.table import Table
+from exactbeta.reading.layouts.table import DataTable
 from exactbeta.reading.layouts.tally import account, listing
 
 
@@ -28,7 +28,7 @@ class Counted:
     counts: dict[str, dict[str, int]]
     missing: dict[str, int]
     notes: tuple[str, ...]
-    table: Table = field(repr=False, compare=False)
+    table: DataTable = field(repr=False, compare=False)
     patients: dict[tuple[str, str], tuple[str, int]] = field(repr=False, compare=False)
     """As in `Tally`. With the table, it gives the patients in order."""
 
@@ -51,10 +51,10 @@ def count_rows(rows: object, options: Options) -> Counted:
         raise InputError("sheet= is for an .xlsx file; leave it out")
     header, grid = read_frame(rows)
     sample = list(itertools.islice(grid.rows(), HEAD))
-    return _count(Table(grid, find_columns(header, sample, options), options, 0, sample))
+    return _count(DataTable(grid, find_columns(header, sample, options), options, 0, sample))
 
 
-def _first_table(readings: Sequence[Grid], options: Options) -> Table:
+def _first_table(readings: Sequence[CellGrid], options: Options) -> DataTable:
     errors: list[InputError] = []
     for grid in readings:
         try:
@@ -64,8 +64,8 @@ def _first_table(readings: Sequence[Grid], options: Options) -> Table:
     raise errors[0]
 
 
-def _only_table(sheets: Sequence[Grid], options: Options) -> Table:
-    found: list[Table | None] = []
+def _only_table(sheets: Sequence[CellGrid], options: Options) -> DataTable:
+    found: list[DataTable | None] = []
     for grid in sheets:
         try:
             found.append(find_table(grid, options))
@@ -79,7 +79,7 @@ def _only_table(sheets: Sequence[Grid], options: Options) -> Table:
     return found[0]
 
 
-def _count(table: Table, *notes: str) -> Counted:
+def _count(table: DataTable, *notes: str) -> Counted:
     check_direction(table.columns, table.options)
     outcome = table.columns.outcome
     tally = count_arms(table) if outcome is None else count_patients(table, outcome)

@@ -9,7 +9,7 @@ from flint import arb
 
 from exactbeta.core.differences import margins
 from exactbeta.core.exact import series
-from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.curve import ArmCurve
 from exactbeta.core.integrate.panels.integrate import integrate
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import HALF, Shapes, precision, whole
@@ -28,7 +28,7 @@ _TERMS = 3000  # that mpmath adds in a tenth of a second
 
 
 def _by_panels(arms: Sequence[Shapes]) -> list[arb]:
-    return list(integrate([Curve(*arm) for arm in arms], range(len(arms)), 50).values())
+    return list(integrate([ArmCurve(*arm) for arm in arms], range(len(arms)), 50).values())
 
 
 def _agrees(found: arb, expected: Real) -> bool:

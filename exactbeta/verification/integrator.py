@@ -11,7 +11,17 @@ from exactbeta.core.numbers.conversions import Number, Shapes
 from exactbeta.model.parts import Part, Point
 from exactbeta.progress import Progress
 from exactbeta.verification import peaks
-from exactbeta.verification.quadrature import Arm, Grid, LongMesh, Mpf, TooHard, log_beta, mp, real, sigmoid_logs
+from exactbeta.verification.quadrature import (
+    Arm,
+    LongMesh,
+    Mpf,
+    QuadratureGrid,
+    TooHard,
+    log_beta,
+    mp,
+    real,
+    sigmoid_logs,
+)
 
 NO_INTEGRAL = "this value involves no integral"
 
@@ -27,10 +37,10 @@ class Integrator:
         self._contenders, self._of_arms = cache(self._leading), cache(self._on_one_mesh)
         self._peaks_left = _PEAKS
 
-    def _grid(self, *arms: Arm) -> Grid:
+    def _grid(self, *arms: Arm) -> QuadratureGrid:
         if self._depth is None:
             raise LongMesh
-        return Grid(arms, self._depth, self._fineness)
+        return QuadratureGrid(arms, self._depth, self._fineness)
 
     def _product(self, densities: Sequence[Arm], cdfs: Sequence[Arm] = (), p: int = 0, r: int = 0) -> Mpf:
         """The integral over z of these densities and CDFs, times σ(z)^p σ(-z)^r."""
@@ -70,12 +80,12 @@ class Integrator:
         if centre is None:
             return self._moment_of(part.shapes, p, r)
         guides = [Arm(a + 1, b), Arm(a, b + 1), Arm(a + 2 * p, b + 2 * r)]
-        grid = Grid([Arm(a, b)], self._depth or 3 * _SHALLOW, self._fineness, guides)
+        grid = QuadratureGrid([Arm(a, b)], self._depth or 3 * _SHALLOW, self._fineness, guides)
         return grid.integral(grid.densities[0], [(mp.exp(p * up + r * down) - centre) ** 2 for up, down in grid.logs])
 
     def _moment_of(self, shapes: Shapes, p: int, r: int) -> Mpf:
         """The integrand has a peak of its own, however far that is in the density's tail."""
-        grid = Grid([Arm(shapes[0] + p, shapes[1] + r)], _SHALLOW, self._fineness)
+        grid = QuadratureGrid([Arm(shapes[0] + p, shapes[1] + r)], _SHALLOW, self._fineness)
         log_density = Arm(*shapes).log_density()
         return grid.integral([mp.exp(log_density(up, down) + p * up + r * down) for up, down in grid.logs])
 

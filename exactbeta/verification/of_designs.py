@@ -10,7 +10,7 @@ import numpy as np
 
 from exactbeta.designs.operating import Operating, characteristic
 from exactbeta.designs.planned import Planned
-from exactbeta.designs.scenarios import typical
+from exactbeta.designs.scenarios import typical_rates
 from exactbeta.document.blocks import words
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Floats
@@ -106,7 +106,9 @@ def of_design(subject: Planned) -> Report:
     """At the truth that the subject has, or else at a null one and at one in the event."""
     protocol = subject.protocol
     tables = (
-        [subject] if isinstance(subject, Operating) else [Operating(subject.sums, x, None) for x in typical(protocol)]
+        [subject]
+        if isinstance(subject, Operating)
+        else [Operating(subject.sums, x, None) for x in typical_rates(protocol)]
     )
     checks = [_bounds([answer for table in tables for answer in table.results])]
     for name, table in zip(("simulation", "second simulation"), tables):

@@ -147,7 +147,7 @@ def sigmoid_logs(z: Mpf) -> tuple[Mpf, Mpf]:
     return (near, near - z) if z > 0 else (near + z, near)
 
 
-class Grid:
+class QuadratureGrid:
     """Nodes, with each arm's density there, and its mass to the left and to the right within its range."""
 
     def __init__(self, arms: Sequence[Arm], depth: float, fineness: float, guides: Sequence[Arm] = ()) -> None:

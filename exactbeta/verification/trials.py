@@ -15,7 +15,7 @@ from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import Number
 from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths.arithmetic import Flags
-from exactbeta.core.paths.plans import Rule, State
+from exactbeta.core.paths.plans import AllocationRule, State
 from exactbeta.designs.decisions import Decisions
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
@@ -40,7 +40,7 @@ class Runs:
 class _Lead:
     """P(first rate > second) in each trial, for two Beta priors: a patient adds or removes one term."""
 
-    def __init__(self, shapes: two_arms.Four, trials: int) -> None:
+    def __init__(self, shapes: two_arms.FourShapes, trials: int) -> None:
         self.shapes = np.tile(np.array(shapes, float), (trials, 1))
         self.chance = np.full(trials, rounding.to_float(two_arms.greater(*shapes)))
         self.step = np.full(trials, rounding.to_float(Real.of(series.step_size(*shapes))))
@@ -86,7 +86,7 @@ class Simulator:
         gap[doubtful] = _each_state(counts[doubtful], lambda state: self._side(level, state))
         return np.asarray(np.sign(gap))
 
-    def _to_first(self, rule: Rule, counts: Counts, lead: _Lead | None, rows: NDArray[np.intp]) -> Floats:
+    def _to_first(self, rule: AllocationRule, counts: Counts, lead: _Lead | None, rows: NDArray[np.intp]) -> Floats:
         share = np.full(len(rows), np.nan)
         if lead and rule.name == "greedy":
             a, b, c, d = lead.shapes[rows].T

@@ -11,7 +11,7 @@ from flint import arb, arb_poly
 from exactbeta.core.exact import series
 from exactbeta.core.integrate.panels import tail, taylor
 from exactbeta.core.integrate.panels.cell import Cell
-from exactbeta.core.integrate.panels.curve import Curve, Point
+from exactbeta.core.integrate.panels.curve import ArmCurve, Point
 from exactbeta.core.integrate.panels.integrate import _Sweep, integrate
 from exactbeta.core.integrate.panels.plan import Plan, Stretch
 from exactbeta.core.numbers.conversions import precision
@@ -23,7 +23,7 @@ from tests.core.reference import cdf, holds, mp, real
 
 WHOLE = [(3, 2), (F(1, 2), F(1, 2)), (40, 70), (F(1, 100), 5)]
 PARTS = [(3, 2, F(1, 5), 1), (F(1, 2), 4, 0, F(2, 3)), (40, 70, F(1, 4), F(1, 2)), (60, 2, 0, F(1, 10))]
-CURVES = [Curve(*each) for each in WHOLE + PARTS]
+CURVES = [ArmCurve(*each) for each in WHOLE + PARTS]
 each_curve = pytest.mark.parametrize("curve", CURVES, ids=lambda c: f"{c.a},{c.b},{c.low},{c.high}")
 
 
@@ -97,7 +97,7 @@ def test_the_float_bounds_on_tails(curve):
 
 def test_the_slack_covers_the_rounding_of_floats():
     for a, b in [(2 * 10**10, 10**10), (10**9 + 7, 3), (F(1, 10**9), 2 * 10**10), (7, 9)]:
-        curve = Curve(a, b)
+        curve = ArmCurve(a, b)
         for z in [curve.mode + k * 1.37e-6 for k in range(-5, 6)] + [-1e6, 700.3]:
             point, y = Point(curve, z), 1 / (1 + mp.exp(-z))
             log_f = real(a) * z - real(a + b) * mp.log1p(mp.exp(z)) - mp.log(mp.beta(real(a), real(b)))
@@ -107,24 +107,24 @@ def test_the_slack_covers_the_rounding_of_floats():
 
 def test_the_slack_covers_the_speed_far_along_the_line():
     """There 1 - y = (1 - low) σ(-z), so u' is 1 to thousands of places."""
-    point = Point(Curve(2, F(1, 10**9), F(1, 3), 1), 1e12)
+    point = Point(ArmCurve(2, F(1, 10**9), F(1, 3), 1), 1e12)
     assert 0 < abs(point.log_speed) <= point.slack
 
 
 def test_the_slack_covers_ends_with_hundreds_of_digits():
     for k in range(1, 9):
-        curve = Curve(2 * 10**10, 3, F(10**399 - 7 * k, 10**399 + k) - F(k, 10**4), 1)
+        curve = ArmCurve(2 * 10**10, 3, F(10**399 - 7 * k, 10**399 + k) - F(k, 10**4), 1)
         point, y = Point(curve, -3.0), rate(curve, -3)
         assert abs(curve.a * mp.log(y) + 3 * mp.log(1 - y) - mp.log(mp.beta(curve.a, 3)) - point.log_f) <= point.slack
 
 
 @pytest.mark.parametrize("shapes", [(F(1, 100), F(1, 50)), (F(1, 1000), F(1, 10**6)), (5, F(1, 10**4))])
 def test_the_ramp_above_a_cdf(shapes):
-    curve = Curve(*shapes)
+    curve = ArmCurve(*shapes)
     assert all(mp.log(below(curve, z)) <= curve.log_ramp(z) for z in (-5.0, 0.0, 3.0, 60.0))
 
 
-@pytest.mark.parametrize("curve", [Curve(400, 2, F(1, 4), F(1, 2)), Curve(2, 400, F(1, 4), F(1, 2)), *CURVES])
+@pytest.mark.parametrize("curve", [ArmCurve(400, 2, F(1, 4), F(1, 2)), ArmCurve(2, 400, F(1, 4), F(1, 2)), *CURVES])
 def test_how_far_a_density_rises_above_its_tangent(curve):
     a, b = map(real, curve.shapes)
     for z, radius in itertools.product((-3.0, 0.0, 3.0), (0.25, 2.0)):
@@ -136,13 +136,13 @@ def test_how_far_a_density_rises_above_its_tangent(curve):
 
 
 def test_a_cell_in_which_a_cdf_is_a_ramp():
-    x, y = Curve(1, F(1, 10**4)), Curve(1, F(1, 10**6))
+    x, y = ArmCurve(1, F(1, 10**4)), ArmCurve(1, F(1, 10**6))
     least = (below(x, 100) - below(x, 50)) * below(y, 50)
     assert least <= mp.exp(Cell([x, y], [0], 0.0, 100.0).upper[0])
 
 
 def test_a_cell_in_which_a_cdf_curves_upwards():
-    x, y = Curve(2, 1), Curve(4000, 2, F(1, 4), F(1, 2))
+    x, y = ArmCurve(2, 1), ArmCurve(4000, 2, F(1, 4), F(1, 2))
     least = (below(x, -2) - below(x, -2.01)) * below(y, -2.01)
     assert least <= mp.exp(Cell([x, y], [0], -4.0, -2.0).upper[0])
 
@@ -177,7 +177,7 @@ def test_what_a_cell_can_add(pair):
 
 @pytest.mark.parametrize("arms", [[(3, 2), (2, 3)], [(1, 9), (12, 2), (2, 2)], [(30, 9), (2, 1), (9, 30)]])
 def test_what_a_plan_leaves_out(arms):
-    plan = Plan([Curve(*arm) for arm in arms], [0], 1)
+    plan = Plan([ArmCurve(*arm) for arm in arms], [0], 1)
     area = oracles.antiderivative(oracles.times(oracles.density(*arms[0]), *(oracles.cdf(*arm) for arm in arms[1:])))
 
     def upto(z):
@@ -192,7 +192,7 @@ def test_the_integral_carries_what_is_left_out(monkeypatch):
     monkeypatch.setattr(
         Cell, "fit", lambda self, _, estimates, fit=Cell.fit: fit(self, 60, dict.fromkeys(estimates, -99))
     )
-    found = integrate([Curve(3, 2), Curve(2, 3)], [0], 60)[0]
+    found = integrate([ArmCurve(3, 2), ArmCurve(2, 3)], [0], 60)[0]
     assert holds(found, F(53, 70)) and found.rad() < 0.1
 
 
@@ -203,12 +203,12 @@ def test_a_panel_dropped_at_the_end_is_still_counted():
             self._estimates[0] = 99.0
             return panels
 
-    plan = Hopeful([Curve(3, 2), Curve(2, 3)], [0], 30)
+    plan = Hopeful([ArmCurve(3, 2), ArmCurve(2, 3)], [0], 30)
     assert not plan.panels and holds(plan.left_out(0), F(53, 70))
 
 
 def test_the_sweep_carries_both_remainders():
-    for curves in ([Curve(3, 2), Curve(1, 400)], [Curve(F(1, 2), F(1, 2)), Curve(4, 3)]):
+    for curves in ([ArmCurve(3, 2), ArmCurve(1, 400)], [ArmCurve(F(1, 2), F(1, 2)), ArmCurve(4, 3)]):
         cell = Cell(curves, [0], 1.0, 1.25)
         cell.live = [0]
         assert cell.fit(80, {0: -99.0})
@@ -223,7 +223,7 @@ def test_the_sweep_carries_both_remainders():
 
 
 def test_a_cdf_that_is_taken_as_flat():
-    curves = [Curve(9, 1), Curve(1, 4)]
+    curves = [ArmCurve(9, 1), ArmCurve(1, 4)]
     cell = Cell(curves, [0], 1.0, 1.125)
     cell.live = [0]
     assert cell.fit(80, {0: -99.0})
@@ -238,7 +238,7 @@ def test_a_cdf_that_is_taken_as_flat():
 @pytest.mark.parametrize("bits", [1, 4, 12])
 def test_integrals_at_a_few_bits(bits):
     for arms in ([(3, 2), (2, 3), (2, 2)], [(1, 40), (25, 2), (9, 9), (30, 1)]):
-        for j, found in integrate([Curve(*arm) for arm in arms], range(len(arms)), bits).items():
+        for j, found in integrate([ArmCurve(*arm) for arm in arms], range(len(arms)), bits).items():
             assert holds(found, oracles.best(arms, j))
 
 
@@ -254,18 +254,18 @@ def test_what_a_walk_leaves_out(bits, monkeypatch):
     monkeypatch.setattr(tail, "max_degree", lambda _: 40)
     for a, b, u in [(3, 2, 0.25), (40, 40, -0.5), (2, 9, -8)]:
         with precision(100):
-            assert holds(tail._walk(Curve(a, b), arb(u), bits), cdf(a, b, 1 / (1 + mp.exp(-u))))
+            assert holds(tail._walk(ArmCurve(a, b), arb(u), bits), cdf(a, b, 1 / (1 + mp.exp(-u))))
 
 
 def test_a_walk_carries_its_remainders(monkeypatch):
     monkeypatch.setattr(tail, "degree", lambda weighted, radius, *_: (1 if radius < 0.1 else math.inf, 2.0))
     with precision(100):
-        assert holds(tail._walk(Curve(3, 2), arb(-2), 25), cdf(3, 2, 1 / (1 + mp.exp(2))))
+        assert holds(tail._walk(ArmCurve(3, 2), arb(-2), 25), cdf(3, 2, 1 / (1 + mp.exp(2))))
 
 
 def test_a_walk_from_an_uncertain_point():
     with precision(100):
-        found = tail._walk(Curve(40, 40), arb(-0.5, 2.0**-20), 60)
+        found = tail._walk(ArmCurve(40, 40), arb(-0.5, 2.0**-20), 60)
     assert all(holds(found, cdf(40, 40, 1 / (1 + mp.exp(0.5 + mp.mpf(k) / 2**20)))) for k in (-1, 1))
 
 

@@ -12,7 +12,7 @@ from sympy.abc import a, b, d, f, s
 
 from exactbeta import Beta, P, Trial, limits
 from exactbeta.core.integrate.panels import plan
-from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.curve import ArmCurve
 from exactbeta.core.integrate.panels.integrate import integrate
 from exactbeta.core.numbers.conversions import precision
 from exactbeta.errors import LimitError
@@ -22,7 +22,7 @@ from tests import oracles
 
 def scattered(count):
     rng = random.Random(1)
-    return [Curve(*(Fraction(f"{10 ** rng.uniform(-9, 10):.3g}") for _ in "ab")) for _ in range(count)]
+    return [ArmCurve(*(Fraction(f"{10 ** rng.uniform(-9, 10):.3g}") for _ in "ab")) for _ in range(count)]
 
 
 @pytest.mark.parametrize("places", [20, 45, 300])

@@ -9,7 +9,7 @@ import pytest
 from exactbeta import Beta, Design, P, Prior
 from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.paths.arithmetic import BITS, FLOATS
-from exactbeta.core.paths.laws import Law, Posteriors, Tail
+from exactbeta.core.paths.laws import ArmPrior, Posteriors, Tail
 from exactbeta.core.paths.order import DEEP_FLOOR, Order
 
 SHAPES = [
@@ -23,7 +23,7 @@ SHAPES = [
 
 
 def posteriors(a, b, most):
-    return Posteriors(FLOATS, Law((1,), ((a, b),)), most)
+    return Posteriors(FLOATS, ArmPrior((1,), ((a, b),)), most)
 
 
 @pytest.mark.parametrize("shapes", SHAPES)

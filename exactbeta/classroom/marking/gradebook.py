@@ -13,7 +13,7 @@ from exactbeta.classroom.marking.submissions import identity
 from exactbeta.classroom.sheets.class_file import plain
 from exactbeta.document.spreadsheet import Cell, unused
 from exactbeta.errors import InputError, quoted
-from exactbeta.reading.files.grid import Cells, Grid, filled, read_grids
+from exactbeta.reading.files.grid import CellGrid, Cells, filled, read_grids
 from exactbeta.reading.layouts.header import possible_headers
 
 _POINTS_POSSIBLE = "points possible"  # the row in which Canvas gives each column's highest mark
@@ -58,7 +58,7 @@ def fill_gradebook(data: bytes, name: str, marks: Marks) -> Gradebook:
     return Gradebook(written, grid.separator or ",", notes)
 
 
-def _table(data: bytes, name: str) -> tuple[Grid, int, Columns]:
+def _table(data: bytes, name: str) -> tuple[CellGrid, int, Columns]:
     """The reading of the file that has a column of ids; the row of its header, counted from 0; and its columns."""
     for grid in sorted(read_grids(data, name, trim=False), key=lambda grid: grid.separator == " "):
         for header in possible_headers(grid):

@@ -15,7 +15,7 @@ from exactbeta.classroom.marking.cells.scheme import Scheme
 from exactbeta.classroom.marking.headings import ID, VARIANT, Columns, column_named, find_columns
 from exactbeta.classroom.marking.submissions import Submission, read_submissions
 from exactbeta.errors import InputError, LimitError, quoted
-from exactbeta.reading.files.grid import Cells, Grid, filled, read_grids
+from exactbeta.reading.files.grid import CellGrid, Cells, filled, read_grids
 from exactbeta.reading.layouts import words
 from exactbeta.reading.layouts.header import Header, possible_headers
 
@@ -48,7 +48,7 @@ class Answers:
 
 @dataclass(frozen=True)
 class _Layout:
-    grid: Grid
+    grid: CellGrid
     header: Header
     columns: Columns
     own: rereading.OwnColumns | None
@@ -99,7 +99,7 @@ def _some(scheme: Scheme) -> str:
     return ", ".join(labels if len(labels) <= 3 else [*labels[:3], "..."])
 
 
-def _layout(grids: Sequence[Grid], file: str, scheme: Scheme, named: Mapping[str, str]) -> _Layout:
+def _layout(grids: Sequence[CellGrid], file: str, scheme: Scheme, named: Mapping[str, str]) -> _Layout:
     """Of the ways to read the file, and the rows that may be its header, the first that names the most."""
     tried: list[_Layout] = []
     faults = []
@@ -125,7 +125,7 @@ def _layout(grids: Sequence[Grid], file: str, scheme: Scheme, named: Mapping[str
     return best
 
 
-def _read_header(grid: Grid, header: Header, labels: Sequence[str], named: Mapping[str, str]) -> _Layout:
+def _read_header(grid: CellGrid, header: Header, labels: Sequence[str], named: Mapping[str, str]) -> _Layout:
     top = header.rows[0]
     known = {what: _one_column(name, header) for what, name in named.items()}
     if len(set(known.values())) < len(known):

@@ -12,7 +12,7 @@ from exactbeta.classroom.problems import claims, default_wording, planted_mistak
 from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Givens, Query, Wanted
 from exactbeta.classroom.problems.problem import Part, Problem
-from exactbeta.classroom.problems.varying import Grid, Values
+from exactbeta.classroom.problems.varying import Combinations, Values
 from exactbeta.classroom.stored_tables import at
 from exactbeta.classroom.teacher_text import wording
 from exactbeta.classroom.teacher_text.decimals import Spelling
@@ -49,7 +49,7 @@ class Template:
     text: str
     givens: Givens
     parts: tuple[PartTemplate, ...]
-    grid: Grid
+    grid: Combinations
     derive: Mapping[str, str]
     require: tuple[str, ...]
     denominator: int | None

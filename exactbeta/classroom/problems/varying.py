@@ -32,7 +32,7 @@ def rank(*parts: object) -> int:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Combinations:
     """Every combination of one choice from each axis. A choice may give several names their values together."""
 
     axes: Sequence[Sequence[Values]]
@@ -59,7 +59,7 @@ class Grid:
             yield values
 
 
-def read_grid(vary: Mapping[str, object]) -> Grid:
+def read_grid(vary: Mapping[str, object]) -> Combinations:
     """
     >>> read_grid({"n": "5..8", "m": [5, 6], "p": "0.1..0.5 by 0.2"}).size
     24
@@ -68,7 +68,7 @@ def read_grid(vary: Mapping[str, object]) -> Grid:
     for name, given in vary.items():
         with at(f"vary.{quoted(name)[1:-1]}"):
             axes.append(_axis(name, given))
-    grid = Grid(axes)
+    grid = Combinations(axes)
     for name, count in Counter(grid.names).items():
         if not re.fullmatch(NAME, name):
             raise InputError(f"vary: {quoted(name)} cannot stand between braces; use letters, digits and _")

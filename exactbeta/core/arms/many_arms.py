@@ -15,11 +15,11 @@ from exactbeta.core.arms.two_arms import greater
 from exactbeta.core.exact import polynomials
 from exactbeta.core.exact.best_arm_fraction import ByMoments, ByOdds
 from exactbeta.core.integrate.panels import integrate as panels
-from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.curve import ArmCurve
 from exactbeta.core.integrate.trapezoid import field as trapezoid
 from exactbeta.core.integrate.trapezoid.bounds import edge, nats_behind
 from exactbeta.core.numbers.conversions import LOG2, SPARE_BITS, Number, Shapes, precision, whole, within
-from exactbeta.core.numbers.real import Cached, ExactForm, Integral, Real, Routed, Rule, total
+from exactbeta.core.numbers.real import Cached, ExactForm, Integral, IntegrationRule, Real, Routed, total
 
 _FEW = 5  # targets that cost hardly more on panels than one does
 _MANY = 12  # arms past which it is worth looking for some that are too far behind to matter
@@ -41,7 +41,7 @@ def best(arms: Sequence[Shapes]) -> list[Real]:
     return [values[arm] for arm in arms]
 
 
-def _without_stragglers(arms: Sequence[Shapes], bits: int) -> dict[Shapes, tuple[Rule, arb]]:
+def _without_stragglers(arms: Sequence[Shapes], bits: int) -> dict[Shapes, tuple[IntegrationRule, arb]]:
     """Every q to within about 2^-bits, if some arms are so far behind one other that they need not be integrated.
 
     Leaving them out changes which arm is highest only if one of them beats that other.
@@ -98,7 +98,7 @@ class Loss(Routed):
     def _whole(self) -> Real:
         return _loss(self.arm, self.rivals)
 
-    def integrate(self, bits: int) -> tuple[Rule, arb]:
+    def integrate(self, bits: int) -> tuple[IntegrationRule, arb]:
         ranked = sorted((nats_behind(*map(float, self.arm + rival)), rival) for rival in self.rivals)
         reach = max(ranked[0][0] + (bits + _SMALLER) * LOG2, ranked[1][0])
         if far := [rival for behind, rival in ranked if behind > reach]:
@@ -126,7 +126,7 @@ class Loss(Routed):
         return self._whole.solve()
 
 
-def _enclosed(value: Real, bits: int) -> tuple[Rule, arb]:
+def _enclosed(value: Real, bits: int) -> tuple[IntegrationRule, arb]:
     """The slowest way that any of its terms takes, and its ball."""
     found, rules = value.ball(bits), {atom.rule(bits) for atom in value.terms}
     return "panels" if "panels" in rules else "trapezoid" if "trapezoid" in rules else "series", found
@@ -149,9 +149,9 @@ class Field(Cached):
     def _targets(self) -> list[int]:
         return sorted({self.arms.index(arm) for arm in self.arms if arm != self.arms[-1]})
 
-    def enclosure(self, j: int, bits: int, or_more: bool = False) -> tuple[Rule, arb]:
+    def enclosure(self, j: int, bits: int, or_more: bool = False) -> tuple[IntegrationRule, arb]:
         """The way taken, and the target's ball."""
-        known: dict[int, tuple[Rule, dict[int, arb]]] = vars(self).setdefault("_enclosures", {})
+        known: dict[int, tuple[IntegrationRule, dict[int, arb]]] = vars(self).setdefault("_enclosures", {})
         if or_more:
             bits = max([bits, *(each for each, (_, balls) in known.copy().items() if j in balls)])
         if (found := known.get(bits)) is None or j not in found[1]:
@@ -160,15 +160,15 @@ class Field(Cached):
             found = known[bits] = self._integrate(bits, [j] if alone else self._targets)
         return found[0], found[1][j]
 
-    def near(self, j: int, bits: int) -> tuple[Rule, arb] | None:
+    def near(self, j: int, bits: int) -> tuple[IntegrationRule, arb] | None:
         if len(self.arms) <= _MANY:
             return None
-        known: dict[int, dict[Shapes, tuple[Rule, arb]]] = vars(self).setdefault("_near", {})
+        known: dict[int, dict[Shapes, tuple[IntegrationRule, arb]]] = vars(self).setdefault("_near", {})
         if bits not in known:
             known[bits] = _without_stragglers(self.arms, bits + SPARE_BITS)
         return known[bits].get(self.arms[j])
 
-    def _integrate(self, bits: int, needed: Sequence[int]) -> tuple[Rule, dict[int, arb]]:
+    def _integrate(self, bits: int, needed: Sequence[int]) -> tuple[IntegrationRule, dict[int, arb]]:
         # If any one of many arms is in doubt they are all done again, and on panels the worst loses about 17 bits.
         spare = SPARE_BITS if len(self._targets) > _CROWD else 0
         panels.check_size(len(self.arms), bits + spare)
@@ -176,7 +176,7 @@ class Field(Cached):
             found = rule.integrate(self._targets)
             if all(each.rel_accuracy_bits() > bits - _SHORTFALL for each in found.values()):
                 return "trapezoid", found
-        return "panels", panels.integrate([Curve(*arm) for arm in self.arms], needed, bits + spare)
+        return "panels", panels.integrate([ArmCurve(*arm) for arm in self.arms], needed, bits + spare)
 
     @cached_property
     def _fractional(self) -> list[int]:
@@ -216,7 +216,7 @@ class Highest(Integral):
         found = self.field.near(self.arm, bits)
         return found[1] if found else None
 
-    def rule(self, bits: int) -> Rule:
+    def rule(self, bits: int) -> IntegrationRule:
         found = self.field.near(self.arm, bits)
         return (found if found and found[1].rel_accuracy_bits() >= bits else self.field.enclosure(self.arm, bits))[0]
 

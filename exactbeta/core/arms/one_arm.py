@@ -10,7 +10,7 @@ from flint import arb
 
 from exactbeta.core.arms.two_arms import greater
 from exactbeta.core.integrate.panels import tail
-from exactbeta.core.numbers.conversions import HALF, SPARE_BITS, Number, ball, height, log, precision, whole
+from exactbeta.core.numbers.conversions import HALF, SPARE_BITS, Number, ball, height_bits, log, precision, whole
 from exactbeta.core.numbers.gamma import gammas
 from exactbeta.core.numbers.real import Atom, ExactForm, Real
 from exactbeta.core.numbers.sums import hypergeometric, reducing_cost, splitting_cost
@@ -87,8 +87,8 @@ class LowerTail(Atom):
             return None
         _, a, b, x = way
         power = gammas(powers=[(x, a)]).exact_form()
-        bits = b * (height(x) + height(a + b))
-        size = math.ceil(a + b) * height(x)
+        bits = b * (height_bits(x) + height_bits(a + b))
+        size = math.ceil(a + b) * height_bits(x)
         return ExactForm(power.cost + splitting_cost(bits) + reducing_cost(bits + size), power.rational)
 
     def solve(self) -> Real:

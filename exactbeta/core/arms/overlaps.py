@@ -7,7 +7,7 @@ from fractions import Fraction
 from flint import arb
 
 from exactbeta.core.arms import one_arm
-from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.curve import ArmCurve
 from exactbeta.core.integrate.panels.integrate import integrate
 from exactbeta.core.numbers.conversions import SPARE_BITS, Number, Shapes, plain, precision
 
@@ -25,6 +25,6 @@ def opposite(ratio: Number, margin: Number) -> tuple[Number, Number]:
 def by_panels(x: Shapes, y: Shapes, ratio: Number, margin: Number, bits: int) -> arb:
     """∫ f_X(x) F_Y((x - margin)/ratio) dx over an overlap that is not empty, plus the mass of X above it."""
     low, high = overlap(ratio, margin)
-    curves = Curve(*x, low, high), Curve(*y, *overlap(*opposite(ratio, margin)))
+    curves = ArmCurve(*x, low, high), ArmCurve(*y, *overlap(*opposite(ratio, margin)))
     with precision(bits + SPARE_BITS):
         return integrate(curves, [0], bits)[0] + (1 - one_arm.cdf(*x, high)).ball(bits)

@@ -12,12 +12,12 @@ from flint import arb, fmpq
 
 from exactbeta.core.exact import series
 from exactbeta.core.integrate.trapezoid import pair
-from exactbeta.core.numbers.conversions import HALF, LOG2, Number, height, rational, whole
+from exactbeta.core.numbers.conversions import HALF, LOG2, Number, height_bits, rational, whole
 from exactbeta.core.numbers.gamma import Gammas, gammas
-from exactbeta.core.numbers.real import Atom, ExactForm, Integral, Real, Rule, total
+from exactbeta.core.numbers.real import Atom, ExactForm, Integral, IntegrationRule, Real, total
 from exactbeta.core.numbers.sums import binomial, hypergeometric, integer_sum, reducing_cost, splitting_cost
 
-Four = tuple[Number, Number, Number, Number]
+FourShapes = tuple[Number, Number, Number, Number]
 
 _CHEAP_START = 1e-3  # nominal seconds; a dearer fraction is too long to carry through every patient
 
@@ -31,7 +31,7 @@ class Route(Enum):
     SERIES = "any positive shapes"
 
 
-def same_prior(a: Number, b: Number, c: Number, d: Number) -> Four | None:
+def same_prior(a: Number, b: Number, c: Number, d: Number) -> FourShapes | None:
     """Shapes with the same g in which a-c and b-d are integers, using g(a,b,c,d) = g(a,c,b,d)."""
     if whole(a - c, b - d):
         return a, b, c, d
@@ -78,7 +78,7 @@ class Below(Atom):
             return None
         return pair.cheapest((self.a, self.b), (self.c, self.d), 1, bits, cost)
 
-    def rule(self, bits: int) -> Rule:
+    def rule(self, bits: int) -> IntegrationRule:
         return "trapezoid" if self._trapezoid(bits) else "series"
 
     def method_at(self, bits: int) -> str:
@@ -143,9 +143,9 @@ class _Fisher:
         return Real(fmpq(tail, tables))
 
 
-def _sum_form(prefactor: Gammas, count: int, shapes: Four) -> ExactForm:
+def _sum_form(prefactor: Gammas, count: int, shapes: FourShapes) -> ExactForm:
     form = prefactor.exact_form()
-    bits = 2 * count * height(sum(shapes), *shapes)
+    bits = 2 * count * height_bits(sum(shapes), *shapes)
     return ExactForm(form.cost + splitting_cost(bits) + 2 * reducing_cost(bits), form.rational)
 
 
@@ -164,17 +164,17 @@ class _Finite:
         return self.first.solve() * hypergeometric((1 - b, 1 - c), (a + 1, d + 1), int(b))
 
 
-def walk(a: Number, b: Number, c: Number, d: Number) -> list[tuple[Four, int, int]]:
+def walk(a: Number, b: Number, c: Number, d: Number) -> list[tuple[FourShapes, int, int]]:
     """The legs from two identical arms to (a,b,c,d): shapes at the start, which shape rises, and by how much."""
     low, high = min(a, c), min(b, d)
-    legs: list[tuple[Four, int, int]] = [
+    legs: list[tuple[FourShapes, int, int]] = [
         ((low, high, low, high), 0 if a > c else 2, abs(int(a - c))),
         ((a, high, c, high), 1 if b > d else 3, abs(int(b - d))),
     ]
     return [leg for leg in legs if leg[2]]
 
 
-def along(shapes: Four, raised: Sequence[int]) -> list[fmpq] | None:
+def along(shapes: FourShapes, raised: Sequence[int]) -> list[fmpq] | None:
     """g before each of a series of steps that raise one shape, given by its position; if g is a short fraction."""
     start = [value.closed(_CHEAP_START) for value in (greater(*shapes), Real.of(series.step_size(*shapes)))]
     constants = [value.constant for value in start if value and value.is_rational]

@@ -19,7 +19,7 @@ from exactbeta.core.differences.margins import exceeds
 from exactbeta.core.integrate.trapezoid import pair
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import HALF, Number, Shapes, guard_bits, log, plain, precision, sigmoid, whole
-from exactbeta.core.numbers.real import Integral, Real, Routed, Rule, total
+from exactbeta.core.numbers.real import Integral, IntegrationRule, Real, Routed, total
 from exactbeta.core.numbers.searched_values import SMALL, Root
 from exactbeta.errors import InputError, UndecidedError
 
@@ -53,7 +53,7 @@ class OddsTail(Routed):
     t: Number
     upper: bool
 
-    def integrate(self, bits: int) -> tuple[Rule, arb]:
+    def integrate(self, bits: int) -> tuple[IntegrationRule, arb]:
         x, y, t = (self.y, self.x, Fraction(1, self.t)) if self.upper else (self.x, self.y, self.t)
         # A Fourier series costs a fifth of the panels or less, and has fewer terms than a long grid has nodes.
         rule = pair.cheapest(x, y, t, bits + 2, routes.panels_cost(bits) / 5)

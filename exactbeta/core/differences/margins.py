@@ -11,8 +11,8 @@ from exactbeta.core.arms.overlaps import overlap
 from exactbeta.core.arms.two_arms import greater
 from exactbeta.core.differences.contrast_cdf import Scale, routes
 from exactbeta.core.exact import polynomials
-from exactbeta.core.numbers.conversions import Number, Shapes, height, rational, whole
-from exactbeta.core.numbers.real import ExactForm, Real, Routed, Rule
+from exactbeta.core.numbers.conversions import Number, Shapes, height_bits, rational, whole
+from exactbeta.core.numbers.real import ExactForm, IntegrationRule, Real, Routed
 
 __all__ = ["Exceeds", "exceeds", "overlap"]
 
@@ -41,7 +41,7 @@ class Exceeds(Routed):
     def reverse(self) -> Exceeds:
         return Exceeds(self.y, self.x, *overlaps.opposite(self.ratio, self.margin))
 
-    def integrate(self, bits: int) -> tuple[Rule, arb]:
+    def integrate(self, bits: int) -> tuple[IntegrationRule, arb]:
         form = self.exact_form()
         if form and form.cost * 1e6 < routes.panels_cost(bits) / 3:  # a series may cost about this much
             return "polynomials", self.solved().ball(bits)
@@ -70,7 +70,7 @@ class Exceeds(Routed):
         if event is None:
             return None
         degree = sum(event.y) + (0 if overlap(event.ratio, event.margin) == (0, 1) else sum(event.x))
-        return ExactForm(polynomials.cost(degree, height(self.ratio) + height(self.margin)), True)
+        return ExactForm(polynomials.cost(degree, height_bits(self.ratio) + height_bits(self.margin)), True)
 
     def solve(self) -> Real:
         if not self._polynomial():

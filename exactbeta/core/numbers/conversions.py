@@ -43,7 +43,7 @@ def absolute(x: Number) -> Number:
     return x if x >= 0 else -x
 
 
-def height(*numbers: Number) -> int:
+def height_bits(*numbers: Number) -> int:
     """The bits in the longest numerator or denominator."""
     return max(max(abs(x.numerator), x.denominator).bit_length() for x in numbers)
 

@@ -11,7 +11,17 @@ from fractions import Fraction
 from flint import arb, fmpq
 
 from exactbeta import limits
-from exactbeta.core.numbers.conversions import HALF, Number, ball, guard_bits, height, log, plain, precision, rational
+from exactbeta.core.numbers.conversions import (
+    HALF,
+    Number,
+    ball,
+    guard_bits,
+    height_bits,
+    log,
+    plain,
+    precision,
+    rational,
+)
 from exactbeta.core.numbers.real import Atom, ExactForm, Real
 from exactbeta.core.numbers.sums import reducing_cost, rising, splitting_cost
 
@@ -90,8 +100,8 @@ class Gammas(Atom):
         return factor, Gammas(_collect(kept), roots)
 
     def exact_form(self) -> ExactForm:
-        bits = sum(n * abs(k) * height(x + n) for x, n, k in self._descent())
-        bits += sum(abs(int(e)) * height(x) for x, e in self.powers)
+        bits = sum(n * abs(k) * height_bits(x + n) for x, n, k in self._descent())
+        bits += sum(abs(int(e)) * height_bits(x) for x, e in self.powers)
         rest = self._irrational_part()[1]
         # A product alone is a quarter of the work of a sum, and its bits are shared by the two sides of a fraction.
         return ExactForm(splitting_cost(bits / 4) + reducing_cost(bits / 2), not (rest.gammas or rest.powers))

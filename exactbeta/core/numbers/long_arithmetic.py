@@ -54,7 +54,7 @@ def _depth(value: Real) -> int:
     return 1 + max(map(_depth, inner)) if inner else 0
 
 
-def shallow(value: Real) -> Real:
+def limit_nesting(value: Real) -> Real:
     if _depth(value) <= _DEPTH:
         return value
     return Real.of(Link(value, min(atom.bit_limit() for atom in value.terms), value.is_limited()))

@@ -34,7 +34,7 @@ class ExactForm:
     rational: bool
 
 
-Rule: TypeAlias = Literal["series", "polynomials", "trapezoid", "panels"]
+IntegrationRule: TypeAlias = Literal["series", "polynomials", "trapezoid", "panels"]
 """The ways in which an integral is enclosed."""
 
 
@@ -53,7 +53,7 @@ class Atom(Cached):
         """A ball that aims only at an absolute radius of 2^-bits, where that is much cheaper."""
         return None
 
-    def rule(self, bits: int) -> Rule | None:
+    def rule(self, bits: int) -> IntegrationRule | None:
         """The way that `enclose` takes at this precision, where it has a choice of ways to integrate."""
         return None
 
@@ -216,7 +216,7 @@ class Real:
         return self.solve() if form and form.cost <= budget else None
 
 
-def settle(values: Sequence[Real], exact: bool | None) -> list[Real]:
+def exact_if_affordable(values: Sequence[Real], exact: bool | None) -> list[Real]:
     """Apply the size rule to values that are shown together: fractions where they are affordable.
 
     An irrational closed form is left for later: it can cancel badly, so decimals never come from it.
@@ -271,15 +271,15 @@ class Integral(Atom):
 class Routed(Integral):
     """An integral that learns which way serves only by trying them."""
 
-    def integrate(self, bits: int) -> tuple[Rule, arb]:
+    def integrate(self, bits: int) -> tuple[IntegrationRule, arb]:
         raise NotImplementedError
 
     def enclose(self, bits: int) -> arb:
         vars(self).setdefault("_rules", {})[bits], found = self.integrate(bits)
         return found
 
-    def rule(self, bits: int) -> Rule:
-        rules: dict[int, Rule] = vars(self).setdefault("_rules", {})
+    def rule(self, bits: int) -> IntegrationRule:
+        rules: dict[int, IntegrationRule] = vars(self).setdefault("_rules", {})
         return rules.get(bits) or self.integrate(bits)[0]
 
 

@@ -18,7 +18,7 @@ from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import Number, rational
 from exactbeta.core.numbers.real import Real
 
-Table: TypeAlias = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
 """Of floats, or of `fmpq` or `arb` objects, for which NumPy has no type."""
 
 Flags: TypeAlias = NDArray[np.bool_]
@@ -46,7 +46,7 @@ class NoFraction(Exception):
 class Wide:
     """mantissa × 2^exponent, for factors beyond the range of a float. Exact numbers have the exponent 0."""
 
-    mantissa: Table
+    mantissa: Array
     exponent: NDArray[np.int32] | int = 0
 
     def __getitem__(self, index: Index) -> Wide:
@@ -58,10 +58,10 @@ class Wide:
     def __truediv__(self, other: Wide) -> Wide:
         return Wide(self.mantissa / other.mantissa, self.exponent - other.exponent)
 
-    def plain(self) -> Table:
+    def plain(self) -> Array:
         return self.mantissa if isinstance(self.exponent, int) else np.ldexp(self.mantissa, self.exponent)
 
-    def positive(self) -> Table:
+    def positive(self) -> Array:
         """As `plain`, with floats raised to the floor."""
         if self.mantissa.dtype == object:
             return self.mantissa
@@ -83,7 +83,7 @@ class Arithmetic:
     def wide(self, scalars: Iterable[Scalar]) -> Wide:
         return Wide(np.array(list(scalars), object))
 
-    def table(self, values: Iterable[Real | Number]) -> Table:
+    def table(self, values: Iterable[Real | Number]) -> Array:
         return self.wide(map(self.scalar, values)).positive()
 
     def products(self, factors: Iterable[Number]) -> Wide:
@@ -94,20 +94,20 @@ class Arithmetic:
         """A row for each power from 0 to `most`, and a column for each x. In floats, x^k has 3k roundings."""
         return Wide(np.cumprod([self.table([1] * len(xs)), *[self.table(xs)] * most], axis=0))
 
-    def in_proportion(self, sizes: Sequence[Wide]) -> Table:
+    def in_proportion(self, sizes: Sequence[Wide]) -> Array:
         """A column for each size, so that every row totals 1."""
         columns = np.stack([size.mantissa for size in sizes], axis=1)
         return np.asarray(columns / columns.sum(axis=1, keepdims=True))
 
-    def raised(self, table: Table, power: Number) -> Table:
+    def raised(self, table: Array, power: Number) -> Array:
         exponent = self.scalar(power)
         return np.asarray(np.frompyfunc(lambda x: x if x == 0 else x**exponent, 1, 1)(table))
 
-    def clipped(self, table: Table, least: Number) -> Table:
+    def clipped(self, table: Array, least: Number) -> Array:
         low, high = self.table([least, 1 - least])
         return np.asarray(np.frompyfunc(lambda x: low.max(x).min(high), 1, 1)(table))
 
-    def tend(self, table: Table) -> None:
+    def tend(self, table: Array) -> None:
         """Called on each new layer of states."""
 
 
@@ -129,15 +129,15 @@ class Fractions(Arithmetic):
             raise NoFraction
         return solved.constant
 
-    def raised(self, table: Table, power: Number) -> Table:
+    def raised(self, table: Array, power: Number) -> Array:
         if not isinstance(power, int):
             raise NoFraction
         return table**power
 
-    def clipped(self, table: Table, least: Number) -> Table:
+    def clipped(self, table: Array, least: Number) -> Array:
         return np.asarray(np.minimum(np.maximum(table, self.table([least])), self.table([1 - least])))
 
-    def tend(self, table: Table) -> None:
+    def tend(self, table: Array) -> None:
         self.spend(table.size, sum(fmpq(x).height_bits() for x in table.flat) / table.size)
 
 
@@ -165,19 +165,19 @@ class Floats(Arithmetic):
             exponent[k + 1 : k + 1 + count] = exponent[k] + shift + np.outer(np.arange(1, count + 1), base.exponent)
         return Wide(mantissa, exponent)
 
-    def in_proportion(self, sizes: Sequence[Wide]) -> Table:
+    def in_proportion(self, sizes: Sequence[Wide]) -> Array:
         columns = np.stack([size.mantissa for size in sizes], axis=1)
         exponents = np.where(columns > 0, np.stack([size.exponent for size in sizes], axis=1), _VANISHING)
         scaled = Wide(columns, (exponents - exponents.max(axis=1, keepdims=True)).astype(np.int32))
         return (scaled / Wide(scaled.plain().sum(axis=1, keepdims=True))).positive()
 
-    def raised(self, table: Table, power: Number) -> Table:
+    def raised(self, table: Array, power: Number) -> Array:
         return np.asarray(np.maximum(table ** float(power), FLOOR * (table > 0)))
 
-    def clipped(self, table: Table, least: Number) -> Table:
+    def clipped(self, table: Array, least: Number) -> Array:
         return table.clip(*self.table([least, 1 - least]))
 
-    def tend(self, table: Table) -> None:
+    def tend(self, table: Array) -> None:
         table[(table < FLOOR) & (table > 0)] = FLOOR
 
 

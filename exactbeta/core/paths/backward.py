@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from flint import fmpq
 
-from exactbeta.core.paths.arithmetic import Arithmetic, Flags, Table
+from exactbeta.core.paths.arithmetic import Arithmetic, Array, Flags
 from exactbeta.core.paths.forward import Layer
 from exactbeta.core.paths.laws import Posteriors
 from exactbeta.core.paths.plans import Plan, Shares, State
@@ -64,14 +64,14 @@ class Backward:
                 self.error += self._shares.roundings(t) * 2.0**-52 + 2 * self._shares.slack
             yield t, layer
 
-    def _before(self, later: Layer, n1: int, n2: int) -> Table:
+    def _before(self, later: Layer, n1: int, n2: int) -> Array:
         window = self._window(n1, n2)
         if self._shares is None:
             return self._if_on(int((n1, n2 + 1) in later), later, n1, n2)
         first, second = (share[window] for share in self._shares.block(n1, n2))
         return np.asarray(first * self._if_on(0, later, n1, n2) + second * self._if_on(1, later, n1, n2))
 
-    def _if_on(self, arm: int, later: Layer, n1: int, n2: int) -> Table:
+    def _if_on(self, arm: int, later: Layer, n1: int, n2: int) -> Array:
         """The probability if the next patient goes to that arm."""
         rows = self._window(n1, n2)[arm]
         success, failure = (chance[rows, None] for chance in self._arms[arm].means((n1, n2)[arm]))

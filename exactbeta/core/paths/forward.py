@@ -17,44 +17,44 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactbeta.core.numbers.conversions import Number
-from exactbeta.core.paths.arithmetic import Arithmetic, Flags, Table, Wide
-from exactbeta.core.paths.plans import Block, Plan, Shares
+from exactbeta.core.paths.arithmetic import Arithmetic, Array, Flags, Wide
+from exactbeta.core.paths.plans import ArmSizes, Plan, Shares
 from exactbeta.progress import Progress
 
 Verdicts: TypeAlias = Callable[[int, int], tuple[Flags, Flags]]
 """For a block at an analysis: the states that stop without success, and those that stop with it."""
 
-Layer: TypeAlias = dict[Block, Table]
+Layer: TypeAlias = dict[ArmSizes, Array]
 
 
-class End(Enum):
+class Stop(Enum):
     FUTILITY = "futility"
     EFFICACY = "efficacy"
     FAILURE = "failure"
     SUCCESS = "success"
 
     @staticmethod
-    def at(plan: Plan, t: int) -> tuple[End, End]:
+    def at(plan: Plan, t: int) -> tuple[Stop, Stop]:
         """The two ways to stop after t patients: without success, and with it."""
-        return (End.FAILURE, End.SUCCESS) if t == plan.patients else (End.FUTILITY, End.EFFICACY)
+        return (Stop.FAILURE, Stop.SUCCESS) if t == plan.patients else (Stop.FUTILITY, Stop.EFFICACY)
 
     @property
     def succeeds(self) -> bool:
-        return self in (End.EFFICACY, End.SUCCESS)
+        return self in (Stop.EFFICACY, Stop.SUCCESS)
 
 
 @dataclass(frozen=True, slots=True)
 class Ending:
     """The states of one block that are reached and end in one way, row by row. Rows begin at `starts`."""
 
-    block: Block
-    end: End
+    block: ArmSizes
+    end: Stop
     rows: NDArray[np.intp]
     starts: NDArray[np.intp]
     columns: NDArray[np.int16]
-    weights: Table
+    weights: Array
 
-    def table(self) -> Table:
+    def table(self) -> Array:
         table = np.zeros((self.block[0] + 1, self.block[1] + 1), self.weights.dtype)
         table[np.repeat(self.rows, np.diff(self.starts, append=len(self.weights))), self.columns] = self.weights
         return table
@@ -70,7 +70,7 @@ class Endings:
     roundings: float = 0
     slack: float = 0
 
-    def binomials(self, p: Number, sizes: Sequence[int]) -> Table:
+    def binomials(self, p: Number, sizes: Sequence[int]) -> Array:
         """C(n, s) p^s (1-p)^(n-s), with a row for each n; past s = n the entries mean nothing. 3n + 12 roundings."""
         most = max(sizes)
         n, s = np.array(sizes)[:, None], np.arange(most + 1)
@@ -81,7 +81,7 @@ class Endings:
         """C(n, s), with 8 roundings."""
         return self.factorials[n : n + 1] / (self.factorials[: n + 1] * self.factorials[n::-1])
 
-    def chances(self, rates: Sequence[Number]) -> Table:
+    def chances(self, rates: Sequence[Number]) -> Array:
         """The probability of each ending."""
         rows = []
         for arm, p in enumerate(rates):
@@ -93,7 +93,7 @@ class Endings:
             found[k] = np.add.reduceat(ending.weights * v.take(ending.columns), ending.starts) @ u[ending.rows]
         return found
 
-    def record(self, block: Block, end: End, states: Flags, weights: Table) -> None:
+    def record(self, block: ArmSizes, end: Stop, states: Flags, weights: Array) -> None:
         reached = states & ~(weights == 0)  # a ball that may be 0 is neither equal nor unequal to it
         counts = reached.sum(axis=1)
         if len(rows := np.flatnonzero(counts)):
@@ -121,7 +121,7 @@ def endings(plan: Plan, verdicts: Verdicts, arithmetic: Arithmetic) -> Endings:
                 weights = table / np.outer(*map(choose, block)) if plan.rule else table
                 if plan.rule:
                     arithmetic.tend(weights)
-                for end, states in zip(End.at(plan, t), verdicts(*block)):
+                for end, states in zip(Stop.at(plan, t), verdicts(*block)):
                     found.record(block, end, states, weights)
                     table[states] = 0
             progress.advance(sum(table.size for table in layer.values()))

@@ -12,11 +12,11 @@ from exactbeta.core.arms import one_arm
 from exactbeta.core.numbers.conversions import Number, Shapes
 from exactbeta.core.numbers.gamma import gammas
 from exactbeta.core.numbers.real import Real
-from exactbeta.core.paths.arithmetic import Arithmetic, Index, Scalar, Table, Wide
+from exactbeta.core.paths.arithmetic import Arithmetic, Array, Index, Scalar, Wide
 
 
 @dataclass(frozen=True)
-class Law:
+class ArmPrior:
     """A mixture of Beta distributions and point masses. `weights` has those of the Betas first."""
 
     weights: tuple[Number, ...]
@@ -48,7 +48,7 @@ class Likelihood:
 class Posteriors:
     """Tables with a row for each number of successes among n patients, for n up to `most`."""
 
-    def __init__(self, arithmetic: Arithmetic, law: Law, most: int) -> None:
+    def __init__(self, arithmetic: Arithmetic, law: ArmPrior, most: int) -> None:
         self.arithmetic, self.law, self.most = arithmetic, law, most
         parts: list[Shapes | Number] = [*law.betas, *law.points]
         self.likelihoods = [Likelihood(arithmetic, part, most) for part in parts]
@@ -61,17 +61,17 @@ class Posteriors:
         """In a weight or a mean."""
         return 40 + 2 * len(self.law.weights)
 
-    def shapes(self, i: int, n: int) -> tuple[Table, Table]:
+    def shapes(self, i: int, n: int) -> tuple[Array, Array]:
         """Of the i-th Beta."""
         a, b = self._shapes[i]
         return a[: n + 1], b[n::-1]
 
-    def _weights(self, n: int) -> Table:
+    def _weights(self, n: int) -> Array:
         """A column for each component."""
         sizes = [likelihood.row(n) * self._prior[i : i + 1] for i, likelihood in enumerate(self.likelihoods)]
         return self.arithmetic.in_proportion(sizes)
 
-    def _means(self, n: int) -> tuple[Table, Table]:
+    def _means(self, n: int) -> tuple[Array, Array]:
         """The next patient's chances of success and of failure."""
         count, weights = len(self.law.betas), self.weights(n)
         success = weights[:, count:] @ self.arithmetic.table(self.law.points)
@@ -116,7 +116,7 @@ class Tail:
         steps = ((self._down if above else self._up)[:most] * self._h / own[:, None]).plain()
         self._ends = np.cumsum([arithmetic.table(least), *steps[::-1]], axis=0)[::-1]
 
-    def row(self, n: int) -> Table:
+    def row(self, n: int) -> Array:
         """A row for each number of successes, and a column for each x."""
         if n == 0:
             return self._ends[:1]
@@ -134,9 +134,9 @@ class Cdf:
         masses = [[p < x if strict else p <= x for x in xs] for p in arm.law.points]
         self._masses = np.array(masses, bool).reshape(len(masses), len(xs))
 
-    def row(self, n: int) -> Table:
+    def row(self, n: int) -> Array:
         weights = self._arm.weights(n)
-        found: Table = weights[:, len(self._tails) :] @ self._masses
+        found: Array = weights[:, len(self._tails) :] @ self._masses
         for i, tail in enumerate(self._tails):
             found += weights[:, i, None] * tail.row(n)
         return found

@@ -17,7 +17,7 @@ from fractions import Fraction
 import numpy as np
 
 from exactbeta.core.numbers.conversions import HALF, Number, plain
-from exactbeta.core.paths.arithmetic import FLOOR, Table
+from exactbeta.core.paths.arithmetic import FLOOR, Array
 from exactbeta.core.paths.forward import Endings
 from exactbeta.core.paths.regions import Region
 from exactbeta.core.paths.totals import float_bounds
@@ -36,11 +36,11 @@ _COEFFICIENTS = 6 * 10**7  # that wait in memory: half a gigabyte
 @dataclass(frozen=True)
 class _Box:
     spans: tuple[Span, Span]
-    coefficients: Table
+    coefficients: Array
     roundings: float
     cuts: int = 0
 
-    def narrowed(self, arm: int, span: Span, coefficients: Table, roundings: float = 0) -> _Box:
+    def narrowed(self, arm: int, span: Span, coefficients: Array, roundings: float = 0) -> _Box:
         """The part in which this arm's rate has that span. `coefficients` has this arm's along its first axis."""
         spans = (self.spans[0], span) if arm else (span, self.spans[1])
         return _Box(spans, coefficients.swapaxes(0, arm), self.roundings + roundings, self.cuts + 1)
@@ -54,7 +54,7 @@ def _meets_null(region: Region, x: Span, y: Span) -> bool:
     return (low is not None and x[0] <= low.at(y[1])) or (high is not None and x[1] >= high.at(y[0]))
 
 
-def _raised(endings: Endings, table: Table, degree: int) -> Table:
+def _raised(endings: Endings, table: Array, degree: int) -> Array:
     """Each column, as Bernstein coefficients of this higher degree. That adds at most `degree` + 30 roundings."""
     if (n := len(table) - 1) == degree:
         return table

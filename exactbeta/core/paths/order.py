@@ -10,7 +10,7 @@ import numpy as np
 from exactbeta.core.arms.two_arms import greater
 from exactbeta.core.exact.series import step_size
 from exactbeta.core.numbers.real import Real
-from exactbeta.core.paths.arithmetic import FLOATS, FLOOR, Scalar, Table, Wide
+from exactbeta.core.paths.arithmetic import FLOATS, FLOOR, Array, Scalar, Wide
 from exactbeta.core.paths.laws import Likelihood, Posteriors, Tail
 
 DEEP_FLOOR = 2.0**-690
@@ -25,7 +25,7 @@ class _Corners:
         self._most, self._patients, self._floor = y.most, patients, floor
         self.row = cache(self._row)
 
-    def _row(self, m: int) -> Table:
+    def _row(self, m: int) -> Array:
         """Raising c takes h/c off g, where h = B(a+c, b+d)/(B(a, b) B(c, d))."""
         (a, b, c, d), scalar = self._shapes, self._arithmetic.scalar
         b, last = b + m, min(self._most, self._patients - m)
@@ -59,7 +59,7 @@ class _TwoBetas:
         self._corners = _Corners(x, i, y, j, patients, floor), _Corners(y, j, x, i, patients, floor)
         self._dtype = arithmetic.dtype
 
-    def block(self, n1: int, n2: int) -> tuple[Table, Table]:
+    def block(self, n1: int, n2: int) -> tuple[Array, Array]:
         above, below = np.empty((2, n1 + 1, n2 + 1), self._dtype)
         above[0, n2], below[n1, 0] = self._corners[0].row(n1)[n2], self._corners[1].row(n2)[n1]
         if n2:
@@ -76,7 +76,7 @@ class _TwoBetas:
         return above, below
 
 
-def _accumulate(table: Table) -> None:
+def _accumulate(table: Array) -> None:
     np.add.accumulate(table, axis=0, out=table)
 
 
@@ -109,7 +109,7 @@ class Order:
         sums = 5 * self._patients if self._x_tails or self._y_tails else n
         return sums + 40 + 2 * (x.roundings + y.roundings) + len(self._pairs)
 
-    def block(self, n1: int, n2: int, tie: Table) -> tuple[Table, Table]:
+    def block(self, n1: int, n2: int, tie: Array) -> tuple[Array, Array]:
         """P(X > Y) and P(X < Y). The chance of a tie is shared between them in the two proportions given."""
         if self.plain:
             return self._pairs[0, 0].block(n1, n2)

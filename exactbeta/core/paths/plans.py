@@ -9,11 +9,11 @@ from typing import TypeAlias
 import numpy as np
 
 from exactbeta.core.numbers.conversions import HALF, Number
-from exactbeta.core.paths.arithmetic import FLOATS, Arithmetic, Fractions, Scalar, Table
-from exactbeta.core.paths.laws import Law, Posteriors
+from exactbeta.core.paths.arithmetic import FLOATS, Arithmetic, Array, Fractions, Scalar
+from exactbeta.core.paths.laws import ArmPrior, Posteriors
 from exactbeta.core.paths.order import Order
 
-Block: TypeAlias = tuple[int, int]
+ArmSizes: TypeAlias = tuple[int, int]
 """The patients on each arm."""
 
 State: TypeAlias = tuple[tuple[int, int], ...]
@@ -27,7 +27,7 @@ _EXPONENT = 240  # those that a rounded exponent adds: the logarithm of any shar
 
 
 @dataclass(frozen=True)
-class Rule:
+class AllocationRule:
     """`name` is thompson, greedy or equal. The first `burn_in` patients go by a fair coin."""
 
     name: str
@@ -45,17 +45,17 @@ class Rule:
 class Plan:
     """`analyses` has the total of patients at each look and at the end. With no `rule`, `stages` has their blocks."""
 
-    laws: tuple[Law, Law]
+    laws: tuple[ArmPrior, ArmPrior]
     analyses: tuple[int, ...]
-    rule: Rule | None
-    stages: tuple[Block, ...] = ()
+    rule: AllocationRule | None
+    stages: tuple[ArmSizes, ...] = ()
 
     @property
     def patients(self) -> int:
         return self.analyses[-1]
 
     @cached_property
-    def _route(self) -> list[Block]:
+    def _route(self) -> list[ArmSizes]:
         """Between two analyses the order of the patients makes no difference, so the first arm goes first."""
         route = [(0, 0)]
         for n1, n2 in self.stages:
@@ -63,7 +63,7 @@ class Plan:
             route += [(n, m2) for n in range(m1 + 1, n1 + 1)] + [(n1, n) for n in range(m2 + 1, n2 + 1)]
         return route
 
-    def blocks(self, t: int) -> list[Block]:
+    def blocks(self, t: int) -> list[ArmSizes]:
         """Those that t patients can be in."""
         return [(n, t - n) for n in range(t + 1)] if self.rule else [self._route[t]]
 
@@ -100,7 +100,7 @@ class Shares:
             return count
         return 2 * (float(rule.power) * count + _POW + _EXPONENT * (float(rule.power) != rule.power)) + 2
 
-    def block(self, n1: int, n2: int) -> tuple[Table, Table]:
+    def block(self, n1: int, n2: int) -> tuple[Array, Array]:
         rule = self._rule
         if rule.is_coin(n1 + n2):
             coin = np.broadcast_to(self._halves[:1], (n1 + 1, n2 + 1))
@@ -110,7 +110,7 @@ class Shares:
             first, second = (self._arithmetic.clipped(share, rule.clip) for share in (first, second))
         return (first, second) if rule.highest else (second, first)
 
-    def _thompson(self, n1: int, n2: int) -> tuple[Table, Table]:
+    def _thompson(self, n1: int, n2: int) -> tuple[Array, Array]:
         above, below = self._order.block(n1, n2, self._halves)
         if (power := self._rule.power) == 1:
             return above, below
@@ -133,7 +133,7 @@ class Shares:
         own = self._fractions[arm]
         return own.marginal(s + 1, f) / own.marginal(s, f)
 
-    def _greedy(self, n1: int, n2: int) -> tuple[Table, Table]:
+    def _greedy(self, n1: int, n2: int) -> tuple[Array, Array]:
         lead = np.subtract.outer(self._floats[0].means(n1)[0], self._floats[1].means(n2)[0])
         signs = np.sign(lead).astype(int)
         for s1, s2 in np.argwhere(abs(lead) < NEAR).tolist():
@@ -142,5 +142,5 @@ class Shares:
         return self._by_sign[signs], self._by_sign[-signs]
 
     @cached_property
-    def _by_sign(self) -> Table:
+    def _by_sign(self) -> Array:
         return self._arithmetic.table([HALF, 1, 0])

@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from exactbeta.core.numbers.conversions import Number, plain
-from exactbeta.core.paths.arithmetic import FLOATS, Table
+from exactbeta.core.paths.arithmetic import FLOATS, Array
 from exactbeta.core.paths.laws import Cdf, Posteriors
 from exactbeta.core.paths.order import Order
 from exactbeta.core.paths.plans import Plan
@@ -83,7 +83,7 @@ class _Above:
             ys = _cells(y) if edge.ratio else [0]
             self._x, self._y = Cdf(x, [edge.at(end) for end in ys], edge.inclusive), Cdf(y, ys, False)
 
-    def block(self, n1: int, n2: int) -> tuple[Table, Table]:
+    def block(self, n1: int, n2: int) -> tuple[Array, Array]:
         if self._order:
             above, _ = self._order.block(n1, n2, np.array([self._edge.inclusive, 0.0]))
             return above, above
@@ -96,7 +96,7 @@ class _Above:
         return beyond @ masses, np.concatenate([beyond[:, :1], beyond[:, :-1]], axis=1) @ masses
 
 
-class Screen:
+class ProbabilityBounds:
     """Bounds that are right to well within `NEAR`. They settle nearly every comparison with a threshold."""
 
     def __init__(self, plan: Plan, region: Region) -> None:
@@ -104,7 +104,7 @@ class Screen:
         self._low, self._high = (edge and _Above(x, y, edge, plan.patients) for edge in (region.low, region.high))
         self._outside = region.outside
 
-    def block(self, n1: int, n2: int) -> tuple[Table, Table]:
+    def block(self, n1: int, n2: int) -> tuple[Array, Array]:
         least, most = self._low.block(n1, n2) if self._low else (np.ones((n1 + 1, n2 + 1)),) * 2
         if self._high:
             under, over = self._high.block(n1, n2)

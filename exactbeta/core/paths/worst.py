@@ -17,7 +17,7 @@ import numpy as np
 from flint import acb, fmpq, fmpq_mat, fmpq_poly
 
 from exactbeta.core.numbers.conversions import HALF, Number, plain
-from exactbeta.core.paths.arithmetic import FLOOR, Table
+from exactbeta.core.paths.arithmetic import FLOOR, Array
 from exactbeta.core.paths.forward import Endings
 from exactbeta.core.paths.totals import float_bounds
 
@@ -44,11 +44,11 @@ class _Polynomial:
         # Four restrictions at 4m + 13 on m patients, the merging of the arms, and raising the degree.
         self._roundings = endings.roundings + 14 * n + 100 + len(endings.items)
 
-    def _triangle(self, p: Number, n: int) -> Table:
+    def _triangle(self, p: Number, n: int) -> Array:
         """De Casteljau's matrix: it takes coefficients on [0, 1] to those on [0, p]."""
         return np.tril(self._endings.binomials(p, range(n + 1)))
 
-    def _bernstein(self) -> Table:
+    def _bernstein(self) -> Array:
         wins = [ending for ending in self._endings.items if ending.end.succeeds]
         sizes = [max((ending.block[arm] for ending in wins), default=0) for arm in (0, 1)]
         cuts = [
@@ -120,7 +120,7 @@ def never_negative(values: Sequence[fmpq]) -> bool:
     return all(root.imag != 0 or root.real <= 0 or root.real >= 1 for root, _ in itertools.chain(*roots))
 
 
-def _raised(coefficients: Table, degree: int) -> Table:
+def _raised(coefficients: Array, degree: int) -> Array:
     """The same polynomial in the Bernstein basis of a higher degree."""
     for n in range(len(coefficients), degree + 1):
         k = np.arange(1, n + 1) / n

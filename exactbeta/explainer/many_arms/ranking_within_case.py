@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from exactbeta.core.arms import two_arms
-from exactbeta.core.arms.two_arms import Four
+from exactbeta.core.arms.two_arms import FourShapes
 from exactbeta.core.numbers.conversions import whole
 from exactbeta.document.blocks import say, show
 from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Quoted, if_known, in_lecture
@@ -17,22 +17,22 @@ from exactbeta.model.names import beta_of, written
 from exactbeta.notation.tree import Expr, Sym, chain, expr, summation
 
 
-def _reverse(shapes: Four) -> Four:
+def _reverse(shapes: FourShapes) -> FourShapes:
     return *shapes[2:], *shapes[:2]
 
 
 class Contests:
     """Names each comparison once. Its reverse is 1 less that name."""
 
-    def __init__(self, wanted: list[Four]) -> None:
+    def __init__(self, wanted: list[FourShapes]) -> None:
         summable = [_reverse(x) if whole(*x[:2]) and not whole(*x[2:]) else x for x in wanted]
-        distinct: list[Four] = []
+        distinct: list[FourShapes] = []
         for shapes in summable:
             if shapes not in distinct and _reverse(shapes) not in distinct:
                 distinct.append(shapes)
         self._names = {x: Sym("w", str(i) * (len(distinct) > 1)) for i, x in enumerate(distinct, 1)}
 
-    def written(self, shapes: Four) -> Expr:
+    def written(self, shapes: FourShapes) -> Expr:
         return self._names[shapes] if shapes in self._names else 1 - self._names[_reverse(shapes)]
 
     def steps(self, length: Length) -> Iterator[Step]:
@@ -52,7 +52,7 @@ class Contests:
             yield step("found", "", Noted(fact))
 
 
-def _working(shapes: Four, name: Sym, length: Length) -> Iterator[Step]:
+def _working(shapes: FourShapes, name: Sym, length: Length) -> Iterator[Step]:
     a, b, c, d = shapes
     value = two_arms.greater(*shapes)
     title, hint = "Compare the distinct rates", "Compare the distinct rates, as you would any two independent rates."

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from exactbeta.core.arms.two_arms import Four
+from exactbeta.core.arms.two_arms import FourShapes
 from exactbeta.core.numbers.conversions import Number
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Paragraph, Phrase, listed, phrase, say, show, table
@@ -98,7 +98,7 @@ def _in_case(question: ByCases, parts: Sequence[Part]) -> Real:
     return parts[0].density(question.x) if isinstance(question, q.Density) else question.in_case(parts)
 
 
-def _contest(question: ByCases, variables: Sequence[Part]) -> tuple[Number, Four] | None:
+def _contest(question: ByCases, variables: Sequence[Part]) -> tuple[Number, FourShapes] | None:
     """Where two distinct rates compete: the share that goes to this question, and the shapes, larger rate first."""
     distinct = [part for part in dict.fromkeys(variables) if isinstance(part, Variable)]
     if len(distinct) != 2 or len(set(variables)) != 2:

@@ -9,7 +9,7 @@ from typing import assert_never
 
 from exactbeta.core.numbers.conversions import Number
 from exactbeta.core.numbers.real import Real, total
-from exactbeta.core.paths.forward import End
+from exactbeta.core.paths.forward import Stop
 from exactbeta.designs import tree, wording
 from exactbeta.designs.boundaries import Boundaries
 from exactbeta.designs.decisions import region_of
@@ -29,10 +29,10 @@ from exactbeta.notation.tree import Expr, add, call, mul, summation
 
 _BRANCHES = 64  # those of three patients on two arms, which fill a page and a half
 _VERDICTS = {
-    End.FUTILITY: "stops for futility",
-    End.EFFICACY: "stops for efficacy",
-    End.FAILURE: "fails",
-    End.SUCCESS: "succeeds",
+    Stop.FUTILITY: "stops for futility",
+    Stop.EFFICACY: "stops for efficacy",
+    Stop.FAILURE: "fails",
+    Stop.SUCCESS: "succeeds",
 }
 
 
@@ -138,7 +138,7 @@ def _endings(sums: Sums, truth: tuple[Number, ...], names: Names, length: Length
     at, plan = AtRates(sums, truth, None), sums.plan
     runs = length.runs(range(len(plan.analyses)))
     looks = [plan.analyses[k] for run in runs for k in run]
-    rows: list[list[Phrase]] = [[(f"{t:,}",), *(cell(at.chance_at(t, end)) for end in End.at(plan, t))] for t in looks]
+    rows: list[list[Phrase]] = [[(f"{t:,}",), *(cell(at.chance_at(t, end)) for end in Stop.at(plan, t))] for t in looks]
     header = names.words.text("After this many {units}"), "Ends without success", "Ends with success"
     hidden = say("{} looks are not shown.", f"{len(plan.analyses) - len(looks):,}", lead="…")
     return [say("The trial ends in each way with these chances:"), table(header, rows), *[hidden] * (len(runs) > 1)]

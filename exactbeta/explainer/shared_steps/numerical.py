@@ -9,7 +9,7 @@ from fractions import Fraction
 from exactbeta.core.arms import one_arm
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import Number, Shapes, plain
-from exactbeta.core.numbers.real import Real, Rule
+from exactbeta.core.numbers.real import IntegrationRule, Real
 from exactbeta.document.blocks import Block, say, table
 from exactbeta.explainer.already_explained import WHERE, Piece, once
 from exactbeta.explainer.equations import x_
@@ -17,7 +17,7 @@ from exactbeta.model.names import number
 from exactbeta.notation import numerals
 from exactbeta.notation.tree import Expr
 
-_RULES: dict[Rule, str] = {
+_RULES: dict[IntegrationRule, str] = {
     "trapezoid": "On the scale of the log odds the integrand is smooth and dies away at both ends, so the trapezoid "
     "rule converges very quickly, and its error is bounded.",
     "panels": "The range is cut into panels; on each, the integrand is replaced by its Taylor polynomial, which "

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from exactbeta.core.arms import two_arms
-from exactbeta.core.arms.two_arms import Four, Route
+from exactbeta.core.arms.two_arms import FourShapes, Route
 from exactbeta.core.exact import series
 from exactbeta.core.numbers.conversions import HALF, Number, whole
 from exactbeta.core.numbers.real import Real
@@ -30,7 +30,7 @@ def obstacle(pair: Pair) -> str:
     return ""
 
 
-def raised(shapes: Four, i: int, by: int = 1) -> Four:
+def raised(shapes: FourShapes, i: int, by: int = 1) -> FourShapes:
     a, b, c, d = (x + by * (k == i) for k, x in enumerate(shapes))
     return a, b, c, d
 
@@ -82,7 +82,7 @@ def _notation(pair: Pair) -> Step:
     return step("recurrences", "Name the probability", words)
 
 
-def _move(shapes: Four, i: int, length: Length) -> Chain:
+def _move(shapes: FourShapes, i: int, length: Length) -> Chain:
     after = raised(shapes, i)
 
     def combined(parts: list[Expr]) -> Expr:
@@ -97,7 +97,7 @@ def _move(shapes: Four, i: int, length: Length) -> Chain:
     )
 
 
-def _from_identical_arms(pair: Pair, shapes: Four) -> Step:
+def _from_identical_arms(pair: Pair, shapes: FourShapes) -> Step:
     a, b, c, d = shapes
     start = applied("g", min(a, c), min(b, d), min(a, c), min(b, d))
     exchange = say(
@@ -121,7 +121,7 @@ def at_one(a: Written, b: Written, c: Written, d: Written, i: int) -> Expr:
     return ratio if _SIGNS[i] > 0 else 1 - ratio
 
 
-def _from_a_shape_of_one(start: Four, i: int, length: Length) -> Step:
+def _from_a_shape_of_one(start: FourShapes, i: int, length: Length) -> Step:
     return step(
         "start",
         "Start from a shape of 1",
@@ -152,7 +152,7 @@ def steps(pair: Pair) -> Iterator[Step]:
         yield _leg(origin, i, count, length.for_sum(count))
 
 
-def _leg(origin: Four, i: int, count: int, length: Length) -> Step:
+def _leg(origin: FourShapes, i: int, count: int, length: Length) -> Step:
     return step(
         "steps",
         f"Raise {LETTERS[i].name}",
@@ -162,7 +162,7 @@ def _leg(origin: Four, i: int, count: int, length: Length) -> Step:
     )
 
 
-def _first_step_size(shapes: Four, length: Length) -> Step:
+def _first_step_size(shapes: FourShapes, length: Length) -> Step:
     links: Links = length.links(Real.of(series.step_size(*shapes)))
     pi = say(
         "Since {}, the Beta function of two half-integers is a fraction times {}. Two of them stand in the "

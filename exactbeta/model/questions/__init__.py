@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from exactbeta.core.arms.two_arms import Four
+from exactbeta.core.arms.two_arms import FourShapes
 from exactbeta.model.marginals import shapes_of
 from exactbeta.model.questions.allocation import RULES, TIES, Allocation, Mean, Policy
 from exactbeta.model.questions.base import ArmQuestion, Bounds, Event, Question
@@ -98,7 +98,7 @@ def two_arm_order(question: Question) -> tuple[int, int] | None:
     return question.order() if isinstance(question, Compare | Best) else None
 
 
-def two_arm_shapes(question: Question) -> Four | None:
+def two_arm_shapes(question: Question) -> FourShapes | None:
     """a, b, c and d, if the question is P(X > Y) for two independent Beta rates."""
     if not (order := two_arm_order(question)):
         return None

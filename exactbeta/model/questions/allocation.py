@@ -98,7 +98,7 @@ class Allocation(Contest):
     def tie_share(self, parts: Sequence[Part], j: int) -> Number:
         return Fraction(1, parts.count(parts[j])) if self.ties == "uniform" else int(parts.index(parts[j]) == j)
 
-    def on_grids(self, arms: Sequence[discrete_rates.Grid]) -> list[Real]:
+    def on_grids(self, arms: Sequence[discrete_rates.DiscreteRate]) -> list[Real]:
         return discrete_rates.highest(arms, lambda i, j: fmpq_poly([0, 1] if self.ties == "uniform" else [int(i < j)]))
 
     def for_every_arm(self) -> list[Real]:

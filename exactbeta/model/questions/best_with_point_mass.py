@@ -9,7 +9,7 @@ from flint import fmpq_poly
 
 from exactbeta import limits
 from exactbeta.core.exact import polynomials
-from exactbeta.core.numbers.conversions import Number, height, rational, whole
+from exactbeta.core.numbers.conversions import Number, height_bits, rational, whole
 from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError, LimitError
 from exactbeta.model.parts import Part, Point, Variable
@@ -50,7 +50,7 @@ def check_size(cases: Iterable[Sequence[Part]]) -> None:
             continue
         if not all(whole(*variable.shapes) for variable in variables):
             raise InputError(f"against a point mass, several Beta rates need shapes that are integers; {_REMEDY}")
-        top = height(*(part.p for part in parts if isinstance(part, Point)))
+        top = height_bits(*(part.p for part in parts if isinstance(part, Point)))
         cost += len(variables) * polynomials.cost(sum(variable.a + variable.b for variable in variables), top)
     if cost > _BUDGET:
         raise LimitError(f"these Beta rates are too many, or too large, to rank against a point mass; {_REMEDY}")

@@ -146,7 +146,7 @@ class Contrast(Quantity):
             return self._base_above(parts[0], parts[1], self.on_base(t), strict)
         return 1 - self._base_above(parts[0], parts[1], self.on_base(t), not strict)
 
-    def below_on_grids(self, pair: Sequence[discrete_rates.Grid], t: Number, strict: bool) -> Real:
+    def below_on_grids(self, pair: Sequence[discrete_rates.DiscreteRate], t: Number, strict: bool) -> Real:
         rising = self.slope > 0
         above = discrete_rates.chance(
             pair[0], pair[1], lambda x, y: self._base_above(x, y, self.on_base(t), strict != rising)

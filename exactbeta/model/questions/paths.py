@@ -9,7 +9,7 @@ from typing import NamedTuple, final
 
 from exactbeta.core.arms import two_arms
 from exactbeta.core.numbers.products import product
-from exactbeta.core.numbers.real import Real, settle
+from exactbeta.core.numbers.real import Real, exact_if_affordable
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.model.cases import independent
 from exactbeta.model.marginals import Marginal, shapes_of
@@ -79,7 +79,9 @@ class Assignments(Situated):
 
     def _one_by_one(self) -> Iterator[list[Real]]:
         for t in range(len(self.visits)):
-            yield settle(self.allocation(t).for_every_arm(), None if len(self.visits) <= _EXACT_STEPS else False)
+            yield exact_if_affordable(
+                self.allocation(t).for_every_arm(), None if len(self.visits) <= _EXACT_STEPS else False
+            )
 
     def factors(self) -> list[Real]:
         return [shares[visit.arm] for shares, visit in zip(self.shares, self.visits)]

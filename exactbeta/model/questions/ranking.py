@@ -46,7 +46,7 @@ class Contest(ArmQuestion):
         """How much of its part's value goes to arm j."""
 
     @abstractmethod
-    def on_grids(self, arms: Sequence[discrete_rates.Grid]) -> list[Real]:
+    def on_grids(self, arms: Sequence[discrete_rates.DiscreteRate]) -> list[Real]:
         """The value for each of these independent discrete rates, where the highest is best."""
 
     def in_case(self, parts: Sequence[Part]) -> list[Real]:
@@ -97,7 +97,7 @@ class Best(Contest, Event):
     def tie_share(self, parts: Sequence[Part], j: int) -> Number:
         return int(parts.count(parts[j]) == 1) if self.strict else 1
 
-    def on_grids(self, arms: Sequence[discrete_rates.Grid]) -> list[Real]:
+    def on_grids(self, arms: Sequence[discrete_rates.DiscreteRate]) -> list[Real]:
         return discrete_rates.highest(arms, lambda i, j: fmpq_poly([int(not self.strict)]))
 
     def order(self) -> tuple[int, int] | None:
@@ -164,7 +164,7 @@ class Loss(Contest):
     def tie_share(self, parts: Sequence[Part], j: int) -> Number:
         return 1
 
-    def on_grids(self, arms: Sequence[discrete_rates.Grid]) -> list[Real]:
+    def on_grids(self, arms: Sequence[discrete_rates.DiscreteRate]) -> list[Real]:
         return discrete_rates.losses(arms)
 
     def label(self, names: Names) -> Expr:

@@ -8,7 +8,7 @@ from typing import Self
 from exactbeta import limits
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import Number
-from exactbeta.core.numbers.real import Real, settle
+from exactbeta.core.numbers.real import Real, exact_if_affordable
 from exactbeta.document.blocks import Document, table, words
 from exactbeta.document.display import Displayable
 from exactbeta.errors import InputError, LimitError, UsageError, quoted
@@ -80,7 +80,7 @@ class Mixture(Rate, MixedMarginal, Displayable):
     @property
     def weights(self) -> Weights:
         """Each component's probability, as a result."""
-        values = settle(self.mixing.weights, None)
+        values = exact_if_affordable(self.mixing.weights, None)
         return Weights(result(value, q.Weight((self,), i)) for i, value in enumerate(values))
 
     @property

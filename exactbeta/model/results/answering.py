@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from exactbeta import limits
-from exactbeta.core.numbers.real import settle
+from exactbeta.core.numbers.real import exact_if_affordable
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Basis, basis_of
@@ -38,7 +38,7 @@ def ask(question: q.AnyQuestion, exact: bool | None = None) -> Result:
     budget = budget_for(exact)
     match question.basis:
         case Basis.NUMBERS:
-            return result(settle([question.value()], exact)[0], question, budget)
+            return result(exact_if_affordable([question.value()], exact)[0], question, budget)
         case Basis.SYMBOLS:
             return Formula.of(question)
         case Basis.DRAWS:
@@ -53,7 +53,7 @@ def ask_every_arm(question: q.AnyArmQuestion, exact: bool | None = None) -> PerA
     budget = budget_for(exact)
     questions = [replace(question, arm=j) for j in range(len(question.rates))]
     if basis_of(question.rates) is Basis.NUMBERS:
-        values = settle(question.for_every_arm(), exact)
+        values = exact_if_affordable(question.for_every_arm(), exact)
         results = [result(value, one, budget) for value, one in zip(values, questions)]
     else:
         results = [ask(one, exact) for one in questions]

@@ -16,31 +16,31 @@ from exactbeta.core.numbers.gamma import gammas
 from exactbeta.core.numbers.powers import power
 from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError
-from exactbeta.reading.values.inputs import Foreign, Symbolic, as_typed
+from exactbeta.reading.values.inputs import ForeignNumber, Symbolic, as_typed
 
 Outcome: TypeAlias = Any
 """Of arithmetic: a result; or a float, a complex number or a SymPy expression, if the other operand is one."""
 
-Operator: TypeAlias = Callable[[Foreign, Foreign], Foreign]
+Operator: TypeAlias = Callable[[ForeignNumber, ForeignNumber], ForeignNumber]
 
 ROUNDED = 2**127 - 1  # a prime: in a denominator, it shows that a rounded value has gone into a fraction
 _WRITTEN_OUT = 10**5  # a Decimal with a larger exponent is not expanded into a fraction
 
 
-def _kind(x: Foreign) -> str:
+def _kind(x: ForeignNumber) -> str:
     """NumPy's letter for the kind of one of its numbers; nothing for an array or any other object."""
     return "" if getattr(x, "ndim", 0) else getattr(getattr(x, "dtype", None), "kind", "")
 
 
-def _is_float(x: Foreign) -> bool:
+def _is_float(x: ForeignNumber) -> bool:
     return isinstance(x, float) or _kind(x) == "f"
 
 
-def _is_finite(x: Foreign) -> bool:
+def _is_finite(x: ForeignNumber) -> bool:
     return x.is_finite() if isinstance(x, Decimal) else not _is_float(x) or math.isfinite(x)
 
 
-def _operand(x: Foreign) -> Real | None:
+def _operand(x: ForeignNumber) -> Real | None:
     """Another number's value. A float means what was typed, so 0.95 is 19/20."""
     if isinstance(x, Numeric):
         return x.value
@@ -65,7 +65,7 @@ def _floor(x: Real) -> int:
 def _arithmetic(plainly: Operator, exactly: Operator | None = None) -> tuple[Operator, Operator]:
     """An operator and its reflection. With a float the outcome is a float, rounded once."""
 
-    def forward(self: Numeric, other: Foreign, order: int = 1) -> Outcome:
+    def forward(self: Numeric, other: ForeignNumber, order: int = 1) -> Outcome:
         if hasattr(other, "free_symbols") or any(isinstance(x, Numeric) and x.symbolic for x in (self, other)):
             return plainly(*(self._sympy_(), other._sympy_() if isinstance(other, Numeric) else other)[::order])
         if isinstance(other, complex) or _kind(other) == "c":
@@ -81,8 +81,8 @@ def _arithmetic(plainly: Operator, exactly: Operator | None = None) -> tuple[Ope
     return forward, lambda self, other: forward(self, other, -1)
 
 
-def _comparison(apply: Callable[[Foreign, Foreign], bool]) -> Callable[[Numeric, object], bool]:
-    def compare(self: Numeric, other: Foreign) -> Foreign:
+def _comparison(apply: Callable[[ForeignNumber, ForeignNumber], bool]) -> Callable[[Numeric, object], bool]:
+    def compare(self: Numeric, other: ForeignNumber) -> ForeignNumber:
         if not _is_finite(other):
             return apply(0.0, float(other))
         if (value := _operand(other)) is None:
@@ -205,7 +205,7 @@ class Numeric:
         """A fraction that rounds to `float(self)`, which is how the `statistics` module reads a number."""
         return (Fraction(float(self)) * (1 + Fraction(1, ROUNDED))).as_integer_ratio()
 
-    def _mpmath_(self, bits: int, mode: str) -> Foreign:
+    def _mpmath_(self, bits: int, mode: str) -> ForeignNumber:
         import mpmath
 
         mantissa, exponent = rounding.closest(self.value, bits + 16).mid().man_exp()

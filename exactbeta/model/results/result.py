@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 from exactbeta import limits
 from exactbeta.core.numbers import rounding
-from exactbeta.core.numbers.long_arithmetic import shallow
+from exactbeta.core.numbers.long_arithmetic import limit_nesting
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase, plural, words
 from exactbeta.errors import InputError, UsageError
@@ -220,7 +220,7 @@ class Result(Numeric):
         if any(x.sampled for x in results):
             return rounding.to_float(value)
         budget = min((x.budget for x in results if x.value.terms), default=limits.EXACT_BY_DEFAULT)
-        return result(shallow(value), None, budget)
+        return result(limit_nesting(value), None, budget)
 
     def __hash__(self) -> int:
         solved = self.value.closed(limits.EXACT_BY_DEFAULT)

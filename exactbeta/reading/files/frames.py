@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Mapping, Sized
 from typing import Any
 
 from exactbeta.errors import InputError, quoted
-from exactbeta.reading.files.grid import Grid
+from exactbeta.reading.files.grid import CellGrid
 
 _Values = tuple[list[object], Callable[[], Iterable[Iterable[object]]]]
 
 
-def read_frame(table: Any) -> tuple[list[str], Grid]:
+def read_frame(table: Any) -> tuple[list[str], CellGrid]:
     """A pandas or Polars DataFrame, dicts with a key for each column, or one dict of columns."""
     if hasattr(table, "to_frame"):
         table = table.to_frame()
@@ -26,7 +26,7 @@ def read_frame(table: Any) -> tuple[list[str], Grid]:
         names, rows = list(table), lambda: zip(*table.values())
     else:
         names, rows = _records(list(table) if isinstance(table, Iterable) and not isinstance(table, str) else [table])
-    return [_cell(name) for name in names], Grid(lambda: (list(map(_cell, row)) for row in rows()))
+    return [_cell(name) for name in names], CellGrid(lambda: (list(map(_cell, row)) for row in rows()))
 
 
 def _pandas(frame: Any) -> _Values:

@@ -23,7 +23,7 @@ HEAD = 200
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     """`rows()` starts again from the top each time, and includes empty rows, so row n is a spreadsheet's row n."""
 
     rows: Callable[[], Iterable[Cells]]
@@ -31,7 +31,9 @@ class Grid:
     sheet: str | None = None
 
 
-def read_grids(data: bytes, name: str, sheet: str | None = None, padded: bool = False, trim: bool = True) -> list[Grid]:
+def read_grids(
+    data: bytes, name: str, sheet: str | None = None, padded: bool = False, trim: bool = True
+) -> list[CellGrid]:
     """A workbook's sheets that hold anything, or just `sheet`; or a text's readings, the most regular first.
 
     `padded` keeps the zeros that a workbook's number formats add. `trim` drops the spaces after a separator.
@@ -44,7 +46,7 @@ def read_grids(data: bytes, name: str, sheet: str | None = None, padded: bool = 
     if data.startswith(b"PK\3\4"):
         from exactbeta.reading.files.workbook import read_sheets
 
-        return [Grid(rows.__iter__, sheet=title) for title, rows in read_sheets(data, name, sheet, padded).items()]
+        return [CellGrid(rows.__iter__, sheet=title) for title, rows in read_sheets(data, name, sheet, padded).items()]
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{quoted(name, 200)} is an .xls file or has a password; save it as plain .xlsx or CSV")
     if sheet is not None:
@@ -59,7 +61,7 @@ def read_grids(data: bytes, name: str, sheet: str | None = None, padded: bool = 
     # Spaces also cut titles, and the rows of "A, 4, 6", so they come first only with a clear lead.
     if spaces > max(scores.values()):
         fitting.insert(0 if spaces > 2 * max(scores.values()) else len(fitting), " ")
-    return [Grid(partial(_rows, content, separator, trim), separator) for separator in fitting or [","]]
+    return [CellGrid(partial(_rows, content, separator, trim), separator) for separator in fitting or [","]]
 
 
 def filled(cells: Cells) -> list[str]:

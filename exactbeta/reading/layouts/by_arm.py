@@ -10,14 +10,14 @@ from exactbeta.reading.layouts import words
 from exactbeta.reading.layouts.columns import is_corner, is_plural
 from exactbeta.reading.layouts.count_rows import read_lines
 from exactbeta.reading.layouts.options import ROW_FOR_EACH, option
-from exactbeta.reading.layouts.table import Table
+from exactbeta.reading.layouts.table import DataTable
 from exactbeta.reading.layouts.tally import Tally, listing
 from exactbeta.reading.layouts.totals import Line, without_totals
 
 _MEASURES = {"outcome", "result", "endpoint", "metric", "metricname", "goal", "measure"}
 
 
-def count_arms(table: Table) -> Tally:
+def count_arms(table: DataTable) -> Tally:
     columns = table.columns
     if table.options.replayed is not None:
         raise InputError(
@@ -53,19 +53,19 @@ def count_arms(table: Table) -> Tally:
     return tally
 
 
-def _may_be_patients(table: Table) -> bool:
+def _may_be_patients(table: DataTable) -> bool:
     i = table.columns.successes
     return i is not None and {words.plain(row[i]) for row in table.sample if i < len(row)} <= {"0", "1", ""}
 
 
-def _by_arm(table: Table, lines: Sequence[Line], i: int) -> list[set[str]]:
+def _by_arm(table: DataTable, lines: Sequence[Line], i: int) -> list[set[str]]:
     values = defaultdict(set)
     for line in lines:
         values[line.cells[table.columns.arm]].add(line.cells[i])
     return [set(map(words.plain, cells)) for cells in values.values()]
 
 
-def _refuse_outcomes_as_counts(table: Table, lines: Sequence[Line]) -> None:
+def _refuse_outcomes_as_counts(table: DataTable, lines: Sequence[Line]) -> None:
     """Under "success" and "n", the row 1, 38 may be one success in 38, or 38 patients who succeeded."""
     columns = table.columns
     if table.options.successes or columns.successes is None or columns.trials is None or columns.failures is not None:
@@ -84,7 +84,7 @@ def _refuse_outcomes_as_counts(table: Table, lines: Sequence[Line]) -> None:
         )
 
 
-def _refuse_further_outcomes(table: Table, lines: Sequence[Line]) -> None:
+def _refuse_further_outcomes(table: DataTable, lines: Sequence[Line]) -> None:
     """Beside "yes" and "no", a column of counts is their total, or holds patients who would be lost."""
     columns = table.columns
     if table.options.successes or columns.successes is None or columns.trials is not None:
@@ -102,7 +102,7 @@ def _refuse_further_outcomes(table: Table, lines: Sequence[Line]) -> None:
             )
 
 
-def _refuse_rows_that_do_not_add(table: Table, lines: Sequence[Line]) -> None:
+def _refuse_rows_that_do_not_add(table: DataTable, lines: Sequence[Line]) -> None:
     """Rows for different endpoints count the same patients again, and a row with a frequency stands for several."""
     columns = table.columns
     for i in columns.others:

@@ -14,8 +14,8 @@ from exactbeta.reading.layouts.count_rows import read_lines
 from exactbeta.reading.layouts.frequency import find_frequency
 from exactbeta.reading.layouts.labels import statistic_label, total_label
 from exactbeta.reading.layouts.options import OR_ITS_OWN_PRIOR, ROW_FOR_EACH, option
-from exactbeta.reading.layouts.outcomes import BOTH, Meaning, meanings
-from exactbeta.reading.layouts.table import Row, Table
+from exactbeta.reading.layouts.outcomes import BOTH_OPTIONS, Meaning, meanings
+from exactbeta.reading.layouts.table import DataTable, Row
 from exactbeta.reading.layouts.tally import Tally, listing
 from exactbeta.reading.layouts.totals import Line, doubt, without_totals
 
@@ -38,7 +38,7 @@ class _Group:
     last: int = 0
 
 
-def count_patients(table: Table, outcome: int) -> Tally:
+def count_patients(table: DataTable, outcome: int) -> Tally:
     groups = _groups(table, outcome)
     _refuse_header_that_may_be_data(table, outcome, groups)
     if table.columns.trials is None:
@@ -55,7 +55,7 @@ def count_patients(table: Table, outcome: int) -> Tally:
     return _tally(table, outcome, groups, Tally(len(lines), layout))
 
 
-def _groups(table: Table, outcome: int) -> list[_Group]:
+def _groups(table: DataTable, outcome: int) -> list[_Group]:
     groups: dict[tuple[str, str], _Group] = {}
     arm = table.columns.arm
     for row in table.rows():
@@ -75,7 +75,7 @@ def _groups(table: Table, outcome: int) -> list[_Group]:
     return list(groups.values())
 
 
-def _reads_as_outcome(table: Table, outcome: int, groups: Sequence[_Group]) -> bool:
+def _reads_as_outcome(table: DataTable, outcome: int, groups: Sequence[_Group]) -> bool:
     """Whether the outcome's heading could be one of its values, as "success" is beside "failure"."""
     heading = words.plain(table.columns.header[outcome])
     values = {words.plain(group.outcome) for group in groups if not table.is_header(group.first[0][1])}
@@ -88,13 +88,13 @@ def _reads_as_outcome(table: Table, outcome: int, groups: Sequence[_Group]) -> b
     return repeated and len(values) == 1 and not values <= words.YES | words.NO
 
 
-def _is_vouched_for(table: Table, outcome: int) -> bool:
+def _is_vouched_for(table: DataTable, outcome: int) -> bool:
     """The user named both columns, so their headings are not a patient's values."""
     named = table.options.arm and table.options.outcome
     return bool(named) and words.plain(table.columns.header[outcome]) not in _NEVER_HEADINGS
 
 
-def _refuse_header_that_may_be_data(table: Table, outcome: int, groups: Sequence[_Group]) -> None:
+def _refuse_header_that_may_be_data(table: DataTable, outcome: int, groups: Sequence[_Group]) -> None:
     columns = table.columns
     if table.certain or _is_vouched_for(table, outcome) or not groups:
         return
@@ -107,12 +107,12 @@ def _refuse_header_that_may_be_data(table: Table, outcome: int, groups: Sequence
         )
 
 
-def _known_arms(table: Table) -> set[str]:
+def _known_arms(table: DataTable) -> set[str]:
     """Those that are arms even if none of their rows has an outcome."""
     return set(map(words.plain, table.options.replayed or ()))
 
 
-def _only_data(table: Table, groups: Sequence[_Group]) -> list[_Group]:
+def _only_data(table: DataTable, groups: Sequence[_Group]) -> list[_Group]:
     """Without repeated headers, totals, and remarks under the table."""
     assert table.columns.outcome is not None
     as_outcome = _reads_as_outcome(table, table.columns.outcome, groups)
@@ -145,7 +145,7 @@ def _only_data(table: Table, groups: Sequence[_Group]) -> list[_Group]:
     return kept
 
 
-def _refuse_repeated_header(table: Table, outcome: int, group: _Group) -> None:
+def _refuse_repeated_header(table: DataTable, outcome: int, group: _Group) -> None:
     """The arm and the outcome read like their headings, so only the other cells can tell a header from a patient."""
     header = table.columns.header
     if not table.columns.others and table.certain:
@@ -160,7 +160,7 @@ def _refuse_repeated_header(table: Table, outcome: int, group: _Group) -> None:
             raise InputError(f"row {number} repeats the header; remove it")
 
 
-def _is_total(table: Table, group: _Group, groups: Sequence[_Group], arms: set[str]) -> bool:
+def _is_total(table: DataTable, group: _Group, groups: Sequence[_Group], arms: set[str]) -> bool:
     """A labelled row whose outcome is empty, or the number of patients or of one outcome: in all, or on an arm."""
     labels = [[total_label(cell, arms) for cell in cells] for _, cells in group.first]
     arm = total_label(group.arm, arms)
@@ -181,7 +181,7 @@ def _is_total(table: Table, group: _Group, groups: Sequence[_Group], arms: set[s
     )
 
 
-def _refuse_counts_as_outcomes(table: Table, outcome: int, groups: Sequence[_Group]) -> None:
+def _refuse_counts_as_outcomes(table: DataTable, outcome: int, groups: Sequence[_Group]) -> None:
     values = {words.plain(group.outcome) for group in groups} - words.MISSING
     named = table.options.success or table.options.failure
     if not named and all(map(str.isdecimal, values)) and not values <= {"0", "1"}:
@@ -191,11 +191,11 @@ def _refuse_counts_as_outcomes(table: Table, outcome: int, groups: Sequence[_Gro
             remedy = f"name it with {option('successes')} and the number of patients with {option('trials')}"
         raise InputError(
             f"row {group.first[0][0]} has the outcome {quoted(group.outcome)}; if {table.columns.name(outcome)} holds "
-            f"counts, {remedy}; if not, correct it, or say which values count with {BOTH}"
+            f"counts, {remedy}; if not, correct it, or say which values count with {BOTH_OPTIONS}"
         )
 
 
-def _tally(table: Table, outcome: int, groups: Sequence[_Group], tally: Tally) -> Tally:
+def _tally(table: DataTable, outcome: int, groups: Sequence[_Group], tally: Tally) -> Tally:
     patients, typed = Counter[str](), {}
     for group in groups:
         patients[words.plain(group.outcome)] += group.patients
@@ -209,7 +209,7 @@ def _tally(table: Table, outcome: int, groups: Sequence[_Group], tally: Tally) -
         if side == "unknown":
             raise InputError(
                 f"row {number} has the outcome {quoted(group.outcome)}; correct it, or say which values count with "
-                f"{BOTH}"
+                f"{BOTH_OPTIONS}"
             )
     for arm in tally.arms.values():
         if not arm.counts["successes"] + arm.counts["failures"] and words.plain(arm.name) not in _known_arms(table):

@@ -12,13 +12,13 @@ from exactbeta.reading.files.grid import Cells
 from exactbeta.reading.layouts import words
 from exactbeta.reading.layouts.labels import statistic_label, total_label
 from exactbeta.reading.layouts.options import option
-from exactbeta.reading.layouts.table import Row, Table
+from exactbeta.reading.layouts.table import DataTable, Row
 from exactbeta.reading.layouts.totals import Counts, Line
 from exactbeta.reading.values import inputs
 from exactbeta.reading.values.counts import DOTTED, read_count
 
 
-def read_lines(table: Table) -> list[Line]:
+def read_lines(table: DataTable) -> list[Line]:
     """Each row's successes and failures; or, beside an outcome, its one frequency."""
     rows: list[Row] = [(number, tuple(map(sys.intern, cells))) for number, cells in table.rows()]
     while rows and table.is_remark(rows[-1][1]) and not any(words.is_number(cell) for cell in rows[-1][1]):
@@ -35,7 +35,7 @@ def read_lines(table: Table) -> list[Line]:
     return lines
 
 
-def _not_data(table: Table, cells: Cells) -> str | None:
+def _not_data(table: DataTable, cells: Cells) -> str | None:
     counts = [cells[i].strip() for i in table.columns.counts]
     if table.is_header(cells):
         return "as repeats of the header"
@@ -51,7 +51,7 @@ def _is_grouped(cell: str) -> bool:
     return DOTTED.fullmatch(cell.replace(",", ".")) is not None
 
 
-def _reader(table: Table, rows: Sequence[Row]) -> Callable[..., Counts]:
+def _reader(table: DataTable, rows: Sequence[Row]) -> Callable[..., Counts]:
     columns = table.columns
     dotted = table.grid.separator == ";" and _has_dotted_thousands(table, rows)
 
@@ -76,7 +76,7 @@ def _reader(table: Table, rows: Sequence[Row]) -> Callable[..., Counts]:
     return read
 
 
-def _has_dotted_thousands(table: Table, rows: Sequence[Row]) -> bool:
+def _has_dotted_thousands(table: DataTable, rows: Sequence[Row]) -> bool:
     """Semicolons come from where the decimal mark is a comma, so 1.204 is 1204 unless the other counts deny it."""
     columns = [{cells[i].strip() for _, cells in rows} for i in table.columns.counts]
     numbers = [set(filter(words.is_number, column)) for column in columns]

@@ -18,7 +18,7 @@ from exactbeta.reading.files.grid import Cells
 from exactbeta.reading.layouts import words
 from exactbeta.reading.layouts.columns import Columns, is_corner
 from exactbeta.reading.layouts.options import ROW_FOR_EACH, option
-from exactbeta.reading.layouts.table import Table
+from exactbeta.reading.layouts.table import DataTable
 from exactbeta.reading.values.counts import DOTTED, read_count
 
 # Two patients who are otherwise alike differ in outcome at most half the time, so 12 such pairs are no accident.
@@ -35,7 +35,7 @@ _PAGE, _WIDE = 60, 4
 _MANY, _LARGE, _NARROW = 16, 10, 3
 
 
-def find_frequency(table: Table, rows: Sequence[Cells]) -> int | None:
+def find_frequency(table: DataTable, rows: Sequence[Cells]) -> int | None:
     """The column that is surely a frequency, if any. `rows` has the first rows of each arm and outcome, in order."""
     columns = table.columns
     others = [i for i in columns.others if i not in columns.ignored]
@@ -65,7 +65,7 @@ def find_frequency(table: Table, rows: Sequence[Cells]) -> int | None:
     raise _unclear(table, doubtful)
 
 
-def _unclear(table: Table, doubtful: Sequence[int]) -> InputError:
+def _unclear(table: DataTable, doubtful: Sequence[int]) -> InputError:
     names = " or ".join(table.columns.name(i) for i in doubtful[:5])
     remedy = f"name it with {option('trials')}, and if each row is one patient,"
     if table.options.replayed is not None:
@@ -88,7 +88,7 @@ def _is_numbering(cells: Sequence[str]) -> bool:
     return len(numbers) == len(cells) and all(b == a + 1 for a, b in pairwise(numbers))
 
 
-def _holds_counts(table: Table, i: int) -> bool:
+def _holds_counts(table: DataTable, i: int) -> bool:
     """For a column headed as a count, any number but 1 in any row would change the result."""
     first = [row[i] for row in table.sample[:_NUMBERING] if i < len(row)]
     if (len(first) == _NUMBERING or words.key(table.columns.header[i]) == "obs") and _is_numbering(first):
@@ -188,7 +188,7 @@ def _is_stacked(columns: Columns, rows: Sequence[Cells]) -> bool:
     return crossed and (min(sizes.values()) == longest <= _STACKED or (bare and longest <= _FEW))
 
 
-def _is_plainly_frequency(table: Table, i: int, rows: Sequence[Cells]) -> bool:
+def _is_plainly_frequency(table: DataTable, i: int, rows: Sequence[Cells]) -> bool:
     """It could instead be each arm's size, a numbering 1, 2, 3, 4, or the n of which "y" is a count."""
     columns = table.columns
     assert columns.outcome is not None

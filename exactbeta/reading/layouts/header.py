@@ -12,11 +12,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from exactbeta.errors import InputError, quoted
-from exactbeta.reading.files.grid import HEAD, Cells, Grid, filled
+from exactbeta.reading.files.grid import HEAD, CellGrid, Cells, filled
 from exactbeta.reading.layouts import words
 from exactbeta.reading.layouts.columns import Columns, ColumnsNotFound, find_columns, is_corner
 from exactbeta.reading.layouts.options import Options
-from exactbeta.reading.layouts.table import Row, Table, is_comment
+from exactbeta.reading.layouts.table import DataTable, Row, is_comment
 
 _HEADER_ROWS = 3  # a tag, the question, and an identifier
 
@@ -32,7 +32,7 @@ class Header:
     """The first rows of data."""
 
 
-def _outline(grid: Grid) -> tuple[list[Row], int]:
+def _outline(grid: CellGrid) -> tuple[list[Row], int]:
     """The first rows that hold anything, and how many cells the table's rows usually fill."""
     head = list(itertools.islice(((n, cells) for n, cells in enumerate(grid.rows(), 1) if filled(cells)), HEAD))
     if not head:
@@ -41,7 +41,7 @@ def _outline(grid: Grid) -> tuple[list[Row], int]:
     return head, max(widths, key=lambda width: (widths[width] * (width - 1), width))
 
 
-def possible_headers(grid: Grid) -> list[Header]:
+def possible_headers(grid: CellGrid) -> list[Header]:
     """For a table whose cells may hold anything: the rows that could be its header, the likeliest first.
 
     No row below the first that is as wide as the table can be one, so a row of data is never taken for lack of better.
@@ -69,7 +69,7 @@ def _height(rows: Sequence[Cells]) -> int:
     return height
 
 
-def find_table(grid: Grid, options: Options) -> Table:
+def find_table(grid: CellGrid, options: Options) -> DataTable:
     head, width = _outline(grid)
     data = next((i for i in range(len(head)) if _is_data(head, i, width)), len(head))
     # Headings may be numbers, or words that recur below, so the first row that is as wide as the table is tried too.
@@ -91,7 +91,7 @@ def find_table(grid: Grid, options: Options) -> Table:
         suspect = crowded or any(map(words.is_number, header))
         certain = is_corner(columns.header[0]) or _words_over_numbers(columns, below)
         _refuse_data_named_by_position(head[i], columns, below, options)
-        return Table(grid, columns, options, number, below, certain=certain, suspect=suspect)
+        return DataTable(grid, columns, options, number, below, certain=certain, suspect=suspect)
     raise errors[0]
 
 
@@ -143,7 +143,7 @@ def _has_row_names(header: Cells, below: Sequence[Cells]) -> bool:
     )
 
 
-def _refuse_unheaded_cell(grid: Grid, columns: Columns, below: Sequence[Cells]) -> None:
+def _refuse_unheaded_cell(grid: CellGrid, columns: Columns, below: Sequence[Cells]) -> None:
     """A first cell of words may be the arm itself, before a number; or, between spaces, half of its name."""
     first = next(cells for cells in below if len(cells) == len(columns.header))
     if columns.arm and not words.is_number(first[0]) and (grid.separator == " " or words.is_number(first[columns.arm])):

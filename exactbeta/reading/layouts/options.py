@@ -13,7 +13,7 @@ ROW_FOR_EACH = "give a row for each patient"
 OR_ITS_OWN_PRIOR = ", or, if it is an arm of the trial, give it a prior of its own"
 """A further remedy for an arm with no outcomes, in a table that is to be replayed."""
 
-SEVERAL = "success", "failure", "ignore"
+MULTI_VALUED = "success", "failure", "ignore"
 """The options that take more than one value."""
 
 _FLAGS = {"ignore": "ignore-column", "success": "success", "failure": "failure", "sheet": "sheet"}
@@ -52,7 +52,7 @@ class Options:
         totals = given.pop("totals", None)
         if not isinstance(totals, bool | None):
             raise InputError(f"totals must be True or False, not {quoted(totals)}")
-        text = {name: str(value) for name, value in given.items() if name not in SEVERAL}
+        text = {name: str(value) for name, value in given.items() if name not in MULTI_VALUED}
         return cls(
             arm=text.get("arm"),
             outcome=text.get("outcome"),

@@ -11,7 +11,7 @@ from exactbeta.reading.layouts.words import MISSING, NO, YES, plain
 
 Meaning = Literal["successes", "failures", "missing", "unknown"]
 
-BOTH = "success= and failure= (--success, --failure)"
+BOTH_OPTIONS = "success= and failure= (--success, --failure)"
 
 
 def meanings(patients: Mapping[str, int], options: Options) -> dict[str, Meaning]:
@@ -50,7 +50,7 @@ def _sides(values: set[str], yes: set[str], no: set[str]) -> tuple[set[str], set
     if others == values and not others <= YES | NO:
         raise InputError(
             f"the outcome {quoted(min(yes | no))} never occurs, only {quoted(min(others))}; check its spelling, "
-            f"or name both with {BOTH}"
+            f"or name both with {BOTH_OPTIONS}"
         )
     return (good, others) if yes else (others, bad)
 
@@ -63,8 +63,9 @@ def _refuse_one_sided(patients: Mapping[str, int], values: set[str], missing: se
     if doubtful:
         raise InputError(
             f"{quoted(doubtful[0]) if doubtful[0] else 'an empty cell'} may be the outcome opposite to "
-            f"{quoted(min(values))}, or a missing one; name both outcomes with {BOTH}, and it is missing unless named"
+            f"{quoted(min(values))}, or a missing one; name both outcomes with {BOTH_OPTIONS}, "
+            "and it is missing unless named"
         )
     if values & {"s", "t", "f"} and len({value[:1] for value in values}) > 1:
         listing = " and ".join(map(quoted, sorted(values)))
-        raise InputError(f"{listing} may be opposite outcomes; name both sides with {BOTH}")
+        raise InputError(f"{listing} may be opposite outcomes; name both sides with {BOTH_OPTIONS}")

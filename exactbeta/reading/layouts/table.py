@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from exactbeta.errors import InputError
-from exactbeta.reading.files.grid import SEPARATORS, Cells, Grid, filled
+from exactbeta.reading.files.grid import SEPARATORS, CellGrid, Cells, filled
 from exactbeta.reading.layouts import words
 from exactbeta.reading.layouts.columns import Columns
 from exactbeta.reading.layouts.options import Options
@@ -24,10 +24,10 @@ def is_comment(cells: Cells) -> bool:
 
 
 @dataclass
-class Table:
+class DataTable:
     """`certain` says that the header cannot be a row of data, and `suspect` that it may well be one."""
 
-    grid: Grid
+    grid: CellGrid
     columns: Columns
     options: Options
     header_row: int

@@ -12,7 +12,7 @@ from exactbeta.document.blocks import plural
 from exactbeta.errors import InputError, LimitError, quoted
 from exactbeta.reading.layouts.columns import is_corner
 from exactbeta.reading.layouts.options import option
-from exactbeta.reading.layouts.table import Table
+from exactbeta.reading.layouts.table import DataTable
 
 # Rows or columns that a note names before it counts the rest; enough for a page, not for a gene panel.
 _ROWS, _COLUMNS = 5, 30
@@ -58,7 +58,7 @@ def listing(items: Sequence[str], most: int) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def account(table: Table, tally: Tally) -> list[str]:
+def account(table: DataTable, tally: Tally) -> list[str]:
     columns = table.columns
     rows = plural(tally.rows, "row")
     sheet = "" if table.grid.sheet is None else f" of sheet {quoted(table.grid.sheet)}"

@@ -14,7 +14,7 @@ from exactbeta.reading.files.grid import Cells, filled
 from exactbeta.reading.layouts import words
 from exactbeta.reading.layouts.columns import Columns
 from exactbeta.reading.layouts.labels import statistic_label, total_label
-from exactbeta.reading.layouts.table import Table
+from exactbeta.reading.layouts.table import DataTable
 
 Counts = tuple[int, ...]
 _Sum = tuple[Counts, int]  # and the number of rows in it that have any patients
@@ -29,7 +29,7 @@ class Line(NamedTuple):
     counts: Counts
 
 
-def without_totals(table: Table, lines: list[Line]) -> list[Line]:
+def without_totals(table: DataTable, lines: list[Line]) -> list[Line]:
     lines = _without_statistics(table, lines)
     found = _labelled(table, lines)
     while True:
@@ -61,7 +61,7 @@ def _sums(keyed: Iterable[tuple[tuple[str, ...], Line]]) -> dict[tuple[str, ...]
     return {key: (tuple(map(sum, zip(*group))), sum(map(any, group))) for key, group in groups.items()}
 
 
-def _marks(table: Table, lines: Sequence[Line]) -> dict[tuple[int, str], bool]:
+def _marks(table: DataTable, lines: Sequence[Line]) -> dict[tuple[int, str], bool]:
     """Each column's labels that suggest a total, and whether they say so outright."""
     keys = _keys(table.columns)
     values = {i: {line.cells[i] for line in lines} for i in (*keys, *table.columns.others)}
@@ -76,7 +76,7 @@ def _marks(table: Table, lines: Sequence[Line]) -> dict[tuple[int, str], bool]:
     return {mark: says for mark, says in marks.items() if says or table.options.totals is not False}
 
 
-def _labelled(table: Table, lines: Sequence[Line]) -> list[Line]:
+def _labelled(table: DataTable, lines: Sequence[Line]) -> list[Line]:
     marks = _marks(table, lines)
     if not marks:
         return []
@@ -110,7 +110,7 @@ def _labelled(table: Table, lines: Sequence[Line]) -> list[Line]:
     return found
 
 
-def _without_statistics(table: Table, lines: list[Line]) -> list[Line]:
+def _without_statistics(table: DataTable, lines: list[Line]) -> list[Line]:
     """An "Average" is left out if it is one, and follows its parts. It may also be a level, between Low and High."""
     columns = table.columns
     levels = {i: list(dict.fromkeys(line.cells[i] for line in lines)) for i in (columns.arm, *columns.others)}

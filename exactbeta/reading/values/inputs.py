@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from exactbeta import limits
-from exactbeta.core.numbers.conversions import Number, height, plain
+from exactbeta.core.numbers.conversions import Number, height_bits, plain
 from exactbeta.errors import InputError, LimitError, quoted
 
 Symbolic: TypeAlias = Any
@@ -19,7 +19,7 @@ Symbolic: TypeAlias = Any
 Shape: TypeAlias = Number | Symbolic
 """A shape or a count: a number, or an expression in symbols."""
 
-Foreign: TypeAlias = Any
+ForeignNumber: TypeAlias = Any
 """A user's number from NumPy, SymPy or mpmath, which is read through its attributes so that none is imported."""
 
 _DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,15})?"
@@ -34,7 +34,7 @@ def is_symbolic(value: object) -> bool:
 
 def number(value: object, name: str) -> Number:
     read = value if type(value) is int else _read(value, name)
-    if height(read) > _BITS:
+    if height_bits(read) > _BITS:
         raise _too_long(value, name)
     return read
 
@@ -43,7 +43,7 @@ def _too_long(value: object, name: str) -> LimitError:
     return LimitError(f"{name} is {quoted(value)}, which needs more than {limits.NUMBER_DIGITS} digits; round it")
 
 
-def _read(value: Foreign, name: str) -> Number:
+def _read(value: ForeignNumber, name: str) -> Number:
     if isinstance(value, bool) or type(value).__name__ in ("bool", "bool_"):
         raise InputError(f"{name} must be a number, but it is {value}")
     if isinstance(value, numbers.Rational):
@@ -76,7 +76,7 @@ def _exact(value: Decimal, name: str) -> Fraction:
     return Fraction(value) if value else Fraction(0)
 
 
-def as_typed(value: Foreign, name: str) -> Number:
+def as_typed(value: ForeignNumber, name: str) -> Number:
     """The shortest way to have typed this float: as a decimal, or as a quotient such as 1/3."""
     if getattr(value, "ndim", 0):
         raise InputError(f"{name} must be one number, but it is an array")
@@ -89,7 +89,7 @@ def as_typed(value: Foreign, name: str) -> Number:
     return plain(decimal)
 
 
-def shape(value: Foreign, name: str) -> Shape:
+def shape(value: ForeignNumber, name: str) -> Shape:
     """A positive number inside the limits, or a SymPy expression in symbols."""
     if type(value) is int and 0 < value <= limits.MAX_SHAPE:
         return value
@@ -114,13 +114,13 @@ def _symbolic(value: Symbolic, name: str, possible: bool | None) -> Symbolic:
     return value.xreplace({x: sympy.Rational(number(x, name)) for x in value.atoms(sympy.Float)})
 
 
-def symbol(value: Foreign, name: str) -> Symbolic:
+def symbol(value: ForeignNumber, name: str) -> Symbolic:
     if not getattr(value, "is_Symbol", False):
         raise InputError(f"{name} must be a number or one symbol, but it is {quoted(value)}")
     return _symbolic(value, name, True)
 
 
-def _count_or_symbol(value: Foreign, name: str) -> Shape:
+def _count_or_symbol(value: ForeignNumber, name: str) -> Shape:
     return _symbolic(value, name, value.is_nonnegative) if is_symbolic(value) else count(value, name)
 
 
@@ -140,7 +140,7 @@ def probability(value: object, name: str) -> Number:
     return read
 
 
-def integer(value: Foreign, name: str, low: int, high: int) -> int:
+def integer(value: ForeignNumber, name: str, low: int, high: int) -> int:
     whole = isinstance(value, numbers.Integral) or (isinstance(value, float) and value.is_integer())
     if isinstance(value, bool) or not whole or not low <= int(value) <= high:
         most = f"2^{high.bit_length() - 1}" if high > limits.MAX_SHAPE and high.bit_count() == 1 else f"{high:,}"

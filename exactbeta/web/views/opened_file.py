@@ -9,8 +9,8 @@ from exactbeta.document.blocks import say
 from exactbeta.errors import InputError
 from exactbeta.reading.counting import Counted, count_bytes
 from exactbeta.reading.layouts.columns import ARMS_IN_COLUMNS
-from exactbeta.reading.layouts.options import OR_ITS_OWN_PRIOR, SEVERAL, Options, option
-from exactbeta.reading.layouts.outcomes import BOTH
+from exactbeta.reading.layouts.options import MULTI_VALUED, OR_ITS_OWN_PRIOR, Options, option
+from exactbeta.reading.layouts.outcomes import BOTH_OPTIONS
 from exactbeta.reading.sequence import in_order
 from exactbeta.web.messages import Reply, Request, Upload, blaming
 from exactbeta.web.views import markup, replay
@@ -31,7 +31,7 @@ _LABELS = {
 
 # The reader's messages name options as Python and the command line have them. Here they are fields.
 _ON_THE_PAGE = {
-    BOTH: f"“{_LABELS['success']}” and “{_LABELS['failure']}”",
+    BOTH_OPTIONS: f"“{_LABELS['success']}” and “{_LABELS['failure']}”",
     **{option(key): f"“{label}”" for key, label in _LABELS.items()},
     ARMS_IN_COLUMNS: "type their counts above",
     OR_ITS_OWN_PRIOR: ", and add the arm afterwards if it is in the trial",
@@ -47,7 +47,7 @@ def fields() -> str:
     written = []
     for key, label in _LABELS.items():
         several = f'<textarea data-option="{key}" rows="2" placeholder="one a line"></textarea>'
-        control = several if key in SEVERAL else f'<input data-option="{key}">'
+        control = several if key in MULTI_VALUED else f'<input data-option="{key}">'
         written.append(f"<label>{label}{control}</label>")
     totals = markup.options([("", "Ask me"), ("yes", "Are totals"), ("no", "Are data")])
     return f'{"".join(written)}<label>Rows like totals<select data-option="totals">{totals}</select></label>'
@@ -56,7 +56,7 @@ def fields() -> str:
 def _options(request: Request) -> Options:
     given = request.part("options")
     named: dict[str, object] = {key: given.text(key).strip() or None for key in _LABELS}
-    named |= {key: [line.strip() for line in given.text(key).splitlines() if line.strip()] for key in SEVERAL}
+    named |= {key: [line.strip() for line in given.text(key).splitlines() if line.strip()] for key in MULTI_VALUED}
     named["totals"] = {"yes": True, "no": False}.get(given.text("totals"))
     form = request.part("form")
     return Options.of(named, not form.text("lower"), () if form.text("ask") == REPLAY else None)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from exactbeta import Beta, ExactBetaError, P
 from exactbeta.core.exact import series
-from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.curve import ArmCurve
 from exactbeta.core.integrate.panels.integrate import integrate
 from exactbeta.core.numbers.conversions import plain, precision
 from exactbeta.core.numbers.real import Real
@@ -59,7 +59,7 @@ def test_symmetries_against_the_integrator(a, b, c, d):
     """The integrator knows nothing of the symmetries, which the two-arm route builds in."""
     value = g(a, b, c, d, False).value
     for x, y in [((a, b), (c, d)), ((d, c), (b, a)), ((d, b), (c, a))]:
-        first, second = integrate([Curve(*x), Curve(*y)], [0, 1], 50).values()
+        first, second = integrate([ArmCurve(*x), ArmCurve(*y)], [0, 1], 50).values()
         assert first.overlaps(enclose(value, 50)) and second.overlaps(enclose(1 - value, 50))
         assert min(first.rel_accuracy_bits(), second.rel_accuracy_bits()) > 30
 

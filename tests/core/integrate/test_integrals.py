@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from exactbeta import Beta, P, Trial
 from exactbeta.core.differences.margins import Exceeds, overlap
-from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.curve import ArmCurve
 from exactbeta.core.integrate.panels.integrate import integrate
 from exactbeta.core.numbers.conversions import precision
 from tests import oracles
@@ -92,7 +92,7 @@ def test_one_fractional_arm_is_still_exact(a, b, x, y):
 @settings(max_examples=30)
 @given(st.lists(st.tuples(shapes, shapes), min_size=3, max_size=4))
 def test_separately_integrated_arms_add_up_to_one(arms):
-    values = integrate([Curve(*arm) for arm in arms], range(len(arms)), 60).values()
+    values = integrate([ArmCurve(*arm) for arm in arms], range(len(arms)), 60).values()
     with precision(100):
         assert sum(values).contains(1) and sum(values).rad() < 1e-12
 

@@ -15,7 +15,7 @@ from exactbeta.core.arms import many_arms
 from exactbeta.core.differences import contrasts
 from exactbeta.core.differences.contrast_cdf import routes
 from exactbeta.core.exact import polynomials, series
-from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.curve import ArmCurve
 from exactbeta.core.integrate.panels.integrate import integrate
 from exactbeta.core.integrate.trapezoid import field, pair, sinc
 from exactbeta.core.integrate.trapezoid.grids import Even
@@ -51,7 +51,7 @@ def test_either_grid_against_polynomials(arms, kind, nats):
 @given(st.lists(st.tuples(shapes, shapes), min_size=2, max_size=4), st.sampled_from([5, 60]))
 def test_any_shapes_against_the_panels(arms, bits):
     if rule := field.cheapest(arms, bits, 30_000):
-        expected = integrate([Curve(*arm) for arm in arms], range(len(arms)), 70)
+        expected = integrate([ArmCurve(*arm) for arm in arms], range(len(arms)), 70)
         assert all(value.overlaps(expected[j]) for j, value in rule.integrate(range(len(arms))).items())
 
 
@@ -61,7 +61,7 @@ def test_arms_of_very_unequal_size(rate):
     arms = [near(rate, round(10 ** (1 + k / 2)), rng) for k in range(13)]
     rule = field.cheapest(arms, 60, math.inf)
     assert isinstance(rule.grid, Stretched) and rules(many_arms.best(arms)) == {"trapezoid"}
-    expected = integrate([Curve(*arm) for arm in arms], range(13), 70)
+    expected = integrate([ArmCurve(*arm) for arm in arms], range(13), 70)
     for j, value in rule.integrate(range(13)).items():
         assert value.overlaps(expected[j]) and value.rel_accuracy_bits() > 55
 
@@ -178,7 +178,7 @@ def test_a_loss_with_rivals_that_are_too_far_behind_to_integrate(bits):
 
 def test_one_arm_of_many_on_panels_and_then_the_rest():
     arms = [(3000 + 400 * j, 9000 - 400 * j) for j in range(0, 21, 3)] + [(1, 900)]
-    expected = integrate([Curve(*arm) for arm in arms], range(8), 70)
+    expected = integrate([ArmCurve(*arm) for arm in arms], range(8), 70)
     values = many_arms.best(arms)
     assert all(values[j].ball(bits).overlaps(expected[j]) for j, bits in ((2, 60), (2, 90), (7, 60), (0, 90), (2, 30)))
     assert rules(values) == {"panels"}
@@ -186,7 +186,7 @@ def test_one_arm_of_many_on_panels_and_then_the_rest():
 
 def test_arms_far_behind_are_not_integrated_for_a_fixed_number_of_places(monkeypatch):
     arms = [(20 + 25 * j, 380 - 25 * j) for j in range(12)] + [(2, 1), (290, 105)]
-    expected = integrate([Curve(*arm) for arm in arms], range(len(arms)), 90)
+    expected = integrate([ArmCurve(*arm) for arm in arms], range(len(arms)), 90)
     values = many_arms.best(arms)
     for bits in (1, 60):
         assert all(value.near(bits).overlaps(expected[j]) for j, value in enumerate(values))

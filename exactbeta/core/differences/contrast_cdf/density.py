@@ -19,7 +19,7 @@ from exactbeta.core.numbers.conversions import (
     Shapes,
     ball,
     guard_bits,
-    height,
+    height_bits,
     log,
     plain,
     precision,
@@ -115,7 +115,7 @@ class Density(Integral):
     def exact_form(self) -> ExactForm | None:
         if self.scale == "odds ratio" or not whole(*self.x, *self.y):
             return None
-        return ExactForm(polynomials.cost(sum(self.x + self.y), 2 * height(self.v)), True)
+        return ExactForm(polynomials.cost(sum(self.x + self.y), 2 * height_bits(self.v)), True)
 
     def solve(self) -> Real:
         """∫ f_X(ry + m) f_Y(y) dy, with a factor y for a ratio."""

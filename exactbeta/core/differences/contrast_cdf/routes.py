@@ -13,7 +13,7 @@ from exactbeta.core.arms import overlaps
 from exactbeta.core.arms.two_arms import greater
 from exactbeta.core.differences.contrast_cdf import Scale, extremes, powers, spectra
 from exactbeta.core.differences.contrast_cdf.fourier import Inversion
-from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.curve import ArmCurve
 from exactbeta.core.integrate.panels.integrate import integrate
 from exactbeta.core.numbers.conversions import (
     SPARE_BITS,
@@ -140,5 +140,5 @@ def by_panels(scale: Scale, x: Shapes, y: Shapes, u: arb, upper: bool, bits: int
 
 def odds_ratio_tail(x: Shapes, y: Shapes, t: Number, upper: bool, bits: int) -> arb:
     """∫ f F with one curve shifted in the logit: P(odds ratio > t) if `upper`, and otherwise P(odds ratio < t)."""
-    curves = (Curve(*x), Curve(*y, odds=Fraction(1, t))) if upper else (Curve(*y), Curve(*x, odds=t))
+    curves = (ArmCurve(*x), ArmCurve(*y, odds=Fraction(1, t))) if upper else (ArmCurve(*y), ArmCurve(*x, odds=t))
     return integrate(curves, [0], bits)[0]

@@ -14,7 +14,7 @@ from math import lgamma
 from flint import acb, arb, arb_poly
 
 from exactbeta.core.arms.one_arm import mean
-from exactbeta.core.integrate.panels.curve import ROUNDING, Curve, Point
+from exactbeta.core.integrate.panels.curve import ROUNDING, ArmCurve, Point
 from exactbeta.core.numbers.conversions import Number, ball, guard_bits, within
 
 # A series for φ is given up past this many terms, or if a term passes a float's range: the panels are then cheaper.
@@ -24,7 +24,7 @@ _LEAST_FLOAT_NATS = 690  # the smallest term that a float can show
 
 class Spectrum(ABC):
     def __init__(self, a: Number, b: Number) -> None:
-        self.shapes, self.curve = (a, b), Curve(a, b)
+        self.shapes, self.curve = (a, b), ArmCurve(a, b)
         self.a, self.b = float(a), float(b)
         self.centre: Number = 0  # what is taken from the variable
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from math import exp, inf
 
-from exactbeta.core.integrate.panels.curve import Curve, Point
+from exactbeta.core.integrate.panels.curve import ArmCurve, Point
 from exactbeta.core.numbers.conversions import LOG2
 
 # Extra bits asked of each panel, since the errors of about eight add up.
@@ -55,7 +55,7 @@ def degree(weighted: Sequence[tuple[Point, float]], radius: float, slope: float,
 class Cell:
     """An interval of z, with a bound on what it adds to each target's integral."""
 
-    def __init__(self, curves: Sequence[Curve], targets: Sequence[int], left: float, right: float) -> None:
+    def __init__(self, curves: Sequence[ArmCurve], targets: Sequence[int], left: float, right: float) -> None:
         self.left, self.right = left, right
         self.radius = (right - left) / 2
         z = right if left == -inf else left if right == inf else left + self.radius

@@ -43,7 +43,7 @@ def _capped(x: float) -> float:
     return exp(min(x, 300))  # so that its square is still a float
 
 
-class Curve:
+class ArmCurve:
     """Beta(a, b) at y = low + (high - low) σ(z). Its own logit is u; on the whole of (0, 1), u = z + log odds."""
 
     def __init__(self, a: Number, b: Number, low: Number = 0, high: Number = 1, odds: Number = 1) -> None:
@@ -66,7 +66,7 @@ class Curve:
         if self.high == 1:
             return 0
         logit = self.log_ends[1] - self.log_ends[3] + 1e-10  # above the rounding of logs of 1,000-digit integers
-        return Point(Curve(*self.shapes), logit).log_tail(-1)
+        return Point(ArmCurve(*self.shapes), logit).log_tail(-1)
 
     def log_ramp(self, z: float) -> float:
         """A bound on log F that is sharp for a tiny b: B(a,b) times the density is below both e^(au) and 1."""
@@ -80,7 +80,7 @@ class Point:
 
     __slots__ = ("curve", "log_f", "log_speed", "log_y", "log_y1", "slack", "slope", "spread", "z")
 
-    def __init__(self, curve: Curve, z: float) -> None:
+    def __init__(self, curve: ArmCurve, z: float) -> None:
         self.curve, self.z = curve, z
         u = z + curve.offset
         near = math.log1p(exp(-abs(u)))

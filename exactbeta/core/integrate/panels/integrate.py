@@ -10,14 +10,14 @@ from flint import arb, arb_poly
 from exactbeta import limits
 from exactbeta.core.integrate.panels import tail, taylor
 from exactbeta.core.integrate.panels.cell import PANEL_BITS
-from exactbeta.core.integrate.panels.curve import Curve, Point
+from exactbeta.core.integrate.panels.curve import ArmCurve, Point
 from exactbeta.core.integrate.panels.plan import Plan, Stretch
 from exactbeta.core.numbers.conversions import Shapes, ball, decimal_bits, precision, within
 from exactbeta.errors import LimitError
 from exactbeta.progress import Progress
 
 
-def integrate(curves: Sequence[Curve], targets: Sequence[int], bits: int) -> dict[int, arb]:
+def integrate(curves: Sequence[ArmCurve], targets: Sequence[int], bits: int) -> dict[int, arb]:
     """An enclosure of each target's integral, aiming at a relative radius of 2^-bits."""
     check_size(len(curves), bits)
     plan = Plan(curves, targets, bits)

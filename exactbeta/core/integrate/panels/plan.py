@@ -13,7 +13,7 @@ from flint import arb
 from exactbeta import limits
 from exactbeta.core.integrate.panels import taylor
 from exactbeta.core.integrate.panels.cell import Cell
-from exactbeta.core.integrate.panels.curve import Curve
+from exactbeta.core.integrate.panels.curve import ArmCurve
 from exactbeta.core.numbers.conversions import LOG2, within
 from exactbeta.errors import LimitError
 from exactbeta.progress import Progress
@@ -42,7 +42,7 @@ class Stretch:
 class Plan:
     """The panels from left to right, and a bound on what they leave out of each target's integral."""
 
-    def __init__(self, curves: Sequence[Curve], targets: Sequence[int], bits: int) -> None:
+    def __init__(self, curves: Sequence[ArmCurve], targets: Sequence[int], bits: int) -> None:
         self._curves, self._targets, self._bits = curves, targets, bits
         self._estimates = dict.fromkeys(targets, -inf)
         self._largest = dict.fromkeys(targets, -inf)  # of the bounds on cells left out

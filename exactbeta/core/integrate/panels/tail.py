@@ -9,7 +9,7 @@ from flint import arb
 from exactbeta import limits
 from exactbeta.core.integrate.panels import taylor
 from exactbeta.core.integrate.panels.cell import PANEL_BITS, degree, max_degree
-from exactbeta.core.integrate.panels.curve import Curve, Point
+from exactbeta.core.integrate.panels.curve import ArmCurve, Point
 from exactbeta.core.numbers.conversions import (
     LOG2,
     Number,
@@ -55,7 +55,7 @@ def cdf(a: Number, b: Number, u: arb, bits: int) -> arb:
 
 def check_cdf(a: Number, b: Number, u: float, bits: int) -> None:
     """Refuse at once what `cdf` would refuse near u."""
-    point = Point(Curve(a, b), u) if u <= math.log((a + 1) / (b + 1)) else Point(Curve(b, a), -u)
+    point = Point(ArmCurve(a, b), u) if u <= math.log((a + 1) / (b + 1)) else Point(ArmCurve(b, a), -u)
     if not _series_is_short(point, bits):
         check_bits(bits)
 
@@ -64,7 +64,7 @@ def between(a: Number, b: Number, low: arb, high: arb, bits: int) -> arb:
     """The mass between two logits, to within 2^-bits: by one panel if that covers it, and otherwise from the tails."""
     if min(a, b) > bits:  # with a smaller shape, one of the two series is short
         centre, radius = ((low + high) / 2), ((high - low) / 2)
-        point = Point(Curve(a, b), float(centre))
+        point = Point(ArmCurve(a, b), float(centre))
         terms, disc = degree([(point, 1)], float(radius), abs(point.slope), (bits + PANEL_BITS) * LOG2)
         if terms <= max_degree(bits) <= max_degree(decimal_bits(limits.INTEGRAL_DIGITS)):
             count = math.ceil(terms) + 1
@@ -79,7 +79,7 @@ def _series_is_short(point: Point, bits: int) -> bool:
 
 
 def _left_tail(a: Number, b: Number, u: arb, bits: int) -> arb:
-    point = Point(Curve(a, b), float(u))
+    point = Point(ArmCurve(a, b), float(u))
     with precision(logit_bits(a, b, point.z, bits)):
         if _series_is_short(point, bits):
             return density(a, b, u) / ball(a) * _series(a, b, sigmoid(u), bits, point)
@@ -113,7 +113,7 @@ def _series(a: Number, b: Number, x: arb, bits: int, point: Point) -> arb:
             progress.advance(count)
 
 
-def _walk(curve: Curve, u: arb, bits: int) -> arb:
+def _walk(curve: ArmCurve, u: arb, bits: int) -> arb:
     """Panels leftwards from u, until the tangent shows that the rest is negligible."""
     check_bits(bits)
     a, b = curve.shapes

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from flint import arb, arb_poly, arb_series
 
-from exactbeta.core.integrate.panels.curve import Curve, Point
+from exactbeta.core.integrate.panels.curve import ArmCurve, Point
 from exactbeta.core.numbers.conversions import Number, ball, guard_bits, log, log_beta, within
 
 
@@ -24,7 +24,7 @@ def working_bits(bits: int, terms: int, points: Sequence[Point]) -> int:
 class Density:
     """A curve's constants as balls."""
 
-    def __init__(self, curve: Curve) -> None:
+    def __init__(self, curve: ArmCurve) -> None:
         a, b = curve.shapes
         self.curve = curve
         self.a, self.b = ball(a), ball(b)

@@ -1,6 +1,6 @@
 """q_j = ∫ f_j Π_{l≠j} F_l dz for several j on one grid, at a cost linear in the number of arms.
 
-The sum over all nodes, with the true CDFs, is within a relative error of q_j that `Grid.whole` bounds. It is enclosed
+The sum over all nodes, with the true CDFs, is within the relative error of q_j in `NodeGrid.whole`. It is enclosed
 in three parts. On a window of nodes it is added up, with each CDF as a ball. Below the window the CDFs are at most what
 they are at its first node. Above the last node that is used, they are at most 1.
 
@@ -20,7 +20,7 @@ from operator import mul
 from flint import arb
 
 from exactbeta.core.integrate.trapezoid import bounds, sinc
-from exactbeta.core.integrate.trapezoid.grids import Density, Even, Floats, Grid, Nodes, node_cost
+from exactbeta.core.integrate.trapezoid.grids import Density, Even, Floats, NodeGrid, Nodes, node_cost
 from exactbeta.core.integrate.trapezoid.stretched import Stretched
 from exactbeta.core.numbers.conversions import LOG2, Shapes, guard_bits, precision, within
 from exactbeta.progress import Progress
@@ -32,7 +32,7 @@ _MOST_BYTES = 2e8  # of the balls that are held at once
 class Rule:
     """A grid, and the nodes of it that each arm is given. Nothing costly is done until `integrate`."""
 
-    def __init__(self, arms: Sequence[Shapes], grid: Grid, nats: float) -> None:
+    def __init__(self, arms: Sequence[Shapes], grid: NodeGrid, nats: float) -> None:
         self.arms, self.grid, self.nats = arms, grid, nats
         self.floats = [(float(a), float(b)) for a, b in arms]
         spans = [grid.span(arm, nats) for arm in self.floats]

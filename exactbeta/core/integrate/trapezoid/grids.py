@@ -32,7 +32,7 @@ class Nodes(NamedTuple):
         return Nodes(self.z[start:stop], self.logs[start:stop], self.log_weights[start:stop])
 
 
-class Grid(ABC):
+class NodeGrid(ABC):
     """The nodes z(kh) for every integer k, where z(t) rises from -∞ to ∞."""
 
     step: float
@@ -62,7 +62,7 @@ class Grid(ABC):
         return range(math.floor(low), math.ceil(high) + 1)
 
 
-class Even(Grid):
+class Even(NodeGrid):
     """z = centre + t."""
 
     unevenness = 1
@@ -105,7 +105,7 @@ def node_cost(bits: int) -> float:
 class Density:
     """One arm on a grid, with its constants as balls at the precision in force."""
 
-    def __init__(self, shapes: Shapes, grid: Grid) -> None:
+    def __init__(self, shapes: Shapes, grid: NodeGrid) -> None:
         self.grid = grid
         self.a, self.size, self.log_beta = ball(shapes[0]), ball(sum(shapes)), log_beta(*shapes)
 

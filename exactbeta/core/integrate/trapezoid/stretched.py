@@ -25,7 +25,7 @@ from typing import NamedTuple
 from flint import arb
 
 from exactbeta.core.integrate.trapezoid.bounds import Decay
-from exactbeta.core.integrate.trapezoid.grids import Floats, Grid, Nodes
+from exactbeta.core.integrate.trapezoid.grids import Floats, NodeGrid, Nodes
 from exactbeta.core.numbers.conversions import log_sigmoid
 
 _ROUNDING = 1e-12  # relative error allowed in a rate whose logit is below 1,000
@@ -92,7 +92,7 @@ def strip(arms: Sequence[Floats], centre: float, width: float, angle: float) -> 
     return Strip(angle, shrink, [max([a * u + b * v for u, v in lines]) + stretch for a, b in arms])
 
 
-class Stretched(Grid):
+class Stretched(NodeGrid):
     def __init__(self, centre: float, width: float, step: float, whole: Strip, each: Strip) -> None:
         self.centre, self.width, self.step = centre, width, step
         self.unevenness = math.exp(step) * (1 + _ROUNDING)
