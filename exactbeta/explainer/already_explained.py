@@ -22,7 +22,7 @@ class Fact:
 
 @dataclass(frozen=True)
 class Noted:
-    """From here on, the reader knows the topic."""
+    """A marker in a derivation: from here on, the reader knows the topic."""
 
     topic: Hashable
 
@@ -36,7 +36,7 @@ class IfKnown:
 
 @dataclass(frozen=True)
 class Quoted:
-    """For a known topic: a value, to be given with the place where it was found."""
+    """A value of a known topic, to be given with the place where it was found."""
 
     value: Expr
 

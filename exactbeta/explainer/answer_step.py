@@ -95,7 +95,7 @@ def _readable(value: Result, digits: int = _WRONG_DIGITS) -> Phrase:
 
 
 def spoken(sentence: Phrase) -> Phrase:
-    """Within prose, a sign with nothing to its left is a word."""
+    """A value for use within prose, where a sign with nothing to its left is a word."""
     return tuple("about " if part == "≈ " else part for part in sentence)
 
 
@@ -179,7 +179,7 @@ def _is_also_a_forecast(question: q.AnyQuestion, names: Names) -> bool:
 
 
 def _glossed_once(sentence: Phrase, names: Names) -> Piece:
-    """Without its aside on what the symbols stand for, if the problem's solution has said that."""
+    """A piece without its aside on what the symbols stand for, if the problem's solution has said that."""
     gloss, facts = names.glossed(names.symbols[0])[1:], introduced(names)
     for i in range(len(sentence)):
         if gloss and sentence[i : i + len(gloss)] == gloss:
@@ -201,7 +201,7 @@ def _said_of(meaning: Phrase, subject: str) -> Phrase:
 
 
 def _exact_value(answer: Result) -> Block | None:
-    """Where only a decimal was shown: what more there is."""
+    """A note on the exact value, where only a decimal was shown."""
     if answer.sampled:
         return say("It is an {}.", answer.remark())
     if answer.value.is_rational:

@@ -43,7 +43,7 @@ class Booklet:
                         self._memory.learns(printed(part))
 
     def unsaid(self, remarks: Iterable[Phrase], where: str) -> list[Phrase]:
-        """Those that this problem's solution has yet to make."""
+        """The statements that this problem's solution has yet to make."""
         self._memory.turn_to(where)
         return [remark for remark in remarks if self._memory.learns(Fact(remark))]
 
@@ -67,7 +67,7 @@ class Booklet:
 
 
 def _run_on(steps: Iterable[Step]) -> list[Step]:
-    """Without headings, so that a step may carry on the paragraph before it. The answer stands apart."""
+    """The steps without headings, so that a step may carry on the paragraph before it. The answer stands apart."""
     kept: list[tuple[Step, list[Block]]] = []
     for step in steps:
         blocks = list(step.blocks)

@@ -26,7 +26,9 @@ def joint(names: Names) -> Hashable:
 
 
 def letter(names: Names, symbol: Sym, meaning: Phrase, for_each: bool) -> Piece:
-    """Such as: write q_A for the probability that page A is best, and likewise for the other pages."""
+    """A sentence that defines a letter, such as: write q_A for the probability that page A is best, and likewise for
+    the other pages.
+    """
     one, several = ("{arm}", "{arms}") if all(map(names.is_arm, range(len(names.rates)))) else ("rate", "rates")
     ending = f", and likewise for the other {names.words.counted(len(names.rates) - 1, one, several)}" * for_each
     topic = Fact((symbol, tuple(rate.name for rate in names.rates)))
@@ -58,5 +60,5 @@ def unless_found(
 
 
 def reminders(facts: Sequence[Fact], values: Sequence[Chain]) -> list[Piece]:
-    """Those of the values that are known, and where they were found."""
+    """Sentences that recall the values that are known, and where they were found."""
     return [if_known(fact, [Quoted(value)]) for fact, value in zip(facts, values)]

@@ -140,7 +140,7 @@ def _moments(question: q.Expectation | q.Variance, names: Names, value: Real, le
 
 
 def quantile_steps(found: Sequence[tuple[q.Quantile, Real]], names: Names, length: Length) -> Iterator[Step]:
-    """For one quantile, or for both ends of an interval."""
+    """The working for one quantile, or for both ends of an interval."""
     of = found[0][0].of
     if isinstance(of, q.Contrast):
         yield from contrasts.quantiles(found, of, names)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import copy
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, NoReturn, Self, TypeAlias
 
+from exactbeta.completion import Completed
 from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError
 from exactbeta.model.parts import Part, Variable
@@ -39,8 +40,11 @@ class Mixing:
 CERTAIN = Mixing((Real.of(1),))
 
 
-class Marginal(ABC):
+class Marginal(Completed):
     """One rate's part in a joint distribution. The arms of one trial share a `source`."""
+
+    _internal = "afresh as_arm has_formula history in_trial is_prior is_twin learnt letter mixing parts same_as "
+    _internal += "source variable variables with_parts words"
 
     source: object
     name: str | None = None
@@ -115,6 +119,7 @@ class BetaMarginal(Marginal):
 
     @property
     def shapes(self) -> tuple[Shape, Shape]:
+        """The pair (a, b)."""
         return self.variable.shapes
 
     @property

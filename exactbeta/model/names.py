@@ -134,7 +134,10 @@ class Names:
         return len({self.is_arm(j) for j in range(len(self.rates))}) == 1
 
     def arm(self, j: int) -> Phrase:
-        """Such as page A, or the new page. A word that is not known to stand before a noun is quoted after it."""
+        """An arm in words, such as page A, or the new page.
+
+        A word that is not known to stand before a noun is quoted after it.
+        """
         if not self.is_arm(j):
             return (self.symbols[j],)
         name = str(self.rates[j].name)

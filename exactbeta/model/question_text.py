@@ -159,7 +159,7 @@ class QuestionReader(RateReader):
         raise Unknown(f"{shown(node)} is not a question; {FORMS}")
 
     def _bayes_factor(self, args: tuple[Expr, ...], exact: bool | None) -> Result:
-        """Of an event; of two hypotheses, with counts; or of separate rates for some arms."""
+        """The Bayes factor of an event; of two hypotheses, with counts; or of separate rates for some arms."""
         if isinstance(args[0], Chain):
             return bayes_factor(self.joint_event(args), exact=exact)
         if len(args) != 3 or not calls(args[2], "counts"):

@@ -75,7 +75,7 @@ def remedies_in_text() -> Iterator[None]:
 
 
 class TextScope(Scope):
-    """No letter has a value. One that is met may begin a word, which is then what the error names."""
+    """A scope in which no letter has a value. One that is met may begin a word, which is then what the error names."""
 
     def __init__(self, text: str, remedy: str, names: Collection[str] = ()) -> None:
         super().__init__()

@@ -51,7 +51,7 @@ def reworded(subject: object, words: object) -> object:
 
 
 def in_its_own_words(subject: object, words: object) -> object:
-    """As `reworded`; but with no words given, the subject keeps only those nouns of a trial that it uses itself."""
+    """The subject in the given words. With none given, it keeps only those nouns of a trial that it uses itself."""
     if isinstance(subject, Marginal):
         rates, mentioned = [subject], ""
     elif isinstance(subject, Future):

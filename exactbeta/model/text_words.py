@@ -81,6 +81,6 @@ def defined_names(text: str) -> set[str]:
 
 
 def bare_words(text: str) -> list[str]:
-    """Those that are neither functions nor part of the notation."""
+    """The words of the text that are neither functions nor part of the notation."""
     words = re.findall(rf"(?<![\w\\]){_NAME}\b(?! *\()", re.sub(_COUNTS, "", text))
     return [word for word in words if word != "and"]

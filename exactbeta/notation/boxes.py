@@ -175,7 +175,7 @@ def _product(factors: tuple[Expr, ...], style: Style) -> Item:
 
 
 def _same_letter(before: Expr, after: Expr) -> bool:
-    """As in x³ · x², which without its sign looks like a misprint."""
+    """Whether two factors are powers of one letter, as in x³ · x², which without its sign looks like a misprint."""
     return isinstance(letter := _leading(before), Sym) and letter == _leading(after)
 
 

@@ -61,7 +61,9 @@ def _is_product(waiting: Sequence[Item]) -> bool:
 
 
 def whole_pieces(item: Item, width: float, measure: Measure) -> list[Item]:
-    """As `pieces`, but cut only after a comma or before an operator, so that a number or a fraction stays whole."""
+    """The pieces of a formula, cut only after a comma or before an operator, so that a number or a fraction stays
+    whole.
+    """
     joined, *rest = pieces(item, width, measure, cut_digits=False)
     found = []
     for piece in rest:

@@ -136,7 +136,10 @@ class Builder:
         return _scientific(factors) or (Mul(tuple(factors)) if len(factors) > 1 else factors[0])
 
     def _grouped(self, parts: list[Parsed]) -> list[Parsed]:
-        """In 1/2 ÷ 3/4, and in 1/2 / 3/4, the looser sign divides by the whole fraction."""
+        """The factors, with fractions kept whole.
+
+        In 1/2 ÷ 3/4, and in 1/2 / 3/4, the looser sign divides by the whole fraction.
+        """
 
         def tight(sign: Parsed) -> bool:
             if not isinstance(sign, Token) or sign != "/":

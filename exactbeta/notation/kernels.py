@@ -24,7 +24,10 @@ ZERO, ONE = Real.of(0), Real.of(1)
 
 @dataclass(frozen=True)
 class Kernel:
-    """In nested integrals the coefficients are kernels in the outer variables, which have a lower depth."""
+    """An integrand in the form that Beta functions integrate.
+
+    In nested integrals the coefficients are kernels in the outer variables, which have a lower depth.
+    """
 
     depth: int
     terms: dict[Key, Value]

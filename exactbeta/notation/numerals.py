@@ -126,7 +126,7 @@ def _root(base: Expr, exponent: Number) -> Expr:
 
 
 def polynomial(p: fmpq_poly, variable: Expr) -> Expr:
-    """In rising powers."""
+    """A polynomial as notation, in rising powers."""
     return add(signed_term(c, [power(variable, k)]) for k, c in enumerate(p.coeffs()) if c)
 
 

@@ -44,7 +44,10 @@ def peak(results: Sequence[Result]) -> Outcome:
 
 
 def level_ends(results: Sequence[Result]) -> Outcome:
-    """Where both ends are inside the range their densities are equal; and none outside is higher."""
+    """A check of a highest-density interval.
+
+    Where both ends are inside the range their densities are equal; and none outside is higher.
+    """
     rate, ends = results[0].asked.rate, [_at(end) for end in interval_ends(results[0])]
     heights = _heights(rate, [x for x in ends if _EDGE < x < 1 - mp.mpf(_EDGE)])
     if not heights:

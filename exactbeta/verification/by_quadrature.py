@@ -123,7 +123,9 @@ def _compared(jobs: Sequence[tuple[Callable[[Integrals], Mpf], Mpf]], depth: flo
 
 
 def quadrature(results: Sequence[Result]) -> Outcome:
-    """On one mesh, for the values that it can reach; then a few of the rest, each round its own peak."""
+    """A check by quadrature: on one mesh, for the values that it can reach; then a few of the rest, each round its own
+    peak.
+    """
     try:
         jobs = [(run, as_mpf(value)) for run, value in map(_job, results)]
         sizes = [_size(answer, expected) for answer, (_, expected) in zip(results, jobs)]

@@ -43,7 +43,9 @@ def _blind_spot(answer: Result, error: float, draws: int) -> float:
 
 
 def _share_below(results: Sequence[Result], of: q.Contrast) -> Outcome:
-    """For quantiles that are too extreme, or too unsteady, to estimate: the count of draws below each is binomial."""
+    """A check of quantiles that are too extreme, or too unsteady, to estimate: the count of draws below each is
+    binomial.
+    """
     import numpy as np
 
     from exactbeta.model.draws import simulated

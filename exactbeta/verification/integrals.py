@@ -99,7 +99,8 @@ class Integrals(Integrator):
         return mp.fdot(shares, [self.value(q.Mean(question.rates, j, True)) for j in arms])
 
     def _fixed_share(self, question: q.Allocation) -> Mpf:
-        """From the definitions of the rules, with each mean a/(a + b) in 120 bits."""
+        """An arm's share of the next patient, from the definitions of the rules, with each mean a/(a + b) in 120 bits.
+        """
         means = [
             mp.fsum(
                 as_mpf(weight) * real(part.p if isinstance(part, Point) else Fraction(part.a, part.a + part.b))
@@ -171,7 +172,7 @@ class Integrals(Integrator):
         return self.mass(x.shapes, edge, 1) if ratio < 1 else self.mass(x.shapes, 0, edge)
 
     def _band(self, band: q.Band, x: Shapes, y: Shapes) -> Mpf:
-        """From the tails that are small, so that little cancels."""
+        """The probability of a band, from the tails that are small, so that little cancels."""
         scale, low, high = band.of.scale, band.low, band.high
         if low is not None and high is not None and low >= high:
             raise TooHard(NO_INTEGRAL)

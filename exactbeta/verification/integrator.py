@@ -107,7 +107,7 @@ class Integrator:
         return self._of_arms(kept, False)[kept.index(arms[j])] if arms[j] in kept else mp.zero
 
     def _leading(self, arms: tuple[Shapes, ...]) -> tuple[Shapes, ...]:
-        """Without the arms whose whole mesh lies below that of another."""
+        """The arms, less those whose whole mesh lies below that of another."""
         meshes = [Arm(*arm).mesh(self._depth or 0, 1) for arm in arms]
         floor = max(mesh[0] for mesh in meshes)
         return tuple(arm for arm, mesh in zip(arms, meshes) if mesh[-1] > floor)

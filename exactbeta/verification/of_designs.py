@@ -92,7 +92,7 @@ def simulation(results: Sequence[Result]) -> Outcome:
 
 
 def _bounds(results: Sequence[Result]) -> Check:
-    """In floats, since a value with few digits may not be told from a bound that it is near."""
+    """A check of the bounds in floats, since a value with few digits may not be told from a bound that it is near."""
     inside = all(0 <= float(answer) <= (answer.asked.bounds().high or 0) for answer in results)
     return Check("bounds", inside, "every number is in its range" if inside else "a number is out of its range")
 
@@ -103,7 +103,7 @@ def of_number(answer: Result) -> Report:
 
 
 def of_design(subject: Planned) -> Report:
-    """At the truth that the subject has, or else at a null one and at one in the event."""
+    """The checks of a design, at the truth that the subject has, or else at a null one and at one in the event."""
     protocol = subject.protocol
     tables = (
         [subject]

@@ -40,7 +40,7 @@ def _fraction(a: Number, b: Number, x: Mpf) -> Mpf:
 
 
 def log_cdf(a: Number, b: Number) -> Callable[[Mpf, Mpf], Mpf]:
-    """As a function of log x and log(1 - x)."""
+    """The log of a CDF, as a function of log x and log(1 - x)."""
     p, q, constant = real(a), real(b), log_beta(a, b)
 
     def at(up: Mpf, down: Mpf) -> Mpf:
@@ -68,7 +68,10 @@ def _summit(height: Callable[[float], Mpf]) -> tuple[float, float]:
 
 
 def integral(log_integrand: Callable[[Mpf], Mpf]) -> Mpf:
-    """Over the whole line. A panel is halved until the halves confirm it, and its ends are not far apart in height."""
+    """The integral over the whole line.
+
+    A panel is halved until the halves confirm it, and its ends are not far apart in height.
+    """
     height = cache(lambda z: log_integrand(mp.mpf(z)))
     middle, width = _summit(height)
     top, (nodes, weights, _) = height(middle), RULE

@@ -31,7 +31,7 @@ _PANELS = 600  # about a second of work
 
 
 class TooHard(Exception):
-    """Its text says why the check is not made."""
+    """An integral is beyond this quadrature. The text says why the check is not made."""
 
 
 class LongMesh(TooHard):

@@ -148,7 +148,7 @@ class Simulator:
         return runs
 
     def finish(self, state: State, trials: int) -> Runs:
-        """From a state to the end, at rates that are drawn from the posteriors."""
+        """Simulated trials from a state to the end, at rates that are drawn from the posteriors."""
         drawn = simulated(self._protocol.in_state(state).rates, trials, self._random).values
         counts = np.tile(np.array(state, np.int64), (trials, 1, 1))
         for arm, rates in enumerate(drawn):

@@ -37,7 +37,7 @@ def nouns(parts: Sequence[Part]) -> tuple[str, str]:
 
 
 def _chance(part: Part, shown: Expr, s: int, f: int) -> Expr:
-    """Of one sequence of outcomes."""
+    """The chance of one sequence of outcomes."""
     if isinstance(part, Point) and isinstance(shown, Frac):
         # Even a first power is written, since a bare fraction before a bracket reads as a mixed number.
         return mul(base**count for base, count in ((shown, s), (expr(1 - part.p), f)) if count)
@@ -75,7 +75,7 @@ def _data(names: Names, s: int, f: int, of: Phrase = ()) -> list[Piece]:
 
 
 def _chances(parts: Sequence[Part], s: int, f: int) -> Fact:
-    """That the reader has seen the chance which each of these gives to the data."""
+    """The fact that the reader has seen the chance which each of these gives to the data."""
     return Fact(("chances", *map(written_part, parts), s, f))
 
 

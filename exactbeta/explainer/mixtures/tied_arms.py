@@ -41,7 +41,7 @@ def _as_written(names: Names) -> dict[Part, Expr]:
 
 
 def structure(names: Names, variables: Sequence[Part]) -> Phrase:
-    """Such as θ_A = θ_B ~ Beta(2, 2)."""
+    """Which arms are tied, and their distributions, such as θ_A = θ_B ~ Beta(2, 2)."""
     groups, shown = [], _as_written(names)
     for part in dict.fromkeys(variables):
         first, *tied = (symbol for symbol, v in zip(names.symbols, variables) if v == part)

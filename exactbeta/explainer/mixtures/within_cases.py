@@ -47,7 +47,7 @@ def beside_a_point(question: q.Question, parts: Sequence[Part]) -> Expr | None:
 
 
 def _shortfall(own: Part, variable: Variable, p: Number, highest: bool) -> Expr | None:
-    """Where only one rate is unknown, and `p` is the best of the others."""
+    """The expected loss where only one rate is unknown, and `p` is the best of the others."""
     if p in (0, 1):
         return None
     above = isinstance(own, Point) == highest

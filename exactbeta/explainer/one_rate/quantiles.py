@@ -21,7 +21,7 @@ _SMALLEST, _LARGEST = 1e-12, 0.9998
 
 
 def steps(names: Names, found: Sequence[tuple[q.Quantile, Real]]) -> Iterator[Step]:
-    """For one quantile, or for the two ends of an interval with equal tails."""
+    """The working for one quantile, or for the two ends of an interval with equal tails."""
     wanted: list[Phrase] = [phrase("{}", number(one.p)) for one, _ in found]
     opening = say("By definition, {} is the point at which the CDF reaches {}.", found[0][0].label(names), wanted[0])
     if len(found) > 1:

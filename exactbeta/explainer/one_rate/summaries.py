@@ -22,7 +22,7 @@ from exactbeta.notation.tree import Chain, Expr, Sym, call, chain, expr, integra
 
 
 def weighted_average(question: q.Mean, names: Names) -> Iterator[Step]:
-    """For one rate with its prior and data on record."""
+    """The mean as a weighted average, for one rate with its prior and data on record."""
     past = question.rate.history
     if len(names.rates) > 1 or not past or question.basis is not Basis.NUMBERS or not past.successes + past.failures:
         return

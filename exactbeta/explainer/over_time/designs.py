@@ -145,7 +145,7 @@ def _endings(sums: Sums, truth: tuple[Number, ...], names: Names, length: Length
 
 
 def _binomial_tail(question: q.Characteristic, sums: Sums) -> list[Expr]:
-    """For one arm with no looks, success is a tail of the binomial distribution."""
+    """The chance of success for one arm with no looks, as a tail of the binomial distribution."""
     n, succeeds = sums.plan.patients, question.measure in (Measure.SUCCESS, Measure.TYPE_ONE)
     if len(question.rates) > 1 or len(sums.plan.analyses) > 1 or not succeeds or question.truth[0] in (0, 1):
         return []

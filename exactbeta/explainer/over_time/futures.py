@@ -36,7 +36,7 @@ def sum_of(question: q.Characteristic, terms: Sequence[Real], names: Names, leng
 
 
 def _runs(counts: Sequence[int]) -> str:
-    """Such as "0 to 3, 7"."""
+    """Counts in words, such as "0 to 3, 7"."""
     runs = [[k for _, k in run] for _, run in itertools.groupby(enumerate(counts), lambda pair: pair[1] - pair[0])]
     return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs) or "none"
 

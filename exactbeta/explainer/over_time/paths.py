@@ -64,7 +64,7 @@ def _integral(asked: q.Allocation) -> Links:
 
 
 def _with_article(outcome: str) -> str:
-    """These nouns are ours, never a user's, so their spelling tells."""
+    """A noun with "a" or "an". These nouns are ours, never a user's, so their spelling tells."""
     return f"an {outcome}" if outcome[0] in "aeiou" else f"a {outcome}"
 
 

@@ -69,7 +69,7 @@ class _Sum:
         return Real.of(beta(self.a, self.b) if j is None else beta(self.a + j, self.b + self.n - j))
 
     def exact_betas(self) -> bool:
-        """Either all are fractions short enough to read, or all are decimals."""
+        """Whether all the Beta values are fractions short enough to read. If not, all are shown as decimals."""
         values = [self.beta(j) for j in (None, *self.shown)]
         return all(self.length.exact(x, tidy=True) and x.solve().is_rational for x in values)
 
@@ -88,7 +88,7 @@ class _Sum:
 
 
 def sum_steps(a: Number, b: Number, n: int, indices: range, label: Expr, value: Real, length: Length) -> Iterator[Step]:
-    """From the Beta values to the total, which is `value`."""
+    """The steps from the Beta values to the total, which is `value`."""
     total = _Sum(a, b, n, indices, length.for_sum(len(indices)))
     exact = total.by_ratios or total.exact_betas()
     yield _ratios(total) if total.by_ratios else _betas(total, exact)

@@ -13,7 +13,7 @@ from exactbeta.notation.tree import Expr, Sym, add, summation
 
 
 def added(terms: Sequence[Real], value: Real, length: Length, in_fractions: bool) -> Links:
-    """From the value of every term to their total."""
+    """The working from the value of every term to their total."""
     if len(terms) == 1:
         return length.links(value)
     if not in_fractions:

@@ -24,12 +24,12 @@ def definition(names: Names) -> Piece:
 
 
 def stated(names: Names, j: int) -> Fact:
-    """That the reader knows this rate's symbol and distribution."""
+    """The fact that the reader knows this rate's symbol and distribution."""
     return Fact((names.rates[j].name, names.distribution(j)))
 
 
 def printed(law: Expr) -> Fact:
-    """That the problem itself, just above, gives a rate this distribution, independently of the others."""
+    """The fact that the problem, just above, gives a rate this distribution, independently of the others."""
     return Fact(("printed", words((law,)).replace(" ", "")))
 
 
@@ -39,7 +39,7 @@ def posterior_line(names: Names, j: int, past: History) -> Chain:
 
 
 def introduced(names: Names) -> list[Fact]:
-    """That the reader knows what each named rate's symbol stands for."""
+    """The facts that the reader knows what each named rate's symbol stands for."""
     return [Fact((names.symbols[j], rate.name)) for j, rate in enumerate(names.rates) if names.is_arm(j)]
 
 
@@ -92,7 +92,7 @@ def _conjugacy(names: Names) -> Paragraph:
 
 
 def _kernel(p: Expr, q: Expr) -> Expr:
-    """With every exponent written, even 0 or 1, so that each can be traced to its source."""
+    """A density's kernel with every exponent written, even 0 or 1, so that each can be traced to its source."""
     return x_**p * (1 - x_) ** q
 
 

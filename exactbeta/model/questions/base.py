@@ -18,7 +18,7 @@ from exactbeta.reading.values.inputs import Symbolic
 
 
 class Bounds(NamedTuple):
-    """None is no bound."""
+    """The ends of a range. None is no bound."""
 
     low: Number | None
     high: Number | None
@@ -51,7 +51,7 @@ class Question(ABC):
 
     @abstractmethod
     def label(self, names: Names) -> Expr:
-        """Such as P(X > Y)."""
+        """The question in notation, such as P(X > Y)."""
 
     @abstractmethod
     def subject(self, names: Names) -> Phrase:
@@ -88,7 +88,7 @@ class Situated(Question):
 
     @abstractmethod
     def setting(self, names: Names) -> Phrase:
-        """Such as "for page A"; or nothing."""
+        """The qualifier, such as "for page A"; or nothing."""
 
     def subject(self, names: Names) -> Phrase:
         setting = self.setting(names)
@@ -105,7 +105,7 @@ class Event(Question):
 
     @abstractmethod
     def condition(self, names: Names) -> Expr:
-        """Such as X > Y."""
+        """The event in notation, such as X > Y."""
 
     @abstractmethod
     def joined(self, other: Event) -> Event | None:

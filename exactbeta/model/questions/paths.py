@@ -49,14 +49,14 @@ class Assignments(Situated):
 
     @cached_property
     def posteriors(self) -> list[tuple[Marginal, ...]]:
-        """Before each patient, and after the last."""
+        """The arms' distributions before each patient, and after the last."""
         found = [self.rates]
         for visit in self.visits:
             found.append(after(found[-1], visit))
         return found
 
     def allocation(self, t: int) -> Allocation:
-        """Of the patient with index t, as asked of the arm that was given."""
+        """The allocation question of the patient with index t, as asked of the arm that was given."""
         return Allocation(self.posteriors[t], self.visits[t].arm, self.highest, self.rule, "uniform")
 
     @cached_property

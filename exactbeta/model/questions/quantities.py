@@ -31,7 +31,7 @@ class Quantity(ABC):
 
     @abstractmethod
     def noun(self, names: Names) -> Phrase:
-        """As in "the mean of …"."""
+        """The quantity in words, as in "the mean of …"."""
 
     @abstractmethod
     def support(self) -> Bounds: ...
@@ -75,7 +75,10 @@ class TheRate(Quantity):
         return averaged(rates, lambda parts: parts[0].density(x))
 
     def quantile(self, rates: Rates, p: Number) -> Real:
-        """Either p falls in the jump at a point mass, or the Beta parts make up what the earlier points leave."""
+        """The quantile at p.
+
+        Either p falls in the jump at a point mass, or the Beta parts make up what the earlier points leave.
+        """
         from exactbeta.core.search.quantile import quantile
 
         weighted = cases(rates)
@@ -123,7 +126,7 @@ class FutureCount(Quantity):
         return True
 
     def moment(self, rates: Rates, k: int) -> Real:
-        """Given θ the count is binomial, with mean nθ and mean square nθ + n(n - 1)θ²."""
+        """A moment of the count. Given θ it is binomial, with mean nθ and mean square nθ + n(n - 1)θ²."""
         n, mean = self.patients, moment(rates[0], 1)
         return mean * n if k == 1 else mean * n + moment(rates[0], 2) * (n * (n - 1))
 

@@ -26,7 +26,9 @@ class Range(Event):
     strict_high: bool = True
 
     def chance(self, below: Callable[[Number, bool], Real]) -> Real:
-        """From `below(x, strict)`, the chance that the quantity is below x, or at most x if not strict."""
+        """The range's probability, from `below(x, strict)`, the chance that the quantity is below x, or at most x if
+        not strict.
+        """
         low, high = self.low, self.high
         if low is not None and high is not None and (low, self.strict_low or self.strict_high) > (high, False):
             return Real.of(0)
@@ -76,7 +78,7 @@ class Within(Range):
 @final
 @dataclass(frozen=True, eq=False, repr=False)
 class Successes(Situated, Event):
-    """From `low` to `high` successes, inclusive, among future patients."""
+    """The event of `low` to `high` successes, inclusive, among future patients."""
 
     patients: int
     low: int

@@ -87,7 +87,7 @@ def chances_of_highest(parts: Sequence[Part]) -> list[Real]:
 @final
 @dataclass(frozen=True, eq=False, repr=False)
 class Best(Contest, Event):
-    """No other arm has a better rate; or if `strict`, every other has a worse one."""
+    """The event that no other arm has a better rate; or if `strict`, every other has a worse one."""
 
     strict: bool = False
 

@@ -41,10 +41,12 @@ class Beta(Rate, BetaMarginal):
 
     @property
     def a(self) -> Shape:
+        """The first shape, which successes add to."""
         return self.variable.a
 
     @property
     def b(self) -> Shape:
+        """The second shape, which failures add to."""
         return self.variable.b
 
     def __eq__(self, other: object) -> bool:

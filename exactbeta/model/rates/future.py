@@ -27,6 +27,8 @@ _ROWS = 31  # of a table that is shown whole; a longer one gives this many count
 class Future(Uncertain, Displayable):
     """The number of successes among future patients. It displays its distribution, and a comparison makes an event."""
 
+    _internal = "counts"
+
     def __init__(self, rate: Marginal, patients: int) -> None:
         self.rate, self.patients = rate, patients
 
@@ -62,7 +64,12 @@ class Future(Uncertain, Displayable):
         return exactly, [ask(q.Successes((self.rate,), self.patients, 0, k), exact) for k in counts]
 
     def as_dict(self, digits: int = 15) -> dict[str, object]:
-        """The probability of each count in the table, and the moments, ready for JSON."""
+        """The probability of each count in the table, and the moments, ready for JSON. Decimals have `digits` digits.
+
+        >>> from exactbeta import Beta
+        >>> Beta(1, 1).future(3).as_dict()["probabilities"]["2"]["exact"]
+        '1/4'
+        """
         counts = self.counts()
         chances = {str(k): chance.as_dict(digits) for k, chance in zip(counts, self._chances(counts)[0])}
         return {"probabilities": chances, "mean": self.mean().as_dict(digits), "sd": self.std().as_dict(digits)}

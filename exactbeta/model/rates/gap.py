@@ -21,6 +21,8 @@ from exactbeta.notation.printers import legible
 class Gap(Uncertain):
     """A contrast of two rates. Numbers can be added to it, multiply it, and be compared with it."""
 
+    _internal = "contrast rates"
+
     def __init__(self, rates: tuple[Marginal, ...], contrast: q.Contrast) -> None:
         self.rates, self.contrast = rates, contrast
 

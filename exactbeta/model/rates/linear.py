@@ -102,6 +102,8 @@ class Linear(Uncertain):
 
 
 class Combination(Linear):
+    _internal = "constant terms"
+
     def __init__(self, terms: Terms, constant: Number) -> None:
         self.terms, self.constant = terms, constant
 

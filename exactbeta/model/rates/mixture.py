@@ -57,6 +57,8 @@ class Mixture(Rate, MixedMarginal, Displayable):
     (3/7, 4/7)
     """
 
+    _internal = "of"
+
     def __init__(self, components: Iterable[tuple[object, object]], name: str | None = None) -> None:
         listed = isinstance(components, Iterable) and not isinstance(components, Mapping | str)
         pairs = list(components) if listed else []
@@ -85,6 +87,7 @@ class Mixture(Rate, MixedMarginal, Displayable):
 
     @property
     def components(self) -> tuple[Beta | Number, ...]:
+        """Each component in order: a Beta, or the number at which a point mass lies."""
         kind = Prior if self.is_prior else Beta
         return tuple(part.p if isinstance(part, Point) else kind(*part.shapes) for part in self.parts)
 

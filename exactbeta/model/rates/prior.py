@@ -57,6 +57,8 @@ class Prior(Beta):
     'The prior mean of θ is 2/5 = 0.4.'
     """
 
+    _internal = "fit"
+
     is_prior = True
     fit: CentreFit | QuantileFit | None = None
 

@@ -23,8 +23,10 @@ from exactbeta.reading.values import inputs
 class Rate(Linear, Marginal):
     """An uncertain rate between 0 and 1."""
 
+    _internal = "document"
+
     def _name_argument(self) -> str:
-        """For the end of a repr. An arm takes its name from its trial."""
+        """The `name=` argument for the end of a repr. An arm takes its name from its trial."""
         return f", name={self.name!r}" if self.name is not None and not self.in_trial else ""
 
     def _terms(self) -> tuple[Terms, Number]:
@@ -68,7 +70,12 @@ class Rate(Linear, Marginal):
         return Document((), (names.say("The {distribution} of {} is {}.", names.rate(0), distribution(self)),))
 
     def as_dict(self, digits: int = 15) -> dict[str, object]:
-        """The distribution, ready for JSON."""
+        """The distribution, ready for JSON.
+
+        >>> from exactbeta import Beta
+        >>> Beta(5, 0.5).as_dict()
+        {'a': '5', 'b': '1/2'}
+        """
         return record(self)
 
     def future(self, patients: object) -> Future:

@@ -33,7 +33,12 @@ def record(rate: Marginal) -> dict[str, object]:
 
 
 class SummaryTable(Displayable, dict[str, dict[str, Result | Interval]]):
-    """Under "prior" and "posterior", a dict of "mean", "mode", "sd" and "interval", less any that does not exist."""
+    """A rate's summaries.
+
+    Under "prior" and "posterior", a dict of "mean", "mode", "sd" and "interval", less any that does not exist.
+    """
+
+    _internal = "rates"
 
     def __init__(self, rates: Sequence[Uncertain], level: Number, kind: str) -> None:
         self.rates = [rate.quantity()[0][0] for rate in rates]
@@ -59,7 +64,12 @@ class SummaryTable(Displayable, dict[str, dict[str, Result | Interval]]):
         return found
 
     def as_dict(self, digits: int = 15) -> dict[str, object]:
-        """The table, ready for JSON."""
+        """The table, ready for JSON. Decimals have `digits` digits.
+
+        >>> from exactbeta import Beta
+        >>> Beta(5, 3).summary().as_dict()["posterior"]["mean"]["exact"]
+        '5/8'
+        """
         return {stage: {key: x.as_dict(digits) for key, x in column.items()} for stage, column in self.items()}
 
     def document(self) -> Document:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import replace
 from fractions import Fraction
 
+from exactbeta.completion import Completed
 from exactbeta.errors import InputError
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Marginal
@@ -17,8 +18,10 @@ from exactbeta.reading.values import inputs
 KINDS = "equal", "hdi"
 
 
-class Uncertain(ABC):
+class Uncertain(Completed):
     """Something with a distribution. A comparison turns it into an event."""
+
+    _internal = "quantity"
 
     __array_ufunc__ = None  # so that a NumPy number on the left defers to our operators
 

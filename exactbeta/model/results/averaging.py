@@ -249,7 +249,7 @@ def quantile(question: q.Quantile, draws: JointDraws, random: np.random.Generato
 
 
 def least_error(question: q.AnyQuestion, count: int) -> float:
-    """That every draw agreed is no proof of certainty: the next one might not."""
+    """The least standard error to claim. That every draw agreed is no proof of certainty: the next one might not."""
     if isinstance(question, q.Allocation) and question.rule != "thompson":
         return 0
     return 1 / count if isinstance(question, q.Event | q.Allocation | q.Assignments) else 0

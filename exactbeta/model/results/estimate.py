@@ -31,10 +31,12 @@ class Estimate(Result):
 
     @property
     def estimate(self) -> float:
+        """The average, as a float."""
         return float(self)
 
     @property
     def method(self) -> str:
+        """How the value is reached."""
         return "Monte Carlo"
 
     def written(self, budget: float = 0, digits: float = 0) -> None:

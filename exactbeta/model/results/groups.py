@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from decimal import MAX_EMAX, MIN_EMIN, Context
 from typing import Self, TypeAlias
 
+from exactbeta.completion import Completed
 from exactbeta.core.numbers.conversions import Number
 from exactbeta.document.blocks import Document, Phrase, phrase, say, table, words
 from exactbeta.document.display import Displayable
@@ -36,6 +37,8 @@ def find_arm(name: object, names: Mapping[str, object]) -> str:
 class PerArm(Displayable, dict[str, Result]):
     """A dict from arm name to result, which displays as a table. Once edited, it answers no question."""
 
+    _internal = "asked edited results"
+
     def __init__(self, results: Mapping[str, Result] | Iterable[tuple[str, Result]] = ()) -> None:
         super().__init__(results)
         self._given = tuple(self.items())
@@ -62,7 +65,12 @@ class PerArm(Displayable, dict[str, Result]):
         return question
 
     def as_dict(self, digits: int = 15) -> dict[str, Fields]:
-        """Each arm's result, ready for JSON."""
+        """Each arm's result, ready for JSON. Decimals have `digits` digits.
+
+        >>> from exactbeta import Trial
+        >>> Trial.from_counts({"A": "4/6", "B": "2/6"}).means().as_dict()["A"]["exact"]
+        '5/8'
+        """
         return {name: result.as_dict(digits) for name, result in zip(self, self.results)}
 
     def document(self, digits: int = 6) -> Document:
@@ -76,8 +84,10 @@ class PerArm(Displayable, dict[str, Result]):
         return Document((), (table(header, rows), say("{}{}", asks, note, lead=f"{column}:")))
 
 
-class Interval(tuple[Result, Result]):
+class Interval(Completed, tuple[Result, Result]):
     """The ends of a credible interval, which holds the probability `level`."""
+
+    _internal = "asked densest ends of results sentence title"
 
     level: Number
 
@@ -91,10 +101,12 @@ class Interval(tuple[Result, Result]):
 
     @property
     def low(self) -> Result:
+        """The lower end."""
         return self[0]
 
     @property
     def high(self) -> Result:
+        """The upper end."""
         return self[1]
 
     @property
@@ -117,6 +129,7 @@ class Interval(tuple[Result, Result]):
 
     @property
     def statement(self) -> str:
+        """A sentence that says what the interval means."""
         return words(self.sentence())
 
     def title(self) -> Phrase:
@@ -144,15 +157,22 @@ class Interval(tuple[Result, Result]):
         return phrase("{} {}%, {} lies between {} and {}, and {}.", opening, level, noun, low, high, tails)
 
     def as_dict(self, digits: int = 15) -> dict[str, Fields]:
-        """Both ends, ready for JSON."""
+        """Both ends, ready for JSON. Decimals have `digits` digits.
+
+        >>> from exactbeta import Beta
+        >>> Beta(1, 1).interval(0.9).as_dict()["low"]["exact"]
+        '1/20'
+        """
         return {"low": self.low.as_dict(digits), "high": self.high.as_dict(digits)}
 
     def __repr__(self) -> str:
         return f"({self.low}, {self.high})"
 
 
-class Weights(tuple[Result, ...]):
+class Weights(Completed, tuple[Result, ...]):
     """The probabilities of a mixture's components, in their order."""
+
+    _internal = "asked results"
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -164,7 +184,12 @@ class Weights(tuple[Result, ...]):
         return self[0].asked
 
     def as_dict(self, digits: int = 15) -> dict[str, Fields]:
-        """Each weight under its component's number, ready for JSON."""
+        """Each weight under its component's number, ready for JSON. Decimals have `digits` digits.
+
+        >>> from exactbeta import Mixture
+        >>> Mixture([(1, 0.5), (3, 0.9)]).weights.as_dict()["2"]["exact"]
+        '3/4'
+        """
         return {str(i): weight.as_dict(digits) for i, weight in enumerate(self, 1)}
 
 

@@ -11,6 +11,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Self, TypeAlias
 
+from exactbeta.completion import Completed
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.gamma import gammas
 from exactbeta.core.numbers.powers import power
@@ -94,7 +95,9 @@ def _comparison(apply: Callable[[ForeignNumber, ForeignNumber], bool]) -> Callab
     return compare
 
 
-class Numeric:
+class Numeric(Completed):
+    _internal = "as_integer_ratio conjugate derived imag real round symbolic value"
+
     # Above that of NumPy's numbers and below that of its arrays. A number on the left then defers to our operators,
     # and is read as typed; NumPy would first widen a float32 0.95 to 0.949999988.
     __array_priority__ = -1
@@ -133,19 +136,41 @@ class Numeric:
         return -self if self < 0 else self
 
     def sqrt(self) -> Outcome:
-        """The square root, with every digit certain. `math.sqrt` would first round to a float."""
+        """The square root, with every digit certain. `math.sqrt` would first round to a float.
+
+        >>> from exactbeta import Beta
+        >>> Beta(4, 5).mean().sqrt()
+        2/3
+        """
         return self ** Fraction(1, 2)
 
     # NumPy's functions call the methods of the same names.
 
     def log(self) -> float:
-        """The natural logarithm, right even where the value is too near 0 or 1 for a float."""
+        """The natural logarithm as a float, right even where the value is too near 0 or 1 for a float.
+
+        >>> from exactbeta import Beta
+        >>> Beta(1, 1).mean().log()
+        -0.693147...
+        """
         return self._logarithm(None)
 
     def log10(self) -> float:
+        """The logarithm to base 10, as a float.
+
+        >>> from exactbeta import Beta
+        >>> Beta(1, 99).mean().log10()
+        -2.0
+        """
         return self._logarithm(10)
 
     def log2(self) -> float:
+        """The logarithm to base 2, as a float.
+
+        >>> from exactbeta import Beta
+        >>> Beta(1, 7).mean().log2()
+        -3.0
+        """
         return self._logarithm(2)
 
     def _logarithm(self, base: int | None) -> float:
@@ -158,6 +183,12 @@ class Numeric:
             return float(natural / mpmath.log(base) if base else natural)
 
     def exp(self) -> float:
+        """e to the power of this value, as a float.
+
+        >>> from exactbeta import Beta
+        >>> Beta(1, 1).mean().exp()
+        1.648721...
+        """
         import mpmath
 
         with mpmath.workdps(30):
@@ -192,10 +223,12 @@ class Numeric:
 
     @property
     def real(self) -> Self:
+        """The number itself, as for any real number in Python."""
         return self
 
     @property
     def imag(self) -> int:
+        """0, as for any real number in Python."""
         return 0
 
     def conjugate(self) -> Self:

@@ -40,6 +40,8 @@ class Result(Numeric):
     'The posterior probability that X exceeds Y is 53/70 ≈ 0.7571.'
     """
 
+    _internal = "asked brief budget equated equation of question remark results sampled sentence shown written"
+
     sampled = False
     question: AnyQuestion | None = None
     budget: float = limits.EXACT_BY_DEFAULT
@@ -51,7 +53,7 @@ class Result(Numeric):
 
     @property
     def results(self) -> tuple[Result, ...]:
-        """As for a group of results."""
+        """This result alone, so that it can be treated as a group of results is."""
         return (self,)
 
     @property
@@ -69,7 +71,12 @@ class Result(Numeric):
         return solved and expression(solved)
 
     def decimal(self, digits: int | None = None) -> Decimal:
-        """That many significant digits, correctly rounded. By default 15, or as many of them as are certain."""
+        """The value to `digits` significant digits, correctly rounded. By default 15, or as many as are certain.
+
+        >>> from exactbeta import Beta
+        >>> Beta(2, 1).mean().decimal(5)
+        Decimal('0.66667')
+        """
         if digits is None:
             return rounding.certain(self.value, 15)
         return rounding.significant(self.value, inputs.integer(digits, "digits", 1, limits.DIGITS))
@@ -95,7 +102,12 @@ class Result(Numeric):
         return f"{how}; {reason}" if (reason := self._why_not_exact()) else how
 
     def as_dict(self, digits: int = 15) -> dict[str, object]:
-        """The statement, every digit of the exact value, the decimal and the method: all text, ready for JSON."""
+        """The statement, every digit of the exact value, the decimal and the method: all text, ready for JSON.
+
+        >>> from exactbeta import Beta
+        >>> Beta(2, 1).mean().as_dict(digits=3)
+        {'statement': '...', 'exact': '2/3', 'decimal': '0.667', 'method': 'exact fraction'}
+        """
         exact = self.written(self.budget, math.inf)
         return {
             "statement": self.statement,
@@ -139,7 +151,7 @@ class Result(Numeric):
         return (exact,) if exact else self.shown(digits, 0)
 
     def equated(self, digits: int = 4, longest: int = _SHORT) -> str:
-        """As `shown`, with the sign that joins it to a label."""
+        """The value as `shown` gives it, with the sign that joins it to a label."""
         text = words(self.shown(digits, longest))
         return text if text.startswith("≈") else f"= {text}"
 
@@ -195,7 +207,7 @@ class Result(Numeric):
         return repr(self)
 
     def _repr_latex_(self) -> str:
-        """Its words are all ours: an arm's name enters only as a symbol."""
+        """The display in Jupyter. Its words are all ours: an arm's name enters only as a symbol."""
         spelled = [
             printers.latex(lay_out(part, Style.DISPLAY)) if isinstance(part, Expr) else rf"\text{{{part}}}"
             for part in self._displayed()
@@ -215,7 +227,7 @@ class Result(Numeric):
         return sympy.Float(known, len(known.as_tuple().digits))
 
     def derived(self, value: Real, other: object = None) -> Outcome:
-        """On estimates arithmetic gives a float, since their errors are not independent."""
+        """The outcome of arithmetic. On estimates it is a float, since their errors are not independent."""
         results = [x for x in (self, other) if isinstance(x, Result)]
         if any(x.sampled for x in results):
             return rounding.to_float(value)

@@ -63,7 +63,7 @@ def by_arm(given: Mapping[object, object], arms: Sequence[str], what: str) -> li
 
 
 def true_rates(given: object, arms: Sequence[str]) -> tuple[Number, ...]:
-    """In the order of the arms. One number stands for every arm."""
+    """The true rates, in the order of the arms. One number stands for every arm."""
     if hasattr(given, "items"):
         rates = by_arm(dict(given.items()), arms, "the true rates")
         return tuple(inputs.probability(rate, f"the true rate of {quoted(arm)}") for arm, rate in zip(arms, rates))

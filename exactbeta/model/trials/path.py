@@ -23,7 +23,7 @@ def _by_name(rates: Sequence[Marginal]) -> dict[str, Marginal]:
 
 
 def brief(answer: Result, longest: int = 3) -> Phrase:
-    """For a cell of a table."""
+    """A result that is short enough for a cell of a table."""
     return answer.brief(4, longest)
 
 
@@ -31,20 +31,24 @@ def brief(answer: Result, longest: int = 3) -> Phrase:
 class Turn(Displayable):
     """One patient: what was known and expected before, and what then happened."""
 
+    _internal = "index path row"
+
     path: q.Assignments
     index: int
 
     @property
     def arm(self) -> str:
+        """The name of the arm that this patient went to."""
         return str(self.path.rates[self.path.visits[self.index].arm].name)
 
     @property
     def outcome(self) -> int:
-        """1 for a success, 0 for a failure."""
+        """This patient's outcome: 1 for a success, 0 for a failure."""
         return self.path.visits[self.index].outcome
 
     @property
     def posteriors(self) -> dict[str, Marginal]:
+        """Each arm's distribution before this patient."""
         return _by_name(self.path.posteriors[self.index])
 
     @property
@@ -71,6 +75,13 @@ class Turn(Displayable):
         return Document((), (table(_header(names), [self.row(names)]),))
 
     def as_dict(self) -> dict[str, object]:
+        """This patient's row, ready for JSON.
+
+        >>> from exactbeta import Prior, Trial
+        >>> path = Trial({"A": Prior(1, 1), "B": Prior(1, 1)}).replay([("A", 1), ("B", 0)])
+        >>> path[1].as_dict()["allocation"]["A"]["exact"]
+        '2/3'
+        """
         return {
             "posteriors": {name: words(distribution(rate)) for name, rate in self.posteriors.items()},
             "allocation": self.allocation.as_dict(),
@@ -86,7 +97,9 @@ def _header(names: Names) -> list[str]:
 
 
 class Path(Displayable, Sequence[Turn]):
-    """Index it for one patient. It displays as a table."""
+    """A trial patient by patient. It displays as a table, and an index gives one patient."""
+
+    _internal = "asked"
 
     def __init__(self, asked: q.Assignments, notes: Sequence[str] = ()) -> None:
         self.asked, self.notes = asked, tuple(notes)
@@ -112,7 +125,7 @@ class Path(Displayable, Sequence[Turn]):
 
     @property
     def posteriors(self) -> dict[str, Marginal]:
-        """After the last patient."""
+        """Each arm's distribution after the last patient."""
         return _by_name(self.asked.posteriors[-1])
 
     def document(self) -> Document:
@@ -132,7 +145,13 @@ class Path(Displayable, Sequence[Turn]):
         return Document((), (table(_header(names), [turn.row(names) for turn in self]), *legend))
 
     def as_dict(self) -> dict[str, object]:
-        """Every row, ready for JSON."""
+        """Every row, ready for JSON.
+
+        >>> from exactbeta import Prior, Trial
+        >>> path = Trial({"A": Prior(1, 1), "B": Prior(1, 1)}).replay([("A", 1), ("B", 0)])
+        >>> path.as_dict()["probability"]["exact"]
+        '1/6'
+        """
         return {
             "allocation": self.asked.rule,
             "higher_is_better": self.asked.highest,

@@ -74,7 +74,7 @@ def replayed(rates: tuple[Marginal, ...], highest: bool, given: object, rule: ob
 def simulated(
     rates: tuple[Marginal, ...], highest: bool, truth: object, patients: object, rule: object, seed: object
 ) -> Path:
-    """Only `random()` is used, whose stream Python keeps the same from release to release."""
+    """One simulated path. Only `random()` is used, whose stream Python keeps the same from release to release."""
     rule, chances = _check(rates, rule), true_rates(truth, [str(rate.name) for rate in rates])
     count = inputs.integer(patients, "patients", 1, limits.PATH_PATIENTS)
     draw = random.Random(inputs.seed(seed)).random

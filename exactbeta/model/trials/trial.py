@@ -41,6 +41,8 @@ class Trial(Displayable):
     (5/6, 2/3, 11/18)
     """
 
+    _internal = "among rates"
+
     def __init__(
         self,
         arms: Mapping[str, Rate | SameAs] | Sequence[Rate | SameAs],
@@ -202,7 +204,11 @@ class Trial(Displayable):
         return table.document(self.rates, self.higher_is_better, self.notes, self._control())
 
     def as_dict(self) -> dict[str, object]:
-        """Each arm's counts, distributions and results, ready for JSON."""
+        """Each arm's counts, distributions and results, ready for JSON.
+
+        >>> list(Trial.from_counts({"A": "4/6", "B": "2/6"}).as_dict())
+        ['arms', 'higher_is_better', 'control', 'notes']
+        """
         arms = records(self.rates, self.higher_is_better, self.missing, self._control())
         return {
             "arms": arms,
