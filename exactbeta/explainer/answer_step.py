@@ -34,7 +34,11 @@ def _invited(question: q.AnyQuestion) -> list[str]:
     if (shapes := q.two_arm_shapes(question)) and not q.is_thompson(question):
         a, b, c, d = shapes
         mirrored = (a, b) == (d, c)
-        return ["shapes_rounded"] * (not whole(*shapes)) + ["assumed_half"] * mirrored + ["reversed_comparison"]
+        return (
+            ([] if whole(*shapes) else ["shapes_rounded"])
+            + (["assumed_half"] if mirrored else [])
+            + ["reversed_comparison"]
+        )
     match question:
         case q.Best():
             return ["ties_shared", "pairwise_product"]

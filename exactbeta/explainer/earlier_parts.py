@@ -30,7 +30,9 @@ def letter(names: Names, symbol: Sym, meaning: Phrase, for_each: bool) -> Piece:
     the other pages.
     """
     one, several = ("{arm}", "{arms}") if all(map(names.is_arm, range(len(names.rates)))) else ("rate", "rates")
-    ending = f", and likewise for the other {names.words.counted(len(names.rates) - 1, one, several)}" * for_each
+    ending = (
+        f", and likewise for the other {names.words.counted(len(names.rates) - 1, one, several)}" if for_each else ""
+    )
     topic = Fact((symbol, tuple(rate.name for rate in names.rates)))
     return once(topic, say("Write {} for the {}{}.", symbol, meaning, ending))
 

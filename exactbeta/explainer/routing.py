@@ -170,7 +170,7 @@ def _givens(names: Names, of_symbols: Phrase) -> Step:
     if names.stage == "prior":
         rates = "The priors are {}, and they are independent.{}" if several else "The prior is {}.{}"
     laws = listed([names.distribution(j) for j in arms])
-    short = say("Here {}{}.", laws, ", independently" * several)
+    short = say("Here {}{}.", laws, ", independently" if several else "")
     unless_printed = if_all_known([printed(names.distribution(j)) for j in arms], (), [short])
     booklet = [
         symbols(names),

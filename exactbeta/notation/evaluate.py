@@ -38,7 +38,9 @@ def shown(node: Expr) -> str:
 
 def literal(node: Num) -> Real:
     units, _, fraction = node.digits.partition(".")
-    return ten_to(node.exponent - len(fraction) - 2 * node.percent) * fmpz((units + fraction).lstrip("0") or "0")
+    return ten_to(node.exponent - len(fraction) - (2 if node.percent else 0)) * fmpz(
+        (units + fraction).lstrip("0") or "0"
+    )
 
 
 def ten_to(exponent: int) -> Real:
@@ -234,7 +236,7 @@ class Scope:
         if wanted is None:
             return self._checked(self.function(node))
         if len(node.args) != wanted:
-            raise Unknown(f"{shown(node)} needs {wanted} argument{'s' * (wanted > 1)}")
+            raise Unknown(f"{shown(node)} needs {wanted} argument{'s' if wanted > 1 else ''}")
         if name == "√":
             return self.power(self.value(node.args[0]), HALF)
         args = [self.number(arg) for arg in node.args]

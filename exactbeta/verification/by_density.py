@@ -40,7 +40,8 @@ def peak(results: Sequence[Result]) -> Outcome:
     step = _STEP * (min(x, 1 - x) or 1)
     own, *others = _heights(rate, [x, x - step, x + step, *_across()])
     passed = bool(own >= max(others) * (1 - mp.mpf(_EDGE)))
-    return passed, f"the density is {'no ' * passed}higher just beside it, or at {_GRID - 1} points across the range"
+    higher = "no higher" if passed else "higher"
+    return passed, f"the density is {higher} just beside it, or at {_GRID - 1} points across the range"
 
 
 def level_ends(results: Sequence[Result]) -> Outcome:
@@ -58,5 +59,5 @@ def level_ends(results: Sequence[Result]) -> Outcome:
     return (
         passed,
         f"the density at the {'ends' if len(heights) > 1 else 'inner end'} is {where}"
-        + ", and no higher outside" * passed,
+        + (", and no higher outside" if passed else ""),
     )

@@ -33,7 +33,7 @@ def _as_fraction(answer: Result) -> Fraction:
         return Fraction(plain(answer.value.constant))
     anchors = [end for end in question.bounds() if end is not None]
     if isinstance(question, q.Quantile) and isinstance(of := question.of, q.Contrast):
-        anchors.append(of.shift + of.slope * (of.scale != "difference"))  # where the two rates are equal
+        anchors.append(of.shift + (of.slope if of.scale != "difference" else 0))  # where the two rates are equal
     anchor = min(anchors, key=lambda anchor: (answer.value - anchor).ball(60).abs_upper())
     if abs((gap := rounding.significant(answer.value - anchor, 25)).adjusted()) > _LONGEST:
         raise TooHard("the value is too extreme to serve as a limit of integration")
@@ -146,5 +146,5 @@ def quadrature(results: Sequence[Result]) -> Outcome:
     except TooHard as reason:
         return None, str(reason)
     left = len(jobs) - len(meshed) - len(rest)
-    skipped = f" ({left} not checked, for the time that it would take)" * bool(left)
+    skipped = f" ({left} not checked, for the time that it would take)" if left else ""
     return not fault, fault or f"the defining integral, in mpmath, agrees to 9 digits{skipped}"

@@ -89,4 +89,4 @@ def _by_estimates(results: Sequence[Result]) -> Outcome:
         return None, f"{draws:,} draws are too few to judge this value"
     passed, found = min(judged, key=lambda pair: pair[0])
     several = f"; {len(judged)} of {len(results)} values were large enough to judge"
-    return passed, repr(found) + several * (len(results) > 1)
+    return passed, repr(found) + (several if len(results) > 1 else "")

@@ -79,7 +79,9 @@ def _checks(subject: Answer) -> list[Check]:
     for name, applies, run in _CHECKS:
         if applies(results[0].asked):
             passed, detail = _made(run, results)
-            checks.append(Check(name, passed, detail + " (at sample values of the symbols)" * given[0].symbolic))
+            checks.append(
+                Check(name, passed, detail + (" (at sample values of the symbols)" if given[0].symbolic else ""))
+            )
     return checks
 
 

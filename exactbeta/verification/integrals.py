@@ -99,8 +99,7 @@ class Integrals(Integrator):
         return mp.fdot(shares, [self.value(q.Mean(question.rates, j, True)) for j in arms])
 
     def _fixed_share(self, question: q.Allocation) -> Mpf:
-        """An arm's share of the next patient, from the definitions of the rules, with each mean a/(a + b) in 120 bits.
-        """
+        """An arm's allocation, from the definitions of the rules, with each mean a/(a + b) in 120 bits."""
         means = [
             mp.fsum(
                 as_mpf(weight) * real(part.p if isinstance(part, Point) else Fraction(part.a, part.a + part.b))

@@ -113,7 +113,7 @@ class Integrator:
         return tuple(arm for arm, mesh in zip(arms, meshes) if mesh[-1] > floor)
 
     def _on_one_mesh(self, arms: tuple[Shapes, ...], loss: bool) -> list[Mpf]:
-        grid = self._grid(*(Arm(*arm) for arm in arms), *[Arm(1, 1)] * loss)
+        grid = self._grid(*(Arm(*arm) for arm in arms), *([Arm(1, 1)] if loss else []))
         cdfs = []
         with Progress("quadrature", len(arms)) as progress:
             for j in range(len(arms)):

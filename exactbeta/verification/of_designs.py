@@ -79,7 +79,7 @@ def simulation(results: Sequence[Result]) -> Outcome:
     questions = [characteristic(answer) for answer in results]
     protocol, trials = questions[0].protocol, _affordable(questions[0].protocol)
     shared = protocol.predicts and not questions[0].state
-    note = "; the looks used the design's own predictive probabilities" * shared
+    note = "; the looks used the design's own predictive probabilities" if shared else ""
     found = estimates(questions, trials, seed=0)
     for answer, question, estimate in zip(results, questions, found):
         span = protocol.plan.patients if question.is_count else 1
@@ -88,7 +88,7 @@ def simulation(results: Sequence[Result]) -> Outcome:
             return False, f"{trials:,} trials give {words(estimate.shown())} for the {noun}"
     first = f"{trials:,} trials give {words(found[0].shown())}, beside {words(results[0].shown(4, 4))}"
     every = "both" if len(found) == 2 else f"all {len(found)}"
-    return True, first + f", and {every} numbers agree" * (len(found) > 1) + note
+    return True, first + (f", and {every} numbers agree" if len(found) > 1 else "") + note
 
 
 def _bounds(results: Sequence[Result]) -> Check:

@@ -104,7 +104,7 @@ class Arm:
         points = [mode]
         for side in (-1, 1):
             u = mode
-            while top + a * softplus(-u) + b * softplus(u) < depth + 25 * (min(a, b) < 1e-3):
+            while top + a * softplus(-u) + b * softplus(u) < depth + (25 if min(a, b) < 1e-3 else 0):
                 y, rest = math.exp(-softplus(-u)), math.exp(-softplus(u))
                 bend = (a + b) * y * rest
                 # Going inwards, the bend grows like exp(-|u|), so stay well short of where it matters.

@@ -104,7 +104,7 @@ def _stated(setting: Setting, statements: Sequence[Statement], used: set[str]) -
     scope, line = Scope(), 0
     words: list[str] = []
     for statement in statements:
-        words = [*words * (statement.line == line), *statement.lead]
+        words = [*(words if statement.line == line else []), *statement.lead]
         line, first = statement.line, statement.members[0]
         last = statement.members[-1]
         shapes = shapes_in(last.tree, scope) if last.readings else None

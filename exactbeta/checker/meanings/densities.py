@@ -32,7 +32,7 @@ class _Cdf:
 class Densities(Scope):
     def solved(self, value: Real) -> Real:
         """Exact where that is cheap, so that equal values can be proved equal."""
-        self.spend(300 + 5000 * any(atom.method == "integration" for atom in value.terms))
+        self.spend(300 + (5000 if any(atom.method == "integration" for atom in value.terms) else 0))
         return value.closed(_QUICK) or value
 
     def density(self, a: Number, b: Number, x: Value) -> Value:

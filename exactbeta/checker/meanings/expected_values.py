@@ -220,7 +220,7 @@ def _one_rate(marks: ExpectedValues, shapes: Shapes, setting: Setting) -> None:
     marks.numbers += [math.gamma(x + k) for x in (a, b, a + b) for k in range(8)] + [math.pi, math.sqrt(math.pi)]
     marks.numbers += [math.gamma(x + k) / math.gamma(x) for x in (a, b, a + b) for k in range(2, 7)]
     for i, k in itertools.product(range(5), repeat=2):
-        marks.numbers += [beta(a + i, b + k), beta(a + i, b + k) / size] * (i * k == 0)
+        marks.numbers += [beta(a + i, b + k), beta(a + i, b + k) / size] if i * k == 0 else []
     marks.numbers += [float((x + k) / (a + b + k)) for x in shapes for k in range(6)] + [float(a / (a + b)) ** 2]
     if setting.kind in ("Mean", "Variance"):
         squares = (a * b, (a + b) ** 2, a + b + 1, (a + b) ** 2 * (a + b + 1))

@@ -41,7 +41,7 @@ def sample(scope: Meanings, nodes: Sequence[Expr], which: int = 0, apart: bool =
     values: Point = {}
     for i, name in enumerate(sorted(unknown, key=lambda x: (x.name != "x", x.name, x.sub))):
         if _is_variable(name, unknown, nodes):
-            values[name] = Real.of(SAMPLES[which] - _APART * (i % 4) * apart)
+            values[name] = Real.of(SAMPLES[which] - (_APART * (i % 4) if apart else 0))
         else:
             values[name] = Real.of(start if name in INDICES else 2 + i + 3 * which)
     return values

@@ -31,7 +31,7 @@ def significant_digits(node: Num) -> int:
 
 
 def places(node: Num) -> int:
-    return len(node.digits.partition(".")[2]) - node.exponent + 2 * node.percent
+    return len(node.digits.partition(".")[2]) - node.exponent + (2 if node.percent else 0)
 
 
 def unit(node: Num) -> Real:

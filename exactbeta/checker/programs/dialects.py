@@ -53,7 +53,7 @@ def _commands(block: str) -> list[str]:
     commands = [""]
     for line in filter(str.strip, re.split(r"[\n;]", block)):
         commands[-1] += "\n" + line
-        commands += [""] * (not is_unfinished(commands[-1]))
+        commands += [] if is_unfinished(commands[-1]) else [""]
     return [_command(command) for command in commands if command]
 
 

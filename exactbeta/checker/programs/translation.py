@@ -105,7 +105,9 @@ class Program(Vectors):
                 for x in self._shown(part.value, names)
             ]
         if isinstance(node, ast.Call) and _name_of(node.func).rpartition(".")[2] in _PRINTERS | _SILENT:
-            return [x for part in node.args for x in self._shown(part, names)] * (_name_of(node.func) in _PRINTERS)
+            return (
+                [x for part in node.args for x in self._shown(part, names)] if _name_of(node.func) in _PRINTERS else []
+            )
         return self._vector(self._item(node, names))
 
     def _execute(self, body: Sequence[ast.stmt], names: Names) -> Item | None:

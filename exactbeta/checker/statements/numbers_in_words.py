@@ -57,7 +57,7 @@ def _number(tokens: list[Token], i: int, endings: dict[str, int]) -> tuple[int, 
 
     def ending(k: int) -> int:
         word = at(tokens, k).text.lower()
-        return endings.get(word) or endings.get(word.removesuffix("s"), 0) * (endings is _ORDINALS)
+        return endings.get(word) or (endings.get(word.removesuffix("s"), 0) if endings is _ORDINALS else 0)
 
     tens = _CARDINALS.get(at(tokens, i).text.lower(), 0)
     if tens >= 20 and at(tokens, i + 1).text == "-" and 0 < ending(i + 2) < 10:

@@ -47,7 +47,7 @@ def _components(draft: _Draft, decimal_commas: bool) -> Iterator[tuple[list[str]
         return
     label = [written(run) for _, run in draft.members if len(_items(run, decimal_commas)) < 2]
     for k in range(len(lists[0][1])):
-        yield [*draft.lead, *label, ","], [(sign * bool(i), items[k]) for i, (sign, items) in enumerate(lists)]
+        yield [*draft.lead, *label, ","], [(sign if i else "", items[k]) for i, (sign, items) in enumerate(lists)]
 
 
 def _items(run: list[Token], decimal_commas: bool) -> list[list[Token]]:
@@ -77,13 +77,13 @@ def _drafts(tokens: list[Token], aside: bool, lead: tuple[str, ...] = ()) -> lis
             sentence += [token.text for token in piece.inside if token.kind is Kind.WORD]
             continue
         members, said = (
-            _members(piece) if isinstance(piece, list) else ([], [piece.text] * (piece.kind is not Kind.GAP))
+            _members(piece) if isinstance(piece, list) else ([], [piece.text] if piece.kind is not Kind.GAP else [])
         )
         trailing = trailing and (isinstance(piece, list) or piece.kind in (Kind.WORD, Kind.GAP))
         if current and trailing:
             current.trail += said
         words += said
-        sentence += said * (said != ["\n"])
+        sentence += said if said != ["\n"] else []
         if said == ["\n"]:
             words = _carried(words[-_WORDS:])
             sentence = words[:-1]

@@ -134,7 +134,7 @@ def _other_arms(tokens: list[Token], i: int) -> tuple[list[Token], int] | None:
     """∏ F_k(x) over k ≠ 1 multiplies the other arms' CDFs."""
     token, following = tokens[i], at(tokens, i + 1)
     if token.text == "∏" and following.text == "F" and len(first := (token.limits or [[]])[0]) == 3:
-        own = first[2].text if first[1].text == "≠" else "1" * (first[2].text == "2")
+        own = first[2].text if first[1].text == "≠" else ("1" if first[2].text == "2" else "")
         return [replace(following, text="others", sub=own)], 2
     return None
 

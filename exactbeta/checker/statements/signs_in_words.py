@@ -36,9 +36,12 @@ def signs(tokens: list[Token]) -> list[Token]:
         if token.kind is Kind.WORD and token.text.lower() in vocabulary.POSTFIXES and last.ends_operand:
             sign, _, exponent = vocabulary.POSTFIXES[token.text.lower()].partition(" ")
             done.append(token.like(Kind.INFIX if exponent else Kind.POSTFIX, sign))
-            done += [token.like(Kind.NUMBER, exponent)] * bool(exponent)
+            done += [token.like(Kind.NUMBER, exponent)] if exponent else []
         elif _is_cross(tokens, i - 1):
-            done += [token.like(Kind.INFIX, "*"), *[token.like(Kind.NUMBER, token.text[1:])] * (token.text != "x")]
+            done += [
+                token.like(Kind.INFIX, "*"),
+                *([token.like(Kind.NUMBER, token.text[1:])] if token.text != "x" else []),
+            ]
         else:
             token.kind = Kind.STOP if _is_punctuation(last, token, _next(tokens, i)) else token.kind
             done.append(token)
@@ -65,10 +68,11 @@ def _operator(tokens: list[Token], i: int) -> tuple[str, int]:
         fractions = at(tokens, i - 2).text == at(tokens, i + 2).text == "/"
         numbers = at(tokens, i - 1).kind is at(tokens, i + 1).kind is Kind.NUMBER
         amid = numbers and at(tokens, i + 2).text == "=" and at(tokens, i - 3).text not in "ijk"
-        return "÷" * (fractions or amid or (at(tokens, i - 1).text == "(" and at(tokens, i + 1).text == "(")), 1
+        bracketed = at(tokens, i - 1).text == "(" and at(tokens, i + 1).text == "("
+        return "÷" if fractions or amid or bracketed else "", 1
     if token.text == "." and token.kind is Kind.STOP:  # with a space on both sides or on neither, it ends no sentence
         following = at(tokens, i + 1)
-        return "*" * (bool(token.spaces) == bool(following.spaces) and not following.text[0].isupper()), 1
+        return "*" if bool(token.spaces) == bool(following.spaces) and not following.text[0].isupper() else "", 1
     if token.kind is not Kind.WORD:
         return "", 1
     pair = f"{token.text} {at(tokens, i + 1).text}".lower()

@@ -77,7 +77,7 @@ def statements(rows: Sequence[Line], cut: str, read: Reader) -> Iterator[Stateme
         found = [read(Line(row.number, text)) for text in texts]
         value = found[0][0].members[0] if index and len(found[0]) == 1 and _is_value(texts[0]) else None
         for column, cell in enumerate(found):
-            words = (*texts[0].split()[:4] * bool(column), *titles[column].split(), ":")
+            words = (*(texts[0].split()[:4] if column else []), *titles[column].split(), ":")
             formulas = _formulas(headings[column], index, value.tree) if index and value and value.readings else []
             for statement in cell:
                 members = statement.members

@@ -43,7 +43,7 @@ class Speller:
             readings += self._readings(tokens, upper="⟨x⟩")
         if readings and any(token.text == "E" for token in tokens):
             inner = rewrite(readings[0].tree, _power_inside_mean)
-            readings += (Reading(inner, ("E(…)ⁿ is the mean of the power",)),) * (inner != readings[0].tree)
+            readings += (Reading(inner, ("E(…)ⁿ is the mean of the power",)),) if inner != readings[0].tree else ()
         spread = readings and tokens[-1].line > line and isinstance(readings[0].tree, Add)
         term_lines, last_line = _term_lines(tokens) if spread else (), max(token.line for token in leaves(tokens))
         return Member(sign, readings, line, written(tokens), term_lines, last_line)
@@ -69,7 +69,7 @@ class Speller:
                 parts[-1] = self._call(before, token)
             else:
                 tight = token.text == "/" or before.text == "/"  # 1/2 / 3/4 differs from 1/2/3/4
-                parts.append(" " * bool(token.spaces or not tight) + self._token(token))
+                parts.append((" " if token.spaces or not tight else "") + self._token(token))
         missing = sum(x.text == "∫" for x in tokens) - sum(x.is_differential for x in tokens)
         variable = next((x.text for x in leaves(tokens) if x.kind is Kind.NAME and x.text in "xytuθp"), "x")
         text = "".join(parts) + f" d⟨{variable}⟩" * missing

@@ -203,5 +203,5 @@ def written(tokens: Iterable[Token]) -> str:
         text = token.text + (f"_{token.sub}" if token.sub else "")
         if token.kind is Kind.GROUP:
             text += written(token.inside) + ")]}"["([{".index(token.text)]
-        parts.append(" " * bool(token.spaces) + text)
+        parts.append((" " if token.spaces else "") + text)
     return "".join(parts).strip()

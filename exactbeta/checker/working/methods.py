@@ -73,7 +73,9 @@ def _method_of(tree: Expr, scope: Meanings) -> str:
     if operators & {"∫", "["}:
         return "" if general else "integral"
     if "Σ" in operators:
-        return _SUMS.get(setting.kind, "sum" if called & {"B", "Beta", "lbeta"} else "fisher" * ("C" in called))
+        return _SUMS.get(
+            setting.kind, "sum" if called & {"B", "Beta", "lbeta"} else ("fisher" if "C" in called else "")
+        )
     if {"g", "h"} <= called and setting.is_ranking:
         return "recurrence"
     if called & _CDFS and setting.arms == 1:

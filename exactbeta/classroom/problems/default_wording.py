@@ -179,7 +179,7 @@ def _data(rates: Sequence[Marginal]) -> tuple[Block, ...]:
         return tied_arms.assumptions(names).blocks
     several = len(rates) > 1
     if not all(past and isinstance(past.prior, BetaMarginal) for past in pasts):
-        return (say("Let {}{}.", names.givens(), ", independently" * several),)
+        return (say("Let {}{}.", names.givens(), ", independently" if several else ""),)
     rows: list[list[Phrase]] = [
         [names.arm(j), (beta_of(*shapes_of(past.prior)),), *((x,) for x in written(past.successes, past.failures))]
         for j, past in enumerate(pasts)

@@ -31,7 +31,7 @@ _MOST_LINES = 24  # half a page
 
 
 def counted_marks(marks: Decimal) -> str:
-    return f"{marks.normalize():f} mark{'s' * (marks != 1)}"
+    return f"{marks.normalize():f} mark{'' if marks == 1 else 's'}"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -167,7 +167,7 @@ class Problem(Displayable):
     def solution(self) -> Derivation:
         booklet, steps = Booklet(), []
         for k, part in enumerate(self.parts):
-            steps += [step("part", part.bracketed, *part.document().blocks)] * bool(part.letter)
+            steps += [step("part", part.bracketed, *part.document().blocks)] if part.letter else []
             steps += part.steps(booklet, self.parts[:k])
         return Derivation(phrase("Solution"), tuple(replace(done, headed=False) for done in steps))
 

@@ -164,7 +164,7 @@ def _syntax_fault(text: str, message: str) -> str:
     number = int(found[1]) if found else len(lines)
     above, line = "\n".join(lines[:number]), lines[number - 1]
     problem, key = len(_HEADING.findall(above)), re.match(r"\s*(\w+)\s*=", line)
-    place = [f"problem {problem}"] * bool(problem) + [f"line {number}"] + ([key[1]] if key else [])
+    place = ([f"problem {problem}"] if problem else []) + [f"line {number}"] + ([key[1]] if key else [])
     cause = message.partition(" (at ")[0]
     return f"{', '.join(place)}: this is not TOML ({cause[:1].lower()}{cause[1:200]}); {_remedy(line, cause)}"
 

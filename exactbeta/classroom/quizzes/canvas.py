@@ -21,7 +21,9 @@ def _question(section: Element, item: QuizItem, k: int, ident: str) -> None:
     """It repeats the story and the earlier parts, since Canvas draws each part's variant afresh."""
     html, part, entries = MathJax(), item.problem.parts[k], item.entries[k]
     blocks = [*item.problem.story, *(block for p in item.problem.parts[: k + 1] for block in p.document().blocks)]
-    text = html.blocks(blocks + [say("Answer only part {} here, with the values above.", part.bracketed)] * (k > 0))
+    text = html.blocks(
+        blocks + ([say("Answer only part {} here, with the values above.", part.bracketed)] if k > 0 else [])
+    )
     node = add(section, "item", ident=ident, title=f"{item.name} {part.bracketed}".strip())
     metadata, presentation = add(node, "itemmetadata/qtimetadata"), add(node, "presentation")
     wording = add(presentation, "material/mattext", texttype="text/html")

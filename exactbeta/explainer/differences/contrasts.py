@@ -129,7 +129,7 @@ def moments(question: q.Expectation | q.Variance, of: q.Contrast, names: Names, 
         yield from _of_ratio(question, of, names, length)
     if of != of.base:
         mean = isinstance(question, q.Expectation)
-        moved = replace(of, slope=of.slope if mean else of.slope**2, shift=of.shift * mean)
+        moved = replace(of, slope=of.slope if mean else of.slope**2, shift=of.shift if mean else 0)
         why = (
             "The mean moves with the quantity:" if mean else "A shift leaves a variance alone, and a factor is squared:"
         )
@@ -264,7 +264,7 @@ def density(question: q.Density, of: q.Contrast, names: Names, value: Real, leng
     jacobians = {"difference": ONE, "ratio": x_ / t**2, "odds ratio": x_ * (1 - x_) / (x_ + t * (1 - x_)) ** 2}
     formula = integral(x_, product(f(names, 0), f(names, 1, _other_rate(of, t)), jacobians[of.scale]))
     lead = "For independent rates, the density of {} at {} is {}, with each density 0 outside (0, 1). Here {}{}."
-    scaled = f", and the outcome is divided by {abs(of.slope)}" * (abs(of.slope) != 1)
+    scaled = f", and the outcome is divided by {abs(of.slope)}" if abs(of.slope) != 1 else ""
     yield step(
         "density",
         "Integrate over one rate",

@@ -30,7 +30,7 @@ class Contests:
         for shapes in summable:
             if shapes not in distinct and _reverse(shapes) not in distinct:
                 distinct.append(shapes)
-        self._names = {x: Sym("w", str(i) * (len(distinct) > 1)) for i, x in enumerate(distinct, 1)}
+        self._names = {x: Sym("w", str(i) if len(distinct) > 1 else "") for i, x in enumerate(distinct, 1)}
 
     def written(self, shapes: FourShapes) -> Expr:
         return self._names[shapes] if shapes in self._names else 1 - self._names[_reverse(shapes)]

@@ -244,7 +244,7 @@ def odds_gained(question: q.OddsGained, names: Names, length: Length) -> Step:
         "Divide the odds",
         say(
             "Under the prior{}, {}, the same calculation gives {}.",
-            "s" * (len(names.rates) > 1),
+            "s" if len(names.rates) > 1 else "",
             priors,
             result(before).shown(4, 12),
         ),

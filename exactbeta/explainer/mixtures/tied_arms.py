@@ -180,7 +180,7 @@ def steps(question: ByCases, names: Names, values: Mapping[int, Real], length: L
         within_cases.rule(question, joints, list(values), names),
         how,
         show(*lines),
-        hint="Answer the question in each case, and weight the answers." * (len(weighted) > 1),
+        hint="Answer the question in each case, and weight the answers." if len(weighted) > 1 else "",
     )
 
 

@@ -100,7 +100,7 @@ def _against_points(question: q.Compare | q.Best | q.Allocation, several: bool) 
             "A known rate puts a bound on the other, whose density is then integrated up to that bound, or from it."
         )
     best, worse, better = ("highest", "below", "above") if question.highest else ("lowest", "above", "below")
-    rivals = f", times the chance that each other unknown rate is {worse} it," * several
+    rivals = f", times the chance that each other unknown rate is {worse} it," if several else ""
     return say(
         f"The {best} known rate wins if every unknown rate lies {worse} it. "
         f"For an unknown rate to win, integrate its density{rivals} over the values {better} that known rate."
@@ -127,5 +127,5 @@ def rule(question: q.Question, joints: Sequence[Sequence[Part]], arms: Sequence[
         return None
     if all(points):
         return names.say("At a known rate, {} is that rate.", names.words.chance if question.predictive else "the mean")
-    ending = ", and that of a single value is the value" * any(points)
+    ending = ", and that of a single value is the value" if any(points) else ""
     return say("The mean of {} is {}{}.", call("Beta", a_, b_), a_ / (a_ + b_), ending)

@@ -57,7 +57,7 @@ def _quantiles(prior: Prior, fit: QuantileFit) -> Iterator[Step]:
             first,
             second,
             fit.digits,
-            "s" * (fit.digits != 1),
+            "s" if fit.digits != 1 else "",
         ),
         show(*(chain(letter, shape) for letter, shape in zip((a_, b_), written(prior.a, prior.b)))),
         hint="Two quantiles give two equations in a and b. Solve them numerically.",

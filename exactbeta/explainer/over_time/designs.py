@@ -69,7 +69,7 @@ def _tree(sums: Sums, branches: Sequence[tree.Branch], names: Names, truth: Sequ
     key = say(
         "The last test is of the predictive probability where a look stops the trial, and otherwise of {}.", final
     )
-    header: list[str | Phrase] = ["Path", "Factors", *["Probability"] * bool(truth), last, "The trial"]
+    header: list[str | Phrase] = ["Path", "Factors", *(["Probability"] if truth else []), last, "The trial"]
     text = names.say(
         "A path lists the {units} in order, with + for {outcome} and − otherwise. Its probability has a factor for "
         "each outcome, at the true rate{}:",
@@ -77,7 +77,9 @@ def _tree(sums: Sums, branches: Sequence[tree.Branch], names: Names, truth: Sequ
     )
     rows = [_row(branch, sums, names, truth) for branch in branches]
     hint = "Draw the tree of every path, and multiply along each branch."
-    return step("tree", "Write out every path", text, table(header, rows), *[key] * protocol.predicts, hint=hint)
+    return step(
+        "tree", "Write out every path", text, table(header, rows), *([key] if protocol.predicts else []), hint=hint
+    )
 
 
 def _count(question: q.Characteristic, branch: tree.Branch) -> int:
@@ -141,7 +143,11 @@ def _endings(sums: Sums, truth: tuple[Number, ...], names: Names, length: Length
     rows: list[list[Phrase]] = [[(f"{t:,}",), *(cell(at.chance_at(t, end)) for end in Stop.at(plan, t))] for t in looks]
     header = names.words.text("After this many {units}"), "Ends without success", "Ends with success"
     hidden = say("{} looks are not shown.", f"{len(plan.analyses) - len(looks):,}", lead="…")
-    return [say("The trial ends in each way with these chances:"), table(header, rows), *[hidden] * (len(runs) > 1)]
+    return [
+        say("The trial ends in each way with these chances:"),
+        table(header, rows),
+        *([hidden] if len(runs) > 1 else []),
+    ]
 
 
 def _binomial_tail(question: q.Characteristic, sums: Sums) -> list[Expr]:

@@ -82,7 +82,7 @@ class _Futures:
         for i in shown:
             winners = np.flatnonzero(self.wins[i]).tolist()
             chance = total(self.v[j] for j in winners)
-            terms += [self.u[i] * chance] * bool(winners)
+            terms += [self.u[i] * chance] if winners else []
             rows.append(((str(i),), cell(self.u[i]), (_runs(winners),), cell(chance), cell(self.u[i] * chance)))
         needs = self.names.phrase("Succeeds with these on {}", self.names.arm(1))
         blocks = [table([self._more(0), "Probability", needs, "Their probability", "Product"], rows)]
@@ -90,7 +90,7 @@ class _Futures:
 
 
 def _hidden(count: int) -> list[Block]:
-    return [say("{} not shown.", f"{count:,} more {'row is' if count == 1 else 'rows are'}", lead="…")] * bool(count)
+    return [say("{} not shown.", f"{count:,} more {'row is' if count == 1 else 'rows are'}", lead="…")] if count else []
 
 
 def steps(question: q.Characteristic, names: Names, length: Length) -> Iterator[Step]:

@@ -31,7 +31,7 @@ def obstacle(pair: Pair) -> str:
 
 
 def raised(shapes: FourShapes, i: int, by: int = 1) -> FourShapes:
-    a, b, c, d = (x + by * (k == i) for k, x in enumerate(shapes))
+    a, b, c, d = (x + (by if k == i else 0) for k, x in enumerate(shapes))
     return a, b, c, d
 
 

@@ -78,8 +78,8 @@ class Compare(Event):
 
     def bands(self) -> list[Band]:
         """The event as a bound on X - Y, on X/Y, or on both."""
-        bounds = [(Contrast("difference"), self.margin)] * (self.ratio == 1)
-        bounds += [(Contrast("ratio"), self.ratio)] * (self.margin == 0)
+        bounds = [(Contrast("difference"), self.margin)] if self.ratio == 1 else []
+        bounds += [(Contrast("ratio"), self.ratio)] if self.margin == 0 else []
         return [Band.one_sided(self.rates, of, bound, self.above, self.strict) for of, bound in bounds]
 
     def readings(self) -> list[Event]:

@@ -87,7 +87,7 @@ class Successes(Situated, Event):
     def in_case(self, parts: Sequence[Part]) -> Real:
         (part,), n = parts, self.patients
         if self.low >= self.high:
-            return part.exactly(n, self.low) * (self.low == self.high)
+            return part.exactly(n, self.low) if self.low == self.high else Real.of(0)
         return part.at_least(n, self.low) - part.at_least(n, self.high + 1)
 
     def value(self) -> Real:

@@ -124,7 +124,9 @@ class Best(Contest, Event):
             others = listed([names.rate(j) for j in range(len(self.rates)) if j != self.arm])
             claim = phrase("{} {} {}", names.rate(self.arm), "exceeds" if self.highest else "is below", others)
         else:
-            claim = names.phrase("{} is best" + " (has the lowest {rate})" * (not self.highest), names.arm(self.arm))
+            claim = names.phrase(
+                "{} is best" + ("" if self.highest else " (has the lowest {rate})"), names.arm(self.arm)
+            )
         return names.phrase("{posterior} probability that {}", claim)
 
     def meaning(self, names: Names) -> Phrase:

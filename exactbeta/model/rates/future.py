@@ -86,11 +86,11 @@ class Future(Uncertain, Displayable):
         rows = zip((f"{k:,}" for k in counts), columns.values(exactly, places), columns.values(at_most))
         blocks: list[Block] = [table(header, list(rows), decimals=(0, 1, 2)), noun]
         if len(counts) <= self.patients:
-            spacing = f", in steps of {counts.step:,}" * (counts.step > 1)
+            spacing = f", in steps of {counts.step:,}" if counts.step > 1 else ""
             blocks.append(say("The table shows the bulk of the distribution{}.", spacing))
         digits = max(4, len(str(self.patients)))
         for lead, moment in (("Mean:", self.mean()), ("SD:", self.std())):
-            blocks.append(say("{}", moment.shown(digits, max(6, digits) * moment.value.is_rational), lead=lead))
+            blocks.append(say("{}", moment.shown(digits, max(6, digits) if moment.value.is_rational else 0), lead=lead))
         return Document((), tuple(blocks))
 
 

@@ -29,7 +29,7 @@ def P(event: q.Event, exact: bool | None = None) -> Result:
     ≈ 0.435637067998149
     """
     if not isinstance(event, q.AnyEvent):
-        hint = "; X == Y only compares shapes, so for a tie use P(X >= Y) - P(X > Y)" * isinstance(event, bool)
+        hint = "; X == Y only compares shapes, so for a tie use P(X >= Y) - P(X > Y)" if isinstance(event, bool) else ""
         raise UsageError(f"P needs an event such as X > Y, but it got {quoted(event)}{hint}")
     return ask(event, exact)
 

@@ -79,7 +79,7 @@ class PerArm(Displayable, dict[str, Result]):
         names = Names(self.asked.rates)
         column, _, asks = self.asked.heading(names)
         rows = [(name, result.shown(digits, _CELL)) for name, result in self.items()]
-        note = " These are Monte Carlo estimates, with their standard errors." * self.results[0].sampled
+        note = " These are Monte Carlo estimates, with their standard errors." if self.results[0].sampled else ""
         header = names.words.arm.capitalize(), column
         return Document((), (table(header, rows), say("{}{}", asks, note, lead=f"{column}:")))
 
@@ -144,7 +144,7 @@ class Interval(Completed, tuple[Result, Result]):
         shared = max(low.copy_abs(), high.copy_abs()).adjusted() - _WIDE.subtract(high, low).adjusted()
         digits = 4 if low == high else min(max(4, shared + 2), _FINEST)
         briefly = [end.brief(digits, _FINEST if isinstance(self.of, q.FutureCount) else 4) for end in self]
-        return [phrase("{}{}", about * bool(sign), value) for *sign, value in briefly]
+        return [phrase("{}{}", about if sign else "", value) for *sign, value in briefly]
 
     def sentence(self) -> Phrase:
         question, names, of = self.asked, Names(self.asked.rates), self.of

@@ -167,7 +167,7 @@ class Result(Numeric):
             whole, near = f"= {printers.as_text(exact)}", self.equated(digits, 0)
             return f"{label} {whole}" if near == whole else f"{label} {whole} {near}"
         remark = "" if self.written() or self._ending(digits) else self.remark()
-        return f"{label} {self.equated(digits)}" + f" ({remark})" * bool(remark)
+        return f"{label} {self.equated(digits)}" + (f" ({remark})" if remark else "")
 
     def _why_not_exact(self) -> str:
         form = self.value.exact_form()

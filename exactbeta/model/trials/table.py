@@ -54,7 +54,7 @@ def _decisions(rates: tuple[Rate, ...], highest: bool, places: int) -> tuple[lis
     """The table that sets the confusable quantities side by side; and its legend, with the verdict last."""
     names, best = Names(rates), q.Best(rates, 0, highest)
     questions: list[q.AnyArmQuestion] = [best, q.Loss(rates, 0, highest), q.Mean(rates, 0, highest, True)]
-    questions += [q.Allocation(rates, 0, highest, "thompson", "uniform")] * _may_tie(rates, highest)
+    questions += [q.Allocation(rates, 0, highest, "thompson", "uniform")] if _may_tie(rates, highest) else []
     try:
         answers = [(question, for_display(question)) for question in questions]
     except InputError as error:
@@ -106,7 +106,7 @@ def _contrasts(rates: tuple[Rate, ...], control: Rate, highest: bool, places: in
         try:
             means = columns.values([mean_difference(rate, control) for rate in rest], places)
         except InputError as error:
-            return tables, [*legend * bool(full), _lacking("comparison with the control", error)]
+            return tables, [*(legend if full else []), _lacking("comparison with the control", error)]
         tables.append(_table(names, rest, [], [("Difference", means)]))
         legend.append(_lacking("interval or lift", reasons[0]))
     return tables, legend
@@ -115,7 +115,7 @@ def _contrasts(rates: tuple[Rate, ...], control: Rate, highest: bool, places: in
 def document(rates: tuple[Rate, ...], highest: bool, notes: Sequence[str], control: Rate | None) -> Document:
     names, pasts = Names(rates), [rate.history for rate in rates]
     priors = [distribution(past.prior) if past else () for past in pasts]
-    words: Columns = [("Counts", [_counts(past) for past in pasts])] * any(pasts)
+    words: Columns = [("Counts", [_counts(past) for past in pasts])] if any(pasts) else []
     legend: list[Block] = [say("{}", " ".join(notes), lead="Data:")] if notes else []
     if len(set(priors)) > 1:
         words.append(("Prior", priors))
