@@ -1,4 +1,7 @@
-"""The command line: arguments in, exit status out. Each command imports what it needs only when it runs."""
+"""The command line: arguments in, exit status out. Each command imports what it needs only when it runs.
+
+This file gathers the commands and reports errors. Start with `questions.py`, which has `calc`, `explain` and `check`.
+"""
 
 from __future__ import annotations
 

@@ -1,1 +1,6 @@
-"""What users hold: rates, events, trials and results; and QUESTION text, which makes them."""
+"""What users hold: rates, events, trials and results; and QUESTION text, which makes them.
+
+Start with `rates/rate.py`. A rate's methods build a question (`questions/`), whose value becomes a result
+(`results/`). `trials/` has several rates together. `marginals.py`, `parts.py` and `cases.py` describe the
+distributions under them all.
+"""

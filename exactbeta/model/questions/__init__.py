@@ -1,5 +1,7 @@
 """Every question that can be asked. Each class owns its value, label, sentence, meaning and bounds.
 
+Start with `base.py`, and then `comparison.py` as an example.
+
 Steps, sampling, quadrature and plots are arranged by operation, as matches on `AnyQuestion` that end in
 `assert_never`, so mypy names each one that a new class is missing from.
 """

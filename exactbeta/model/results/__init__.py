@@ -1,1 +1,4 @@
-"""Results: numbers that remember their question, alone and in groups."""
+"""Results: numbers that remember their question, alone (`result.py`) and in groups (`groups.py`).
+
+Start with `answering.py`, which makes a result from a question.
+"""

@@ -1,1 +1,1 @@
-"""Trials: several arms with one joint posterior."""
+"""Trials: several arms with one joint posterior. Start with `trial.py`."""
