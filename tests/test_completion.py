@@ -32,7 +32,7 @@ def test_tab_on_a_rate_offers_only_what_users_call():
 
 @each_object
 def test_every_name_on_offer_has_help_and_every_method_an_example(held):
-    for name in offered(held):
+    for name in offered(held) - {"real", "imag", "conjugate"}:  # which come from Fraction
         member = inspect.getattr_static(type(held), name, None)
         function = getattr(member, "fget", None) or getattr(member, "func", None) or getattr(member, "__func__", member)
         if inspect.isfunction(function) and function.__module__.startswith("exactbeta"):

@@ -34,15 +34,7 @@ _FUNCTIONS = {
     "gamma": "Γ",
     "β": "B",
 }
-_RELATIONS = {
-    **dict.fromkeys([r"\approx", r"\simeq", "~=", "=~", "=≈", "≃"], "≈"),
-    **dict.fromkeys([">=", r"\ge", r"\geq"], "≥"),
-    **dict.fromkeys(["<=", r"\le", r"\leq"], "≤"),
-    **dict.fromkeys([r"\sim", "∼"], "~"),
-    r"\gt": ">",
-    r"\lt": "<",
-    "==": "=",
-}
+_RELATIONS = {**dict.fromkeys(["~=", "=~", "=≈", "≃"], "≈"), ">=": "≥", "<=": "≤", "∼": "~", "==": "="}
 
 
 class ParseError(InputError):

@@ -167,26 +167,8 @@ def _factor_order(factor: Expr) -> int:
     return len(getattr(factor, "terms", "x"))
 
 
-GREEK = dict(
-    zip(
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "theta",
-            "kappa",
-            "lambda",
-            "mu",
-            "nu",
-            "rho",
-            "sigma",
-            "tau",
-            "phi",
-        ],
-        "αβγδθκλμνρστφ",
-    )
-)
+_GREEK_NAMES = "alpha beta gamma delta theta kappa lambda mu nu rho sigma tau phi"
+GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδθκλμνρστφ"))
 
 
 def symbol(name: str) -> Sym:

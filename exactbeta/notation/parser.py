@@ -11,8 +11,14 @@ from lark import Lark, Tree, UnexpectedInput
 
 from exactbeta import limits
 from exactbeta.errors import InputError, LimitError, quoted
+from exactbeta.notation import latex_commands
 from exactbeta.notation.builder import COMMA, Builder, Parsed, ParseError
 from exactbeta.notation.tree import Expr
+
+_BLANK = " ".join([latex_commands.SIZES, latex_commands.STYLES, latex_commands.THIN_SPACES, latex_commands.WIDE_SPACES])
+_BETWEEN_TERMS = {name: sign for name, sign in latex_commands.SIGNS.items() if sign in "·×∗÷≈≃≤≥<>~∩"}
+_PLAIN = dict.fromkeys([*_BLANK.split(), " "], "") | _BETWEEN_TERMS
+"""The LaTeX commands that the grammar never sees, and what it sees instead."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +86,8 @@ def _check_depth(parsed: Parsed) -> None:
 
 
 def _marked(text: str) -> str:
-    """Settle what a grammar cannot, keeping every position: commas inside numbers, and x as a times sign."""
+    """The text, in the same positions, with these settled: LaTeX's signs, commas in numbers, and x as a times sign."""
+    text = re.sub(r"\\([A-Za-z]+|.)", lambda found: _PLAIN.get(found[1], found[0]).ljust(len(found[0])), text)
     text = text.replace(r"\{", " (").replace(r"\}", ") ").replace(COMMA, "?")
     text = re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)  # digits of other scripts
     crosses = r"(?<=[\d)!] )x(?= [\d(.]| [BC]\()"
@@ -91,7 +98,7 @@ def _marked(text: str) -> str:
     for match in re.finditer(r"[(\[)\];]|(?<=\d),(?=\d)", text):
         mark, position = match[0], match.start()
         if mark in "([":
-            name = re.search(r"[^\W\d][}⟫]? *(\\left)?$", text[max(0, position - 8) : position])
+            name = re.search(r"[^\W\d][}⟫]? *$", text[max(0, position - 8) : position])
             stack.append((bool(name), []))
         elif mark in ")]":
             stack = stack[:-1] or stack

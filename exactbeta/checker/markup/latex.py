@@ -7,10 +7,10 @@ a command that it does not know stays in the text, where it makes its equation u
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 
 from exactbeta import limits
 from exactbeta.errors import LimitError
+from exactbeta.notation import latex_commands
 
 GAP = "\v"
 """Ends a formula, unless a sign on either side carries it on."""
@@ -22,38 +22,31 @@ _TOKEN = re.compile(r"\\[A-Za-z]+\*?|\\\\(?:\[[-\d.]+[a-z]{2}\])?|\\.|\$\$|(?s:.
 _COMMANDS: dict[str, tuple[int, str]] = {
     name: (count, template)
     for names, count, template in [
-        ("frac dfrac tfrac cfrac nicefrac sfrac", 2, r"\frac{{{0}}}{{{1}}}"),
-        ("binom dbinom tbinom", 2, " C({0}, {1})"),
+        (latex_commands.FRACTIONS, 2, r"\frac{{{0}}}{{{1}}}"),
+        (latex_commands.BINOMIALS, 2, " C({0}, {1})"),
         ("sqrt", 1, "√{{{0}}}"),
-        ("mathrm mathbf mathit mathsf mathbb mathcal mathtt operatorname boldsymbol bm num ensuremath", 1, " {0}"),
-        ("text textrm textbf textit textsf texttt textnormal textup emph mbox underline", 1, " {0}"),
+        (f"{latex_commands.UPRIGHT} {latex_commands.FONTS} num ensuremath emph underline", 1, " {0}"),
         ("boxed fbox cancel bcancel mathop", 1, " {0} "),
         ("underbrace overbrace", 1, "{{{0}}}"),
         ("textcolor colorbox overset underset stackrel cancelto", 2, " {1} "),
         ("multicolumn", 3, "{2}"),
-        ("hat widehat", 1, "{0}\u0302"),
-        ("bar overline dot", 1, "{0}\u0304"),
-        ("tilde widetilde", 1, "{0}\u0303"),
+        *((name, 1, "{0}" + mark) for name, mark in latex_commands.ACCENTS.items()),
         ("section subsection subsubsection paragraph intertext caption footnote", 1, "; {0}; "),
         ("label tag ref eqref cite vspace hspace phantom hphantom vphantom color cline title author date", 1, " "),
         ("documentclass usepackage pagestyle", 1, ""),
         ("setlength newcommand renewcommand DeclareMathOperator", 2, ""),
-        ("displaystyle textstyle scriptstyle limits nolimits nonumber notag noindent centering maketitle", 0, ""),
+        (f"{latex_commands.STYLES} nonumber notag noindent centering maketitle", 0, ""),
         ("hline toprule midrule bottomrule medskip bigskip smallskip hfill qed qedhere small large bf rm it", 0, ""),
         ("allowbreak nobreak relax strut mathstrut protect checkmark square blacksquare newpage", 0, ""),
-        (", ; : ! > thinspace enspace", 0, " "),
-        ("quad qquad newline par cr", 0, GAP),
+        (latex_commands.THIN_SPACES, 0, " "),
+        (f"{latex_commands.WIDE_SPACES} newline par cr", 0, GAP),
         ("Pr", 0, " P"),
-        ("mid vert lvert rvert |", 0, "|"),
         ("choose", 0, " choose "),
         ("{ lbrace", 0, "("),
         ("} rbrace", 0, ")"),
-        ("dots ldots cdots dotsb dotsc", 0, "…"),
-        ("implies iff therefore Longrightarrow", 0, "⇒"),
+        ("cdots", 0, "…"),
+        ("iff therefore Longrightarrow", 0, "⇒"),
         ("iint", 0, "∫∫"),
-        ("ne neq", 0, "≠"),
-        ("gt", 0, ">"),
-        ("lt", 0, "<"),
         ("coloneqq eqqcolon triangleq defeq", 0, "="),
         ("land wedge", 0, " and "),
         ("- /", 0, ""),
@@ -63,7 +56,6 @@ _COMMANDS: dict[str, tuple[int, str]] = {
     ]
     for name in names.split()
 }
-_SIZES = re.compile(r"left|right|middle|[bB]igg?[lrm]?")
 _TABLES = ("tabular", "array", "tabularx", "longtable")
 _LISTS = ("enumerate", "itemize", "description", "document", "proof", "solution", "center", "table")
 
@@ -72,15 +64,6 @@ def plain(text: str) -> str:
     if not re.search(r"[\\$&]", text):
         return text
     return re.sub(f"[ {_SOFT}]+", lambda run: " " if _SOFT in run[0] else run[0], _Walker(text).until(""))
-
-
-@lru_cache(maxsize=500)
-def _symbol(command: str) -> str:
-    from pylatexenc.latex2text import get_default_latex_context_db
-
-    spec = get_default_latex_context_db().get_macro_spec(command[1:])
-    symbol = getattr(spec, "simplify_repl", None)
-    return symbol if isinstance(symbol, str) and len(symbol) == 1 and symbol != "\n" else f"{command} "
 
 
 class _Walker:
@@ -140,12 +123,14 @@ class _Walker:
             return self._environment(name == "begin")
         if name == "item":
             return _breaks(self._optional()) + "; "
-        if _SIZES.fullmatch(name):
+        if name in latex_commands.SIZES.split():
             if self.tokens[-1:] == ["."]:
                 self.tokens.pop()
             return ""
+        if name not in _COMMANDS and name.isalpha():
+            return latex_commands.character(name) or f"\\{name} "
         if name not in _COMMANDS:
-            return _symbol("\\" + name) if name.isalpha() else {"&": " and ", " ": _SOFT}.get(name, name)
+            return {"&": " and ", " ": _SOFT}.get(name, name)
         count, template = _COMMANDS[name]
         option = self._optional() if count else ""
         arguments = [self._argument() for _ in range(count)]

@@ -19,9 +19,6 @@ from exactbeta.notation.tree import Sym
 
 _PIECE = r"\\[A-Za-z]+|\\.|[0-9]+(?:\.[0-9]+)?|[A-Za-zÀ-ÖØ-öø-ž]+|[<>!=]=|\*\*|\.\.\.|\s+|."
 _OPENERS, _CLOSERS = ("(", "[", r"\{"), (")", "]", r"\}")
-_STACKS = {
-    f"\\{size}{name}": kind for name, kind in (("frac", "fraction"), ("binom", "binomial")) for size in ("", *"dt")
-}
 _ROOTS = (r"\sqrt", "sqrt", "√")
 
 
@@ -142,8 +139,8 @@ class _Reader:
                 raise InputError(f"a {piece} is never closed")
             self.pieces.pop()
             return inside if piece == "{" else bracketed(inside, piece[-1] + closer[-1])
-        if piece in _STACKS:
-            return Box(_STACKS[piece], (self._argument(), self._argument()))
+        if piece in signs.STACKS:
+            return Box(signs.STACKS[piece], (self._argument(), self._argument()))
         if piece in _ROOTS:
             if self._next() == "[":
                 raise InputError("only square roots can be set")

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
-from functools import cache
 
 from exactbeta.errors import InputError
-from exactbeta.notation import printers
+from exactbeta.notation import latex_commands, printers
 from exactbeta.notation.boxes import SPACE, Item, Token, row
 from exactbeta.notation.numerals import GREEK
 
@@ -17,39 +15,19 @@ def _commands(names: str) -> set[str]:
 
 
 MARKS = tuple(printers.ACCENTS)
-ACCENTS = {f"\\{latex}": mark for mark, (latex, _, _) in printers.ACCENTS.items()}
-ACCENTS |= {r"\widehat": ACCENTS[r"\hat"], r"\widetilde": ACCENTS[r"\tilde"], r"\overline": ACCENTS[r"\bar"]}
-UPRIGHT = _commands("text textrm textit textbf mathrm operatorname mbox")
-IGNORED = _commands(
-    "left right middle displaystyle textstyle limits ! mathbb mathcal mathbf mathit mathsf boldsymbol bm"
-)
-IGNORED |= {f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lrm")}
+ACCENTS = {f"\\{name}": mark for name, mark in latex_commands.ACCENTS.items()}
+STACKS = dict.fromkeys(_commands(latex_commands.FRACTIONS), "fraction")
+STACKS |= dict.fromkeys(_commands(latex_commands.BINOMIALS), "binomial")
+UPRIGHT = _commands(latex_commands.UPRIGHT)
+IGNORED = _commands(f"{latex_commands.SIZES} {latex_commands.STYLES} {latex_commands.FONTS} !")
 SPELT = {**GREEK, "pi": "π", "Gamma": "Γ"}
 """The letters that need no backslash."""
 
-_SPACES = {*_commands(", ; : quad qquad"), "\\ "}
+_SPACES = {*_commands(f"{latex_commands.THIN_SPACES} {latex_commands.WIDE_SPACES}"), "\\ "}
 _FUNCTIONS = _commands("log ln exp min max arg sup inf lim det sin cos tan Pr")
 _SHORT_WORDS = ("sd", "SD", "se", "SE", "Pr", "Be", "ln", "BF", "OR", "RR", "CI", "or", "if")
-_SPELLINGS = {
-    **{spelling.strip(): sign for sign, spelling in printers.LATEX_SIGNS.items() if spelling.startswith("\\")},
-    **dict.fromkeys(["<=", r"\leq", r"\leqslant"], "≤"),
-    **dict.fromkeys([">=", r"\geq", r"\geqslant"], "≥"),
-    **dict.fromkeys(["!=", r"\ne", r"\neq"], "≠"),
-    **dict.fromkeys(["...", r"\dots", r"\ldots"], "…"),
-    **dict.fromkeys([r"\vert", r"\lvert", r"\rvert"], "|"),
-    **{"-": "−", "–": "−", "*": "·", "==": "=", "'": "′", "∑": "Σ", "∼": "~", r"\lt": "<", r"\gt": ">"},
-    **{r"\to": "→", r"\implies": "⇒", r"\iff": "⇔", r"\colon": ":", r"\epsilon": "ε", r"\varepsilon": "ε"},
-    **{r"\cdots": "⋯", r"\prod": "∏", r"\$": "$", r"\#": "#", r"\&": "&"},
-}
+_SPELLINGS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "...": "…", **dict(zip("-–*'∑∼", "−−·′Σ~"))}
 _OPERANDS = "∞∂∇∅"  # Unicode classes them with the operators
-
-
-@cache
-def _other_commands() -> dict[str, str]:
-    from pylatexenc.latexencode import get_builtin_uni2latex_dict
-
-    table = sorted(get_builtin_uni2latex_dict().items(), reverse=True)
-    return {found[1]: chr(code) for code, text in table if (found := re.fullmatch(r"\\ensuremath\{(\\\w+)\}", text))}
 
 
 def token(piece: str) -> Item:
@@ -65,15 +43,15 @@ def token(piece: str) -> Item:
         return Token("word", piece) if len(piece) > 2 else row(*map(token, piece))
     if piece.isascii() and piece[0].isdigit():
         return Token("number", piece)
-    sign = _SPELLINGS.get(piece) or (_other_commands().get(piece) if piece[0] == "\\" else piece)
+    sign = latex_commands.character(piece[1:]) if piece[0] == "\\" else _SPELLINGS.get(piece, piece)
     if sign is None or piece in '"`@#&$^_' or not _in_every_format(sign):
         raise InputError(f"{printers.harmless(piece[:30])} cannot be set")
     return _sign(sign)
 
 
 def _in_every_format(sign: str) -> bool:
-    known = sign.isascii() or sign.isalpha() or sign in printers.LATEX_SIGNS or sign in _other_commands().values()
-    return known and len(sign) == 1 and sign.isprintable()
+    usual = sign.isascii() or sign.isalpha() or sign in printers.LATEX_SIGNS
+    return (usual or sign in latex_commands.rare_signs().values()) and len(sign) == 1 and sign.isprintable()
 
 
 def _sign(sign: str) -> Token:

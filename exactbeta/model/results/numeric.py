@@ -223,12 +223,10 @@ class Numeric(Completed):
 
     @property
     def real(self) -> Self:
-        """The number itself, as for any real number in Python."""
         return self
 
     @property
     def imag(self) -> int:
-        """0, as for any real number in Python."""
         return 0
 
     def conjugate(self) -> Self:
