@@ -35,6 +35,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(page):
     session = "".join(blocks(page, "pycon")).replace("\n\n", "\n<BLANKLINE>\n")

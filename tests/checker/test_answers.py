@@ -219,6 +219,7 @@ def random_problem(draw):
     return P(Beta(draw.randint(1, 8), draw.randint(1, 8)) > Beta(draw.randint(1, 8), draw.randint(1, 8)))
 
 
+@pytest.mark.slow
 def test_five_hundred_problems():
     """No right answer is rejected, every mistake is named, and few wrong answers draw a diagnosis by chance."""
     draw, diagnosed = random.Random(1), []

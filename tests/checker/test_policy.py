@@ -89,6 +89,7 @@ def with_final_value_changed(text, truth, draw):
     return None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("piece", SAMPLES, ids=lambda piece: piece["id"])
 def test_stored_working(piece):
     """Its outcome is no worse than the one on record, which is the best unless the piece says otherwise."""
@@ -101,6 +102,7 @@ def test_stored_working(piece):
         assert_policy(subject, piece["working"], random.Random(piece["id"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_our_own_derivations(seed):
     draw = random.Random(seed)

@@ -26,6 +26,7 @@ DISPLAYED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shapes", DISPLAYED)
 def test_displayed_calculations_and_every_change_of_one_number(shapes):
     event, lines = Beta(*shapes[:2]) > Beta(*shapes[2:]), DISPLAYED[shapes]
@@ -191,6 +192,7 @@ def test_a_whole_derivation_with_its_prose(shapes, format):
     assert (verdict.correct, verdict.method) == (True, "sum"), verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -215,6 +217,7 @@ def test_what_is_too_large_is_refused(text):
         check(R, text)
 
 
+@pytest.mark.slow
 def test_fuzzing():
     outcomes = {getattr(fuzzing.attempt(seed), "correct", "refused") for seed in range(400)}
     assert outcomes >= {False, None}

@@ -201,6 +201,7 @@ def test_a_path_that_the_system_refuses(line, name):
     assert "cannot" in refused(f"{line} {name}")
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("line", ["calc 3 2 2 3 >&-", "--help >&-", "check 3 2 2 3 <&-", "calc 3 2 2 3", "--version"])
 def test_closed_input_or_output(line):

@@ -45,6 +45,7 @@ def test_margins_and_ratios_at_the_corners_need_few_cells(monkeypatch):
         assert 0 <= P(x > ratio * y + margin, exact=False).decimal(5) <= 1
 
 
+@pytest.mark.slow
 def test_a_plan_keeps_a_few_floats_an_arm_and_reports_its_progress(monkeypatch):
     reports = []
     monkeypatch.setattr(Progress, "advance", lambda self, amount=1: reports.append(amount))
@@ -86,6 +87,7 @@ def test_a_formula_too_long_to_multiply_out_is_refused(shapes):
         P(Beta(*shapes[:2]) > Beta(*shapes[2:]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", list(itertools.permutations(range(4)))[::3])
 def test_long_formulas_in_two_symbols_finish(order):
     shapes = [(a, b, 20, 21)[i] for i in order]

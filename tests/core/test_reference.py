@@ -12,6 +12,7 @@ from exactbeta import Beta, P, Trial
 CASES = json.loads(Path(__file__).with_name("reference.json").read_text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("exact", [None, False])
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['quantity']}{case['arms']}")
 def test_thirty_digits(case, exact):

@@ -25,6 +25,7 @@ def assert_encloses(found, truth, bits=33):
     assert truth or found == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(150))
 def test_fractions_floats_and_balls(seed):
     draw = random.Random(seed)
@@ -59,6 +60,7 @@ def test_chance_of_success(seed):
     assert spec.design().chance_of_success(counts if len(spec.priors) == 2 else counts["A"]) == whole.predictive(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_the_type_one_error_is_the_largest_on_the_boundary_of_a_one_sided_event(seed):
     spec = any_spec(random.Random(seed))
@@ -102,6 +104,7 @@ EVENTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("event", EVENTS)
 @pytest.mark.parametrize("shapes", [(0.5, 0.5, 0.5, 0.5), (0.6, 0.4, 30, 45.5)])
 def test_every_decision_is_that_of_P(event, shapes):

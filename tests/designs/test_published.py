@@ -47,6 +47,7 @@ def test_boundaries_of_phase1b():
     assert [effective[n][1] for n in looks] == [2, 5, 7, 9]
 
 
+@pytest.mark.slow
 def test_the_threshold_of_exactts():
     """Several states of 200 patients tie at it, and they carry the type I error across 0.025."""
     published = F("0.9894462806660532")

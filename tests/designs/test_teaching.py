@@ -61,6 +61,7 @@ def subjects(seed):
     return design, table, numbers
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_every_equation_holds(seed):
     design, table, numbers = subjects(seed)
@@ -76,6 +77,7 @@ def test_the_equations_of_a_design_with_no_fractions():
             assert_every_link_holds(number, explain(number))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_the_simulator_agrees(seed):
     _, table, numbers = subjects(seed)

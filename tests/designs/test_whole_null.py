@@ -42,6 +42,7 @@ def test_a_peak_well_inside_the_null():
     assert "near" in repr(worst) and "one part in a million" in text(worst) and verify(worst).passed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_no_null_rates_do_better_and_those_reported_do_as_well(seed):
     draw = random.Random(seed)

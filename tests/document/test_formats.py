@@ -99,6 +99,7 @@ def test_html_is_well_formed_and_self_contained(everything):
     assert not re.search(r"<script|<link|src=|https?:|url\(", page)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [360, 1000])
 def test_html_in_chromium_without_a_network(everything, tmp_path, width):
     measure = """<script>document.title = [...document.querySelectorAll("math")].filter(
@@ -154,6 +155,7 @@ def test_pdflatex_shows_the_code_of_what_it_cannot_print(tmp_path):
     assert all(f"[U+{ord(char):04X}]" in text for char in "Контроль药🙂") and "cannotprint" in text
 
 
+@pytest.mark.slow
 def test_no_character_stops_pdflatex(tmp_path):
     characters = map(
         chr, [*range(0xA0, 0x500), *range(0x1E00, 0x2B00), *range(0xFB00, 0xFB07), *range(0x1D400, 0x1D800)]
@@ -181,6 +183,7 @@ def test_a_character_that_no_font_has_is_refused(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("module", "extra"), [("typst", "pdf"), ("matplotlib.figure", "plot")])
 def test_a_missing_extra_gives_its_install_command(module, extra, tmp_path):
     call = "explain(event).save('x.pdf')" if extra == "pdf" else "plot(event)"

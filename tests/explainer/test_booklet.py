@@ -80,6 +80,7 @@ def test_ties_reuse_the_comparison():
     assert "B(3,2)" in first and "From part (a), w = 5/6" in second and "B(3,2)" not in second
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_a_solution_has_no_headings_and_ends_on_the_answer(seed):
     subject, booklet = any_result(random.Random(seed)), Booklet()

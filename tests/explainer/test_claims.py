@@ -54,6 +54,7 @@ def test_the_mode_of_a_nearly_level_mixture():
     assert float(level.mode()) == pytest.approx(1 / (1 + 61 ** (1 / 60)))
 
 
+@pytest.mark.slow
 def test_a_mixture_whose_peaks_would_take_too_long_is_refused():
     with pytest.raises(ExactBetaError, match="too many components"):
         mixture([(1, k + 0.5, 64 - k) for k in range(2, 62)]).mode()

@@ -44,18 +44,21 @@ def two_arm_derivations(seed):
             assert "the methods that apply are" in str(error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_every_method(seed):
     for answer, derivation in two_arm_derivations(seed):
         assert_every_link_holds(answer, derivation)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(300))
 def test_every_quantity(seed):
     subject = any_result(random.Random(seed))
     assert_every_link_holds(subject, explain(subject))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(100))
 def test_every_quantity_in_a_booklet(seed):
     subject, booklet = any_result(random.Random(seed)), Booklet()
@@ -84,6 +87,7 @@ def printed(chains, format):
     return formats.render(Document((), tuple(Equations((chain,)) for chain in chains)), format)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["text", "latex", "markdown"])
 @pytest.mark.parametrize("seed", range(20))
 def test_the_checker_accepts_the_explainer(seed, format):
@@ -92,6 +96,7 @@ def test_the_checker_accepts_the_explainer(seed, format):
         assert verdict.correct, (verdict, printed(derivation.equations, format))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["text", "latex"])
 @pytest.mark.parametrize("seed", range(25))
 def test_a_planted_slip_is_located(seed, format):

@@ -19,6 +19,7 @@ def flat(shown):
     return " ".join(shown.render().split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(90))
 def test_no_clinic_in_another_setting(seed):
     subject, words = any_result(random.Random(seed)), [WEB, AWKWARD, {}][seed % 3]

@@ -67,6 +67,7 @@ def test_a_plotted_density_is_the_density(gap):
         assert curve.y[i] == pytest.approx(float(gap.pdf(round(curve.x[i], 5))), rel=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "answer",
     [(X - Y).mean(), (X / Y).mean(), (X - Y).std(), odds_ratio(X, Y).median(), (X / Y).pdf(2), P(abs(X - Y) < 0.05)],
@@ -85,6 +86,7 @@ def test_draws_and_simulation():
     assert "Lift" in repr(trial)
 
 
+@pytest.mark.slow
 def test_a_trial_against_its_control():
     counts = {"vaccine": "8 of 17,411", "placebo": "162 of 17,511"}
     trial = Trial.from_counts(counts, Beta(0.700102, 1), higher_is_better=False, control="placebo")

@@ -54,6 +54,7 @@ def test_events_and_moments(seed):
     assert (gap.mean(), gap.variance()) == (mean, average(arms, lambda x, y, z: (x - y - mean) ** 2))
 
 
+@pytest.mark.slow
 def test_grids_too_fine_to_list():
     X, Y, Z = (Mixture([(1, F(k, 1000)) for k in range(1001)]) for _ in range(3))
     assert P(X > Y) == F(500, 1001) and verify(X > Y)["simulation"].passed

@@ -75,6 +75,7 @@ def test_the_predictive_distribution():
     assert "bulk" in repr(Beta(3e5, 7e5).future(10**6))
 
 
+@pytest.mark.slow
 def test_curves_in_a_symbol():
     x, a, b = sympy.symbols("x a b")
     assert sympy.expand(Beta(3, 2).pdf(x).exact) == 12 * x**2 - 12 * x**3

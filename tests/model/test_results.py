@@ -101,6 +101,7 @@ def work(seed):
     )
 
 
+@pytest.mark.slow
 def test_threads_and_the_callers_precision_change_nothing():
     expected = [work(seed) for seed in range(6)]
     with ThreadPoolExecutor(6) as pool:

@@ -37,6 +37,7 @@ def test_an_unbounded_density_does_not_flatten_the_rest():
     assert 1 < plot(Beta(0.5, 0.5)).axes[0].get_ylim()[1] < 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_every_quantity_has_finite_axes(seed):
     for axes in plot(any_result(random.Random(seed), wide_shape if seed % 2 else None)).axes:

@@ -66,6 +66,7 @@ main()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
 @pytest.mark.parametrize("kind", ENORMOUS)
 def test_a_small_file_never_fills_the_memory(kind, tmp_path):

@@ -20,6 +20,7 @@ MAKERS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", MAKERS)
 def test_right_shapes_pass_and_wrong_ones_fail(make):
     rate = make()
@@ -43,6 +44,7 @@ def test_a_modest_factor_between_extreme_odds(size):
         assert verify(bayes_factor(event)).passed
 
 
+@pytest.mark.slow
 def test_a_difference_too_small_for_floats_does_not_fail_the_simulation():
     report = verify((Prior(1_197_000, 4.659e-9) - Prior(9_234_000_000, 0.06603)).quantile(0.05))
     assert report.passed and report["quadrature"].passed

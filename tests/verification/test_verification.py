@@ -17,6 +17,7 @@ def planted(answer, value):
     return result(Real.of(Fraction(value)), answer.question)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "answer", "value"),
     [
@@ -50,12 +51,14 @@ def test_the_sum_over_tied_arms_is_explained():
     assert "exceeds 1" in verify(Trial({"A": Beta(2, 2), "B": SameAs("A")}).best())["sum over arms"].detail
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(1000, 1060))
 def test_every_quantity_passes_its_quadrature(seed):
     report = verify(any_result(random.Random(seed)))
     assert report.passed and (report["quadrature"].passed or "no integral" in report["quadrature"].detail)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(campaign.signal, "SIGPROF"), reason="the campaign times its cases with SIGPROF")
 @pytest.mark.parametrize("seed", range(30))
 def test_the_start_of_the_campaign(seed):
@@ -67,6 +70,7 @@ def test_simulation_where_draws_round_to_the_ends():
     assert simulate(Beta(2e-9, 4e-6) > Beta(6707000, 0.03) / 2 - 0.5, seed=1).estimate == 1
 
 
+@pytest.mark.slow
 def test_simulation():
     found = simulate(Beta(0.001, 0.002) > Beta(0.003, 0.001), seed=3)
     assert abs(found.estimate - 0.2083326) < 4 * found.standard_error
@@ -77,6 +81,7 @@ def test_simulation():
     assert arms == simulate(trial.best(), draws=1_500_000, seed=3)
 
 
+@pytest.mark.slow
 def test_a_quantile_of_a_ratio_that_is_very_near_one():
     answer = (Beta(0.003408, 1.33e-8) / Beta(471300, 0.00308)).quantile(0.35)
     report = verify(answer)
@@ -123,6 +128,7 @@ TIED = Trial({"A": Beta(2, 3), "B": SameAs("A")})
 FAR_APART = Beta(3e8, 7e8), Beta(4000, 6000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "answer",
     [
@@ -142,6 +148,7 @@ def test_quadrature_reaches_any_depth(answer):
     assert verify(result(answer.value * Fraction(100_001, 100_000), answer.question))["quadrature"].passed is False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "answer",
     [

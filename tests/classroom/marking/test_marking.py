@@ -314,6 +314,7 @@ def test_the_summary():
     assert "3 S1 2b" in summary and "S0" not in summary
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 def test_every_topic_is_marked_from_its_stored_text(difficulty):
     sheets = [Worksheet.generate(len(TOPICS), 5, variant, difficulty=difficulty) for variant in (1, 2)]

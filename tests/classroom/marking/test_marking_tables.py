@@ -49,12 +49,14 @@ def test_an_export_is_marked_as_it_is(name):
     assert totals(case(name)) == INDEX[name]["totals"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_table_that_does_not_fit_is_refused(name):
     with pytest.raises(ExactBetaError, match=REFUSED[name]):
         case(name)
 
 
+@pytest.mark.slow
 def test_the_teacher_names_the_columns():
     marks = case("no-labels.csv", _1="Chance that X exceeds Y", _2="mean", _3="column F")
     assert totals(marks) == [3] * 4 and marks["left_out"] == ["Timestamp", "Score"]
@@ -156,6 +158,7 @@ def test_what_a_spreadsheet_made_of_a_number(cell, status):
     assert statuses(marked(as_csv(["Q1", "Q2", "Q3"], [cell, *RIGHT[1:]])))[0][0] == status
 
 
+@pytest.mark.slow
 def test_one_row_for_every_variant_earns_no_follow_through():
     assert not any("follow-through" in row for row in statuses(case("same-row.csv")))
     sheets = [Worksheet.generate(1, 1, variant, "prediction", "easy") for variant in range(1, 31)]
@@ -239,6 +242,7 @@ def as_saved(draw, value, is_workbook, mark):
     return texts[way - 1].replace(".", mark), ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_a_right_answer_never_gets_nothing(seed):
     draw = random.Random(seed)

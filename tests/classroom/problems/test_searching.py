@@ -30,6 +30,7 @@ def clock(monkeypatch):
     return ticking
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("require", "holds"),
     [
@@ -44,6 +45,7 @@ def test_rare_values_are_found(clock, require, holds):
     assert len(counts) == 30 and all(itertools.starmap(holds, counts))
 
 
+@pytest.mark.slow
 def test_only_a_whole_search_advises_wider_ranges(clock):
     with pytest.raises(ExactBetaError, match=r"no values meet .* widen vary"):
         Worksheet.from_text(file(["{s} > 600"], 'n = "10..20", s = "5..9"'), 1)

@@ -14,6 +14,7 @@ from exactbeta.mistakes import slips
 from tests.explainer.test_equations import assert_every_link_holds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", range(0, 200, 20))
 def test_two_hundred_seeds(first, verified=set()):  # noqa: B006
     for seed in range(first, first + 20):
@@ -36,6 +37,7 @@ def test_two_hundred_seeds(first, verified=set()):  # noqa: B006
                 assert verdict.line == 1 + (problem.mistake.name == "gamma_as_factorial")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 def test_thirty_variants_differ_in_every_position(difficulty):
     sheets = [Worksheet.generate(len(TOPICS), 7, variant, difficulty=difficulty) for variant in range(1, 31)]
@@ -49,6 +51,7 @@ def test_thirty_variants_differ_in_every_position(difficulty):
         assert all(int(n) >= 3 for n in re.findall(r"\d+ of (\d+) ", " ".join(problem.question.split())))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 def test_yes_and_no_vary_and_are_true(difficulty):
     seen = Counter()
@@ -61,6 +64,7 @@ def test_yes_and_no_vary_and_are_true(difficulty):
     assert len(seen) == 3 and min(seen.values()) >= 8
 
 
+@pytest.mark.slow
 def test_every_page_has_the_variant(tmp_path):
     pypdf = pytest.importorskip("pypdf")
     sheet = Worksheet.generate(10, variant=17)
@@ -83,6 +87,7 @@ def test_six_medium_solutions_fit_four_pages(seed, topics, tmp_path):
     assert len(pypdf.PdfReader(tmp_path / "a.pdf").pages) <= 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 def test_solutions_keep_to_the_problems_nouns_and_end_on_each_answer(difficulty):
     for variant in (1, 2, 3):
@@ -153,6 +158,7 @@ def test_a_planted_mistake_could_be_a_probability_and_is_named_in_the_sheets_num
             assert f"B({first[1]},{first[2]})" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_two_topics_on_a_sheet_have_different_counts(seed):
     topics = ["finite-sum", "best-or-predictive", "thompson"]

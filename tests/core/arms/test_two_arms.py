@@ -33,6 +33,7 @@ def test_all_shapes_to_eight_against_the_plain_sum():
         assert Fraction(g(*four)) == oracles.finite_sum(*four)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("four", [(150, 200, 140, 170), (700, 260, 130, 129), (2300, 2200, 2100, 2150)])
 def test_long_sums_against_the_plain_sum(four):
     a, b, c, d = four
@@ -54,6 +55,7 @@ def test_every_rational_case_is_a_fraction(a, b, c, d):
         assert isinstance(found, Fraction) and found == expected
 
 
+@pytest.mark.slow
 @given(shapes, shapes, shapes, shapes)
 def test_symmetries_against_the_integrator(a, b, c, d):
     """The integrator knows nothing of the symmetries, which the two-arm route builds in."""
@@ -64,6 +66,7 @@ def test_symmetries_against_the_integrator(a, b, c, d):
         assert min(first.rel_accuracy_bits(), second.rel_accuracy_bits()) > 30
 
 
+@pytest.mark.slow
 @given(shapes, shapes, shapes, shapes, st.integers(0, 3))
 def test_recurrences(a, b, c, d, i):
     four = (a, b, c, d)

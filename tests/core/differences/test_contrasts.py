@@ -73,6 +73,7 @@ def test_published_values():
     assert significant(above("odds ratio", (3, 2), (2, 3), 2), 22) == Decimal("0.5767494791433976027821")
 
 
+@pytest.mark.slow
 @each_scale
 @pytest.mark.parametrize(
     "shapes",
@@ -243,6 +244,7 @@ def test_too_many_digits_of_an_extreme_quantile():
         significant(quantile("difference", (2, 2), (2, 2), H - F(1, 10**398)), 15)
 
 
+@pytest.mark.slow
 @each_scale
 @pytest.mark.parametrize("u", [-8, -25, 14, 40])
 @pytest.mark.parametrize(

@@ -36,6 +36,7 @@ def test_best_and_loss_against_polynomials(arms):
             agree(found, value)
 
 
+@pytest.mark.slow
 @given(small, small, ratios, tenths)
 def test_margins_against_polynomials(x, y, ratio, margin):
     expected = oracles.exceeds(x, y, ratio, margin)
@@ -97,6 +98,7 @@ def test_separately_integrated_arms_add_up_to_one(arms):
         assert sum(values).contains(1) and sum(values).rad() < 1e-12
 
 
+@pytest.mark.slow
 @given(st.tuples(shapes, shapes), st.tuples(shapes, shapes), ratios, tenths)
 def test_a_margin_and_its_reverse_add_up_to_one(x, y, ratio, margin):
     low, high = overlap(ratio, margin)

@@ -47,6 +47,7 @@ def test_either_grid_against_polynomials(arms, kind, nats):
         assert holds(value, oracles.best(arms, j)) and value.rad() < 100 * math.exp(-nats)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.lists(st.tuples(shapes, shapes), min_size=2, max_size=4), st.sampled_from([5, 60]))
 def test_any_shapes_against_the_panels(arms, bits):
@@ -55,6 +56,7 @@ def test_any_shapes_against_the_panels(arms, bits):
         assert all(value.overlaps(expected[j]) for j, value in rule.integrate(range(len(arms))).items())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rate", [0.3, 0.02, 0.9])
 def test_arms_of_very_unequal_size(rate):
     rng = random.Random(1)
@@ -117,6 +119,7 @@ def test_the_method_of_two_arms_is_the_one_taken():
     assert P(Beta(30, 70) > Beta(31, 69), exact=False).method.startswith("series")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("subject", "word"),
     [
