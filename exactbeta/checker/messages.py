@@ -32,8 +32,8 @@ def of_answer(found: Found, facts: policy.Facts, target: Target) -> Phrase:
         values = listed([each.written if one_line else _at(each) for each in offers])
         return phrase("More than one answer is given: {}. Give one, or say what each value is.", values)
     if judged.correct is False and not policy.may_reject(facts):
-        doubt = "If your answer is {}, it is not right. But another value in the text may be the one that you mean. {}"
-        return phrase(doubt, _at(offer), settle)
+        doubt = "If your answer is {}, it is not right. But your working may hold the right value too. {}"
+        return phrase(doubt, _at(offer), "To be sure, give your answer on its own, beside the working.")
     return judged.summary
 
 
@@ -78,6 +78,8 @@ def next_step(facts: policy.Facts, suspect: int | None, own: Found) -> Phrase:
         return ()
     if suspect and wrong:
         return (f"Look at line {suspect} first: the error on line {wrong} may start there.",)
+    if suspect and policy.answer(facts) is None:
+        return (f"No equation was found to be false. If there is an error, it may start on line {suspect}.",)
     if suspect:
         return (f"No equation was found to be false. Look at line {suspect}: the error may start there.",)
     if wrong and facts.answer_is_right:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @click.argument("answers", metavar="[ANSWERS]", required=False)
 @click.option("--blank", type=options.FILE, help="Write an empty table of answers, as .xlsx or .csv.")
 @click.option(
-    "--column", "columns", multiple=True, metavar="PART=HEADING", help="The column of a part, of variant, or of id."
+    "--column", "columns", multiple=True, metavar="PART=HEADING", help="The column of a part, variant, id or gradebook."
 )
 @click.option("-o", "--output", type=options.FILE, help="Save the marks, or the gradebook, as .xlsx or .csv.")
 @click.option(
@@ -76,10 +76,12 @@ def mark(
     data, name = (
         (sys.stdin.buffer.read(most + 1), "standard input") if answers == "-" else (read_bytes(answers, most), answers)
     )
-    marks = mark_class(read_bytes(stored, limits.CLASS_BYTES), data, name, _named(columns), _cores())
+    named = _named(columns)
+    ids = named.pop("gradebook", None)
+    marks = mark_class(read_bytes(stored, limits.CLASS_BYTES), data, name, named, _cores())
     if gradebook or not marks.answers.ours:  # only a file of marks may be brought up to date in place
         check_outputs(source, output, "text")
-    notes = _write(marks, output, feedback, gradebook, force)
+    notes = _write(marks, output, feedback, gradebook, ids, force)
     if as_json:
         echo_json(marks.as_dict())
     else:
@@ -139,8 +141,10 @@ def _write_blank(class_json: bytes, path: Path) -> None:
     files.write(path, spreadsheet.writer_for(path)(blank_rows(read_scheme(class_json))))
 
 
-def _write(marks: Marks, output: Path | None, feedback: Path | None, gradebook: Path | None, force: bool) -> list[str]:
-    """Write what was asked for, once nothing can be refused, and say what was done."""
+def _write(
+    marks: Marks, output: Path | None, feedback: Path | None, gradebook: Path | None, ids: str | None, force: bool
+) -> list[str]:
+    """Write what was asked for, once nothing can be refused, and say what was done. `ids` heads a gradebook column."""
     from exactbeta.classroom.marking.feedback import pages
     from exactbeta.classroom.marking.gradebook import fill_gradebook
     from exactbeta.classroom.marking.marks_file import marks_rows
@@ -150,7 +154,7 @@ def _write(marks: Marks, output: Path | None, feedback: Path | None, gradebook: 
 
     notes, content = [], b""
     if output and gradebook:
-        book = fill_gradebook(read_bytes(gradebook, limits.TABLE_BYTES), str(gradebook), marks)
+        book = fill_gradebook(read_bytes(gradebook, limits.TABLE_BYTES), str(gradebook), marks, ids)
         notes, content = book.notes, spreadsheet.writer_for(output, book.separator)(book.rows)
     elif output:
         content = spreadsheet.writer_for(output)(marks_rows(marks))

@@ -339,3 +339,9 @@ def test_an_answer_that_is_several_numbers(subject, right, wrong):
 
 def test_values_under_the_wrong_labels_are_not_confirmed():
     assert not check(ARMS.best(), "B: 5/6, A: 1/6")
+
+
+def test_a_near_miss_is_called_close():
+    """The standard deviation is √(200/27900) = 0.08467."""
+    assert "very close" in check(Beta(20, 10).std(), "0.0849").render()
+    assert "very close" not in check(Beta(20, 10).std(), "0.0949").render()

@@ -18,6 +18,7 @@ from exactbeta.notation.evaluate import Scope, literal, ten_to
 from exactbeta.notation.tree import Expr, Frac, Neg, Num, expr
 
 _TOO_FEW = ("Give three or more significant digits, and your mistake may be recognised.",)
+_CLOSE = ("Your value is very close. If you rounded on the way, keep more digits until the end.",)
 _ZERO = Real.of(0)
 
 
@@ -57,6 +58,8 @@ def judge(node: Expr, truth: Result, scope: Scope, places: int | None) -> Verdic
     telling = number is None or digits >= 3 or tolerance.places(number) >= 3
     allowed = _allowed(node, scope, places) if digits != 1 else _ZERO
     found = _of_form(node, truth, scope) + known_mistakes.leading_to(value, allowed, truth, telling)
+    if number and digits >= 3 and not found and tolerance.close(value, truth.value, tolerance.unit(number) * 5):
+        return Verdict(False, summary, remarks=(_CLOSE,))
     return Verdict(False, summary, found, () if found or telling else (_TOO_FEW,))
 
 

@@ -46,7 +46,7 @@ def name(chain: EquationChain, member: Member, links: Links) -> None:
     chain.restart(member)
     chain.answers = bool(fitting) and _has_answer(fitting[0], scope)
     if usual and not fitting and identities.outline(scope, member.tree):
-        chain.doubt = phrase("{} usually stands for another value than {}.", brief(head), brief(member.tree))
+        chain.doubt = phrase("if {} has its usual meaning, it is not {}.", brief(head), brief(member.tree))
 
 
 def ends_on_second_name(chain: EquationChain, scope: Meanings) -> bool:

@@ -53,5 +53,6 @@ def _part(script: Script, label: str, part: StoredPart | None) -> Iterator[Block
         lines = script.submission.answers.get(label, "").strip().removeprefix("'").splitlines()
         yield from (say("{}", line, lead="" if k else "Your answer:") for k, line in enumerate(lines) if line.strip())
     yield say("{}", mark.for_the_student)
-    if part and part.ask and mark.status is Status.TYPED and mark.marks != part.marks:
+    is_short = part and part.ask and mark.status is Status.TYPED and mark.marks != part.marks
+    if part and is_short and "The answer is" not in mark.feedback:
         yield say("The answer is {}.", part.answer)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from exactbeta.classroom.marking.headings import Columns, find_columns
+from exactbeta.classroom.marking.headings import Columns, find_columns, letter
 from exactbeta.classroom.marking.report import Marks, Script
 from exactbeta.classroom.marking.submissions import identity
 from exactbeta.classroom.sheets.class_file import plain
@@ -27,8 +27,18 @@ class Gradebook:
     """For the teacher: how students were matched, and who has no total."""
 
 
-def fill_gradebook(data: bytes, name: str, marks: Marks) -> Gradebook:
+def fill_gradebook(data: bytes, name: str, marks: Marks, heading: str | None = None) -> Gradebook:
+    """`heading` names the gradebook's column of ids, where more than one could be it."""
     grid, top, columns = _table(data, name)
+    if heading is not None:
+        named = [
+            j
+            for j, x in enumerate(columns.headings)
+            if heading.lower() in (x.strip().lower(), f"column {letter(j)}".lower())
+        ]
+        if len(named) != 1:
+            raise InputError(f"{quoted(name, 200)} needs one column headed {quoted(heading)}; check the spelling")
+        columns = replace(columns, ids=tuple(named))
     table = list(grid.rows())
     width = max(map(len, table))
     rows = [[*cells, *[""] * (width - len(cells))] for cells in table]
@@ -78,10 +88,17 @@ def _matching_columns(
     pairs = {}
     for i in marks.answers.columns.ids:
         given = {script.submission.ids[i] for script in marks.scripts if i in script.submission.ids}
-        shared = {j: len(given & rows_of[j].keys()) for j in columns.ids}
-        j = max(shared, key=shared.__getitem__)
-        if shared[j] and 2 * shared[j] >= min(len(given), len(rows_of[j])):  # a few may agree by chance
-            pairs[i, j] = rows_of[j]
+        for j in columns.ids:
+            shared = len(given & rows_of[j].keys())
+            if shared and 2 * shared >= min(len(given), len(rows_of[j])):  # a few may agree by chance
+                pairs[i, j] = rows_of[j]
+        for j, k in itertools.combinations([j for first, j in pairs if first == i], 2):
+            if any(rows_of[j][key] != rows_of[k][key] for key in given & rows_of[j].keys() & rows_of[k].keys()):
+                raise InputError(
+                    f"{marks.answers.columns.shown(i)} fits both {columns.shown(j)} and {columns.shown(k)} in the "
+                    "gradebook, and they give different students; "
+                    f"name the right one, as in {columns.option('gradebook', k)}"
+                )
     if not pairs:
         raise InputError(
             f"the marks and {quoted(name, 200)} do not hold the same email addresses or IDs; add such a column to the "

@@ -12,7 +12,7 @@ from exactbeta.classroom.marking.cells.scheme import Scheme, StoredPart, read_sc
 from exactbeta.classroom.marking.follow_through import Alternative
 from exactbeta.classroom.marking.processes import mapped
 from exactbeta.classroom.marking.report import Mark, Marks, Script, Status
-from exactbeta.classroom.marking.students_values import Earlier
+from exactbeta.classroom.marking.students_values import GUESSES, Earlier
 from exactbeta.classroom.marking.submissions import Submission
 from exactbeta.classroom.marking.table import read_answers
 from exactbeta.classroom.problems.answers import stated
@@ -21,7 +21,6 @@ from exactbeta.document.blocks import listed, words
 from exactbeta.model.results.result import Result
 from exactbeta.progress import Progress
 
-_GUESSES = 0, 0.5, 1
 _WORTH_SHARING = 20_000  # characters of answers, which take about a second
 _A_CELL = 15  # characters of working that take as long as one plain answer
 
@@ -58,22 +57,32 @@ class _Marker:
     def __call__(self, submission: Submission) -> Script:
         variant, doubt, cells = submission.variant, submission.doubt, submission.answers
         if doubt or variant is None:
-            return _script(submission, dict.fromkeys(self._scheme.marks, _for_a_person(doubt)), {}, doubt)
+            return _script(
+                self._scheme.marks, submission, dict.fromkeys(self._scheme.marks, _for_a_person(doubt)), {}, doubt
+            )
         parts = self._scheme.variants[variant]
         judged = _marks(parts, cells, submission.is_shared)
         if doubt := self._variants.doubt(variant, cells, judged):
-            return _script(submission, dict.fromkeys(judged, _for_a_person(doubt)), judged, doubt)
+            return _script(self._scheme.marks, submission, dict.fromkeys(judged, _for_a_person(doubt)), judged, doubt)
         moved = wrong_variant.in_another_column(parts, submission, judged)
         marks = {part.label: _whole_part(part, judged[part.label], moved) for part in parts}
-        return _script(submission, marks, judged, "")
+        return _script(self._scheme.marks, submission, marks, judged, "")
 
 
-def _script(submission: Submission, marks: Mapping[str, Mark], judged: Mapping[str, Mark], doubt: str) -> Script:
+def _script(
+    out_of: Mapping[str, Decimal],
+    submission: Submission,
+    marks: Mapping[str, Mark],
+    judged: Mapping[str, Mark],
+    doubt: str,
+) -> Script:
     """A typed mark is final. So is one that the teacher left standing, if a spreadsheet has since spoilt its answer."""
     entered, final = submission.entered, dict(marks)
     standing = {x: given for x, given in entered.automatic.items() if marks[x].marks is None and not doubt}
     for label, given in {**standing, **entered.typed}.items():
-        final[label] = Mark(Status.TYPED, given, "Marked by your teacher.")
+        found = marks[label]
+        stands = found.status is Status.WRONG and given < out_of[label]  # marks for method leave the diagnosis true
+        final[label] = Mark(Status.TYPED, given, f"Marked by your teacher. {found.feedback if stands else ''}".strip())
     return Script(submission, final, judged, doubt)
 
 
@@ -141,7 +150,7 @@ def _unearned(part: StoredPart, text: str, sources: Sequence[Earlier], is_shared
         why = f"no known or small slip in this student's numbers explains {_labels(unlikely)}"
     elif isinstance(part.asked, Claim) and not any(x.truths for x in sources):
         why = "the student gave no number for this yes or no"
-    elif any(resembling.holds_all(final, [guess]) for guess in _GUESSES):
+    elif any(resembling.holds_all(final, [guess]) for guess in GUESSES):
         why = "that leaves an answer that takes no work"
     else:
         return None

@@ -17,6 +17,7 @@ from exactbeta.classroom.problems.givens import Wanted
 from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError
 from exactbeta.mistakes.in_counts import prior_of
+from exactbeta.model import questions as q
 from exactbeta.model.rates.beta import Beta
 from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.rate import Rate
@@ -26,6 +27,8 @@ from exactbeta.notation.statements import split
 
 _SHAPE = re.compile(r"\d+(?:\.\d+)?(?:/\d+)?")
 _VALUE = re.compile(r"(?<![\w.])[-−]?(?:\d*[.,/]\d+(?:[eE]-?\d+)?(?: ?%)?|\d+ ?%)")
+GUESSES = 0, 0.5, 1
+"""The values that can be given without reading the sheet."""
 _NEAR_SHAPES = 2  # in all: a slip in counting, or in adding the prior
 _NEAR_VALUE = 0.15  # relative: a slip in one term of a sum
 _LAST_VALUES = 4  # of an accepted answer, among which its rounded form is sought
@@ -64,6 +67,9 @@ class Earlier:
             return bool(self.mark.mistakes) or _is_near_shapes(
                 self.in_order.get(self.decides[0], stated) if self.decides else stated, asked
             )
+        values = [x for k in range(len(self.truths)) for x in self.numbers(k)[-1:]]
+        if values and all(result(x) in GUESSES for x in values):
+            return False
         if self.mark.mistakes:
             return True
         if isinstance(own, Mixture) and isinstance(asked, Weights | Mixture):
@@ -75,8 +81,10 @@ class Earlier:
 
     @cached_property
     def decides(self) -> list[str]:
-        """The rates whose posterior, prior or weights the part asks for."""
+        """The rates whose posterior, prior or weights the part asks for, or settles through a Bayes factor."""
         asked, named = self.part.asked, self.part.givens.named
+        if isinstance(asked, Result):
+            return [name for name, x in named.items() if _favoured(asked, x) is not None]
         rate = asked.asked.rate if isinstance(asked, Weights) else asked
         if not isinstance(rate, Rate):
             return []
@@ -94,6 +102,8 @@ class Earlier:
         asked, named = self.part.asked, self.part.givens.named
         if self.mark.status is Status.REVIEW or not self.decides:
             return {}
+        if isinstance(asked, Result):
+            return self._reweighted(asked)
         if isinstance(asked, Weights | Mixture):
             return self._mixture(asked if isinstance(asked, Weights) else asked.weights)
         if (own := self.accepted if isinstance(self.accepted, Beta) else _beta(self.cell)) is None:
@@ -113,6 +123,17 @@ class Earlier:
             listed = [own for piece in pieces if DISTRIBUTION.fullmatch(piece.strip(" .")) and (own := _beta(piece))]
             return dict(zip(arms, listed)) if len(listed) == len(arms) else {}
         return {}
+
+    def _reweighted(self, factor: Result) -> dict[str, Rate]:
+        """The mixtures, with the student's Bayes factor in place of the true one."""
+        own = [x for x in map(result, self.numbers(0)[-1:]) if x > 0]
+        found: dict[str, Rate] = {}
+        for name in self.decides if own else ():
+            rate = self.part.givens.named[name]
+            assert isinstance(rate, Mixture)
+            weights = [w * own[0] / factor if k == _favoured(factor, rate) else w for k, w in enumerate(rate.weights)]
+            found[name] = Mixture(zip(weights, rate.components))
+        return found
 
     def _mixture(self, weights: Weights) -> dict[str, Rate]:
         rate = self.part.givens.named[self.decides[0]]
@@ -143,6 +164,16 @@ class Earlier:
         last = re.sub(r"\n\s*(?=[=≈])", " ", text.strip().rstrip(".")).rpartition("\n")[2]
         alone = _VALUE.findall(text)
         return _values(re.split(r"[=≈]|\\approx", last)[-2:]) or _values(alone if len(alone) == 1 else [])
+
+
+def _favoured(factor: Result, rate: Rate) -> int | None:
+    """If the number is the Bayes factor between a mixture's two components: the one whose odds it multiplied."""
+    prior = rate.history.prior if rate.history else None
+    if not (isinstance(factor.question, q.TwoPriors) and isinstance(rate, Mixture) and isinstance(prior, Mixture)):
+        return None
+    before, after = prior.weights, rate.weights
+    pairs = ((0, 1), (1, 0)) if len(before) == len(after) == 2 else ()
+    return next((k for k, j in pairs if after[k] * before[j] == factor * before[k] * after[j]), None)
 
 
 def _is_near_shapes(own: Rate, truth: Beta) -> bool:

@@ -212,3 +212,37 @@ def test_a_row_with_another_variants_answers(changes, share):
 def test_a_slip_that_lands_on_another_variant_is_marked():
     assert statuses({"1a": "Beta(8, 3)"}, variant=2) == "wrong"
     assert statuses({"1a": "Beta(8, 3)", "1b": "8/11", "2a": "Beta(4, 8)"}, variant=2) == "wrong review right"
+
+
+# After 4 heads in 4, the Bayes factor for a fair coin is (1/16)/(1/5) = 5/16. Its prior odds are 1/3.
+COIN = stored(
+    problem(
+        "coin = '4 of 4'",
+        ["bayes_factor(1/2, Prior(1, 1), 4 of 4)", "weights(coin)"],
+        "mixture(1/4 * point(1/2) + 3/4 * Beta(1, 1))",
+    )
+)
+
+
+@pytest.mark.parametrize(
+    ("factor", "weights", "expected"),
+    [
+        ("0.33", "11/111, 100/111", "wrong follow"),
+        ("30", "10/11, 1/11", "wrong review"),
+        ("0.33", "0.4, 0.6", "wrong wrong"),
+        ("5/16", "P(H2|data) = 48/53, P(H1|data) = 5/53", "right right"),
+        ("5/16", "first: 0.0943, second: 0.906", "right right"),
+        ("5/16", "second: 0.0943, first: 0.906", "right review"),
+    ],
+)
+def test_a_bayes_factor_is_followed_into_the_weights(factor, weights, expected):
+    assert statuses({"1a": factor, "1b": weights}, scheme=COIN, labels=["1a", "1b"]) == expected
+
+
+def test_wrong_weights_are_each_given_their_answer():
+    feedback = marked({"1b": "0.4, 0.6"}, scheme=COIN, labels=["1a", "1b"])["1b"]["feedback"]
+    assert "first value. The answer is 5/53" in feedback and "second value is 48/53" in feedback
+
+
+def test_a_guess_of_one_half_earns_no_follow_through():
+    assert statuses({"1c": "0.5", "1d": "no"}) == "wrong review"

@@ -162,3 +162,18 @@ def test_a_gradebook_is_never_filled_by_guess():
     Path("g.csv").write_bytes(as_csv(["Name", "ID"], ["Ann", "77"]))
     assert "do not hold the same" in run("a.csv --gradebook g.csv -o j.csv", 2)
     assert "overwrite the input" in run("a.csv --gradebook g.csv -o g.csv --force", 2)
+
+
+def test_two_columns_of_ids_that_disagree_are_asked_about():
+    Path("book.csv").write_bytes(as_csv(["Student", "ID", "SIS User ID"], ["Ann", 2, "001"], ["Bo", 1, "002"]))
+    assert '--column "gradebook=SIS User ID"' in run("a.csv --gradebook book.csv -o import.csv", status=2)
+    assert not Path("import.csv").exists()
+    run("a.csv --gradebook book.csv -o import.csv --column gradebook=ID")
+    assert [bool(row[-1]) for row in table("import.csv")[1:]] == [False, True]  # by ID, the second row is Ann's
+
+
+def test_marks_for_method_keep_the_diagnosis():
+    run("a.csv -o marks.csv")
+    fill("marks.csv", {(3, "1b"): "0.5"})
+    bo = json.loads(run("marks.csv --json"))["students"][1]
+    assert bo["parts"]["1b"]["feedback"].startswith("Marked by your teacher. Not correct. The answer is 5/143")

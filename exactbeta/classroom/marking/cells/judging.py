@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from exactbeta import limits
 from exactbeta.checker.checking import check
 from exactbeta.classroom.marking.cells import mangling, resembling
-from exactbeta.classroom.marking.cells.naming import by_name, posteriors_by_name, values_by_name
+from exactbeta.classroom.marking.cells.naming import ORDINALS, by_name, posteriors_by_name, values_by_name
 from exactbeta.classroom.marking.cells.scheme import StoredPart
 from exactbeta.classroom.problems.answers import stated
 from exactbeta.classroom.problems.claims import Claim
@@ -101,7 +101,7 @@ def judge(asked: Wanted, cell: str) -> Judgement:
     if isinstance(asked, Mixture) and not asked.variables:
         asked = asked.weights
     if isinstance(asked, PerArm | Weights):
-        return _each(by_name(asked), text)
+        return _each(asked, text)
     judged = _checked(asked, text)
     return judged if judged.correct or not isinstance(asked, Result) else _as_typed(asked, text) or judged
 
@@ -144,10 +144,11 @@ def _yes_or_no(claim: Claim, text: str) -> Judgement:
     return Judgement(False, f"Not correct. The answer is {stated(claim)}: {words(claim.reason())}.")
 
 
-def _each(asked: Mapping[str, Result], text: str) -> Judgement:
-    unread = Judgement(None, f"{quoted(text, 80)} does not plainly give one value for each of {', '.join(asked)}")
+def _each(group: PerArm | Weights, text: str) -> Judgement:
+    asked = by_name(group)
     if not (found := values_by_name(asked, text)):
-        return unread
+        each = ", ".join(asked) if isinstance(group, PerArm) else f"the {len(asked)} probabilities"
+        return Judgement(None, f"{quoted(text, 80)} does not plainly give one value for each of {each}")
     values, named = found
     judged = {arm: _checked(asked[arm], values[arm]) for arm in asked}
     if all(x.correct for x in judged.values()):
@@ -155,10 +156,14 @@ def _each(asked: Mapping[str, Result], text: str) -> Judgement:
     if not (wrong := {arm: x for arm, x in judged.items() if x.correct is False}):
         return next(x for x in judged.values() if x.correct is None)
     if not named and _right_in_another_order(list(asked.values()), list(values.values())):
-        return unread
+        return Judgement(None, f"{quoted(text, 80)} has the right values, but in another order than the question's")
+    labels = {name: f"for {name}" for name in asked}
+    if isinstance(group, Weights) and not named:
+        labels |= {name: f"for the {place} value" for name, place in zip(asked, ORDINALS)}
     (arm, first), *others = wrong.items()
-    also = f" Also wrong: {', '.join(name for name, _ in others)}." if others else ""
-    return Judgement(False, f"Not correct for {arm}.{first.message.removeprefix('Not correct.')}{also}", first.mistakes)
+    also = "".join(f" The answer {labels[name]} is {words(asked[name].shown(4, 12))}." for name, _ in others)
+    message = f"Not correct {labels[arm]}.{first.message.removeprefix('Not correct.')}{also}"
+    return Judgement(False, message, first.mistakes)
 
 
 def _right_in_another_order(answers: list[Result], texts: list[str]) -> bool:

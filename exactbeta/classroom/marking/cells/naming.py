@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
@@ -27,7 +28,8 @@ _LABEL_LAST = re.compile(
 _NO_LABEL = re.compile(
     r"P\([^()]*[<>][^()]*\)|\\[a-z]+|(?:sqrt|Beta|B|C|Γ)\(|\d[eE][-+]?\d|π|\b(?:pi|about|approx|to)\b|d\.?p\b|s\.?f\b"
 )
-_PLACE = re.compile(r"\s*[^\W\d]+[ {]?(\d)\}?\s*[:=≈](.*)", re.DOTALL)
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
+_PLACE = re.compile(r"[^\d₁-₉]*[^\W\d][ {]?([1-9₁-₉])[^\d₁-₉]*")
 _TURNED = re.compile(r"\b(?:not|than|unlike|vs|versus|against|or|worst|worse)\b", re.IGNORECASE)
 
 
@@ -56,12 +58,20 @@ def values_by_name(names: Collection[str], text: str) -> tuple[dict[str, str], b
     named = dict(found for piece in pieces if (found := _labelled(names, piece.strip())))
     if named:
         return (named, True) if len(named) == len(names) else None
-    numbered = sorted((int(place[1]), place[2]) for piece in pieces if (place := _PLACE.fullmatch(piece)))
+    numbered = sorted(place for piece in pieces if (place := _placed(piece)))
     if [k for k, _ in numbered] == list(range(1, len(names) + 1)):
         pieces = [value for _, value in numbered]
     if any(re.search(r"[^\W\d]|:", _NO_LABEL.sub("", piece)) for piece in pieces):
         return None
     return dict(zip(names, pieces)), False
+
+
+def _placed(piece: str) -> tuple[int, str] | None:
+    """The one position that a label gives, as in "P(H2|data) = 0.3" or "second: 0.3", and the value."""
+    label, *value = re.split("[:=≈]", piece, maxsplit=1)
+    places = [k for k, word in enumerate(ORDINALS, 1) if re.search(_word(word), label, re.IGNORECASE)]
+    places += [unicodedata.digit(found[1])] if (found := _PLACE.fullmatch(label)) else []
+    return (places[0], value[0]) if value and len(places) == 1 and not _TURNED.search(label) else None
 
 
 def _pieces(names: Collection[str], text: str) -> list[str]:
