@@ -92,7 +92,7 @@ def next_step(facts: policy.Facts, suspect: int | None, own: Found) -> Phrase:
 
 
 def _numbered(lines: Sequence[int]) -> str:
-    """Such as "Line 2", or "Lines 1 to 3 and 5"."""
+    """Line numbers in words, such as "Line 2", or "Lines 1 to 3 and 5"."""
     runs = [[line for _, line in run] for _, run in groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0])]
     parts = [text for run in runs for text in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))]
     return f"{'Line' if len(lines) == 1 else 'Lines'} {words(listed(parts))}"

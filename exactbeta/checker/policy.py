@@ -48,7 +48,7 @@ def first_wrong_line(facts: Facts) -> int | None:
 
 
 def may_reject(facts: Facts) -> bool:
-    """If the right value is in the text, we may have taken the wrong number for the final answer."""
+    """Whether we may say "wrong". If the right value is in the text, we may have misread the answer."""
     return facts.answer_is_separate or not facts.may_state_right_value
 
 

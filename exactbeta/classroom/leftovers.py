@@ -45,7 +45,7 @@ def find(folder: Path, names: Collection[str]) -> Leftovers:
 
 
 def check_class_file(folder: Path) -> None:
-    """Its name is common enough to be the user's own, such as a list of the class."""
+    """Refuse to replace a class.json that is not ours. It may be the user's own list of the class."""
     path = folder / class_file.NAME
     if path.is_file() and f'"{class_file.FORMAT}"'.encode() not in path.read_bytes():
         raise InputError(

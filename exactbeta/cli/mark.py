@@ -110,7 +110,7 @@ def _named(columns: Sequence[str]) -> dict[str, str]:
 
 
 def _check_table(path: Path | None, inputs: Sequence[Path | None], answers: Path, force: bool) -> None:
-    """Before any work: the table can be written, and would destroy nothing."""
+    """Check, before any work, that the table can be written, and would destroy nothing."""
     from exactbeta.document import files, spreadsheet
 
     if path:

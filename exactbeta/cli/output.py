@@ -23,12 +23,12 @@ def echo_json(data: object) -> None:
 
 
 def _file(output: Path | None) -> Path | None:
-    """None for "-", which stands for standard output."""
+    """The file to write. None for "-", which stands for standard output."""
     return None if output == Path("-") else output
 
 
 def check_outputs(source: Path | None, output: Path | None, format: str | None, plot: Path | None = None) -> None:
-    """Before any work: each file can be written, and neither is the input or the other."""
+    """Check, before any work, that each file can be written, and neither is the input or the other."""
     from exactbeta.document import files, formats
 
     output = _file(output)

@@ -235,7 +235,7 @@ def _last(chains: Sequence[EquationChain]) -> tuple[Expr, ...]:
 
 
 def _in_one_unit(low: Expr, high: Expr) -> tuple[Expr, Expr]:
-    """In "49 to 91%", the sign serves both."""
+    """The two ends of an interval, in one unit. In "49 to 91%", the sign serves both."""
     if isinstance(low, Num) and isinstance(high, Num) and high.percent and float(low.digits) >= 1:
         return replace(low, percent=True), high
     return low, high

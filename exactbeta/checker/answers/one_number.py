@@ -23,7 +23,10 @@ _ZERO = Real.of(0)
 
 
 def is_right(node: Expr, truth: Result, scope: Scope, places: int | None) -> bool | None:
-    """None for a decimal of one digit that is near the truth, since many values round to it."""
+    """Whether the number is right.
+
+    None for a decimal of one digit that is near the truth, since many values round to it.
+    """
     value, number = scope.real(node), _decimal(node)
     if not truth.value.is_limited() and tolerance.equal(value, truth.value):
         return True

@@ -111,7 +111,10 @@ class _Walker:
         return self._command(token[1:].removesuffix("*")) if len(token) > 1 else token
 
     def _is_comment(self) -> bool:
-        """In displayed mathematics, a bare % before words starts a comment. A chatbot may mean a percentage by it."""
+        """Whether a bare % starts a comment, as it does before words in a display.
+
+        A chatbot may mean a percentage by it.
+        """
         return self.displayed and bool(re.match(r" *[A-Za-z]{2}", "".join(self.tokens[:-9:-1])))
 
     def _ampersand(self) -> str:

@@ -43,7 +43,7 @@ def _experiments(question: q.AnyQuestion) -> list[tuple[Marginal, int, int]]:
 
 
 def _add_likelihoods(found: Evidence, prior: Marginal, s: int, f: int) -> None:
-    """With and without the binomial coefficient, which cancels."""
+    """Add the likelihoods, with and without the binomial coefficient, which cancels."""
     weights = [to_float(weight) for weight in prior.mixing.weights]
     chances = [to_float(part.likelihood(s, f)) for part in prior.parts]
     products = [weight * chance for weight, chance in zip(weights, chances)]

@@ -178,7 +178,7 @@ def _arguments(node: Call, signature: str) -> list[Expr] | None:
 
 
 def value_of(node: Call, scope: Densities) -> Value | None:
-    """None if the table has no such function."""
+    """The value of a function at these arguments. None if the table has no such function."""
     if node.name in _REWRITES and (arguments := _arguments(node, _REWRITES[node.name][0])):
         return scope.value(_REWRITES[node.name][1](*arguments))
     if node.name in _VALUES and (arguments := _arguments(node, _VALUES[node.name][0])):

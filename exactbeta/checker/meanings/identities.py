@@ -56,7 +56,10 @@ def _is_variable(name: Sym, unknown: set[Sym], nodes: Sequence[Expr]) -> bool:
 
 
 def _parameters(head: Expr) -> set[Sym]:
-    """In f(y) = …, y is a variable, even if y has also been used for a count."""
+    """The letters that are a function's variables.
+
+    In f(y) = …, y is a variable, even if y has also been used for a count.
+    """
     called = head.args if isinstance(head, Call) and head.name in ("f", "F") else ()
     return {x for x in called if isinstance(x, Sym) and x in VARIABLES}
 

@@ -76,7 +76,7 @@ class Setting:
 
     @cached_property
     def shapes(self) -> list[Shapes | None]:
-        """None for a mixture or draws."""
+        """Each rate's shapes. None for a mixture or draws."""
         return [rate.shapes if isinstance(rate, BetaMarginal) else None for rate in self.question.rates]
 
     @cached_property
@@ -90,7 +90,10 @@ class Setting:
         return [(weight, part.shapes) for weight, part in weighted if isinstance(part, Variable)]
 
     def posteriors(self, arm: int) -> list[Shapes]:
-        """Those that working may state. None is listed for a Bayes factor whose working also pools the arms."""
+        """The posteriors that working may state.
+
+        None is listed for a Bayes factor whose working also pools the arms.
+        """
         question, own = self.question, [shapes for _, shapes in self.components(arm)]
         if isinstance(question, q.TwoPriors):
             return [(a + question.successes, b + question.failures) for a, b in own]

@@ -13,7 +13,7 @@ _REFERENCE = re.compile(r"(?i)theorem|thm|lemma|proposition|corollary|section|ch
 
 
 def gathered(tokens: list[Token]) -> list[Token]:
-    """Before roles are given: "five sixths", 4C2, "arm 2" and θA."""
+    """The tokens, with these joined before roles are given: "five sixths", 4C2, "arm 2" and θA."""
     done: list[Token] = []
     tokens = numbers_in_words.in_digits(tokens)
     for i, token in enumerate(tokens):

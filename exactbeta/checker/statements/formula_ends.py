@@ -23,7 +23,7 @@ def is_numeral(tokens: list[Token]) -> bool:
 
 
 def _joined(tokens: list[Token]) -> list[Token]:
-    """Without the gaps and line breaks that a formula runs across."""
+    """The tokens, without the gaps and line breaks that a formula runs across."""
     done: list[Token] = []
     breaks: list[Token] = []
     integrals = 0

@@ -33,7 +33,10 @@ def with_sizes(tokens: list[Token]) -> list[Token]:
 
 
 def with_capitals(tokens: list[Token]) -> list[Token]:
-    """In E(x²) and P(x > y), where nothing else could be random, the small letters are the rates."""
+    """The tokens, with capitals for rates.
+
+    In E(x²) and P(x > y), where nothing else could be random, the small letters are the rates.
+    """
     names = [token for token in leaves(tokens) if token.kind is not Kind.NUMBER and token.text[:1].isalpha()]
     if all(token.text in ("x", "y", "z") and not token.sub for token in names):
         for token in names:

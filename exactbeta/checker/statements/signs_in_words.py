@@ -13,7 +13,7 @@ _NEARBY = 40  # tokens on either side that are searched for the rest of a line
 
 
 def signs(tokens: list[Token]) -> list[Token]:
-    """After roles are given: "3 times 4", "3 x 4", "60 percent"; and the dash that is only a dash."""
+    """The tokens, with signs for these: "3 times 4", "3 x 4", "60 percent"; and the dash that is only a dash."""
     done: list[Token] = []
     i = 0
     while i < len(tokens):

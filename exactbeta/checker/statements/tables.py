@@ -60,7 +60,7 @@ def as_loose_row(line: Line) -> Line:
 
 
 def _has_values(row: Line, cut: str) -> bool:
-    """Only bars make a table whatever it holds."""
+    """Whether the cells hold values. Without bars, only such cells make a table."""
     return cut == r"\|" or any(_is_value(cell) or cell.startswith("Beta") for cell in cells(row, cut))
 
 

@@ -96,7 +96,10 @@ class Speller:
         return token.text
 
     def _range(self, sigma: Token, body: list[Token]) -> str:
-        """Without limits, a sum runs over the arms if its index is a subscript, and otherwise from c to n."""
+        """The range of a sum.
+
+        Without limits, a sum runs over the arms if its index is a subscript, and otherwise from c to n.
+        """
         if len(sigma.limits) == 1 and (ends := shorthand.implied_limits(sigma.limits[0], body)):
             return self._limits(replace(sigma, limits=ends))
         if sum(map(len, sigma.limits)) > 1:

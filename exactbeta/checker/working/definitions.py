@@ -75,7 +75,7 @@ def _is_posterior_kernel(chain: EquationChain, scope: Meanings) -> bool:
 
 
 def compare_with_words(chain: EquationChain, links: Links) -> None:
-    """After "the mean of X is", the value should be a mean."""
+    """Test a value against the words before it. After "the mean of X is", the value should be a mean."""
     first = chain.members[0]
     if _is_posterior_kernel(chain, links.scope):
         chain.anchored = links.fits(call("f", Sym("x")), "∝", chain.last.tree)

@@ -24,7 +24,7 @@ def is_to_be_solved(left: Expr, right: Expr, scope: Meanings) -> bool:
 
 
 def judge(chain: EquationChain, right: Member, links: Links) -> None:
-    """Such an equation holds if the answer solves it."""
+    """Judge an equation in an unknown. It holds if the answer solves it."""
     left, scope = chain.last.tree, links.scope
     chain.topic, chain.answers = "equation", False
     if _is_solved_by_answer(left, right.tree, scope) or _is_solved_by_answer(right.tree, left, scope):

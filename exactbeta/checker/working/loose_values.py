@@ -184,7 +184,7 @@ class Accounts:
 
     @cached_property
     def _largest_count(self) -> float:
-        """No count of patients, and no shape, can be larger than this."""
+        """A bound on every count of patients, and every shape, in this problem."""
         return float(2 * sum(self.scope.setting.constants) + self.scope.setting.ahead)
 
     @cached_property

@@ -61,7 +61,7 @@ def has_no_value(node: Expr, scope: Meanings) -> bool:
 
 
 def _is_alias(head: Sym, scope: Meanings) -> bool:
-    """After "let u = P(Y > X)", what is said of u is a claim."""
+    """Whether a name stands for a known quantity. After "let u = P(Y > X)", what is said of u is a claim."""
     meaning = scope.definitions.get(head)
     return isinstance(meaning, Call) and meaning.name == "P"
 
@@ -149,7 +149,7 @@ def is_named_by(statement: Statement, topic: str) -> bool:
 
 
 def summaries(topic: str, variable: Expr, scope: Meanings) -> list[Expr]:
-    """That summary of each rate, and of each prior that the writer states."""
+    """The named summary of each rate, and of each prior that the writer states."""
     if not all(scope.setting.shapes) or scope.setting.arms > 6:
         return []
     recorded = [shapes for stage in scope.setting.stages()[:1] for shapes in stage.shapes]

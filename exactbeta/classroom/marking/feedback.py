@@ -14,7 +14,10 @@ _NAME_LENGTH = 60  # characters, so that a file's name fits in 255 bytes
 
 
 def pages(marks: Marks) -> dict[str, Document]:
-    """By the name of its file, without the suffix. An empty attempt that could not be marked gets none."""
+    """Each student's page, by the name of its file, without the suffix.
+
+    An empty attempt that could not be marked gets none.
+    """
     found: dict[str, Document] = {}
     for script in marks.scripts:
         submission = script.submission

@@ -24,7 +24,7 @@ _MARK = re.compile(r"\d{1,3}([.,](0+|50*|[27]50*))?")
 
 @dataclass(frozen=True)
 class _Tally:
-    """Of the answers that are numbers or distributions, since a yes or no fits half the time."""
+    """A tally of the answers that are numbers or distributions, since a yes or no fits half the time."""
 
     fitting: int
     """Right, or wrong in a way that the student's own numbers explain."""

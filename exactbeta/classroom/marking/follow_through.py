@@ -99,7 +99,7 @@ def _uses(part: StoredPart, rates: Collection[str]) -> bool:
 
 
 def _from_rates(part: StoredPart, earlier: Sequence[Earlier]) -> Iterator[Alternative]:
-    """From the student's own distributions; and from those, with the same slip in the ones that they did not state."""
+    """The answers from the student's own distributions; also with the same slip made in the unstated ones."""
     assert part.ask is not None
     readings = [{name: (rate, x) for x in earlier for name, rate in x.rates.items()}]
     readings += [readings[0] | {name: (y, x) for name, y in x.in_order.items()} for x in earlier if x.in_order]

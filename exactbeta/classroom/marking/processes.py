@@ -17,7 +17,10 @@ _work: list[Callable[[object], object]] = []
 
 
 def mapped(function: Callable[[Item], Outcome], items: Sequence[Item], processes: int) -> Iterator[Outcome]:
-    """As `map`. The first item is done here, so that workers that are forked inherit what it has loaded."""
+    """The work's outcome for each item, in order, from several processes.
+
+    The first item is done here, so that workers that are forked inherit what it has loaded.
+    """
     yield from map(function, items[:1])
     if processes < 2:
         yield from map(function, items[1:])

@@ -61,7 +61,7 @@ class Script:
 
     @property
     def total(self) -> Decimal | None:
-        """Of the parts that were marked, if any was."""
+        """The total of the parts that were marked, if any was."""
         given = [mark.marks for mark in self.parts.values() if mark.marks is not None]
         return sum(given, Decimal(0)) if given else None
 
@@ -88,7 +88,7 @@ def _number(marks: Decimal | None) -> int | float | None:
 
 @dataclass(frozen=True, repr=False)
 class Marks(Displayable):
-    """It displays as the teacher's summary."""
+    """A class's marks. They display as the teacher's summary."""
 
     scheme: Scheme
     answers: Answers

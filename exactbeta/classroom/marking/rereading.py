@@ -68,7 +68,7 @@ class OwnColumns:
 
 
 def own_columns(header: Cells, labels: Sequence[str]) -> OwnColumns | None:
-    """None unless this is the header of a file of marks."""
+    """The columns that `mark` added. None unless this is the header of a file of marks."""
     places = {heading.strip().lower(): i for i, heading in enumerate(header)}
     theirs = [found[1] for x in places if (found := ANSWER.fullmatch(x))]
     if TOTAL not in places or not any(label in places for label in theirs):

@@ -98,7 +98,7 @@ class Earlier:
 
     @cached_property
     def rates(self) -> dict[str, Rate]:
-        """Those rates as the student has them. There are none if the cell does not show them."""
+        """The rates of `decides`, as the student has them. There are none if the cell does not show them."""
         asked, named = self.part.asked, self.part.givens.named
         if self.mark.status is Status.REVIEW or not self.decides:
             return {}

@@ -101,7 +101,7 @@ class _Rows:
 
     @cached_property
     def _shared(self) -> set[_Id]:
-        """Such as a tutor's address under any heading: it stands beside the ids of several students."""
+        """The ids that stand beside those of several students, such as a tutor's address."""
         beside: dict[tuple[_Id, int], set[str]] = {}
         for row in self._rows:
             for one, (i, other) in itertools.permutations(self._given_ids(row), 2):
@@ -152,7 +152,10 @@ class _Rows:
         return next((f"the answer to {label} runs on into the next cell, {cause}" for label in cut), "")
 
     def _first_row(self, row: int, ids: Sequence[_Id], name: str) -> tuple[int, Sequence[int]]:
-        """With the columns that show it. Two students may share a name, so it counts only where a row has no id."""
+        """This student's first row, and the columns that show it.
+
+        Two students may share a name, so it counts only where a row has no id.
+        """
         earlier: list[tuple[int, Sequence[int]]] = [(self._ids.setdefault(one, row), [one[0]]) for one in ids]
         if name:
             earlier.append(((self._unidentified if ids else self._names).get(name, row), self.columns.names))

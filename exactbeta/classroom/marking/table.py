@@ -60,7 +60,7 @@ class _Layout:
 
 @contextlib.contextmanager
 def _cells_up_to(size: int) -> Iterator[None]:
-    """Otherwise one cell of over 128 kB would stop the reading of them all."""
+    """Raise the CSV reader's limit on a cell. Otherwise one cell of over 128 kB would stop all the reading."""
     usual = csv.field_size_limit(max(size, csv.field_size_limit()))
     try:
         yield
@@ -100,7 +100,7 @@ def _some(scheme: Scheme) -> str:
 
 
 def _layout(grids: Sequence[CellGrid], file: str, scheme: Scheme, named: Mapping[str, str]) -> _Layout:
-    """Of the ways to read the file, and the rows that may be its header, the first that names the most."""
+    """The way to read the file, and the row for its header, that name the most columns."""
     tried: list[_Layout] = []
     faults = []
     for grid in grids:

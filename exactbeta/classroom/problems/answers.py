@@ -60,13 +60,13 @@ def _component(k: int, name: Phrase, weight: Real, part: Part) -> list[tuple[Phr
 
 
 def same_rates(one: q.AnyQuestion, other: q.AnyQuestion) -> bool:
-    """By name and distribution, since a rate that is written out in two questions is made twice."""
+    """Whether two questions are about rates with the same names and distributions."""
     first, second = ({(rate.name, *map(written_part, rate.parts)) for rate in x.rates} for x in (one, other))
     return first == second
 
 
 def same_quantity(one: Result, other: Result) -> bool:
-    """As a mean and a predictive probability are, or P(X > Y) and the chance that X is best."""
+    """Whether two results are one quantity, as P(X > Y) and the chance that X is best are."""
     if one.question is None or other.question is None or not same_rates(one.asked, other.asked):
         return False
     questions = one.asked, other.asked
@@ -75,7 +75,7 @@ def same_quantity(one: Result, other: Result) -> bool:
 
 
 def stated(asked: Wanted, digits: int = 6) -> str:
-    """Such as "Beta(5, 3)", "yes" or "P(X > Y) = 53/70 ≈ 0.757143"."""
+    """An answer as the key gives it, such as "Beta(5, 3)", "yes" or "P(X > Y) = 53/70 ≈ 0.757143"."""
     if isinstance(asked, Claim):
         return "yes" if asked.holds else "no"
     if isinstance(asked, BetaMarginal):

@@ -66,7 +66,7 @@ class Pool:
         self._lock = threading.Lock()
 
     def first(self, count: int) -> list[Values]:
-        """That many, or all that there are."""
+        """That many sets of values, or all that there are."""
         with self._lock:
             try:
                 self._found += itertools.islice(self._search, max(0, count - len(self._found)))
@@ -96,7 +96,7 @@ class Pool:
         )
 
     def different(self, count: int) -> list[Values]:
-        """As `first`, but only as far as no answer repeats."""
+        """The sets of values that `first` gives, as far as no answer repeats."""
         return self.first(count)[: self._different]
 
     def _all(self) -> Iterator[Values]:

@@ -36,7 +36,7 @@ def _label(side: Result) -> Expr:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Such as P(X > Y) > 0.9. A side without a question is a given number."""
+    """A claim that compares numbers, such as P(X > Y) > 0.9. A side without a question is a given number."""
 
     sides: tuple[Result, ...]
     signs: tuple[str, ...]

@@ -63,7 +63,7 @@ class Part(Displayable):
 
     @property
     def where(self) -> str:
-        """As a solution refers to it, such as "1(a)"."""
+        """The part as a solution refers to it, such as "1(a)"."""
         return f"{self.number}{self.bracketed}"
 
     @property

@@ -81,7 +81,7 @@ def read_template(table: object, topic: str = "own", given: Collection[str] = ()
 
 
 def _check_braces(text: str, names: Collection[str]) -> None:
-    """For text that holds only numbers, so that a value's bare name can mean nothing else."""
+    """Refuse a value's name that lacks its braces, in text that holds only numbers."""
     if bare := [name for name in re.findall(rf"(?<![\w{{]){NAME}", text) if name in names]:
         raise InputError(f"a value's name goes in braces; write {{{bare[0]}}} for {bare[0]}")
 

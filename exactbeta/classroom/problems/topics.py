@@ -115,7 +115,10 @@ def _next(place: Generated, seed: int, start: int, had: list[int], taken: set[in
 
 
 def problems(count: int, seed: int, variant: int, topics: Sequence[str], difficulty: str) -> Iterator[Problem]:
-    """As even a mix as the count allows. It depends on the seed alone, so that variants are alike."""
+    """Built-in problems, in as even a mix as the count allows.
+
+    The mix depends on the seed alone, so that variants are alike.
+    """
     shuffled = sorted(topics, key=lambda topic: rank(seed, topic))
     chosen = sorted((shuffled[i % len(shuffled)] for i in range(count)), key=TOPICS.index)
     sheet = [Generated(topic, difficulty) for topic in chosen]

@@ -18,7 +18,10 @@ _COMMENT_BYTES = 5000  # Canvas imports a general comment of over 5 kB, but cann
 
 
 def _question(section: Element, item: QuizItem, k: int, ident: str) -> None:
-    """It repeats the story and the earlier parts, since Canvas draws each part's variant afresh."""
+    """Add one part's question.
+
+    It repeats the story and the earlier parts, since Canvas draws each part's variant afresh.
+    """
     html, part, entries = MathJax(), item.problem.parts[k], item.entries[k]
     blocks = [*item.problem.story, *(block for p in item.problem.parts[: k + 1] for block in p.document().blocks)]
     text = html.blocks(
@@ -53,7 +56,10 @@ def _question(section: Element, item: QuizItem, k: int, ident: str) -> None:
 
 
 def _numerical(presentation: Element, marking: Element, entry: Entry) -> str:
-    """Only the right answer is listed: Canvas gives full marks to every numeric answer that it imports."""
+    """Add a numerical answer.
+
+    Only the right answer is listed: Canvas gives full marks to every numeric answer that it imports.
+    """
     response = add(presentation, "response_str", ident="response1", rcardinality="Single")
     add(add(response, "render_fib", fibtype="Decimal"), "response_label", ident="answer1")
     right = add(marking, "respcondition", **{"continue": "No"})

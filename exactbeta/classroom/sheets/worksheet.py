@@ -95,7 +95,7 @@ class Worksheet(Displayable):
 
     @classmethod
     def from_text(cls, text: str, seed: int | None = None, variant: int = 1) -> Worksheet:
-        """As `from_file`, from what the file holds.
+        """A sheet from the text of a problem file. The options are those of `from_file`.
 
         >>> sheet = Worksheet.from_text('''[[problem]]
         ... text = "A coin shows heads in {s} of 10 tosses. Find the posterior mean, from a uniform prior."
@@ -119,7 +119,9 @@ class Worksheet(Displayable):
 
     @cached_property
     def code(self) -> str:
-        """Such as "KQTW-7": letters that all the variants of this set of sheets share, and then the variant."""
+        """The sheet's code, such as "KQTW-7": letters that all the variants of this set of sheets share, and then the
+        variant.
+        """
         first = self._first_variant() if self._first_variant and self.variant > 1 else self.problems
         return f"{codes.letters(self.seed, first)}-{self.variant}"
 

@@ -30,11 +30,11 @@ class Spelling:
         return Spelling(tuple(pair for pair in pairs if isinstance(pair[0], Frac)))
 
     def as_typed(self, inputs: Phrase) -> Phrase:
-        """For a phrase whose numbers were all given, and none worked out."""
+        """A phrase with its numbers as the teacher typed them. All must be given, and none worked out."""
         return tuple(part if isinstance(part, str) else rewrite(part, dict(self.pairs).get) for part in inputs)
 
     def conversions(self, working: Iterable[Block]) -> list[Phrase]:
-        """Such as 0.25 = 1/4, for each of the fractions that the working uses."""
+        """An equation such as 0.25 = 1/4, for each of the fractions that the working uses."""
         used = {
             node for block in working for top in _mathematics(block) for node in walk(top) if isinstance(node, Frac)
         }

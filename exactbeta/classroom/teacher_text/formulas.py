@@ -84,7 +84,7 @@ class _Reader:
         return spaced(items)
 
     def _between_digits(self, items: list[Item], mark: str) -> bool:
-        """As in 1,000 and 1:2. Within brackets a comma separates, as in Beta(1,100)."""
+        """Whether a mark joins digits, as in 1,000 and 1:2. Within brackets a comma separates, as in Beta(1,100)."""
         after_number = bool(items) and isinstance(items[-1], Token) and items[-1].kind == "number"
         return after_number and "".join(self.pieces[-2:-1])[:1].isdigit() and (mark == ":" or not self.depth)
 
@@ -102,7 +102,10 @@ class _Reader:
         return scripts(bracketed(base) if base.kind == "fraction" else base, below, above)
 
     def _script(self, below: bool) -> Item:
-        """Without LaTeX's braces, a whole number, a word or a bracket is one script, as in x^10, θ_new and x^(a-1)."""
+        """A subscript or superscript.
+
+        Without braces it is a whole number, a word or a bracket, as in x^10, θ_new and x^(a-1).
+        """
         piece = self._next()
         if piece == "*":
             return spaced([self._atom()])

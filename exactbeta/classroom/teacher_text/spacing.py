@@ -41,7 +41,7 @@ def _needs_gap(before: Item, after: Item) -> bool:
 
 
 def flat(item: Item) -> Item:
-    """For plain text, where nothing is stacked, so that brackets must show how far each thing reaches."""
+    """The formula for plain text, where nothing is stacked, so that brackets must show how far each thing reaches."""
     if isinstance(item, Token):
         return item
     parts = [flat(part) for part in item.parts]

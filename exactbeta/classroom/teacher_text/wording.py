@@ -103,7 +103,7 @@ def check_slots(text: str, names: Collection[str], rates: Collection[str] = ()) 
 
 
 def _check_other_braces(text: str, names: Collection[str], rates: Collection[str]) -> None:
-    """For text whose slots are filled. Braces that are left may hold a set, such as {A, B}."""
+    """Refuse stray braces in text whose slots are filled. Braces may still hold a set, such as {A, B}."""
     for inside in _IN_BRACES.findall(text):
         used = re.findall(NAME, inside)
         if used and _ARITHMETIC.fullmatch(inside) and all(name in names for name in used):

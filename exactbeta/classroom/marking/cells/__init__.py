@@ -1,1 +1,1 @@
-"""One answer against one part of the key. Start with `judging.py`; `scheme.py` reads the key."""
+"""Judging one cell of a table of answers against one part's answer. Start with `judging.py`."""

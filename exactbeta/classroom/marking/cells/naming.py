@@ -103,14 +103,14 @@ def _labelled(names: Collection[str], piece: str) -> tuple[str, str] | None:
 
 
 def _stands_for(label: str, name: str) -> bool:
-    """As B does for Birch, and 1/4 for 0.25."""
+    """Whether a label stands for a name, as B does for Birch, and 1/4 for 0.25."""
     if all(re.fullmatch(r"\d{1,9}(\.\d{1,9}|/[1-9]\d{0,8})?", x) for x in (label, name)):
         return Fraction(label) == Fraction(name)
     return label.isalpha() and name.lower().startswith(label.lower())
 
 
 def _mentioned(names: Collection[str], text: str) -> dict[str, int]:
-    """Where each is first named. Neither the b of a shape nor the B of B(2, 3) is the arm B."""
+    """Where each arm is first named. Neither the b of a shape nor the B of B(2, 3) is the arm B."""
     text = DISTRIBUTION.sub(lambda match: " " * len(match[0]), text)
     found = {name: re.search(_word(name), text, re.IGNORECASE if len(name) > 1 else 0) for name in names}
     return {name: match.start() for name, match in found.items() if match}

@@ -45,7 +45,7 @@ class StoredPart:
 
     @cached_property
     def asked(self) -> Wanted | str:
-        """Its answer; or why only a person can mark it."""
+        """The part's answer; or why only a person can mark it."""
         if self.ask is None:
             return f"it is answered in words, or has no question to check it by. The key has: {self.answer}"
         try:
@@ -66,7 +66,7 @@ class Scheme:
 
     @cached_property
     def marks(self) -> dict[str, Decimal]:
-        """Of each part, by its label. They are the same in every variant."""
+        """The marks of each part, by its label. They are the same in every variant."""
         return {part.label: part.marks for part in next(iter(self.variants.values()))}
 
 
@@ -95,7 +95,7 @@ def read_scheme(data: bytes) -> Scheme:
 
 
 def _keys(table: object) -> Keys:
-    """No error about this file shows an example, since nobody writes it."""
+    """A reader of one table of class.json. No error about this file shows an example, since nobody writes it."""
     if not isinstance(table, dict):
         raise InputError(f"{quoted(table)} stands where an object belongs")
     return Keys(table, dict.fromkeys([*table, "label", "answer", "marks"], ""))
