@@ -17,18 +17,18 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - run: pip install .
       - run: exactbeta site --out _site ${QUESTIONS:+--questions "$QUESTIONS"}
         env:
           QUESTIONS: ${{ inputs.questions }}
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
 
   publish:
     needs: build
@@ -41,4 +41,4 @@ jobs:
       url: ${{ steps.published.outputs.page_url }}
     steps:
       - id: published
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -13,24 +13,16 @@ from exactbeta import progress
 from exactbeta.errors import ExactBetaError, InputError, quoted
 from exactbeta.web.messages import FieldError, Reply, Request
 
-# The module of each action, which is a function of that name. It is imported on first use.
-_HOMES = {
-    "open": "compare",
-    "answer": "compare",
-    "steps": "compare",
-    "download": "compare",
-    "plot": "compare",
-    "table": "compare",
-    "file": "opened_file",
-    "check": "checking",
-    "problem": "practise",
-    "attempt": "practise",
-    "solution": "practise",
-    "preview": "sheets",
-    "sheets": "sheets",
-    "mark": "marking",
-    "marks": "marking",
+# Each module of `views`, with its actions. The module is imported on first use, and has a function on_ACTION.
+_ACTIONS = {
+    "compare": ("answer", "steps", "download", "plot", "table"),
+    "opened_file": ("file", "file_menus"),
+    "checking": ("check",),
+    "practise": ("problem", "attempt", "solution"),
+    "sheets": ("preview", "sheets"),
+    "marking": ("columns", "mark", "blank", "marks", "feedback", "gradebook"),
 }
+_MODULES = {action: module for module, actions in _ACTIONS.items() for action in actions}
 
 
 def respond(request: object) -> Reply:
@@ -42,10 +34,10 @@ def respond(request: object) -> Reply:
     try:
         given = Request(request)
         action = given.text("action")
-        if action not in _HOMES:
+        if action not in _MODULES:
             raise InputError(f"there is no action {quoted(action)}; reload the page")
         handler: Callable[[Request], Reply] = getattr(
-            import_module(f"exactbeta.web.views.{_HOMES[action]}"), f"on_{action}"
+            import_module(f"exactbeta.web.views.{_MODULES[action]}"), f"on_{action}"
         )
         return handler(given)
     except ImportError as error:
@@ -68,12 +60,12 @@ def _missing(error: ImportError) -> str:
 
 
 def failure(message: str, field: str | None = None) -> Reply:
-    """Messages are written to follow "Error: ". One that starts with a symbol or a name keeps its case."""
+    """The reply for an error, with its message as a sentence. A symbol or a name at the start keeps its case."""
     first = message.partition(" ")[0]
     article = first == "a" and not re.match(r"a (?:has|is|was|must|cannot|and|or|[^\w'\"])(?!\w)", message)
     if first.isascii() and first.isalpha() and first.islower() and (len(first) > 1 or article):
         message = message[0].upper() + message[1:]
-    return {"error": {"field": field, "message": message + "." * (message[-1:] not in ".?^")}}
+    return {"error": {"field": field, "message": message if message[-1:] in ".?^" else f"{message}."}}
 
 
 def exchange(request: str, report: Callable[[str, float], object]) -> str:

@@ -5,14 +5,18 @@ from __future__ import annotations
 import base64
 import binascii
 import contextlib
-from collections.abc import Iterator
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from exactbeta import limits
 from exactbeta.errors import InputError, LimitError, quoted
+from exactbeta.progress import Progress
 
 Reply: TypeAlias = dict[str, object]
-"""Under "html", the content of each place on the page, by its id."""
+"""An answer to the page. Under "html" it has the content of each place on the page, by its id."""
 
 
 class FieldError(InputError):
@@ -25,7 +29,7 @@ class FieldError(InputError):
 
 @contextlib.contextmanager
 def blaming(field: str) -> Iterator[None]:
-    """An error in here is this control's, unless a nearer one has been named."""
+    """Blame an error in the block on this control, unless the error already names one."""
     try:
         yield
     except FieldError:
@@ -40,7 +44,7 @@ class Upload(NamedTuple):
 
 
 class Request:
-    """What is absent reads as empty."""
+    """The fields that the page sent. A field that is absent reads as empty."""
 
     def __init__(self, fields: object) -> None:
         if not isinstance(fields, dict):
@@ -82,10 +86,29 @@ class Request:
 
 
 def _text(value: object, key: str) -> str:
-    """A browser's text may hold half of a surrogate pair, which no encoding has."""
+    """A field as text that can be encoded. A browser's text may hold half of a surrogate pair."""
     if not isinstance(value, str):
         raise InputError(f"the request's {key} is not text; reload the page")
     return value.encode(errors="replace").decode()
+
+
+def file_name(title: str, ending: str) -> str:
+    """The name of a download, which starts with the words of a title.
+
+    >>> file_name("Week 4: priors", "marks.csv")
+    'week-4-priors-marks.csv'
+    """
+    return "-".join([*re.findall(r"\w+", title[:60].lower()), ending])
+
+
+def zipped(makers: Mapping[str, Callable[[], bytes]]) -> bytes:
+    """A zip file of what each function makes, under its name."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive, Progress("writing", len(makers)) as progress:
+        for name, make in makers.items():
+            archive.writestr(name, make())
+            progress.advance()
+    return buffer.getvalue()
 
 
 def download(name: str, content: bytes) -> Reply:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -15,15 +17,15 @@ from exactbeta.classroom.sheets.worksheet import Worksheet
 from exactbeta.document import html
 from exactbeta.version import __version__
 from exactbeta.web.messages import Request
-from exactbeta.web.views import compare, markup, opened_file, sheets
+from exactbeta.web.views import compare, markup, sheets
 from exactbeta.web.views.form import LETTERS, Form
-from exactbeta.web.views.question_menu import GROUPS
+from exactbeta.web.views.question_menu import EXAMPLES, GROUPS, MENU, NUMBERS, fields_shown
 
 _CLASS = 30  # students, as a first guess at the number of sheets
 _EXAMPLE = json.loads(json.dumps(asdict(Form())))
 
 
-def rehearsals() -> list[dict[str, object]]:
+def warm_up_requests() -> list[dict[str, object]]:
     """Requests that between them import what the page commonly needs. The first is the example's answer."""
     given = {"form": _EXAMPLE, "working": "B(5,4) = \\frac{1}{280} \\approx 0.00357\nP(X > Y) = 23/70"}
     given |= {"topic": TOPICS[0], "difficulty": DIFFICULTIES[0], "problem": "1"}
@@ -31,22 +33,24 @@ def rehearsals() -> list[dict[str, object]]:
 
 
 def files(questions: str | None = None, runtime: Mapping[str, object] | None = None) -> dict[str, bytes]:
-    """By name. `questions` is a teacher's file. `runtime` describes a static site's Python; else there is a server."""
+    """The page's files, by name. `questions` is a teacher's file, and `runtime` describes a static site's Python."""
     folder = resources.files("exactbeta.web") / "static"
     found = {file.name: file.read_bytes() for file in folder.iterdir() if not file.name.startswith(".")}
+    guard = found.pop("guard.js").decode().replace("\r\n", "\n")
     settings = {
         "form": _EXAMPLE,
-        "link": Form().link(),
+        "fields": {key: fields_shown(key) for key in MENU},
         "letters": list(LETTERS),
         "fileBytes": limits.PAGE_FILE_BYTES,
         "variants": limits.VARIANTS,
         "questions": questions or "",
     }
     filled = Template(found["index.html"].decode()).substitute(
-        _example() | _menus(questions),
-        asks=_asks(),
+        _example() | _menus(questions) | _question_controls(),
         formats=markup.options(sheets.FORMATS.items(), "pdf" if runtime or find_spec("typst") else "html"),
-        reading=opened_file.fields(),
+        guard=guard,
+        guard_hash=base64.b64encode(hashlib.sha256(guard.encode()).digest()).decode(),
+        licences=' · <a href="licences.html">Licences</a>' if runtime else "",
         style=html.STYLE,
         version=__version__,
         settings=_data(settings),
@@ -56,7 +60,7 @@ def files(questions: str | None = None, runtime: Mapping[str, object] | None = N
 
 
 def _menus(questions: str | None) -> dict[str, str]:
-    """A teacher's problems come first. Drawing their first sheet finds any fault in the file before a student does."""
+    """The menus of problems. A teacher's come first, and drawing them finds any fault before a student does."""
     topics = [(topic, topic.replace("-", " ").capitalize()) for topic in TOPICS]
     sources = [("topics", "Drawn from the topics"), ("file", "From a file of mine")]
     menu, variants = markup.options(topics), _CLASS
@@ -66,7 +70,10 @@ def _menus(questions: str | None) -> dict[str, str]:
         menu = f'<optgroup label="{html.escape(sheet.title)}">{own}</optgroup><optgroup label="More">{menu}</optgroup>'
         sources.insert(0, ("own", sheet.title))
         variants = 1 if sheet.seed is None else _CLASS
-    ticks = (f'<label class="tick"><input type="checkbox" value="{key}" checked>{name}</label>' for key, name in topics)
+    ticks = (
+        f'<label class="tick"><input type="checkbox" name="topics" data-list value="{key}" checked>{name}</label>'
+        for key, name in topics
+    )
     return {
         "topics": menu,
         "ticks": "".join(ticks),
@@ -77,7 +84,9 @@ def _menus(questions: str | None) -> dict[str, str]:
 
 
 def _example() -> dict[str, str]:
-    request, slots = Request({"form": _EXAMPLE}), {"q": html.escape(Form().link()["q"])}
+    """The worked example, by the id of each place on the page."""
+    request = Request({"form": _EXAMPLE})
+    slots: dict[str, str] = {}
     for action in (compare.on_answer, compare.on_table, compare.on_steps, compare.on_plot):
         pieces = action(request)["html"]
         assert isinstance(pieces, dict)
@@ -85,17 +94,19 @@ def _example() -> dict[str, str]:
     return slots
 
 
-def _asks() -> str:
-    written = []
+def _question_controls() -> dict[str, str]:
+    """The menu of questions, the boxes for their numbers, and the examples of typed questions."""
+    menu = []
     for title, group in GROUPS.items():
-        written.append(f'<optgroup label="{title}">')
-        for key, ask in group.items():
-            fields = html.escape(json.dumps({name: field._asdict() for name, field in ask.fields.items()}))
-            written.append(
-                f'<option value="{key}" data-arms="{ask.fewest_arms}" data-fields="{fields}">{ask.label}</option>'
-            )
-        written.append("</optgroup>")
-    return "".join(written)
+        entries = markup.options((key, question.label) for key, question in group.items())
+        menu.append(f'<optgroup label="{title}">{entries}</optgroup>')
+    numbers = (
+        f'<div class="field" data-field="{key}" hidden><label for="{key}">{label}</label>'
+        f'<input id="{key}" name="{key}"></div>'
+        for key, label in NUMBERS.items()
+    )
+    examples = (f'<button type="button" class="quiet">{html.escape(text)}</button>' for text in EXAMPLES)
+    return {"menu": "".join(menu), "numbers": "".join(numbers), "examples": "".join(examples)}
 
 
 def _data(value: object) -> str:

@@ -194,7 +194,7 @@ def sheets(n):
 
 REQUESTS = {
     "an answer": lambda n, _: asked("answer", n),
-    "an interval for a ratio": lambda n, _: asked("answer", n, ask="ratio", value="0.95"),
+    "an interval for a ratio": lambda n, _: asked("answer", n, ask="ratio"),
     "the best of 3 arms": lambda n, _: asked("answer", n, 3, ask="best"),
     "the table, 3 arms with a control": lambda n, _: asked("table", n, 3, ask="best", control="0"),
     "patient by patient": lambda n, _: asked(

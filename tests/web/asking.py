@@ -15,7 +15,7 @@ def send(action, **fields):
 
 
 def form(**changes):
-    return asdict(Form(**changes))
+    return asdict(Form(**{"copied_ask": "" if "typed" in changes else "greater"} | changes))
 
 
 def upload(name, content):

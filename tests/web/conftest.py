@@ -76,7 +76,7 @@ class Tab:
             self.faults.append(request.url)
 
     def visit(self, **state):
-        self.page.goto(f"{self.address}#{urlencode(state, quote_via=quote)}")
+        self.page.goto(f"{self.address}#{urlencode(state, doseq=True, quote_via=quote)}")
         return self.settled()
 
     def settled(self):
@@ -91,6 +91,15 @@ def shared_tab(request, browser):
     tab = Tab(browser, host if request.param == "server" else host[0])
     yield tab
     tab.page.context.close()
+
+
+@pytest.fixture
+def new_tab(browser, server):
+    """A tab with no history and nothing stored."""
+    tab = Tab(browser, server)
+    yield tab
+    tab.page.context.close()
+    assert not tab.faults
 
 
 @pytest.fixture

@@ -1,11 +1,15 @@
 """Each entry of the page's menu asks the question that its label names, of the right arms in the right order."""
 
+import json
+
 import pytest
 
 from exactbeta import Beta, P, Trial, odds_ratio
 from exactbeta.model.question_text import read_question
-from exactbeta.web.views.question_menu import ASKS, REPLAY, TYPED
-from tests.web.asking import form, send
+from exactbeta.web.messages import Request
+from exactbeta.web.views.form_subject import Subject
+from exactbeta.web.views.question_menu import MENU, REPLAY, TYPED
+from tests.web.asking import form
 
 TRIAL = Trial.from_counts({"X": "7 of 9", "Y": "2 of 6"})
 X, Y = Beta(8, 3), Beta(3, 5)
@@ -40,8 +44,8 @@ def numbers(answer):
     return [float(x) for x in getattr(answer, "results", answer if isinstance(answer, list) else [answer])]
 
 
-@pytest.mark.parametrize("key", [key for key in ASKS if key not in (TYPED, REPLAY)])
+@pytest.mark.parametrize("key", [key for key in MENU if key not in (TYPED, REPLAY)])
 def test_the_menu_asks_what_it_says(key):
-    usual = {name: field.usual for name, field in ASKS[key].typed.items()}
-    reply = send("answer", form=form(ask=key, data=("7 of 9", "2 of 6"), **usual))
-    assert numbers(read_question(reply["link"]["q"])) == pytest.approx(numbers(MEANT[key]()))
+    subject = Subject(Request({"form": json.loads(json.dumps(form(ask=key, data=("7 of 9", "2 of 6"))))}))
+    for answer in (subject.answer(), read_question(subject.form.as_text())):
+        assert numbers(answer) == pytest.approx(numbers(MEANT[key]()))

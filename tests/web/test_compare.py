@@ -1,17 +1,13 @@
 import io
+import re
 
 import pytest
 from pypdf import PdfReader
 
-from exactbeta.model.question_text import read_question
-from exactbeta.web.views.question_menu import ASKS, REPLAY, TYPED
+from exactbeta.web.views.question_menu import EXAMPLES, MENU, REPLAY, TYPED
 from tests.web.asking import form, saved, send, soup, text, upload
 
 MARKUP = '<img src=x onerror="1"> & </script>'
-
-
-def filled(key, **changes):
-    return form(**{"ask": key} | {name: field.usual for name, field in ASKS[key].typed.items()} | changes)
 
 
 def test_the_example_is_that_of_the_notes():
@@ -19,7 +15,6 @@ def test_the_example_is_that_of_the_notes():
     assert "P(X>Y)=53/70≈0.757143" in text(reply, "answer")
     assert "2of3Beta(3,2)" in text(send("table", form=form()), "table")
     assert "9/35+2/7+3/14" in text(send("steps", form=form()), "steps")
-    assert read_question(reply["link"]["q"]) == read_question("3 2 2 3")
 
 
 @pytest.mark.parametrize(
@@ -36,31 +31,61 @@ def test_the_example_is_that_of_the_notes():
     ],
     ids=["example", "named", "letters that are also functions"],
 )
-@pytest.mark.parametrize("key", [key for key in ASKS if key != TYPED])
-def test_every_question_is_answered_derived_and_plotted_and_its_link_restores_it(key, arms):
-    given = filled(key, **arms)
-    given["patients"] = given["patients"] and f"{given['names'][0]} S, {given['names'][1]} F"
-    answer = send("answer", form=given)
+@pytest.mark.parametrize("key", [key for key in MENU if key != TYPED])
+def test_every_question_is_answered_derived_and_plotted(key, arms):
+    given = form(ask=key, **arms)
+    given["patients"] = f"{given['names'][0]} S, {given['names'][1]} F"
     for slot in ("answer", "table", "steps", "plot"):
         shown = soup(send(slot, form=given, patient="1"), slot)
         assert shown.find(["math", "svg"]) and not shown.find(["img", "script"])
-    restored = send("open", link=answer["link"])["form"]
-    assert restored["ask"] == key and send("answer", form=restored) == answer
-    if not (answer["link"]["names"] or answer["link"]["patients"]):
-        assert send("answer", form=form(ask=TYPED, typed=answer["link"]["q"]))["html"] == answer["html"]
+
+
+@pytest.mark.parametrize("lower", ["", "1"])
+@pytest.mark.parametrize("key", [key for key in MENU if key not in (TYPED, REPLAY)])
+def test_a_question_keeps_its_value_when_it_is_turned_into_text(key, lower):
+    arms = {"data": ("3 of 10", "5 of 10"), "prior": "Beta(4, 36)", "lower": lower}
+    chosen, typed = (
+        send("answer", form=form(ask=key, **arms)),
+        send("answer", form=form(ask=TYPED, copied_ask=key, **arms)),
+    )
+    assert re.findall(r"[\d.]*\d", text(typed, "answer")) == re.findall(r"[\d.]*\d", text(chosen, "answer"))
+    assert send("answer", form=form(ask=TYPED, typed=typed["typed"], lower=lower)) == typed
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_every_example_is_answered_and_derived(example):
+    for slot in ("answer", "steps"):
+        assert soup(send(slot, form=form(ask=TYPED, typed=example)), slot).math
+    assert "error" not in send("plot", form=form(ask=TYPED, typed=example))
+
+
+def test_a_plot_sets_an_arms_name_as_a_subscript():
+    plot = soup(send("plot", form=form(names=("Control", "New"), ask="difference")), "plot")
+    assert "θ_" not in plot.text and "Control" in [x.text for x in plot.select("tspan")]
+
+
+def test_a_files_columns_and_outcomes_are_offered_even_if_it_cannot_be_read():
+    file = upload("a.csv", b"site,colour,result\nA,red,mended\nB,blue,same\nA,blue,mended\n")
+    assert "error" in send("file", file=file, form=form())
+    menus = soup(send("file_menus", file=file, form=form(), options={"outcome": "result"}), "file-menus")
+    assert [x["value"] for x in menus.select("#option-arm option")] == ["", "site", "colour", "result"]
+    assert [x["value"] for x in menus.select("[name=success]")] == ["mended", "same"]
 
 
 @pytest.mark.parametrize(
     "changes, expected",
     [
-        ({"ask": "margin", "value": "-1"}, "=1"),
-        ({"ask": "close", "value": "5%"}, "0.102657"),
+        ({"ask": "margin", "margin": "-1"}, "=1"),
+        ({"ask": "close", "within": "5%"}, "0.102657"),
         ({"ask": "best", "lower": "1"}, "X17/70"),
         ({"ask": "best", "names": ("old", "new"), "lower": "1"}, "new53/70"),
         ({"ask": "posterior", "prior": "Jeffreys"}, "Beta(5/2,3/2)"),
-        ({"ask": "future", "data": ("4 of 6", "0/0"), "value": "7", "count": "10"}, "107/221"),
+        ({"ask": "posterior", "prior": "Jeffreys'"}, "Beta(5/2,3/2)"),
+        ({"ask": "posterior", "prior": "Jeffreys’s prior"}, "Beta(5/2,3/2)"),
+        ({"ask": "posterior", "data": ("4 of 6 (67%)", "1/2")}, "Beta(5,3)"),
+        ({"ask": "future", "data": ("4 of 6", "0/0"), "count": "10"}, "107/221"),
         ({"ask": "mean", "names": ("only one",), "data": ("4 successes, 2 failures",)}, "5/8"),
-        ({"ask": "interval", "data": ("4/6", "1/2"), "value": "0.95"}, "≈0.290421to0.901012"),
+        ({"ask": "interval", "data": ("4/6", "1/2")}, "≈0.290421to0.901012"),
         ({"data": ("30,000 of 100,000", "30,000 of 100,000")}, "1/2"),
         ({"ask": "typed", "typed": "summary(update(Beta(2,3), 7 of 10))"}, "8/13"),
     ],
@@ -78,6 +103,8 @@ def test_a_large_trial_shows_its_decimal_alone():
     "changes, field, words",
     [
         ({"data": ("2 of 3", "7 of 6")}, "data-1", "cannot exceed"),
+        ({"data": ("4 of 6 (40%)", "1 of 3")}, "data-0", "is not 40%"),
+        ({"names": ("X",), "data": ("1 of 3",)}, "ask", "two arms"),
         ({"data": ("", "1 of 3")}, "data-0", "Give the counts"),
         ({"data": ("Beta(0, 1)", "1 of 3")}, "data-0", "positive"),
         ({"data": ("Beta(1, 1); Z ~ Beta(2, 2)", "1 of 3")}, "data-0", ""),
@@ -85,23 +112,17 @@ def test_a_large_trial_shows_its_decimal_alone():
         ({"prior": "flat-ish"}, "prior", "uniform"),
         ({"ask": "factor", "data": ("2 of 3", "Beta(2, 3)")}, "data-1", "counts"),
         ({"second": "0"}, "second", "different arms"),
-        ({"ask": "margin", "value": "0.1) + (1"}, "value", "such as 0.1"),
-        ({"ask": "interval", "value": "95"}, "value", "level"),
-        ({"ask": "future", "value": "1", "count": "2.5"}, "count", "whole number"),
+        ({"ask": "margin", "margin": "0.1) + (1"}, "margin", "such as 0.1"),
+        ({"ask": "interval", "level": "95"}, "level", "level"),
+        ({"ask": "future", "least": "1", "count": "2.5"}, "count", "whole number"),
         ({"ask": "typed", "typed": "P(Beta(3,2) >"}, "typed", ""),
-        ({"ask": REPLAY, "patients": "X S, Q F"}, "patients", "no arm 'Q'"),
+        ({"ask": REPLAY, "patients": "X S, Q F"}, "patients", "patient 2, at 'Q F'"),
         ({"ask": REPLAY, "patients": "X S, Y maybe"}, "patients", "Patient 2"),
     ],
 )
 def test_an_error_names_its_field(changes, field, words):
     error = send("answer", form=form(**changes))["error"]
     assert error["field"] == field and words.lower() in error["message"].lower()
-
-
-@pytest.mark.parametrize("q", ["3 2 2 3", "X ~ Beta(3,2), Y ~ Beta(2,3); P(X > Y and X > 0.1)", "; ", "X ~ ; mean(X)"])
-def test_any_other_question_is_kept_as_it_was_typed(q):
-    restored = send("open", link={"q": q})["form"]
-    assert (restored["ask"], restored["typed"]) == (TYPED, q)
 
 
 def test_a_distribution_that_was_given_has_nothing_to_derive():
@@ -117,10 +138,12 @@ def test_downloads():
     assert send("steps", form=form(prior="jeffreys"), method="sum")["error"]["field"] == "method"
 
 
-def test_a_trial_patient_by_patient():
-    given = form(data=("0 of 0", "0 of 0"), ask=REPLAY, patients="X success\nY 0, X S")
+@pytest.mark.parametrize("patients", ["X success\nY 0, X S", "x s\ny f\nx s", "X,S\nY,F\nX,S\n", "X: S; Y\tF; X S"])
+def test_a_trial_patient_by_patient(patients):
+    given = form(data=("0 of 0", "0 of 0"), ask=REPLAY, patients=patients)
     shares = [text(send("answer", form=given, patient=str(k)), "answer") for k in range(4)]
     assert all(share in shown for share, shown in zip(["X1/2", "X2/3", "X5/6", "X9/10"], shares))
+    assert "lastpatient" in shares[3] and "Patient4" not in shares[3]
     assert "5/36" in text(send("table", form=given, patient="99"), "table")
 
 
@@ -128,7 +151,7 @@ def test_a_dropped_file_fills_the_arms():
     file = upload("trial.csv", "drug;state\nβ-blocker;better\nβ-blocker;same\nplacebo;same\n".encode("utf-16"))
     error = send("file", form=form(), file=file)["error"]
     assert error["field"] == "file" and "“Outcome column”" in error["message"] and "--" not in error["message"]
-    options = {"outcome": "state", "success": "better"}
+    options = {"outcome": "state", "success": ["better"]}
     read = send("file", form=form(), file=file, options=options)["form"]
     assert (read["names"], read["data"]) == (["β-blocker", "placebo"], ["1 of 2", "0 of 1"])
     path = send("file", form=form(ask=REPLAY), file=file, options=options)["form"]
@@ -161,12 +184,11 @@ def test_a_files_error_names_the_pages_own_controls():
     assert "Arm column" in message and "--" not in message and "Trial" not in message
 
 
-def test_each_arm_is_set_against_a_control_which_the_link_keeps():
+def test_each_arm_is_set_against_a_control():
     given = form(names=("low", "placebo", "high"), data=("4 of 6", "2 of 6", "3 of 4"), ask="best", control="1")
     table = text(send("table", form=given), "table")
     assert "low1/4=" in table and "high7/24≈" in table  # 5/8 − 3/8, and 2/3 − 3/8
     assert "Lift" not in text(send("table", form=given | {"control": ""}), "table")
-    assert send("open", link=send("answer", form=given)["link"])["form"]["control"] == "1"
     assert send("answer", form=given | {"control": "3"})["error"]["field"] == "control"
 
 

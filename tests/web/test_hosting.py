@@ -129,6 +129,7 @@ def build(tmp_path, monkeypatch):
     """Builds a site whose Python is a stand-in with this content, and returns all that the folder then holds."""
     monkeypatch.setattr(site.gathering, "check_tools", lambda: None)
     monkeypatch.setattr(site, "_fonts", lambda *_: "")
+    monkeypatch.setattr(site.licences, "page", lambda _: b"")
 
     def building(content):
         monkeypatch.setattr(site, "_python", lambda runtime, *_: runtime.add("core", ".bin", content))
@@ -151,13 +152,28 @@ def test_building_again_replaces_only_the_earlier_build(tmp_path, build):
     assert (tmp_path / "runtime" / "mine.txt").exists()
 
 
-@pytest.mark.parametrize("name", ["index.html", "style.css", "runtime/files.json"])
+@pytest.mark.parametrize("name", ["index.html", "style-*.css", "runtime/files.json"])
 def test_building_again_keeps_a_file_that_the_user_changed(tmp_path, build, name):
-    before = build(b"old") | {tmp_path / name: b"mine"}
-    (tmp_path / name).write_bytes(b"mine")
+    before = build(b"old")
+    (changed,) = tmp_path.glob(name)
+    before[changed] = b"mine"
+    changed.write_bytes(b"mine")
     with pytest.raises(ExactBetaError, match="changed"):
         build(b"new")
     assert everything(tmp_path) == before
+
+
+def test_a_changed_script_changes_the_name_of_every_file_that_could_load_it(tmp_path, build, monkeypatch):
+    before, files = build(b"same"), page.files
+    monkeypatch.setattr(page, "files", lambda *given: files(*given) | {"dom.js": b"// changed"})
+    after = build(b"same")
+    assert {path.name for path in before.keys() & after.keys() if path.suffix != ".bin"} == {"index.html", "files.json"}
+    named = {
+        name for content in after.values() for name in re.findall(rb'"(?:\./)?([\w-]+\.(?:js|css|toml))"', content)
+    }
+    assert {name for name in named if not (tmp_path / name.decode()).exists()} == {
+        b"example.toml"
+    }  # its name once saved
 
 
 def test_building_again_does_not_remove_a_changed_file_that_it_no_longer_needs(tmp_path, build):
@@ -172,7 +188,7 @@ def test_a_failed_build_leaves_no_record(tmp_path, build, monkeypatch, earlier):
     before, replace = build(b"old") if earlier else {}, Path.replace
 
     def full(source, target):
-        if target.name == "main.js" and not failed:
+        if target.name.startswith("main-") and not failed:
             failed.append(target)
             raise OSError(errno.ENOSPC, "No space left on device")
         return replace(source, target)
@@ -218,7 +234,7 @@ def test_all_but_the_plot_is_answered_without_the_heavy_libraries():
         "for request in json.load(sys.stdin): assert 'html' in respond(request)\n"
         "print(*{'numpy', 'sympy', 'mpmath', 'bs4', 'openpyxl', 'typst'} & sys.modules.keys())"
     )
-    requests = json.dumps([request for request in page.rehearsals() if request["action"] != "plot"])
+    requests = json.dumps([request for request in page.warm_up_requests() if request["action"] != "plot"])
     assert subprocess.check_output([sys.executable, "-c", script], input=requests, text=True).split() == []
 
 

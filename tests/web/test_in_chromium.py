@@ -2,18 +2,23 @@
 
 import io
 import json
+import re
 import zipfile
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 from click.testing import CliRunner
 from openpyxl import Workbook, load_workbook
 from playwright.sync_api import expect
 
 from exactbeta.cli import main
 from exactbeta.model.question_text import read_question
+from exactbeta.web.hosting import pins
 from tests.web.conftest import QUESTIONS, Tab
+
+pytestmark = pytest.mark.slow
 
 WORKING = "B(5,4) = \\frac{1}{280}\nB(6,3) = 1/186 <img src=x>"
 REFERENCE = json.loads((Path(__file__).parents[1] / "core" / "reference.json").read_text())
@@ -25,7 +30,17 @@ def downloaded(page, control):
     return download.value.path()
 
 
-def test_compare_follows_typing_and_back_undoes_it(tab):
+def dropped(page, name, content):
+    """What a drop of this file carries."""
+    carry = """([name, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      return dataTransfer;
+    }"""
+    return page.evaluate_handle(carry, [name, list(content)])
+
+
+def test_compare_follows_typing_and_keeps_what_is_not_valid(tab):
     page = tab.visit()
     answer, counts = page.locator("#answer"), page.get_by_label("Counts or distribution of arm 1")
     expect(answer).to_contain_text("0.757143")
@@ -33,16 +48,14 @@ def test_compare_follows_typing_and_back_undoes_it(tab):
     counts.press_sequentially("4 of 6")
     expect(answer).to_contain_text("0.803030")
     expect(page.locator("#plot")).to_contain_text("Beta(5, 3)")
-    page.get_by_label("Question", exact=True).select_option("mean")
-    expect(answer).to_contain_text("0.625")
     counts.fill("7 of 6")
     expect(page.locator("#arms").get_by_role("alert")).to_contain_text("cannot exceed")
+    expect(answer).to_be_empty()
+    expect(tab.visit(q="mean(Beta(5,3))").locator("#answer")).to_contain_text("0.625")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.go_back()
     expect(counts).to_have_value("7 of 6")
     expect(answer).to_be_empty()
-    page.go_back()
-    expect(answer).to_contain_text("0.803030")
-    expect(counts).to_have_value("4 of 6")
-    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +67,7 @@ def test_a_link_as_any_encoder_or_person_writes_it(tab, fragment):
 
 
 def test_the_control_stays_with_its_arm(tab):
-    page = tab.visit(q="X ~ Beta(1, 1), Y ~ Beta(2, 3), Z ~ Beta(3, 2); best(X, Y, Z)", control="Y")
+    page = tab.visit(ask="best", names=["X", "Y", "Z"], data=["0 of 0", "1 of 3", "2 of 3"], control="1")
     expect(page.locator("#table")).to_contain_text("the control, Y")
     page.get_by_label("Remove arm 1").click()
     expect(tab.settled().locator("#table")).to_contain_text("the control, Y")
@@ -67,12 +80,8 @@ def test_a_workbook_is_dropped_on_the_page(tab):
     for row in [("arm", "successes", "trials"), ("new", 2, 3), ("old", 1, 3)]:
         book.active.append(row)
     book.save(saved)
-    drop = """(bytes) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(bytes)], "trial.xlsx"));
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-    }"""
-    tab.visit().evaluate(drop, list(saved.getvalue()))
+    page = tab.visit(ask="best")
+    page.dispatch_event("body", "drop", {"dataTransfer": dropped(page, "trial.xlsx", saved.getvalue())})
     expect(tab.page.locator("#answer").get_by_role("row", name="new")).to_contain_text("0.757143")
 
 
@@ -93,8 +102,9 @@ def test_a_file_is_read_and_stepped_through(tab):
     page.get_by_label("Question", exact=True).select_option("replay")
     page.locator("#file").set_input_files({"name": "t.csv", "mimeType": "text/csv", "buffer": rows.encode()})
     expect(page.locator("#file-error")).to_be_visible()
-    page.get_by_label("Outcome column").fill("state")
-    page.get_by_label("Success values").fill("better")
+    expect(page.locator("#answer")).to_be_empty()
+    page.get_by_label("Outcome column").select_option("state")
+    page.get_by_role("group", name="Success values").get_by_label("better").check()
     expect(page.locator("#answer")).to_contain_text("<b>new</b>")
     page.get_by_role("button", name="Next patient").click(click_count=2)
     expect(page.locator("#answer")).to_contain_text("0.833333")
@@ -108,6 +118,8 @@ def test_long_work_is_cancelled_and_newer_input_wins(tab):
     page = tab.visit(view="sheets", source="topics", variants="2000", format="html", length="12")
     page.get_by_role("button", name="Download sheets").click()
     expect(page.locator("#status progress[value]")).to_be_visible()
+    for view in ("Practise", "Sheets"):
+        page.get_by_role("link", name=view).click()
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("#made")).to_have_text("Cancelled.")
     page = tab.visit(q="3 2 2 3")
@@ -122,7 +134,7 @@ def test_a_link_opens_a_verdict(tab):
     page = tab.visit(q="3 2 2 3", working=WORKING)
     expect(page.locator(".lines li.wrong")).to_contain_text("168")
     expect(page.locator("img")).to_have_count(0)
-    page.get_by_label("Your answer, or all your working").fill("P(X > Y) = 9/35 + 2/7 + 3/14 = 53/70")
+    page.get_by_label("Your working").fill("P(X > Y) = 9/35 + 2/7 + 3/14 = 53/70")
     expect(page.locator(".judged.right")).to_be_visible()
     page.get_by_role("link", name="Compare").click()
     expect(page.locator("#answer")).to_contain_text("0.757143")
@@ -150,7 +162,11 @@ def test_a_class_gets_its_sheets_and_is_marked(tab):
     expect(page.locator("#preview")).to_contain_text("brewery")
     with zipfile.ZipFile(sheets := downloaded(page, "Download sheets")) as archive:
         assert archive.read("solutions-02.pdf").startswith(b"%PDF") and "key.csv" in archive.namelist()
-    page.get_by_label("Choose the sheets").set_input_files(sheets)
+    assert downloaded(page, "Download a blank table").read_bytes().startswith(b"PK")
+    page.dispatch_event("#answers-name", "drop", {"dataTransfer": dropped(page, "other.csv", b"x,y")})
+    expect(page.locator("#answers-name")).to_have_text("other.csv")
+    page.dispatch_event("#scheme-name", "drop", {"dataTransfer": dropped(page, "week.zip", sheets.read_bytes())})
+    expect(page.locator("#scheme-name")).to_have_text("week.zip")
     rows = b'name,variant,1a,1b\nfirst,2,"Beta(40, 1)",1/999\n'
     page.get_by_label("Choose the answers").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": rows})
     expect(page.locator("#marks table").first).to_contain_text("1b")
@@ -167,7 +183,8 @@ STATES = [
     {"q": "3 2 2 3", "step": "3"},
     {"q": "3 2 2 0"},
     {"q": "3 2 2 3", "working": WORKING + "\n= 3 @ #"},
-    {"view": "practise", "answers": "Beta(1, 1)\n0.3", "solution": "1"},
+    {"view": "practise"},
+    {"ask": "replay", "patient": "2", "step": "trial"},
     {"view": "sheets", "source": "topics"},
     {"view": "sheets", "variants": "none"},
 ]
@@ -219,11 +236,35 @@ def test_a_download_that_fails_is_reported_and_tried_again(browser, site):
     with browser.new_context() as context:
         try:
             (page := context.new_page()).goto(f"{address}#q=3%202%202%203")
-            expect(page.get_by_role("alert")).to_contain_text("Check the connection")
+            expect(page.locator("#answer-error")).to_contain_text("reload the page")
         finally:
             away.rename(core)
         page.get_by_label("The question as text").fill("mean(Beta(5,3))")
         expect(page.locator("#answer")).to_contain_text("0.625")
+
+
+@pytest.mark.parametrize("fault", ["old", "missing"])
+def test_a_page_that_cannot_start_says_why(browser, site, fault):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.route("**/runtime/*", lambda route: route.abort())
+        if fault == "old":
+            page.add_init_script("delete String.prototype.toWellFormed")
+        else:
+            page.route("**/dom-*.js", lambda route: route.fulfill(status=404))
+        page.goto(site[0])
+        expect(page.locator("#notice")).to_contain_text("too old" if fault == "old" else "Reload the page")
+
+
+def test_the_site_links_to_the_licence_of_all_that_it_ships(site):
+    folder = site[2]
+    link = BeautifulSoup((folder / "index.html").read_bytes(), "html.parser").find("a", string="Licences")
+    licences = " ".join((folder / link["href"]).read_text("utf-8").split())
+    for pin in (pin for bundle in pins.BUNDLES.values() for pin in bundle):
+        assert re.search(f"(?i)<h2>{pin.replace('-', '_').replace('==', ' ')}</h2><details>", licences)
+    for words in ("Mozilla Public License Version 2.0", "PYTHON SOFTWARE FOUNDATION", "gmp-6", "mpfr-4", "flint-3"):
+        assert words in licences
+    assert all(font in licences for font in ("STIX Two Math", "Libertinus", "New Computer Modern", "DejaVu"))
 
 
 PROBE = """async ([runtime, code]) => {
@@ -261,10 +302,10 @@ def as_question(case):
 
 def test_the_reference_values_hold_where_a_long_has_32_bits(browser, site):
     address, _, folder = site
-    probe = (folder / "worker.js").read_text("utf-8") + "calls.run = (code) => pyodide.runPython(code);"
+    probe = next(folder.glob("worker-*.js")).read_text("utf-8") + "calls.run = (code) => pyodide.runPython(code);"
     (folder / "probe.js").write_text(probe, "utf-8")
     with browser.new_context() as context:
-        (page := context.new_page()).route("**/main.js", lambda route: route.abort())
+        (page := context.new_page()).route("**/main-*.js", lambda route: route.abort())
         page.goto(address)
         code = DIGITS.format([*map(as_question, REFERENCE), *PAST_32_BITS])
         printed = page.evaluate(PROBE, [page.locator("#runtime").text_content(), code])

@@ -81,7 +81,7 @@ def pack(folder: Path) -> None:
 
     from exactbeta.web.answering import respond
 
-    for request in plan["rehearsals"]:
+    for request in plan["warm_up_requests"]:
         if error := respond(request).get("error"):
             raise RuntimeError(f"the page's {request['action']} fails in WebAssembly: {error}")
     used = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}

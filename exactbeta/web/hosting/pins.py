@@ -3,6 +3,8 @@
 PYODIDE = "pyodide@314.0.8"
 PLATFORM, PYTHON = "pyemscripten_2026_0_wasm32", "3.14"  # of that Pyodide
 
+LICENCE_TEXTS = "spdx-license-list@6.12.0"  # for the parts whose own packages hold no licence
+
 # Telephones have no font with which to stretch a bracket. For each npm package: its family, and the files to take.
 FONTS = {
     "@fontsource/stix-two-text@5.3.0": (

@@ -20,11 +20,11 @@ from exactbeta.web.hosting.workers import Workers
 USUAL_PORT = 8642  # one that no well-known service has
 _LOOPBACK = "127.0.0.1"
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_LONGEST = 3 * limits.PAGE_FILE_BYTES  # two files, each a third longer in base 64, and the fields beside them
+_LONGEST = 5 * limits.PAGE_FILE_BYTES  # three files, each a third longer in base 64, and the fields beside them
 
 
 class Server(socketserver.ThreadingTCPServer):
-    """Port 0 is any that is free. `HTTPServer` is not used, since it looks its own name up on the network.
+    """The page's server. Port 0 is any free port. `HTTPServer` would look its own name up on the network.
 
     Every account on the computer can reach the port, so a `private` page is served under a path that cannot be
     guessed. A cookie would not do: a browser sends it to the other ports of the same host too.
@@ -45,7 +45,7 @@ class Server(socketserver.ThreadingTCPServer):
         port = self.server_address[1]
         self.address = f"http://{_LOOPBACK}:{port}{self.root}"
         self.hosts = {name if port == 80 else f"{name}:{port}" for name in (_LOOPBACK, "localhost")}
-        self.workers = Workers([json.dumps(request) for request in page.rehearsals()])
+        self.workers = Workers([json.dumps(request) for request in page.warm_up_requests()])
 
     def server_close(self) -> None:
         super().server_close()
@@ -54,7 +54,7 @@ class Server(socketserver.ThreadingTCPServer):
 
 
 def listen(port: int | None, files: Mapping[str, bytes], private: bool = False) -> Server:
-    """With no port, the usual one if it is free, so that links still work tomorrow."""
+    """A server. With no port, it takes the usual one if that is free, so that links still work tomorrow."""
     if port is None:
         with contextlib.suppress(InputError):
             return Server(USUAL_PORT, files, private)
@@ -70,10 +70,10 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def log_message(self, format: str, *args: object) -> None:
-        """The terminal keeps the address in sight."""
+        """Log nothing, so that the terminal keeps the address in sight."""
 
     def _admitted(self) -> bool:
-        """Another site can reach this port under a name of its own, or from a page of its own."""
+        """Whether a request is from our page. Another site can reach this port, under its own name or origin."""
         host, root = self.headers.get("Host", "").lower(), self.server.root
         local = host in self.server.hosts and self.headers.get("Origin", f"http://{host}") == f"http://{host}"
         if local and secrets.compare_digest(self.path[: len(root)].encode(), root.encode()):
@@ -98,7 +98,7 @@ class _Handler(BaseHTTPRequestHandler):
         if name not in self.server.files:
             self.send_error(HTTPStatus.NOT_FOUND)
             return
-        self._begin(_TYPES[PurePosixPath(name).suffix])
+        self._begin(_TYPES.get(PurePosixPath(name).suffix, "text/plain"))
         self.wfile.write(self.server.files[name])
 
     def do_POST(self) -> None:
@@ -117,7 +117,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._answer(self.rfile.read(int(length)).decode(errors="replace"))
 
     def _answer(self, request: str) -> None:
-        """A write fails once the page has hung up, which closes `lines` and so ends the work."""
+        """Send the reply to a request. A write fails once the page has hung up, which ends the work."""
         assert self.server.workers is not None
         self._begin("application/x-ndjson")
         with contextlib.closing(self.server.workers.lines(request)) as lines:

@@ -16,7 +16,7 @@ from exactbeta.document import files
 from exactbeta.errors import InputError
 from exactbeta.progress import Progress
 from exactbeta.web import page
-from exactbeta.web.hosting import gathering, packing, pins
+from exactbeta.web.hosting import gathering, licences, packing, pins
 
 _RUNTIME = "runtime"
 _RECORD = f"{_RUNTIME}/files.json"  # the hash of each file that a build wrote, and so of what the next may replace
@@ -34,20 +34,22 @@ class _Runtime:
         return {"name": name, "bytes": len(content)}
 
     def add_compressed(self, stem: str, content: bytes) -> dict[str, object]:
-        """Not every host compresses what it sends; and some would unpack a file named .gz on the way."""
+        """Add a file, compressed, since not every host does that. Some would unpack a file named .gz on the way."""
         return self.add(stem, ".bin", gzip.compress(content, mtime=0))
 
 
 def build(out: Path, questions: str | None = None) -> dict[str, bytes]:
     """Write the site, in place of what an earlier build wrote and nobody has changed. Other files are left alone."""
-    _replaceable(out, page.files(questions))  # before the minutes of gathering, as well as after them
+    page.files(questions)  # a fault in the questions, or in the folder, is found before the minutes of gathering
+    _replaceable(out, ["index.html"])
     gathering.check_tools()
     runtime = _Runtime()
     with tempfile.TemporaryDirectory() as scratch, Progress("building", 4) as progress:
         described = _python(runtime, Path(scratch), progress)
         fonts = _fonts(runtime, Path(scratch))
-    site = runtime.files | page.files(questions, described)
-    site["style.css"] += fonts.encode()
+        own = page.files(questions, described) | {"licences.html": licences.page(Path(scratch))}
+    own["style.css"] += fonts.encode()
+    site = runtime.files | _named_for_content(own)
     record = json.dumps({name: _hash(site[name]) for name in sorted(site)}, indent=1).encode()
     index = site.pop("index.html")
     site = {_RECORD: record, **site, "index.html": index}  # so the record covers whatever is there at any moment
@@ -58,6 +60,18 @@ def build(out: Path, questions: str | None = None) -> dict[str, bytes]:
 
 def _hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def _named_for_content(own: dict[str, bytes]) -> dict[str, bytes]:
+    """The page's own files, renamed but for index.html. They refer to one another, so one hash covers them all."""
+    renamed = sorted(own.keys() - {"index.html"})
+    mark = _hash(b"".join(name.encode() + own[name] for name in renamed))[:10]
+    names = {name: name.replace(".", f"-{mark}.") for name in renamed}
+    reference = re.compile(rf'((?:href="|src="|"\./))({"|".join(map(re.escape, names))})(?=")')
+    return {
+        names.get(name, name): reference.sub(lambda found: found[1] + names[found[2]], content.decode()).encode()
+        for name, content in own.items()
+    }
 
 
 def _replaceable(out: Path, wanted: Collection[str]) -> set[str]:
@@ -81,12 +95,12 @@ def _replaceable(out: Path, wanted: Collection[str]) -> set[str]:
 
 
 def _python(runtime: _Runtime, folder: Path, progress: Progress) -> dict[str, object]:
-    """What worker.js needs to know."""
+    """Add Python and its libraries to the site, and give what worker.js needs to know of them."""
     pyodide = gathering.npm_package(pins.PYODIDE, folder)
     progress.advance()
     bundles = gathering.wheels(folder)
     progress.advance()
-    gathering.pack({"bundles": bundles, "rehearsals": page.rehearsals()}, pyodide, folder)
+    gathering.pack({"bundles": bundles, "warm_up_requests": page.warm_up_requests()}, pyodide, folder)
     progress.advance()
     return {
         "loader": runtime.add("pyodide", ".js", pyodide["pyodide.mjs"]),
@@ -97,16 +111,15 @@ def _python(runtime: _Runtime, folder: Path, progress: Progress) -> dict[str, ob
         "bundles": {name: runtime.add(name, ".bin", (folder / f"{name}.bundle").read_bytes()) for name in bundles},
         "homes": json.loads((folder / "homes.json").read_bytes()),
         "unpack": packing.UNPACK,
-        "rehearsal": json.dumps(page.rehearsals()[0]),
+        "warmUp": json.dumps(page.warm_up_requests()[0]),
     }
 
 
 def _fonts(runtime: _Runtime, folder: Path) -> str:
-    """Their rules, for the style sheet."""
+    """Add the fonts to the site, and give their rules for the style sheet."""
     rules = []
     for pin, (family, faces) in pins.FONTS.items():
         package, stem = gathering.npm_package(pin, folder), family.lower().replace(" ", "-")
-        runtime.add(f"{stem}-licence", ".txt", package["LICENSE"])
         for face in faces:
             _, weight, style = face.split("-")
             name = runtime.add(f"{stem}-{face}", ".woff2", package[f"files/{stem}-{face}.woff2"])["name"]

@@ -16,14 +16,14 @@ _PULSE = 0.1  # seconds between signs of life, each of which finds out whether t
 _IDLE = 2  # one to answer, and one to take its place at once if it is ended
 
 
-def _work(pipe: Connection, rehearsals: list[str]) -> None:
+def _work(pipe: Connection, warm_up_requests: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the server ends this one
 
     def report(label: str, done: float) -> None:
         pipe.send((False, json.dumps({"progress": {"label": label, "done": done}})))
 
     with contextlib.suppress(EOFError, OSError):  # the server has gone
-        for request in rehearsals:
+        for request in warm_up_requests:
             if not pipe.poll():
                 exchange(request, lambda *_: None)
         while True:
@@ -31,10 +31,10 @@ def _work(pipe: Connection, rehearsals: list[str]) -> None:
 
 
 class _Worker:
-    def __init__(self, rehearsals: list[str]) -> None:
+    def __init__(self, warm_up_requests: list[str]) -> None:
         context = multiprocessing.get_context("spawn")  # forking is unsafe beside threads
         self.pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(theirs, rehearsals), daemon=True)
+        self._process = context.Process(target=_work, args=(theirs, warm_up_requests), daemon=True)
         self._process.start()
         theirs.close()
 
@@ -44,12 +44,12 @@ class _Worker:
 
 
 class Workers:
-    """Each request has a process to itself. A new one rehearses some requests, to import what they need."""
+    """A pool that gives each request its own process. A new process warms up, to import what the page needs."""
 
-    def __init__(self, rehearsals: list[str]) -> None:
-        self._rehearsals = rehearsals
+    def __init__(self, warm_up_requests: list[str]) -> None:
+        self._warm_up_requests = warm_up_requests
         self._lock = threading.Lock()
-        self._idle = [_Worker(rehearsals) for _ in range(_IDLE)]
+        self._idle = [_Worker(warm_up_requests) for _ in range(_IDLE)]
         self._busy: set[_Worker] = set()
         self._closed = False
 
@@ -71,16 +71,16 @@ class Workers:
             self._release(worker, finished)
         yield line
 
-    def _release(self, worker: _Worker, sound: bool) -> None:
+    def _release(self, worker: _Worker, reusable: bool) -> None:
         with self._lock:
             self._busy.discard(worker)
-            if sound and not self._closed and len(self._idle) < _IDLE:
+            if reusable and not self._closed and len(self._idle) < _IDLE:
                 self._idle.append(worker)
                 return
             worker.end()
             worker.pipe.close()
             if not self._closed and len(self._idle) < _IDLE:
-                self._idle.insert(0, _Worker(self._rehearsals))
+                self._idle.insert(0, _Worker(self._warm_up_requests))
 
     def close(self) -> None:
         with self._lock:

@@ -1,40 +1,25 @@
-// Check: the question of the shared form, and working that is marked as it is typed.
-import { $, clearErrors, fill, update } from "./dom.js";
-import { drop } from "./engine.js";
+// Check: the question of the shared form, with a final answer and working that are marked as they are typed.
+import { $, setText } from "./dom.js";
 import * as question from "./question.js";
 
 const SLOTS = ["verdict", "asked", "whose"];
-let remember = () => {};
-let arm = ""; // of a question about every arm
 
-export const state = () => ({ ...question.link(), arm, working: $("working").value });
+export const fromLink = question.fromLink;
+export const toLink = () => [...question.toLink("whose", "answer"), ["working", question.state().working]];
+export const leave = () => question.leave(SLOTS);
 
-export function start(write) {
-  remember = write;
+export function show() {
+  question.draw();
+  refresh();
 }
 
-export function open(given) {
-  $("working").value = given.working ?? "";
-  arm = given.arm ?? "";
-  for (const slot of SLOTS) fill(slot, "");
-  return true;
+export function refresh(typing = false) {
+  const { whose, answer, working } = question.state();
+  setText($("final"), answer);
+  setText($("working"), working);
+  question.answer({ action: "check", whose, answer, working }, SLOTS, typing);
 }
 
-export function leave() {
-  drop("check");
-  clearErrors("check");
-}
-
-export async function refresh(source, typing = false) {
-  const request = { action: "check", form: question.read(), arm, working: $("working").value };
-  const reply = await update("check", request, SLOTS, { typing });
-  if (!reply) return;
-  question.accept(reply);
-  if (source !== undefined) remember(source);
-}
-
-$("working").addEventListener("input", () => refresh("working", true));
-$("whose").addEventListener("input", () => {
-  arm = $("whose").value;
-  refresh(null);
-});
+$("final").addEventListener("input", () => question.edit({ answer: $("final").value }, true));
+$("working").addEventListener("input", () => question.edit({ working: $("working").value }, true));
+$("whose").addEventListener("input", () => question.edit({ whose: $("whose").value }));

@@ -1,41 +1,43 @@
 // Compare: the answer at once, then the table, the plot and the derivation.
-import { $, clearErrors, fill, outdate, update } from "./dom.js";
+// The place's `step` is what the projector shows: a number of steps, "trial", or 0 for nothing.
+import { $, clearErrors, empty, outdate, update } from "./dom.js";
 import { drop } from "./engine.js";
+import * as projector from "./projector.js";
 import * as question from "./question.js";
+import { amend, go, place } from "./state.js";
 
 const REST = 200; // ms after a keystroke before the slower parts are begun, so that they do not hold up the next
 const LATER = ["table", "plot", "steps"];
-let remember = () => {};
-let example = true; // whether the page still shows what it came with
+let exampleOnShow = true; // the page comes with its example worked
 let timer = null;
-let revealed = 0; // steps on show in the projector, or 0 while it is closed
-let patient = 0; // how many of a replayed trial's have been seen
+let turns = null; // of a trial that is replayed: how many patients are `done`, of the `total`
+let turnedByKey = false; // the page then scrolls to the table, which under a pointer it must not
+let hasMethods = true;
 
-export const state = () => ({ ...question.link(), method: $("method").value, patient, step: revealed });
-
-export function start(write) {
-  remember = write;
+export function toLink() {
+  const others = question.state().ask === "replay" ? ["method", "patient"] : ["method"];
+  return [...question.toLink(...others), ...(place.step ? [["step", place.step]] : [])];
 }
 
-export function open(given) {
-  $("method").value = [...$("method").options].some(({ value }) => value === given.method) ? given.method : "";
-  revealed = Math.max(0, parseInt(given.step) || 0);
-  patient = Math.max(0, parseInt(given.patient) || 0);
-  if (!revealed) project();
-  if (example && question.matches({}) && question.matches(given) && !given.method) return project();
-  if (!question.matches(given)) leave(false);
-  return true;
+export function fromLink(parameters) {
+  const step = parameters.get("step");
+  return { ...question.fromLink(parameters), step: step === "trial" ? step : Math.max(0, parseInt(step) || 0) };
 }
 
-export function leave(closing = true) {
-  example = false;
-  for (const slot of ["answer", ...LATER]) fill(slot, "");
-  $("turns").hidden = true;
-  if (closing) revealed = 0;
-  project();
+export function show() {
+  question.draw();
+  if (exampleOnShow && question.isExample()) return projectSteps();
+  if (exampleOnShow) leave();
+  refresh();
+}
+
+export function leave() {
+  exampleOnShow = false;
   halt();
-  drop("answer");
-  clearErrors("answer");
+  question.leave(["answer", ...LATER, "saved"]);
+  clearErrors("steps");
+  projector.close();
+  showTurns(null);
 }
 
 function halt() {
@@ -43,88 +45,108 @@ function halt() {
   drop(...LATER);
 }
 
-const request = (action) => ({ action, form: question.read(), method: $("method").value, patient: String(patient) });
+function request(action) {
+  const { method, patient } = question.state();
+  return { action, form: question.fields(), method: hasMethods ? method : "", patient };
+}
 
-export async function refresh(source, typing = false) {
-  example = false;
+export async function refresh(typing = false) {
+  exampleOnShow = false;
   halt();
   outdate(LATER);
-  const reply = await update("answer", request("answer"), ["answer"], { typing });
+  $("method").value = question.state().method;
+  const reply = await question.answer(request("answer"), ["answer"], typing);
   if (!reply) return;
-  question.accept(reply);
-  $("method").closest(".field").hidden = !reply.methods;
-  if (!reply.methods) $("method").value = "";
+  hasMethods = reply.methods;
+  $("method").closest(".field").hidden = !hasMethods;
   showTurns(reply.turns);
-  if (source !== undefined) remember(source);
-  update("table", request("table"), ["table"]);
-  timer = setTimeout(() => [update("plot", request("plot"), ["plot"]), derive()], typing ? REST : 0);
+  update("table", request("table"), ["table"]).then((table) => table && showLatestPatients());
+  timer = setTimeout(() => [update("plot", request("plot"), ["plot"]), derive()], typing || turns ? REST : 0);
 }
 
-/** The controls for going through a trial patient by patient. */
-function showTurns(turns) {
+function showTurns(given) {
+  turns = given;
   $("turns").hidden = !turns;
-  patient = turns?.done ?? 0;
-  Object.assign($("patient"), { max: turns?.total ?? 0, value: patient });
-  $("earlier").ariaDisabled = patient === 0;
-  $("later").ariaDisabled = patient === turns?.total;
+  $("compare").classList.toggle("trial", Boolean(turns));
+  Object.assign($("patient"), { max: turns?.total ?? 0, value: turns?.done ?? 0 });
+  $("earlier").ariaDisabled = turns?.done === 0;
+  $("later").ariaDisabled = turns?.done === turns?.total;
 }
 
-function turnTo(count) {
-  patient = Math.max(0, Math.min(count, $("patient").max));
-  refresh("patient");
+function showLatestPatients() {
+  if (!turns) return;
+  if (turnedByKey) $("turns").scrollIntoView();
+  turnedByKey = false;
+  if (place.step === "trial") {
+    const trial = Object.assign(document.createElement("div"), { className: "trial" });
+    for (const id of ["answer", "table"]) {
+      trial.append(Object.assign(document.createElement("div"), { className: id, innerHTML: $(id).innerHTML }));
+    }
+    const where = `${turns.done} of ${turns.total} patients`;
+    projector.show("Patient by patient", [trial], where, turns.done === 0, turns.done === turns.total);
+  }
+  for (const table of document.querySelectorAll(".trial .table:has(table)")) table.scrollTop = table.scrollHeight;
+}
+
+function turnBy(change) {
+  const seen = Math.min(parseInt(question.state().patient) || 0, turns.total);
+  const wanted = Math.max(0, Math.min(seen + change, turns.total));
+  if (wanted !== seen) question.edit({ patient: `${wanted}` });
 }
 
 async function derive() {
-  fill("saved", "");
-  await update("steps", request("steps"), ["steps"]);
-  project();
+  empty(["saved"]);
+  if (await update("steps", request("steps"), ["steps"])) projectSteps();
 }
 
-/** The derivation alone and large, as far as the step that has been reached. */
-function project() {
-  const steps = [...document.querySelectorAll("#steps:not([aria-busy]) .step")];
-  const dialog = $("projector");
-  if (!revealed || !steps.length) return dialog.close();
-  revealed = Math.min(revealed, steps.length);
-  const shown = [$("steps").querySelector(".title"), ...steps.slice(0, revealed)].map((step) => step.cloneNode(true));
-  $("slides").replaceChildren(...shown);
-  $("place").textContent = `Step ${revealed} of ${steps.length}`;
-  $("back").ariaDisabled = revealed === 1;
-  $("forward").ariaDisabled = revealed === steps.length;
-  if (!dialog.open) dialog.showModal();
-  shown.at(-1).scrollIntoView({ block: "nearest" });
+/** The derivation on the projector, as far as the step that has been reached. */
+function projectSteps(backwards = false) {
+  const steps = [...$("steps").querySelectorAll(".step")];
+  if (!(place.step > 0 && steps.length)) return;
+  const count = Math.min(place.step, steps.length);
+  if (count !== place.step) amend({ step: count });
+  const shown = steps.slice(0, count).map((step) => step.cloneNode(true));
+  const title = $("steps").querySelector(".title").innerHTML;
+  projector.show(title, shown, `Step ${count} of ${steps.length}`, count === 1, count === steps.length, backwards);
 }
 
-function reveal(count) {
-  revealed = count;
-  project();
-  remember("step");
-}
-
-$("unfold").addEventListener("click", () => reveal(1));
-$("back").addEventListener("click", () => reveal(Math.max(1, revealed - 1)));
-$("forward").addEventListener("click", () => reveal(revealed + 1));
-$("close").addEventListener("click", () => reveal(0));
-$("projector").addEventListener("close", () => { // one that a link opened has no control to give the focus back to
-  if (!document.activeElement.closest("main, nav")) $("unfold").focus();
+projector.listen({
+  move(change) {
+    if (place.step === "trial") return turnBy(change);
+    amend({ step: place.step + change });
+    projectSteps(change < 0);
+  },
+  closed() {
+    const opener = place.step === "trial" ? "project" : "unfold";
+    amend({ step: 0 });
+    $(opener).focus();
+  },
 });
-$("projector").addEventListener("cancel", () => reveal(0));
-$("projector").addEventListener("keydown", (event) => {
-  const button = { ArrowLeft: "back", PageUp: "back", ArrowRight: "forward", PageDown: "forward" }[event.key];
-  if (!button || event.altKey || event.metaKey) return;
+
+$("unfold").addEventListener("click", async () => {
+  const ready = !$("steps").ariaBusy && $("steps").querySelector(".step");
+  if (!ready) clearTimeout(timer);
+  if (!ready && !(await update("steps", request("steps"), ["steps"]))) return;
+  go({ step: 1 });
+  projectSteps();
+});
+$("project").addEventListener("click", () => {
+  go({ step: "trial" });
+  refresh();
+});
+
+$("earlier").addEventListener("click", () => turnBy(-1));
+$("later").addEventListener("click", () => turnBy(1));
+$("patient").addEventListener("input", () => question.edit({ patient: $("patient").value }));
+addEventListener("keydown", (event) => {
+  const change = projector.direction(event);
+  if (!turns || !change || event.target.closest("dialog, select, textarea, input:not(#patient)")) return;
   event.preventDefault();
-  $(button).click();
+  turnedByKey = true;
+  turnBy(change);
 });
 
-$("earlier").addEventListener("click", () => turnTo(patient - 1));
-$("later").addEventListener("click", () => turnTo(patient + 1));
-$("patient").addEventListener("input", () => turnTo($("patient").valueAsNumber));
-
-$("method").addEventListener("input", () => {
-  remember(null);
-  derive();
-});
-
+$("method").addEventListener("input", () => question.edit({ method: $("method").value }));
 $("formats").addEventListener("click", ({ target }) => {
   if (target.value) update("saved", { ...request("download"), format: target.value }, ["saved"]);
 });

@@ -30,22 +30,28 @@ export function outdate(slots) {
   for (const slot of slots) $(slot).setAttribute("aria-busy", "true");
 }
 
-/** `html` comes from Python alone, which escapes whatever a user wrote. */
+/** `html` comes from Python alone, which escapes whatever a user wrote. A control that is drawn again keeps the focus. */
 export function fill(slot, html) {
+  const focused = $(slot).contains(document.activeElement) && document.activeElement.id;
   $(slot).innerHTML = html;
   $(slot).removeAttribute("aria-busy");
+  if (focused) $(focused)?.focus({ preventScroll: true });
 }
 
-export function fail(channel, { field, message }, slots = []) {
-  clearErrors(channel);
+export function empty(slots) {
   for (const slot of slots) fill(slot, "");
+}
+
+function fail(channel, { field, message }, slots = []) {
+  clearErrors(channel);
+  empty(slots);
   const [words, ...pointer] = message.split("\n"); // further lines quote the text, and point at a place in it
   const note = Object.assign(document.createElement("p"), { className: "error", textContent: words });
   const quoted = pointer.map((line) => line.replace(/^ {4}/, "")).join("\n");
   if (quoted) note.append(Object.assign(document.createElement("code"), { textContent: quoted, tabIndex: 0 }));
   Object.assign(note, { id: `${channel}-error`, role: "alert" });
   const input = field && $(field);
-  if (!input) return $(slots[0]).append(note);
+  if (!input || input.closest(".field").hidden) return $(slots[0]).append(note);
   input.closest(".field").append(note);
   input.closest("details")?.setAttribute("open", "");
   input.setAttribute("aria-invalid", "true");
@@ -61,27 +67,38 @@ export function clearErrors(channel) {
   }
 }
 
-/** The values of a form's named controls. */
-export function values(form) {
-  const named = [...form.elements].filter(({ name }) => name);
-  return Object.fromEntries(named.map((c) => [c.name, c.type === "checkbox" ? (c.checked ? c.value : "") : c.value]));
+/** A control's name and value, as part of a record. Ticks that are marked data-list give one list between them. */
+export function readControl(control) {
+  const { name, type, value } = control;
+  if (type !== "checkbox") return { [name]: value };
+  if (!("list" in control.dataset)) return { [name]: control.checked ? value : "" };
+  const ticked = control.closest("fieldset, details").querySelectorAll("[data-list]:checked");
+  return { [name]: [...ticked].map((tick) => tick.value) };
 }
 
-/** Set a form's named controls; one that is not given goes back to how the page came. */
-export function setValues(form, given) {
-  for (const control of [...form.elements].filter(({ name }) => name)) {
+/** Setting a field to the text that it has would move its caret. */
+export function setText(control, text) {
+  if (control.value !== text) control.value = text;
+}
+
+/** The wanted value if the menu has it, and otherwise the menu's usual value. */
+export function chosenOption({ options }, wanted) {
+  const all = [...options];
+  return (all.find((x) => x.value === wanted) ?? all.find((x) => x.defaultSelected) ?? all[0]).value;
+}
+
+/** Show a record in the named controls of `parent`. */
+export function setValues(parent, given) {
+  for (const control of parent.querySelectorAll("[name]")) {
     const value = given[control.name];
-    if (control.type === "checkbox") control.checked = value === control.value;
-    else if (!control.options) control.value = value ?? control.defaultValue;
-    else {
-      const options = [...control.options];
-      (options.find((x) => x.value === value) ?? options.find((x) => x.defaultSelected) ?? options[0]).selected = true;
-    }
+    if (value === undefined) continue;
+    if (control.type !== "checkbox") setText(control, value);
+    else control.checked = Array.isArray(value) ? value.includes(control.value) : Boolean(value);
   }
 }
 
 /** A file for a request. One that is too large goes without its bytes, and Python says so. */
-export function upload(file) {
+function upload(file) {
   const about = { name: file.name, size: file.size };
   if (file.size > settings.fileBytes) return about;
   return new Promise((resolve) => {
@@ -91,17 +108,25 @@ export function upload(file) {
   });
 }
 
-/** Call `take` with a file that is chosen in `input`, or dropped anywhere on the page while `input` is on show. */
+const takers = new Map(); // a file input → the function that takes its file
+
+/** Call `take` with a file that is chosen in `input`, or dropped for it. */
 export function onFile(input, take) {
+  takers.set(input, take);
   input.addEventListener("change", async () => {
     if (input.files.length) take(await upload(input.files[0]));
     input.value = ""; // so that the same file can be chosen again, once it is mended
   });
-  if (!("drop" in input.dataset)) return;
-  addEventListener("drop", async ({ dataTransfer: { files } }) => {
-    if (files.length && input.offsetParent) take(await upload(files[0]));
-  });
 }
+
+/** A dropped file is for the input that it was dropped on; or else for the first in the view that accepts its kind. */
+addEventListener("drop", async ({ target, dataTransfer: { files: [file] } }) => {
+  if (!file) return;
+  const inView = [...takers.keys()].filter((input) => !input.closest("main > [hidden]") && input.dataset.drop);
+  const accepts = (input) => input.dataset.drop.split(",").some((ending) => file.name.toLowerCase().endsWith(ending));
+  const input = target.closest?.(".field")?.querySelector("[type=file]") ?? inView.find(accepts) ?? inView.at(-1);
+  if (input) takers.get(input)(await upload(file));
+});
 
 for (const name of ["dragover", "drop"]) {
   addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());

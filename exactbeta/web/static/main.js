@@ -1,49 +1,43 @@
-// Which view is on show. Each has start(remember), state(), leave(), and open(state), which says whether to refresh().
+// Which view is on show. Each view has show() and leave(), and turns its state into a link and back.
 import * as check from "./check.js";
 import * as compare from "./compare.js";
 import { $ } from "./dom.js";
-import * as link from "./link.js";
 import * as practise from "./practise.js";
 import * as question from "./question.js";
 import * as sheets from "./sheets.js";
+import { go, place, start } from "./state.js";
 
 const views = new Map(Object.entries({ compare, check, practise, sheets }));
-const SHARING = ["compare", "check"]; // the views that have the form of arms and question
 const tabs = [...document.querySelectorAll("nav a")];
 let current = null;
 
-/** Compare and Check are told apart by `working`; the others name themselves. */
-function stateOf(name) {
-  const state = views.get(name).state();
-  return SHARING.includes(name) ? state : { view: name, ...state };
+function show() {
+  if (current || place.view !== "compare") views.get(current ?? "compare").leave(); // the page comes showing Compare
+  current = place.view;
+  for (const name of views.keys()) $(name).hidden = name !== current;
+  $("question").hidden = !["compare", "check"].includes(current);
+  for (const tab of tabs) tab.ariaCurrent = tab.dataset.view === current ? "page" : null;
+  document.title = `${tabs.find((tab) => tab.ariaCurrent).textContent} · exactbeta`;
+  views.get(current).show();
 }
 
-/** A change of view keeps the form as it was typed; a visit to a link sets it. */
-async function open(state, visit = true) {
-  const name = views.has(state.view) ? state.view : "working" in state ? "check" : "compare";
-  for (const [other, view] of views) if (other !== name && (other === current || !current)) view.leave();
-  current = name;
-  for (const other of views.keys()) $(other).hidden = other !== name;
-  $("question").hidden = !SHARING.includes(name);
-  for (const tab of tabs) tab.ariaCurrent = tab.dataset.view === name ? "page" : null;
-  document.title = `${tabs.find((tab) => tab.ariaCurrent).textContent} · exactbeta`;
-  if (!views.get(name).open(state)) return;
-  if (visit && SHARING.includes(name) && !question.matches(state) && !(await question.open(state))) return;
-  views.get(current).refresh();
+/** A link to Check is known by its `working`. Links to Practise and Sheets name their view. */
+function fromLink(parameters) {
+  const named = parameters.get("view");
+  const view = views.has(named) ? named : parameters.has("working") ? "check" : "compare";
+  return { view, step: 0, ...views.get(view).fromLink(parameters) };
 }
 
 for (const tab of tabs) {
   tab.addEventListener("click", (event) => {
-    const name = tab.dataset.view;
     event.preventDefault();
-    if (name === current) return;
-    const state = link.read(link.address(stateOf(name)));
-    link.remember(state, null);
-    open(state, false);
+    if (tab.dataset.view === current) return;
+    go({ view: tab.dataset.view });
+    show();
   });
 }
 
-for (const [name, view] of views) view.start((source) => link.remember(stateOf(name), source));
-question.onChange((source, typing) => views.get(current).refresh(source, typing));
+question.onChange((typing) => views.get(current).refresh?.(typing));
 addEventListener("submit", (event) => event.preventDefault());
-link.onVisit(open);
+const first = { question: "question", sheets: "sheets", ...practise.fromLink(new URLSearchParams()) };
+start({ first, toLink: () => views.get(place.view).toLink(), fromLink, show });

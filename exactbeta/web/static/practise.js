@@ -1,85 +1,106 @@
 // Practise: a problem, a box for each answer, hints one at a time, and the solution.
-import { $, clearErrors, fill, setValues, settings, update, values } from "./dom.js";
+// The place says which problem is on show, and each problem has a record of its own.
+import { $, chosenOption, clearErrors, empty, readControl, setValues, settings, update } from "./dom.js";
 import { drop } from "./engine.js";
+import { go, place, record, save } from "./state.js";
 
-const form = $("choice");
-let remember = () => {};
-let number = 1;
-let typed = []; // the answers, by box
-let solved = false;
+// By box: the answers, and whether each has been checked. By part: how many hints are open.
+const UNTRIED = { answers: [], checked: [], hints: [], solution: false };
 
-const boxes = () => [...$("problem").querySelectorAll("input")];
-const request = (action) => ({ action, ...values(form), problem: String(number), questions: settings.questions });
+const key = () => `problem ${place.topic} ${place.difficulty} ${place.problem}`;
+const work = () => record(key(), UNTRIED);
+const boxes = () => [...$("problem").querySelectorAll("textarea")];
+const parts = () => [...$("problem").querySelectorAll(".part")];
 
-export function state() {
-  return { ...values(form), problem: number, answers: typed.join("\n").trimEnd(), solution: solved && "1" };
+function request(action) {
+  return { action, topic: place.topic, difficulty: place.difficulty, problem: `${place.problem}`, questions: settings.questions };
 }
 
-export function start(write) {
-  remember = write;
-}
+export const toLink = () => [["view", "practise"], ...["topic", "difficulty", "problem"].map((name) => [name, place[name]])];
 
-export function open(given) {
-  leave();
-  setValues(form, given);
-  number = Math.max(1, parseInt(given.problem) || 1);
-  typed = given.answers?.split("\n") ?? [];
-  solved = Boolean(given.solution);
-  return true;
+export function fromLink(parameters) {
+  const [topic, difficulty] = ["topic", "difficulty"].map((name) => chosenOption($(name), parameters.get(name)));
+  return { topic, difficulty, problem: Math.max(1, parseInt(parameters.get("problem")) || 1) };
 }
 
 export function leave() {
   const channels = ["problem", "solution", ...boxes().map((_, i) => `mark-${i}`)];
   drop(...channels);
   channels.forEach(clearErrors);
-  fill("problem", "");
-  fill("solution", "");
+  empty(["problem", "solution"]);
 }
 
-export async function refresh() {
-  $("difficulty").closest(".field").hidden = /^\d/.test($("topic").value);
-  $("solve").hidden = solved;
+export async function show() {
+  setValues($("choice"), place);
+  $("difficulty").closest(".field").hidden = /^\d/.test(place.topic);
+  $("exercise-title").textContent = `Problem ${place.problem}`;
+  $("solve").ariaDisabled = work().solution;
   if (!(await update("problem", request("problem"), ["problem"]))) return;
-  boxes().forEach((box, i) => (box.value = typed[i] ?? "") && attempt(i));
-  if (solved) solve();
+  boxes().forEach((box, i) => {
+    box.value = work().answers[i] ?? "";
+    if (work().checked[i]) attempt(i);
+  });
+  drawHints();
+  if (work().solution) solve();
 }
 
-const attempt = (i) => update(`mark-${i}`, { ...request("attempt"), box: String(i), answer: typed[i] ?? "" }, [`mark-${i}`]);
+function drawHints() {
+  parts().forEach((part, i) => {
+    const [clues, button, open] = [part.querySelectorAll(".clue"), part.querySelector(".hinting"), work().hints[i] ?? 0];
+    clues.forEach((clue, n) => (clue.hidden = n >= open));
+    if (!button) return;
+    button.textContent = !open ? "Give a hint" : open < clues.length ? "Another hint" : "No more hints";
+    button.ariaDisabled = open >= clues.length;
+  });
+}
+
 const solve = () => update("solution", request("solution"), ["solution"]);
 
-function begin(next) {
-  open({ ...values(form), problem: next });
-  remember(null);
-  refresh();
+function attempt(i) {
+  update(`mark-${i}`, { ...request("attempt"), box: `${i}`, answer: work().answers[i] ?? "" }, [`mark-${i}`]);
 }
 
-form.addEventListener("input", () => begin(1));
+function moveTo(changes) {
+  leave();
+  go(changes);
+  show();
+}
+
+$("choice").addEventListener("input", ({ target }) => moveTo(readControl(target)));
 $("another").addEventListener("click", () => {
-  begin((number % settings.variants) + 1);
-  $("exercise").focus();
+  moveTo({ problem: (place.problem % settings.variants) + 1 });
+  $("exercise-title").focus();
 });
 $("solve").addEventListener("click", () => {
-  $("solve").hidden = solved = true;
-  remember(null);
-  $("solution").focus({ preventScroll: true });
-  solve();
+  $("solve").ariaDisabled = work().solution = true;
+  save(key());
+  if (!$("solution").querySelector("h2")) solve();
 });
 
 $("problem").addEventListener("input", ({ target }) => {
   const i = boxes().indexOf(target);
-  typed = boxes().map((box) => box.value);
+  work().answers[i] = target.value;
+  work().checked[i] = false;
+  save(key());
   drop(`mark-${i}`);
   clearErrors(`mark-${i}`);
-  fill(`mark-${i}`, "");
+  empty([`mark-${i}`]);
+});
+$("problem").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || !event.target.matches("textarea")) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
 });
 $("problem").addEventListener("submit", ({ target }) => {
-  remember("answers");
-  attempt(boxes().indexOf(target.querySelector("input")));
+  const i = boxes().indexOf(target.querySelector("textarea"));
+  work().checked[i] = true;
+  save(key());
+  attempt(i);
 });
 $("problem").addEventListener("click", ({ target }) => {
   if (!target.matches(".hinting")) return;
-  const [next, ...rest] = target.parentElement.querySelectorAll(".clue[hidden]");
-  if (next) next.hidden = false;
-  target.textContent = rest.length ? "Another hint" : "No more hints";
-  target.ariaDisabled = !rest.length;
+  const i = parts().indexOf(target.closest(".part"));
+  work().hints[i] = (work().hints[i] ?? 0) + 1;
+  save(key());
+  drawHints();
 });

@@ -1,77 +1,118 @@
 // Sheets: the first sheet as it is chosen, the whole class's as a download, and marking their answers.
-import { $, clearErrors, fill, onFile, setValues, settings, update, values } from "./dom.js";
+import { $, chosenOption, clearErrors, empty, fill, onFile, outdate, readControl, setValues, settings, update } from "./dom.js";
 import { drop } from "./engine.js";
+import { fromParameters, keepFile, keptFile, newRecord, place, record, save, toParameters } from "./state.js";
 
 const REST = 300; // ms after a keystroke: choosing problems is too slow to do at each
+const FILES = ["problems", "scheme", "answers"];
 const form = $("class");
-const ticks = [...$("topics").querySelectorAll("input[value]")];
-const chosen = () => ticks.filter((tick) => tick.checked).map((tick) => tick.value);
-let remember = () => {};
-let file = null;
+const USUAL = Object.assign({}, ...[...form.querySelectorAll("[name]")].map(readControl));
 let timer = null;
 
-const request = (action) => ({ action, ...values(form), topics: chosen(), file, questions: settings.questions });
+const state = () => record(place.sheets, USUAL);
+/** What was said of the last download, which has its seed; and the columns that the teacher chose. */
+const marking = () => record("marking", { made: "", columns: {} });
+const request = (action) => ({ action, ...state(), file: keptFile("problems"), questions: settings.questions });
 
-export function state() {
-  return { ...values(form), topics: chosen().length < ticks.length && (chosen().join(" ") || "none") };
+function markingRequest(action) {
+  return { action, scheme: keptFile("scheme"), answers: keptFile("answers"), columns: marking().columns };
 }
 
-export function start(write) {
-  remember = write;
+export function toLink() {
+  const typed = { ...state(), topics: state().topics.length ? state().topics : [""] };
+  return [["view", "sheets"], ...toParameters(USUAL, typed, Object.keys(USUAL))];
 }
 
-export function open(given) {
-  setValues(form, given);
-  for (const tick of ticks) tick.checked = given.topics?.split(" ").includes(tick.value) ?? true;
-  return true;
+export function fromLink(parameters) {
+  const given = fromParameters(USUAL, parameters);
+  for (const name of ["source", "level", "format"]) given[name] = chosenOption(form.elements[name], given[name]);
+  const topics = given.topics.join(" ").split(" ");
+  return { sheets: newRecord({ ...given, topics: USUAL.topics.filter((topic) => topics.includes(topic)) }) };
 }
 
+/** A download goes on while another view is on show. */
 export function leave() {
   clearTimeout(timer);
   drop("preview");
+  empty(["preview"]);
 }
 
-export function refresh(typing = false) {
-  for (const part of form.querySelectorAll("[data-source]")) part.hidden = part.dataset.source !== $("source").value;
-  $("every-topic").checked = chosen().length === ticks.length;
-  leave();
-  drop("made");
-  clearErrors("made");
-  fill("made", "");
-  $("preview").setAttribute("aria-busy", "true");
+export function show() {
+  if (!$("made").ariaBusy) fill("made", marking().made);
+  preview();
+  if (!$("marks").hasChildNodes()) mark();
+}
+
+function drawFileNames() {
+  for (const id of FILES) $(`${id}-name`).textContent = keptFile(id)?.name ?? "";
+  $("blank").hidden = !keptFile("scheme");
+}
+
+function preview(typing = false) {
+  setValues(form, state());
+  drawFileNames();
+  for (const part of form.querySelectorAll("[data-source]")) part.hidden = part.dataset.source !== state().source;
+  $("every-topic").checked = state().topics.length === USUAL.topics.length;
+  clearTimeout(timer);
+  drop("preview");
+  outdate(["preview"]);
   timer = setTimeout(() => update("preview", request("preview"), ["preview"]), typing ? REST : 0);
 }
 
-form.addEventListener("input", ({ target }) => {
-  if (target.type === "file") return;
-  if (target.id === "every-topic") for (const tick of ticks) tick.checked = target.checked;
-  remember(target.type === "text" ? target.id : null);
-  refresh(target.type === "text");
-});
-
-form.addEventListener("submit", () => {
-  leave();
-  clearErrors("preview");
-  if ($("preview").ariaBusy) update("preview", request("preview"), ["preview"]).then((good) => good && make());
-  else make();
-});
-
-const make = () => update("made", request("sheets"), ["made"]);
-
-onFile($("problems"), (given) => {
-  file = given;
-  $("problems-name").textContent = file.name;
-  refresh();
-});
-
-const marking = {}; // the sheets and the answers, once each is chosen
-for (const id of ["scheme", "answers"]) {
-  onFile($(id), (given) => {
-    marking[id] = given;
-    $(`${id}-name`).textContent = given.name;
-    update("marks", { action: "mark", ...marking }, ["marks"]);
-  });
+function edit(changes, typing) {
+  Object.assign(state(), changes);
+  save(place.sheets);
+  clearErrors("made");
+  preview(typing);
 }
-$("marks-formats").addEventListener("click", ({ target }) => {
-  if (target.value) update("marks-saved", { action: "marks", ...marking, format: target.value }, ["marks-saved"]);
+
+form.addEventListener("input", ({ target }) => {
+  if (target.id === "every-topic") edit({ topics: target.checked ? USUAL.topics : [] });
+  else if (target.name) edit(readControl(target), target.type === "text");
 });
+
+form.addEventListener("submit", async () => {
+  const reply = await update("made", request("sheets"), ["made"]);
+  if (form.querySelector("#made-error")?.textContent === $("preview-error")?.textContent) clearErrors("preview");
+  if (!reply) return;
+  marking().made = reply.html.made;
+  save("marking");
+  if (reply.markable && !keptFile("answers")) choose("scheme", reply.file);
+});
+
+onFile($("problems"), (file) => {
+  keepFile("problems", file);
+  edit({ source: "file" });
+});
+
+function choose(purpose, file) {
+  keepFile(purpose, file);
+  marking().columns = {};
+  save("marking");
+  mark();
+}
+
+async function mark() {
+  drawFileNames();
+  clearErrors("marks-saved");
+  empty(["marks-saved"]);
+  if (!keptFile("scheme") && !keptFile("answers")) return;
+  const marked = update("marks", markingRequest("mark"), ["marks"]);
+  if (!keptFile("answers")) return;
+  const menus = update("columns", markingRequest("columns"), ["columns"]);
+  if (!(await marked)) $("columns").parentElement.open = true;
+  if (await menus) setValues($("columns"), marking().columns);
+}
+
+for (const id of ["scheme", "answers"]) onFile($(id), (file) => choose(id, file));
+$("columns").addEventListener("input", ({ target }) => {
+  Object.assign(marking().columns, readControl(target));
+  save("marking");
+  mark();
+});
+
+const download = (action, more) => update("marks-saved", { ...markingRequest(action), ...more }, ["marks-saved"]);
+for (const button of $("sheets").querySelectorAll("[data-download]")) {
+  button.addEventListener("click", () => download(button.dataset.download, { format: button.value }));
+}
+onFile($("gradebook"), (gradebook) => download("gradebook", { gradebook }));

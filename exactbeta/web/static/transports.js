@@ -40,7 +40,7 @@ function inWorker(runtime) {
   let restart = 3000; // ms that starting took once its files had come: as long as unwanted work is worth waiting for
 
   function start() {
-    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
     const calls = new Map();
     const own = { installed: new Map(), report: () => {} };
     let count = 0;
@@ -54,7 +54,7 @@ function inWorker(runtime) {
       for (const { reject } of calls.values()) reject(new Error(message));
       if (python === own) python = null;
     };
-    worker.onerror = () => own.end("This browser could not start Python. Reload the page, or try a newer browser.");
+    worker.onerror = () => own.end("Python could not start. Reload the page; if that does not help, try a newer browser.");
     worker.onmessage = ({ data }) => {
       if (data.progress) return own.report(data.progress);
       if (data.failure) return own.end(data.failure);

@@ -4,6 +4,8 @@ const folder = new URL("runtime/", import.meta.url);
 const plainFetch = self.fetch.bind(self);
 let runtime, pyodide, exchange;
 
+const missing = (name) => new Error(`Could not fetch ${name}. Check the connection, and reload the page.`);
+
 /** Each file's bytes, with one bar for them all. */
 function download(label, files) {
   const total = files.reduce((sum, file) => sum + file.bytes, 0);
@@ -18,7 +20,7 @@ function download(label, files) {
       if (!response.ok) throw new Error(response.statusText);
       return await new Response(response.body.pipeThrough(new TransformStream({ transform: count }))).arrayBuffer();
     } catch {
-      throw new Error(`Could not fetch ${name}. Check the connection, and try again.`);
+      throw missing(name);
     }
   });
 }
@@ -35,7 +37,7 @@ async function boot(module, wasm, stdlib) {
     if (String(url).endsWith("/python_stdlib.zip")) return expanded(stdlib, "application/zip");
     return plainFetch(url, options);
   };
-  const { loadPyodide } = await import(folder + runtime.loader.name);
+  const { loadPyodide } = await import(folder + runtime.loader.name).catch(() => Promise.reject(missing(runtime.loader.name)));
   const script = await (await expanded(module, "text/javascript")).blob();
   return loadPyodide({
     createPyodideModule: (await import(URL.createObjectURL(script))).default,
@@ -62,7 +64,7 @@ const calls = {
     [pyodide] = await Promise.all([boot(module, wasm, stdlib), arrival]);
     unpack(await core);
     exchange = pyodide.pyimport("exactbeta.web.answering").exchange;
-    calls.answer(runtime.rehearsal, () => {});
+    calls.answer(runtime.warmUp, () => {});
     return performance.now() - (await arrival);
   },
 

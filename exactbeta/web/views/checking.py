@@ -32,22 +32,29 @@ _MARKS = {
     "unread": ("unsure", "?", "Not confirmed"),
     "follows": ("unsure", "↳", "Follows"),
     "holds": ("right", "✓", "Holds"),
-    "words": ("", "", ""),
+    "words": ("", "–", "Not checked"),
 }
 _LINKS = {RESTATES: "that is,", LEADS: "gives", "~": "∼"}
 
 
 def on_check(request: Request) -> Reply:
-    given, working = Subject(request), request.text("working")
+    """The question, and the verdict. With no final answer, the checker looks for one in the working."""
+    given, answer, working = Subject(request), request.text("answer"), request.text("working")
     subject, html = _checkable(given.answer()), {}
     if isinstance(subject, PerArm):
-        html["whose"] = markup.options(((name, name) for name in subject), request.text("arm"))
-        subject = subject.get(request.text("arm"), subject.results[0])
+        by_position = {str(i): name for i, name in enumerate(subject)}
+        html["whose"] = markup.options(by_position.items(), request.text("whose"))
+        subject = subject[by_position.get(request.text("whose"), by_position["0"])]
     html["asked"] = markup.blocks([_task(subject)])
-    if working.strip():
-        with blaming("working"):
+    with blaming("working" if working.strip() else "final"):
+        if answer.strip() and working.strip():
+            html["verdict"] = _marked(working, check(subject, answer, working=working))
+        elif working.strip():
             html["verdict"] = _marked(working, check(subject, working))
-    return {"html": html, "link": given.form.link()}
+        elif answer.strip():
+            verdict = check(subject, answer)
+            html["verdict"] = markup.judged(verdict.correct, markup.blocks(verdict.document().blocks))
+    return {"html": html, "typed": given.typed}
 
 
 def _checkable(subject: Asked) -> Result | Interval | Rate | PerArm:
@@ -79,9 +86,9 @@ def _data(past: History) -> Phrase:
 
 
 def _given(symbol: Phrase, rate: Marginal, factor: bool) -> Phrase:
-    """A Bayes factor cannot be found from the posteriors alone."""
-    law = phrase("{} ∼ {}", symbol, distribution(rate))
-    return phrase("{} (from {})", law, _data(rate.history)) if factor and rate.history else law
+    """A rate as the question gives it. A Bayes factor needs its prior and counts too."""
+    stated = phrase("{} ∼ {}", symbol, distribution(rate))
+    return phrase("{} (from {})", stated, _data(rate.history)) if factor and rate.history else stated
 
 
 def _marked(working: str, verdict: Verdict) -> str:
@@ -90,22 +97,22 @@ def _marked(working: str, verdict: Verdict) -> str:
     for side in verdict.read:
         sides[side.line].append(side)
     summary = markup.judged(verdict.correct, markup.blocks(replace(verdict, report=()).document().blocks))
-    if not verdict.report:
-        return summary
     texts = {line.number: line.text for line in lines_of(working)}
-    rows = (_line(x, texts[x.line], sides[x.line]) for x in verdict.lines if texts[x.line].strip() or x.reason)
-    return f'{summary}<h3>As it was read</h3><ol class="lines">{"".join(rows)}</ol>'
+    rows = (_line(x, texts.get(x.line, ""), sides[x.line], x.line == verdict.suspect) for x in verdict.lines)
+    return f'{summary}<h3>Line by line</h3><ol class="lines">{"".join(rows)}</ol>'
 
 
-def _line(line: LineVerdict, text: str, sides: Sequence[Side]) -> str:
-    """One line with its mark. A line that claims nothing has no mark."""
-    tone, sign, said = _MARKS[line.status]
-    mark = f'<span class="sign" role="img" aria-label="{said}">{sign}</span>' if sign else "<span></span>"
-    read = "".join(_pieces(sides)) or f'<span class="words">{escape(text.replace(GAP, " "))}</span>'
-    advice = markup.blocks([say("{}", line.reason, lead=f"{said or 'Note'}:")])
-    beside = f'<div class="advice">{advice}</div>' if line.reason else ""
+def _line(line: LineVerdict, text: str, sides: Sequence[Side], suspect: bool) -> str:
+    """One line: its text, its mathematics as that was read, and its status with the reason."""
+    tone, sign, status = _MARKS[line.status]
+    said = [say("{}", line.reason, lead=f"{status}:" if line.reason else status)]
+    if suspect:
+        said.append(say("The error may start on this line."))
     return (
-        f'<li class="{tone}"><span class="number">{line.line}</span>{mark}<div class="read">{read}</div>{beside}</li>'
+        f'<li class="{tone}" data-status="{line.status}"><span class="number">{line.line}</span>'
+        f'<span class="sign" aria-hidden="true">{sign}</span><div class="read">'
+        f'<span class="as-typed">{escape(text.replace(GAP, " "))}</span>{"".join(_pieces(sides))}</div>'
+        f'<div class="advice">{markup.blocks(said)}</div></li>'
     )
 
 

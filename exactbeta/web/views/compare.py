@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import assert_never
 
 from exactbeta.document import formats
@@ -25,16 +25,13 @@ from exactbeta.model.results.result import Result
 from exactbeta.notation.tree import Chain, Expr, chain
 from exactbeta.web.messages import Reply, Request, blaming, download
 from exactbeta.web.views import markup
-from exactbeta.web.views.form import Form
 from exactbeta.web.views.form_subject import Subject
 
 _DIGITS = 6
+_SUBSCRIPTED = re.compile(r"θ_(\w+)")  # a plot's labels are plain text
+_SVG_SUBSCRIPT = r'θ<tspan dy="3" font-size="75%">\1</tspan><tspan dy="-3">&#8202;</tspan>'
 _PANELS = 2  # that fit side by side, and leave the table in sight
 _LONGEST = 12  # digits in a fraction that fits a telephone's line beside its decimal
-
-
-def on_open(request: Request) -> Reply:
-    return {"form": asdict(Form.from_link(request.part("link")))}
 
 
 def on_answer(request: Request) -> Reply:
@@ -42,7 +39,7 @@ def on_answer(request: Request) -> Reply:
     answer, replay = subject.quick_answer(), subject.replay
     return {
         "html": {"answer": markup.blocks(replay.heading() if replay else ()) + _answer(answer)},
-        "link": subject.form.link(),
+        "typed": subject.typed,
         "methods": isinstance(answer, Answer) and q.two_arm_order(answer.asked) is not None,
         "turns": replay and {"done": replay.done, "total": replay.total},
     }
@@ -56,7 +53,7 @@ def on_table(request: Request) -> Reply:
     elif subject.trial and subject.form.ask != "posterior":
         blocks = subject.trial.document().blocks
     elif subject.rates:
-        blocks = subject.rates[subject.form.names[subject.form.arm("first")]].summary().document().blocks
+        blocks = subject.rates[subject.form.names[subject.form.position("first")]].summary().document().blocks
     return {"html": {"table": markup.blocks(blocks)}}
 
 
@@ -71,7 +68,7 @@ def _equation(result: Result) -> Phrase:
 
 def _ends(interval: Interval) -> Phrase:
     (*rounded, low), (*rounded_too, high) = (end.brief(_DIGITS, _LONGEST) for end in interval)
-    return phrase("≈ {} to {}" if rounded or rounded_too else "{} to {}", low, high)
+    return phrase("≈ {} to {}" if rounded else "{} to ≈ {}" if rounded_too else "{} to {}", low, high)
 
 
 def _answer(answer: Asked) -> str:
@@ -123,5 +120,7 @@ def on_plot(request: Request) -> Reply:
     figures = []
     for panel in panels(Subject(request).quick_answer())[:_PANELS]:
         caption = panel.title if isinstance(panel, Graph) else "Arm by arm"
-        figures.append(f"<figure><figcaption>{escape(caption)}</figcaption>{svg(panel)}</figure>")
+        caption = _SUBSCRIPTED.sub(r"θ<sub>\1</sub>", escape(caption))
+        drawing = re.sub(r"(?<=>)[^<]+", lambda words: _SUBSCRIPTED.sub(_SVG_SUBSCRIPT, words[0]), svg(panel))
+        figures.append(f"<figure><figcaption>{caption}</figcaption>{drawing}</figure>")
     return {"html": {"plot": "".join(figures)}}

@@ -1,39 +1,48 @@
-"""The form of arms, prior and question: as QUESTION text for a link, and back again."""
+"""The form that Compare and Check share, as it was typed, and the QUESTION text that it stands for."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from fractions import Fraction
 
 from exactbeta import limits
 from exactbeta.errors import InputError, LimitError, quoted
-from exactbeta.notation.statements import split
 from exactbeta.reading.values.counts import read_count, read_counts
 from exactbeta.web.messages import FieldError, Request, blaming
-from exactbeta.web.views.question_menu import ASKS, REPLAY, TYPED
+from exactbeta.web.views.question_menu import MENU, NUMBERS, TYPED, fields_shown
 
 LETTERS = "XYZWVU"  # the names that a derivation keeps as its own symbols
-_PRIORS = {"uniform": "Beta(1, 1)", "jeffreys": "Beta(1/2, 1/2)"}
-_KEYS = "q", "names", "lower", "patients", "control"
+_NAMED_PRIORS = {"uniform": "Beta(1, 1)", "jeffreys": "Beta(1/2, 1/2)"}
+_NAMED_PRIOR = re.compile(r"(?:the )?(uniform|jeffreys)(?:['’]s?)?(?: prior)?")
 _NUMBER = r"[-−]?(?:\d+(?:\.\d+)?|\.\d+)(?:/\d+|e-?\d+| ?%)?"
+_WITH_PERCENTAGE = re.compile(r"([^()]*\d) ?\((\d{1,3}(?:\.(\d{1,9}))?) ?%\)")
 
 
 @dataclass(frozen=True)
 class Form:
-    """Each control's text. `first`, `second` and `control` are arms' positions. The defaults are the page's example."""
+    """The text of each control. The defaults are the page's example."""
 
     names: tuple[str, ...] = ("X", "Y")
     data: tuple[str, ...] = ("2 of 3", "1 of 3")
     prior: str = "uniform"
     ask: str = "greater"
     first: str = "0"
+    """The position of an arm, as `second` and `control` are."""
     second: str = "1"
-    value: str = ""
-    count: str = ""
-    patients: str = ""
-    typed: str = ""
-    lower: str = ""
     control: str = ""
+    margin: str = "0.1"
+    within: str = "0.05"
+    level: str = "0.95"
+    threshold: str = "0.5"
+    least: str = "7"
+    count: str = "10"
+    patients: str = ""
+    lower: str = ""
+    typed: str = ""
+    copied_ask: str = "greater"
+    """The question of the menu that the typed question is a copy of. It is empty once the user has typed their own."""
 
     @classmethod
     def of(cls, request: Request) -> Form:
@@ -41,44 +50,36 @@ class Form:
         texts = {x.name: given.text(x.name).strip() for x in fields(cls) if x.name not in ("names", "data")}
         names, data = (tuple(" ".join(text.split()) for text in given.texts(key)) for key in ("names", "data"))
         form = cls(names, data, **texts)
-        if form.ask not in ASKS or len(names) != len(data):
+        if form.ask not in MENU or form.copied_ask not in ("", *MENU) or len(names) != len(data):
             raise InputError("the form is not one that this page has; reload the page")
-        if form.ask != TYPED:
-            form._check_names()
         return form
 
-    def _check_names(self) -> None:
+    def check_arms(self) -> None:
+        """Refuse too many arms, too few for the question, or a name that is missing or repeated."""
         if len(self.names) > limits.ARMS:
             raise LimitError(f"a trial is limited to {limits.ARMS} arms, but this has {len(self.names):,}")
-        if len(self.names) < ASKS[self.ask].fewest_arms:
-            raise FieldError("ask", "this question needs another arm; add one")
+        if len(self.names) < MENU[self.ask].fewest_arms:
+            raise FieldError("ask", "this question needs two arms; add an arm, or choose a question about one arm")
         for i, name in enumerate(self.names):
             if not name or name in self.names[:i]:
                 raise FieldError(f"name-{i}", "every arm needs a name of its own")
 
     @property
-    def symbols(self) -> tuple[str, ...]:
-        """How QUESTION text, which has no room for a name such as "Drug A", calls the arms."""
-        if all(re.fullmatch("[A-Z]", name) for name in self.names):
-            return self.names
-        return tuple(f"X_{i}" for i in range(1, len(self.names) + 1))
-
-    @property
     def prior_text(self) -> str:
-        return _PRIORS.get(self.prior.lower(), _unnamed(self.prior))
+        """The shared prior, as QUESTION text."""
+        named = _NAMED_PRIOR.fullmatch(" ".join(self.prior.lower().split()))
+        return _NAMED_PRIORS[named[1]] if named else _unnamed(self.prior)
 
-    def law(self, arm: int) -> str:
-        """An arm holds counts, which update the prior, or a distribution."""
+    def distribution_text(self, arm: int) -> str:
+        """An arm's distribution, as QUESTION text. The arm holds counts, which update the prior, or a distribution."""
         text = self.data[arm]
-        if "(" not in text:
-            with blaming(f"data-{arm}"):
-                if not text:
-                    raise InputError('give the counts, such as "4 of 6", or a distribution, such as Beta(5, 3)')
-                successes, failures = read_counts(text)
-            text = f"update({self.prior_text}, {successes} of {successes + failures})"
-        return _unnamed(text)
+        if "(" in text and not _WITH_PERCENTAGE.fullmatch(text):
+            return _unnamed(text)
+        with blaming(f"data-{arm}"):
+            return f"update({self.prior_text}, {_counts(text)})"
 
-    def arm(self, field: str) -> int:
+    def position(self, field: str) -> int:
+        """The position of the arm that is chosen in a field."""
         position = getattr(self, field)
         if position not in map(str, range(len(self.names))):
             raise FieldError(field, "choose an arm")
@@ -86,86 +87,48 @@ class Form:
 
     @property
     def control_name(self) -> str | None:
-        return self.names[self.arm("control")] if self.control and "control" in ASKS[self.ask].fields else None
+        return self.names[self.position("control")] if self.control and "control" in fields_shown(self.ask) else None
 
-    def asked(self) -> str:
-        """The part of the QUESTION that follows the definitions."""
-        ask = ASKS[self.ask]
-        filled: dict[str, str] = {key: self.symbols[self.arm(key)] for key in ("first", "second") if key in ask.fields}
+    def question_about(self, symbols: Sequence[str]) -> str:
+        """The chosen question as text, with these symbols for the arms."""
+        blanks = MENU[self.ask].blanks
+        filled = {key: symbols[self.position(key)] for key in blanks if key in ("first", "second")}
         if len(set(filled.values())) < len(filled):
             raise FieldError("second", "choose two different arms")
-        for key, field in ask.numbers.items():
+        for key in (key for key in blanks if key in NUMBERS):
             filled[key] = getattr(self, key)
             if not re.fullmatch(_NUMBER, filled[key]):
                 found = quoted(filled[key]) if filled[key] else "empty"
-                raise FieldError(key, f"give a number, such as {field.usual}; this is {found}")
+                raise FieldError(key, f"give a number, such as {getattr(Form, key)}; this is {found}")
             if key == "count":
                 with blaming(key):
                     read_count(self.count, "the number of future patients")
-        text = ask.pattern.format(arms=", ".join(self.symbols), **filled)
-        return re.sub(r"\+ [-−]", "- ", text)
+        return re.sub(r"\+ [-−]", "- ", MENU[self.ask].pattern.format(arms=", ".join(symbols), **filled))
 
-    def link(self) -> dict[str, str]:
-        """`q` is the QUESTION. The other keys hold what that cannot."""
+    def as_text(self) -> str:
+        """The arms and the question, as one QUESTION. That has no room for a name such as "Drug A"."""
         if self.ask == TYPED:
-            return dict.fromkeys(_KEYS, "") | {"q": self.typed}
-        definitions = ", ".join(f"{symbol} ~ {self.law(arm)}" for arm, symbol in enumerate(self.symbols))
-        return {
-            "q": f"{definitions}; {self.asked()}",
-            "names": "\n".join(self.names) * (self.names != self.symbols),
-            "lower": self.lower and "1",
-            "patients": self.patients * (self.ask == REPLAY),
-            "control": self.control_name or "",
-        }
-
-    @classmethod
-    def from_link(cls, link: Request) -> Form:
-        """The form that writes this very link; or else one that holds the QUESTION as typed text."""
-        wanted = {key: link.text(key) for key in _KEYS}
-        try:
-            form = _recovered(wanted["q"], wanted["names"])
-            if form and wanted["patients"]:
-                form = replace(form, ask=REPLAY, patients=wanted["patients"])
-            if form and wanted["control"] in form.names:
-                form = replace(form, control=str(form.names.index(wanted["control"])))
-            if form and (form := replace(form, lower=wanted["lower"])).link() == wanted:
-                return form
-        except InputError:
-            pass
-        return cls(ask=TYPED, typed=wanted["q"])
+            return self.typed
+        self.check_arms()
+        symbols = self.names
+        if not all(re.fullmatch("[A-Z]", name) for name in self.names):
+            symbols = tuple(f"X_{i}" for i in range(1, len(self.names) + 1))
+        definitions = ", ".join(f"{symbol} ~ {self.distribution_text(arm)}" for arm, symbol in enumerate(symbols))
+        return f"{definitions}; {self.question_about(symbols)}"
 
 
-def _unnamed(law: str) -> str:
-    """A distribution may have been called θ or p."""
-    return re.sub("^[θp] *[~=] *", "", law)
+def _counts(text: str) -> str:
+    """Typed counts as "4 of 6". A percentage after them, as in "4 of 6 (67%)", must agree with them."""
+    if not text:
+        raise InputError('give the counts, such as "4 of 6", or a distribution, such as Beta(5, 3)')
+    both = _WITH_PERCENTAGE.fullmatch(text)
+    successes, failures = (int(count) for count in read_counts(both[1] if both else text))
+    total = successes + failures
+    if both and total and abs(Fraction(100 * successes, total) - Fraction(both[2])) * 10 ** len(both[3] or "") >= 1:
+        raise InputError(f"{successes} of {total} is not {both[2]}%; check the counts, or leave out the percentage")
+    return f"{successes} of {total}"
 
 
-def _recovered(q: str, names: str) -> Form | None:
-    definitions, _, asked = q.rpartition("; ")
-    arms = [part.strip().partition(" ~ ") for part in split(definitions)]
-    symbols = [symbol for symbol, _, _ in arms]
-    named = tuple(names.split("\n") if names else symbols)
-    if not arms or len(named) != len(arms):
-        return None
-    prior, data = None, []
-    for _, _, text in arms:
-        counted = re.fullmatch(r"update\((.*), (\d+ of \d+)\)", text)
-        prior = prior or (counted and counted[1])
-        data.append(counted[2] if counted and counted[1] == prior else text)
-    prior = {text: word for word, text in _PRIORS.items()}.get(prior or "", prior or "uniform")
-    for key, ask in ASKS.items():
-        if found := re.fullmatch(_expression(ask.pattern), asked.replace(" - ", " + -") if key == "margin" else asked):
-            given = found.groupdict()
-            chosen = {role: given.pop(role) for role in ("first", "second") if role in given}
-            if set(chosen.values()) <= set(symbols):
-                positions = {role: str(symbols.index(symbol)) for role, symbol in chosen.items()}
-                return Form(named, tuple(data), prior, key, **positions, **given)
-    return None
-
-
-def _expression(pattern: str) -> str:
-    """A regular expression for the texts that the pattern gives."""
-    symbol = r"[A-Z](?:_\d+)?"
-    groups = {key: f"(?P<{key}>{symbol})" for key in ("first", "second")}
-    groups |= {key: f"(?P<{key}>{_NUMBER})" for key in ("value", "count")}
-    return re.escape(pattern).replace(r"\{", "{").replace(r"\}", "}").format(arms=".+", **groups)
+def _unnamed(distribution: str) -> str:
+    """A distribution without the θ or p that it may have been called."""
+    return re.sub("^[θp] *[~=] *", "", distribution)

@@ -2,54 +2,61 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 
 from exactbeta import limits
 from exactbeta.errors import InputError
-from exactbeta.model.question_text import Asked, QuestionReader, read_question
+from exactbeta.model.question_text import Asked, read_question
 from exactbeta.model.rate_text import read_prior, read_rate
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Answer
-from exactbeta.model.text_words import parse_words
 from exactbeta.model.trials.trial import Trial
-from exactbeta.notation.evaluate import Scope
-from exactbeta.notation.tree import Expr, Sym
 from exactbeta.web.messages import Request, blaming
 from exactbeta.web.views.form import Form
-from exactbeta.web.views.question_menu import ASKS, REPLAY, TYPED
+from exactbeta.web.views.question_menu import MENU, NUMBERS, REPLAY, TYPED
 from exactbeta.web.views.replay import Replay
 
-
-class _FormReader(QuestionReader):
-    """Asks about all the arms through the form's own trial, which has the names and the direction."""
-
-    def __init__(self, rates: dict[Sym, Rate], trial: Trial | None) -> None:
-        super().__init__(rates, Scope())
-        self._whole = trial
-
-    def _trial(self, args: tuple[Expr, ...]) -> Trial:
-        assert self._whole is not None
-        return self._whole
+# The questions about all the arms are put to the form's own trial, which has their names.
+_OF_THE_TRIAL: dict[str, Callable[[Trial, bool | None], Answer]] = {
+    "best": Trial.best,
+    "loss": Trial.expected_loss,
+    "thompson": lambda trial, exact: trial.allocation(exact=exact),
+    REPLAY: lambda trial, exact: trial.allocation(exact=exact),
+    "factor": lambda trial, exact: trial.bayes_factor(exact=exact),
+}
 
 
 class Subject:
-    """Of a request from Compare or Check."""
+    """What a request from Compare or Check asks about."""
 
     def __init__(self, request: Request) -> None:
         self.form, self._patient = Form.of(request), request.text("patient")
 
     @cached_property
+    def typed(self) -> str:
+        """The typed question. Until the user types their own, it is the menu's last question, if that can be read."""
+        if self.form.ask != TYPED or not self.form.copied_ask:
+            return self.form.typed
+        try:
+            return replace(self.form, ask=self.form.copied_ask).as_text()
+        except InputError:
+            return ""
+
+    @cached_property
     def rates(self) -> dict[str, Rate]:
-        """By name. Each is read alone, so that an error is put beside its own field."""
+        """The arms' rates, by name. Each is read alone, so that an error is put beside its own field."""
         form = self.form
         rates: dict[str, Rate] = {}
         if form.ask == TYPED:
             return {}
+        form.check_arms()
         with blaming("prior"):
-            read_prior(form.prior)
+            read_prior(form.prior_text)
         for i, name in enumerate(form.names):
             with blaming(f"data-{i}"):
-                rate = read_rate(form.law(i))
+                rate = read_rate(form.distribution_text(i))
                 if form.ask == "factor" and not rate.history:
                     raise InputError("a Bayes factor needs each arm's counts, such as 4 of 6")
             rate.name = name
@@ -70,20 +77,21 @@ class Subject:
         form = self.form
         if form.ask == TYPED:
             with blaming(TYPED):
-                if not form.typed:
-                    raise InputError("type a question, such as P(Beta(3,2) > Beta(2,3))")
-                return read_question(form.typed, exact)
-        if self.replay:
+                if not self.typed:
+                    raise InputError("type a question, or choose an example")
+                return read_question(self.typed, exact, higher_is_better=not form.lower)
+        if self.trial and form.ask in _OF_THE_TRIAL:
             with blaming("ask"):
-                return self.replay.trial.allocation(exact=exact)
-        rates = self.trial.rates if self.trial and form.lower else self.rates.values()
-        symbols = [symbol for text in form.symbols if isinstance(symbol := parse_words(text), Sym)]
-        reader = _FormReader(dict(zip(symbols, rates, strict=True)), self.trial)
-        with blaming("value" if ASKS[form.ask].numbers else "ask"):
-            return reader.answer(parse_words(form.asked()), exact)
+                return _OF_THE_TRIAL[form.ask](self.replay.trial if self.replay else self.trial, exact)
+        rates = list(self.trial.rates if self.trial and form.lower else self.rates.values())
+        blanks, symbols = MENU[form.ask].blanks, ["Y"] * len(rates)
+        symbols[form.position("first")] = "X"
+        chosen = {symbols[i]: rates[i] for i in (form.position(key) for key in ("first", "second") if key in blanks)}
+        with blaming(next((key for key in reversed(blanks) if key in NUMBERS), "ask")):
+            return read_question(form.question_about(symbols), exact, chosen)
 
     def quick_answer(self) -> Asked:
-        """Exact only if that is cheap enough to follow a keystroke."""
+        """The answer, exact only if that is cheap enough to follow a keystroke."""
         answer = self.answer(exact=False)
         forms = [result.value.exact_form() for result in answer.results] if isinstance(answer, Answer) else []
         cheap = sum(form.cost for form in forms if form) <= limits.EXACT_FOR_DISPLAY

@@ -36,7 +36,7 @@ class _Writer(Html):
 
 
 def blocks(content: Sequence[Block]) -> str:
-    """A table may have to scroll, so the keyboard must be able to reach it."""
+    """Blocks as HTML. A table may have to scroll, so the keyboard must be able to reach it."""
     return _Writer().blocks(content).replace('<div class="table">', '<div class="table" tabindex="0">')
 
 
@@ -52,7 +52,7 @@ def display(parts: Phrase) -> str:
 
 
 def displayed(node: Expr) -> str:
-    """In pieces that fit a telephone's line."""
+    """A formula, in pieces that fit a telephone's line."""
     items = links(node, Style.DISPLAY) if isinstance(node, Chain) else [lay_out(node, Style.DISPLAY)]
     cut = (piece for item in items for piece in pieces(item, NARROW, printers.typeset_width))
     return "".join(f'<math displaystyle="true">{printers.mathml(piece)}</math>' for piece in cut)
@@ -63,13 +63,19 @@ def judged(correct: bool | None, html: str) -> str:
 
 
 def titled(document: Document) -> str:
-    """The title's place is kept even if it is empty."""
+    """A document under its title. The title's place is kept even if it is empty."""
     return f'<p class="title">{phrase(document.title)}</p>{blocks(document.blocks)}'
 
 
 def options(labels: Iterable[tuple[str, str]], chosen: str = "") -> str:
     """The entries of a menu, from each value and its label."""
     return "".join(
-        f'<option value="{escape(value)}"{" selected" * (value == chosen)}>{escape(label)}</option>'
+        f'<option value="{escape(value)}"{" selected" if value == chosen else ""}>{escape(label)}</option>'
         for value, label in labels
     )
+
+
+def menu(control_id: str, name: str, label: str, choices: Iterable[tuple[str, str]]) -> str:
+    """A labelled menu, whose first entry leaves the choice to exactbeta."""
+    select = f'<select id="{control_id}" name="{name}">{options([("", "Automatic"), *choices])}</select>'
+    return f'<div><label for="{control_id}">{escape(label)}</label>{select}</div>'

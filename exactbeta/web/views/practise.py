@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from exactbeta import limits
 from exactbeta.checker.checking import check
 from exactbeta.checker.verdict import Verdict
+from exactbeta.classroom.marking.cells.demands import beyond_the_value
 from exactbeta.classroom.marking.cells.judging import judge
 from exactbeta.classroom.problems import answers
-from exactbeta.classroom.problems.claims import Claim
+from exactbeta.classroom.problems.claims import Claim, Comparison, Integers
 from exactbeta.classroom.problems.givens import Wanted
 from exactbeta.classroom.problems.problem import Part, Problem
 from exactbeta.classroom.problems.problem_file import read_problems
 from exactbeta.classroom.sheets.worksheet import Worksheet
-from exactbeta.document.blocks import Phrase, phrase, say
+from exactbeta.document.blocks import Block, Phrase, phrase, say
 from exactbeta.errors import InputError
 from exactbeta.explainer import explain
 from exactbeta.model.marginals import BetaMarginal
@@ -28,12 +31,12 @@ _SEED = 271_828  # not one that a teacher would type, so that practice does not 
 
 class _Box(NamedTuple):
     label: Phrase
-    asked: Wanted
+    asked: Wanted | None
     example: str = "a fraction or a decimal"
 
 
 def _problem(request: Request) -> Problem:
-    """A topic that is a number is that problem of the teacher's file."""
+    """The problem on show. A topic that is a number is that problem of the teacher's file."""
     topic = request.text("topic")
     with blaming("topic"):
         variant = request.whole("problem", "the problem's number", 1, limits.VARIANTS)
@@ -47,7 +50,7 @@ def _problem(request: Request) -> Problem:
 def _boxes(part: Part) -> list[_Box]:
     asked = part.asked
     if asked is None:
-        return []
+        return [_Box((), None, "in words")]
     for kinds, example in ((Claim, "yes or no"), (BetaMarginal, "Beta(a, b)"), (Interval, "(lower, upper)")):
         if isinstance(asked, kinds):
             return [_Box((), asked, example)]
@@ -55,12 +58,23 @@ def _boxes(part: Part) -> list[_Box]:
     return [_Box(label if len(numbers) > 1 else (), value) for label, value in numbers]
 
 
+def _hint_blocks(part: Part) -> Iterator[Sequence[Block]]:
+    asked = part.asked
+    if isinstance(asked, Integers):
+        yield [say("Write down both shapes of each distribution, after any update.")]
+        yield [say("The answer is yes only if every one of those shapes is an integer.")]
+    elif isinstance(asked, Comparison):
+        yield [say("Find the number that the question is about. Then compare it with the other value.")]
+        for side in (side for side in asked.sides if side.question is not None):
+            yield from (step.blocks for step in explain(side, detail="hint"))
+    elif asked is not None:
+        yield from (step.blocks for step in explain(asked, part.method, "hint"))
+
+
 def _hints(part: Part, given: set[str]) -> list[str]:
-    """Those that an earlier part gave are left out, unless there are no others."""
-    if part.asked is None or isinstance(part.asked, Claim):
-        return []
+    """A part's hints. Those that an earlier part gave are left out, unless there are no others."""
     try:
-        hints = [markup.blocks(step.blocks) for step in explain(part.asked, part.method, "hint")]
+        hints = list(dict.fromkeys(map(markup.blocks, _hint_blocks(part))))
     except InputError:  # a distribution that was given has nothing to derive
         return []
     fresh = [hint for hint in hints if hint not in given]
@@ -68,13 +82,13 @@ def _hints(part: Part, given: set[str]) -> list[str]:
     return fresh or hints
 
 
-def _reply(number: int, box: _Box, part: Part) -> str:
+def _box_html(number: int, box: _Box, part: Part) -> str:
     label = f'<label for="box-{number}">{markup.phrase(box.label)}</label>'
     if not box.label:
         label = f'<label for="box-{number}" class="unseen">Your answer {part.bracketed}</label>'
     return (
-        f'<form class="field reply">{label}<input id="box-{number}" placeholder="{box.example}" autocomplete="off" '
-        f'autocapitalize="off" spellcheck="false"><button>Check</button>'
+        f'<form class="field reply">{label}<textarea id="box-{number}" rows="1" placeholder="{box.example}" '
+        f'autocomplete="off" autocapitalize="off" spellcheck="false"></textarea><button>Check</button>'
         f'<div id="mark-{number}" aria-live="polite"></div></form>'
     )
 
@@ -85,7 +99,7 @@ def on_problem(request: Request) -> Reply:
     given: set[str] = set()
     for part in problem.parts:
         written += ['<div class="part">', markup.blocks(part.document().blocks)]
-        written += [_reply(next(numbers), box, part) for box in _boxes(part)]
+        written += [_box_html(next(numbers), box, part) for box in _boxes(part)]
         if hints := _hints(part, given):
             clues = (f'<div class="clue" hidden><span>Hint {n}</span>{hint}</div>' for n, hint in enumerate(hints, 1))
             written += ['<div aria-live="polite">', *clues, '</div><button class="quiet hinting">Give a hint</button>']
@@ -95,24 +109,36 @@ def on_problem(request: Request) -> Reply:
 
 def _yes_or_no(claim: Claim, text: str) -> Verdict:
     if (correct := judge(claim, text).correct) is None:
-        raise InputError("answer yes or no")
+        raise InputError("start with yes or no")
     return Verdict(correct, phrase("{}: {}.", "Yes" if claim.holds else "No", claim.reason()))
 
 
+def _advice(verdict: Verdict) -> Iterator[Block]:
+    """All that can be said of a wrong answer without giving the right one."""
+    yield say("", lead="Not correct.")
+    if len(verdict.lines) > 1 and verdict.line is not None:
+        yield say("Line {} does not hold.", str(verdict.line))
+    yield from replace(verdict, report=()).document().blocks[1:]
+
+
 def on_attempt(request: Request) -> Reply:
-    """The reason for a wrong answer gives the right one, so it stays folded until it is asked for."""
-    boxes = [box for part in _problem(request).parts for box in _boxes(part)]
+    """The verdict on one box. What would give the answer away stays folded until it is asked for."""
+    boxes = [(part, box) for part in _problem(request).parts for box in _boxes(part)]
     number = request.whole("box", "the box", 0, len(boxes) - 1)
-    asked, text = boxes[number].asked, request.text("answer")
+    (part, box), text = boxes[number], request.text("answer")
+    if box.asked is None:
+        note = say("An answer in words is not judged here. Compare yours with the solution.")
+        return {"html": {f"mark-{number}": markup.judged(None, markup.blocks([note]))}}
     with blaming(f"box-{number}"):
-        verdict = _yes_or_no(asked, text) if isinstance(asked, Claim) else check(asked, text)
-    shown = markup.blocks(verdict.document().blocks)
-    if verdict.correct is False:
-        advice = [say("{}", mistake.message) for mistake in verdict.advice]
-        shown = markup.blocks([say("", lead="Not correct."), *advice]) + (
-            f"<details><summary>Show why, with the answer</summary>{shown}</details>"
-        )
-    return {"html": {f"mark-{number}": markup.judged(verdict.correct, shown)}}
+        verdict = _yes_or_no(box.asked, text) if isinstance(box.asked, Claim) else check(box.asked, text)
+    correct, shown = verdict.correct, markup.blocks(verdict.document().blocks)
+    if correct is False:
+        why = markup.blocks([say("{}", verdict.summary), *verdict.report])
+        shown = f"{markup.blocks(list(_advice(verdict)))}<details><summary>Show the answer</summary>{why}</details>"
+    elif correct and (reason := beyond_the_value(" ".join(part.question.split()), box.asked)):
+        rest = say("But {}, and only this much was judged. Compare the rest with the solution.", reason)
+        correct, shown = None, markup.blocks([say("{}", verdict.summary, lead="Right so far."), rest])
+    return {"html": {f"mark-{number}": markup.judged(correct, shown)}}
 
 
 def on_solution(request: Request) -> Reply:

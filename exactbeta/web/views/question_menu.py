@@ -2,92 +2,84 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from string import Formatter
 from typing import NamedTuple
 
 TYPED, REPLAY = "typed", "replay"
 
+NUMBERS = {
+    "margin": "By",
+    "within": "Within",
+    "level": "Level",
+    "threshold": "The value",
+    "least": "At least",
+    "count": "Out of",
+}
+"""The label of each box for a number. Each keeps its own text, whichever question is chosen."""
 
-class Field(NamedTuple):
-    label: str
-    usual: str = ""
-    """What it holds when the question is chosen. {0} and {1} are the names of the first two arms."""
+EXAMPLES = (
+    "P(Beta(3,2) > Beta(2,3) + 1/10)",
+    "quantile(Beta(5,3), 0.9)",
+    "X ~ update(Beta(2,3), 7 of 10); P(future(X, 5) >= 4)",
+)
+"""The typed questions that the page offers to click."""
 
 
-@dataclass(frozen=True)
-class Ask:
-    """In the pattern, {first} and {second} are chosen arms, {arms} is all of them, and the rest are typed numbers."""
+class MenuQuestion(NamedTuple):
+    """A question in the menu. Its pattern has {first} and {second} for chosen arms, {arms} for all, and the NUMBERS."""
 
     label: str
     pattern: str
-    typed: Mapping[str, Field] = field(default_factory=dict)
-    """The fields to type in, by id."""
 
     @property
-    def numbers(self) -> dict[str, Field]:
-        return {key: typed for key, typed in self.typed.items() if f"{{{key}}}" in self.pattern}
+    def blanks(self) -> list[str]:
+        """The names in the pattern's braces."""
+        return [name for _, name, _, _ in Formatter().parse(self.pattern) if name]
 
     @property
     def fewest_arms(self) -> int:
-        return 2 if "{second}" in self.pattern or "{arms}" in self.pattern else 1
+        return 2 if {"second", "arms"} & set(self.blanks) else 1
 
-    @property
-    def fields(self) -> dict[str, Field]:
-        """The controls that the form shows, by id."""
-        if not self.pattern:
-            return {TYPED: Field("The question as text")}
-        found = {"arms": Field(""), "prior": Field(""), **self.typed}
-        if "{first}" in self.pattern:
-            found["first"] = Field("This arm" if "{second}" in self.pattern else "Arm")
-        if "{second}" in self.pattern:
-            found["second"] = Field("Against")
-        if self.fewest_arms > 1 and "patients" not in self.typed:
-            found["control"] = Field("Control, for the table")
-        return found
-
-
-_LEVEL = {"value": Field("Level", "0.95")}
 
 GROUPS = {
     "Two arms": {
-        "greater": Ask("Is one rate higher?", "P({first} > {second})"),
-        "margin": Ask("Is it higher by a margin?", "P({first} > {second} + {value})", {"value": Field("By", "0.1")}),
-        "close": Ask(
-            "Are the rates close?", "P(abs({first} - {second}) < {value})", {"value": Field("Within", "0.05")}
-        ),
-        "difference": Ask("Interval for the difference", "interval({first} - {second}, {value})", _LEVEL),
-        "ratio": Ask("Interval for the ratio", "interval({first} / {second}, {value})", _LEVEL),
-        "odds": Ask("Interval for the odds ratio", "interval(odds_ratio({first}, {second}), {value})", _LEVEL),
+        "greater": MenuQuestion("Is one rate higher?", "P({first} > {second})"),
+        "margin": MenuQuestion("Is it higher by a margin?", "P({first} > {second} + {margin})"),
+        "close": MenuQuestion("Are the rates close?", "P(abs({first} - {second}) < {within})"),
+        "difference": MenuQuestion("Interval for the difference", "interval({first} - {second}, {level})"),
+        "ratio": MenuQuestion("Interval for the ratio", "interval({first} / {second}, {level})"),
+        "odds": MenuQuestion("Interval for the odds ratio", "interval(odds_ratio({first}, {second}), {level})"),
     },
     "All the arms": {
-        "best": Ask("Which arm is best?", "best({arms})"),
-        "loss": Ask("Expected loss of each arm", "loss({arms})"),
-        "thompson": Ask("Thompson allocation", "thompson({arms})"),
-        REPLAY: Ask(
-            "Patient by patient",
-            "thompson({arms})",
-            {"patients": Field("The patients who follow, in order", "{0} S\n{1} F\n{0} S")},
-        ),
-        "factor": Ask("Bayes factor: do rates differ?", "bayes_factor({arms})"),
+        "best": MenuQuestion("Which arm is best?", "best({arms})"),
+        "loss": MenuQuestion("Expected loss of each arm", "loss({arms})"),
+        "thompson": MenuQuestion("Thompson allocation", "thompson({arms})"),
+        REPLAY: MenuQuestion("Patient by patient", "thompson({arms})"),
+        "factor": MenuQuestion("Bayes factor: do rates differ?", "bayes_factor({arms})"),
     },
     "One arm": {
-        "posterior": Ask("The posterior", "posterior({first})"),
-        "above": Ask("Is the rate above a value?", "P({first} > {value})", {"value": Field("Above", "0.5")}),
-        "below": Ask("Is the rate below a value?", "P({first} < {value})", {"value": Field("Below", "0.5")}),
-        "mean": Ask("Mean", "mean({first})"),
-        "mode": Ask("Mode", "mode({first})"),
-        "median": Ask("Median", "median({first})"),
-        "sd": Ask("Standard deviation", "sd({first})"),
-        "interval": Ask("Equal-tailed interval", "interval({first}, {value})", _LEVEL),
-        "hdi": Ask("Highest-density interval", "hdi({first}, {value})", _LEVEL),
-        "next": Ask("Will the next patient succeed?", "predictive({first})"),
-        "future": Ask(
-            "Future successes",
-            "P(future({first}, {count}) >= {value})",
-            {"value": Field("At least", "7"), "count": Field("Out of", "10")},
-        ),
+        "posterior": MenuQuestion("The posterior", "posterior({first})"),
+        "above": MenuQuestion("Is the rate above a value?", "P({first} > {threshold})"),
+        "below": MenuQuestion("Is the rate below a value?", "P({first} < {threshold})"),
+        "mean": MenuQuestion("Mean", "mean({first})"),
+        "mode": MenuQuestion("Mode", "mode({first})"),
+        "median": MenuQuestion("Median", "median({first})"),
+        "sd": MenuQuestion("Standard deviation", "sd({first})"),
+        "interval": MenuQuestion("Equal-tailed interval", "interval({first}, {level})"),
+        "hdi": MenuQuestion("Highest-density interval", "hdi({first}, {level})"),
+        "next": MenuQuestion("Will the next patient succeed?", "predictive({first})"),
+        "future": MenuQuestion("Future successes", "P(future({first}, {count}) >= {least})"),
     },
-    "Anything else": {TYPED: Ask("Type a question…", "")},
+    "Anything else": {TYPED: MenuQuestion("Type a question…", "")},
 }
-ASKS = {key: ask for group in GROUPS.values() for key, ask in group.items()}
+MENU = {key: question for group in GROUPS.values() for key, question in group.items()}
+
+
+def fields_shown(key: str) -> list[str]:
+    """The fields of the form that a question of the menu uses."""
+    if key == TYPED:
+        return [TYPED, "lower"]
+    fields = ["names", "data", "prior", "lower", *(name for name in MENU[key].blanks if name != "arms")]
+    if key == REPLAY:
+        return [*fields, "patients"]
+    return [*fields, "control"] if MENU[key].fewest_arms > 1 else fields

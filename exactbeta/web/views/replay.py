@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -13,7 +14,7 @@ from exactbeta.model.trials.trial import Trial
 from exactbeta.web.messages import blaming
 
 _OUTCOMES = {"s": 1, "success": 1, "1": 1, "f": 0, "failure": 0, "0": 0}
-_ROWS = 20  # of the table: the latest patients, as many as a screen holds
+_ROWS = 20  # of the table: the latest patients
 
 
 def written(patients: Iterable[tuple[str, int]]) -> str:
@@ -21,27 +22,36 @@ def written(patients: Iterable[tuple[str, int]]) -> str:
 
 
 def _patients(text: str, trial: Trial) -> Iterator[tuple[str, int]]:
-    """One a line. Commas part them too, unless an arm's name has one."""
-    cuts = r"\n" if any(re.search("[,;]", name) for name in trial) else r"[\n,;]"
-    for number, entry in enumerate(filter(str.strip, re.split(cuts, text)), 1):
-        *name, outcome = entry.split()
-        if not name or outcome.lower() not in _OUTCOMES:
-            example = f"{next(iter(trial))} S"
-            raise InputError(f"patient {number} is {quoted(entry.strip())}; write an arm, then S or F, as in {example}")
-        yield " ".join(name), _OUTCOMES[outcome.lower()]
+    """Each patient's arm and outcome. A name may be in another letter case, if only one arm then has it."""
+    names = "|".join(map(re.escape, sorted(trial, key=len, reverse=True)))
+    patient = re.compile(rf"[\s,;]*({names})[ \t,;:]+({'|'.join(_OUTCOMES)})(?![^\s,;])", re.IGNORECASE)
+    text, start = re.sub(r"[^\S\n]+", " ", text).rstrip("\n ,;"), 0
+    for number in itertools.count(1):
+        if start == len(text):
+            return
+        found = patient.match(text, start)
+        alike = [name for name in trial if found and name.lower() == found[1].lower()]
+        if not found or (found[1] not in alike and len(alike) != 1):
+            entry = text[start:].lstrip("\n ,;").partition("\n")[0]
+            raise InputError(
+                f"cannot read patient {number}, at {quoted(entry)}; write the name of an arm, then S or F, as in "
+                f"{next(iter(trial))} S"
+            )
+        yield found[1] if found[1] in alike else alike[0], _OUTCOMES[found[2].lower()]
+        start = found.end()
 
 
 class Replay:
-    """`done` counts the patients who have been seen; what is asked for is held to those that there are."""
+    """A trial after `done` of its `total` patients."""
 
-    def __init__(self, trial: Trial, text: str, asked: str) -> None:
+    def __init__(self, trial: Trial, text: str, wanted: str) -> None:
         with blaming("patients"):
             self._patients = list(_patients(text, trial))
             if not self._patients:
                 raise InputError("list the patients, one a line, each as an arm and then S or F")
             whole = trial.replay(self._patients)
         self.total, self._start = len(whole), trial
-        self.done = min(int(asked[:9]), self.total) if asked.isdecimal() else 0
+        self.done = min(int(wanted[:9]), self.total) if wanted.isdecimal() else 0
         known = whole[self.done].posteriors if self.done < self.total else whole.posteriors
         self.trial = Trial({arm: x for arm, x in known.items() if isinstance(x, Rate)}, trial.higher_is_better)
 
@@ -49,15 +59,15 @@ class Replay:
         if not self.done:
             return [say("Patient 1 is next.")]
         arm, outcome = self._patients[self.done - 1]
-        result = "success" if outcome else "failure"
-        return [
-            say("Patient {} had a {} on {}. Patient {} is next.", f"{self.done:,}", result, arm, f"{self.done + 1:,}")
-        ]
+        after = f"Patient {self.done + 1:,} is next."
+        if self.done == self.total:
+            after = "That was the last patient. A further patient would be allocated as below."
+        return [say("Patient {} had a {} on {}. {}", f"{self.done:,}", "success" if outcome else "failure", arm, after)]
 
     def table(self) -> list[Block]:
         if not self.done:
             return []
         rows, *legend = self._start.replay(self._patients[: self.done]).document().blocks
         assert isinstance(rows, Table)
-        cut = [say("Only the last {} patients are shown.", str(_ROWS))] * (self.done > _ROWS)
+        cut = [say("Only the last {} patients are shown.", str(_ROWS))] if self.done > _ROWS else []
         return [replace(rows, rows=rows.rows[-_ROWS:]), *cut, *legend]

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import io
-import zipfile
 from collections.abc import Callable
 
 from exactbeta import limits
 from exactbeta.classroom import folder
+from exactbeta.classroom.marking.cells import demands
 from exactbeta.classroom.problems.problem_file import read_problems
 from exactbeta.classroom.sheets import codes
 from exactbeta.classroom.sheets.worksheet import Worksheet
@@ -16,10 +15,11 @@ from exactbeta.errors import InputError
 from exactbeta.progress import Progress
 from exactbeta.reading.files.text import decode
 from exactbeta.reading.values import inputs
-from exactbeta.web.messages import FieldError, Reply, Request, blaming, download
+from exactbeta.web.messages import FieldError, Reply, Request, blaming, download, file_name, zipped
 from exactbeta.web.views import markup
 
 _EXAMPLE_SEED = 0
+_QUIZ_SERVICES = {"moodle": "Moodle", "canvas": "Canvas"}
 
 FORMATS = {
     "pdf": "PDF",
@@ -47,7 +47,7 @@ def _questions(request: Request) -> str | None:
 
 
 def _maker(request: Request, seed: int) -> tuple[Callable[[int], Worksheet], int, int]:
-    """How to make each variant; then the seed, and the number of variants. `seed` is used if none was typed."""
+    """A function that makes each variant; the seed, which is `seed` if none was typed; and how many variants."""
     with blaming("variants"):
         variants = request.whole("variants", "the number of sheets", 1, limits.VARIANTS)
     if request.text("seed").strip():
@@ -93,16 +93,19 @@ def on_sheets(request: Request) -> Reply:
         for variant in range(1, variants + 1):
             sheets.append(make(variant))
             progress.advance()
-    files, buffer = folder.files(sheets, format, bool(request.text("space"))), io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive, Progress("writing", len(files)) as progress:
-        for name, content in files.items():
-            with blaming("format"):
-                archive.writestr(name, content())
-            progress.advance()
-    notes = [f"The download, sheets.zip, has {len(files)} files. Keep it: answers are marked from it."]
+    files = folder.files(sheets, format, bool(request.text("space")))
+    with blaming("format"):
+        content = zipped(files)
+    name = file_name(sheets[0].title, f"{sheets[0].code.partition('-')[0]}.zip")
+    if format in _QUIZ_SERVICES:
+        service = _QUIZ_SERVICES[format]
+        notes = [f"Import {next(iter(files))}, from {name}, into {service}. {service} marks the quiz itself."]
+    else:
+        notes = [f"The download, {name}, has {len(files)} files. Keep it: answers are marked from it."]
+        notes += demands.notes(sheets[0])
     if sheets[0].seed is not None:
         notes.append(f"The seed is {seed}. Keep it from the students: it makes these sheets and solutions again.")
     if (questions := _questions(request)) is not None:
         notes += read_problems(questions).notes(seed, variants)
     made = markup.blocks([say("{}", note) for note in notes])
-    return download("sheets.zip", buffer.getvalue()) | {"html": {"made": made}}
+    return download(name, content) | {"html": {"made": made}, "markable": format not in _QUIZ_SERVICES}
