@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import assert_never
 
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import whole
 from exactbeta.core.numbers.real import total
-from exactbeta.document.blocks import Block, Equations, Paragraph, Phrase, phrase, say, show
+from exactbeta.document.blocks import Block, Equations, Paragraph, Phrase, listed, phrase, say, show
 from exactbeta.explainer.already_explained import Fact, Noted, Piece, aside, if_all_known, in_lecture, once
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import Length, Links, near
@@ -88,9 +87,7 @@ def pitfall(answer: Result, names: Names, alone: bool = True) -> Piece:
                 words = say("{} That mistake would give {} for {}.", mistake.warning, wrong, label, lead="Pitfall.")
                 # A booklet may not have used the label, and has its answer on the next line.
                 briefly = say("{} That mistake would give {}.", mistake.warning, wrong, lead="Pitfall.")
-                first = say("{} That mistake would give {} for the first.", mistake.warning, wrong, lead="Pitfall.")
-                of_several = first if isinstance(answer.asked, q.Weight) else words
-                return in_lecture(words, booklet=[once(("pitfall", name), briefly if alone else of_several)])
+                return in_lecture(words, booklet=[once(("pitfall", name), briefly if alone else words)])
     return None
 
 
@@ -148,8 +145,10 @@ def _note(question: q.AnyQuestion, names: Names) -> Piece:
         question, q.Mean | q.Policy | q.Successes | q.Expectation | q.Variance | q.Deviation | q.Mode | q.Weight
     ):
         return None
+    if _is_greedy(question):
+        return None
     kind = q.Compare if isinstance(question, q.Best | q.Within | q.Band) else type(question)
-    meaning = _said_of(question.meaning(names), "The result")
+    meaning = question.meaning(names)
     return once(("meaning", kind), once(meaning, Paragraph(meaning, lead="Note.")))
 
 
@@ -159,21 +158,48 @@ def _conclusion(answer: Answer, names: Names, equations: Equations, earlier: Seq
             return []
         case Formula():
             return [say("{} is", answer.asked.opening(names)), equations]
+        case Result() | PerArm() if _is_greedy(answer.asked):
+            return [Paragraph(_choice(answer, names))]
         case Result() if _is_also_a_forecast(answer.asked, names):
             subject, value = answer.asked.subject(names), _readable(answer, 12)
-            both = names.say("The {}, which is also {chance}, is {}.", subject, value)
+            both = names.say("The {} is {}. This is also {chance}.", subject, value)
             return [once(Fact("mean as forecast"), both, again=[Paragraph(spoken(answer.sentence()))])]
         case Result() | Interval():
             return [_glossed_once(spoken(answer.sentence()), names)]
         case Weights():
             return [
-                names.say("In order, the {} have {posterior} probabilities", nouns(answer.asked.rate.parts)[1]),
+                names.say(
+                    "The {posterior} probabilities of the {}, in the order given, are",
+                    nouns(answer.asked.rate.parts)[1],
+                ),
                 equations,
             ]
         case PerArm():
             return [Paragraph(_each(answer, names))]
         case _:
             assert_never(answer)
+
+
+def _is_greedy(question: q.AnyQuestion) -> bool:
+    return isinstance(question, q.Allocation) and question.rule == "greedy"
+
+
+def _choice(answer: Result | PerArm, names: Names) -> Phrase:
+    """Which arm the greedy rule chooses."""
+    question = answer.asked
+    assert isinstance(question, q.Allocation)
+    chosen = [j for j, share in enumerate(question.for_every_arm()) if rounding.sign(share)]
+    arms = listed([names.arm(j) for j in chosen])
+    choice = phrase("The greedy rule chooses {}.", arms)
+    if len(chosen) > 1:
+        choice = phrase(
+            "The greedy rule chooses one of {} at random, each with probability {}.",
+            arms,
+            Frac(Num("1"), Num(str(len(chosen)))),
+        )
+    if isinstance(answer, PerArm) or question.arm in chosen:
+        return choice
+    return phrase("{} It does not choose {}.", choice, names.arm(question.arm))
 
 
 def _is_also_a_forecast(question: q.AnyQuestion, names: Names) -> bool:
@@ -194,20 +220,14 @@ def _glossed_once(sentence: Phrase, names: Names) -> Piece:
 
 def _each(answer: PerArm, names: Names) -> Phrase:
     first, *rest = answer.results
-    others = (phrase("; for {} it is {}", names.arm(j), _readable(r, 12)) for j, r in enumerate(rest, 1))
-    return *spoken(first.sentence())[:-1], *(part for other in others for part in other), "."
-
-
-def _said_of(meaning: Phrase, subject: str) -> Phrase:
-    """A meaning that opens with "It", for a place where that would have nothing to refer to."""
-    first, *rest = meaning
-    return re.sub(r"^It\b", subject, first) if isinstance(first, str) else first, *rest
+    others = (phrase(" For {}, it is {}.", names.arm(j), _readable(r, 12)) for j, r in enumerate(rest, 1))
+    return *spoken(first.sentence()), *(part for other in others for part in other)
 
 
 def _exact_value(answer: Result) -> Block | None:
     """A note on the exact value, where only a decimal was shown."""
     if answer.sampled:
-        return say("It is an {}.", answer.remark())
+        return say("This value is an {}.", answer.remark())
     if answer.value.is_rational:
         digits = numerals.digit_count(answer.value.constant.q)
         return say("The exact value is a fraction whose denominator has {} digits.", f"{digits:,}")
@@ -219,6 +239,8 @@ def _reading(answer: Answer, names: Names, length: Length) -> list[Piece]:
     match answer:
         case Formula():
             return [say("This is the {}. {}", answer.asked.subject(names), meaning)]
+        case Result() | PerArm() if _is_greedy(answer.asked):
+            return [Paragraph(_choice(answer, names))]
         case Result():
             more = _exact_value(answer) if answer.written(digits=_answer_digits(length)) is None else None
             return [say("{} {}", spoken(answer.sentence()), meaning), more]
@@ -229,8 +251,10 @@ def _reading(answer: Answer, names: Names, length: Length) -> list[Piece]:
         case PerArm():
             values = _each(answer, names)
             if len(answer) > _IN_A_SENTENCE or answer.results[0].symbolic:
-                values = phrase("The question is the same each time. {}", answer.asked.heading(names).asks)
-            return [say("{} {}", values, _said_of(meaning, "Each value")), *_total(answer, names)]
+                values = names.phrase(
+                    "Each value answers this question for one {arm}: {}", answer.asked.heading(names).asks
+                )
+            return [say("{} {}", values, meaning), *_total(answer, names)]
         case _:
             assert_never(answer)
 
@@ -241,7 +265,7 @@ def _total(answer: PerArm, names: Names) -> list[Block]:
         return []
     whole_sum = total(r.value for r in answer.results)
     if rounding.sign(whole_sum - 1) == 0:
-        return [names.say("Exactly one {arm} is best, so these add up to 1.")]
+        return [names.say("Exactly one {arm} is best, so these probabilities add up to 1.")]
     labels = add(names.of("q", j) for j in range(len(answer)))
     equation = chain(labels, *Length().links(whole_sum))
-    return [names.say("A tie counts for every tied {arm}, so the total exceeds 1: {}.", equation)]
+    return [names.say("In a tie, each tied {arm} counts as best. So the total exceeds 1: {}.", equation)]

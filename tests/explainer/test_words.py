@@ -117,3 +117,21 @@ def test_words_stay_text(format, raw):
 def test_bad_words(words, named):
     with pytest.raises(ExactBetaError, match=named):
         explain(Beta(5, 3).mean(), words=words)
+
+
+@pytest.mark.parametrize(
+    ("counts", "arm", "choice"),
+    [
+        (["3/4", "1/4"], "A", "The greedy rule chooses arm A."),
+        (["3/4", "1/4"], "B", "The greedy rule chooses arm A. It does not choose arm B."),
+        (["1/4", "3/4"], None, "The greedy rule chooses arm B."),
+        (
+            ["1/4", "3/4", "3/4"],
+            "C",
+            "The greedy rule chooses one of arm B and arm C at random, each with probability 1/2.",
+        ),
+    ],
+)
+def test_a_solution_says_which_arm_the_greedy_rule_chooses(counts, arm, choice):
+    shares = Trial.from_counts(dict(zip("ABC", counts))).allocation("greedy")
+    assert " ".join(str(explain(shares[arm] if arm else shares)[-1]).split()).endswith(f" {choice}")

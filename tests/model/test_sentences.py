@@ -178,34 +178,43 @@ STATEMENTS = [
 ]
 
 GIVEN = "given the model, the prior and the data"
-RANKING = f"It compares the rates, {GIVEN}. It is not to be read as the next patient's chance of {{}}, or as a p-value."
+RANKING = (
+    f"The answer compares the rates, {GIVEN}. Do not read it as the next patient's chance of {{}}, or as a p-value."
+)
 FACTOR = (
-    "The data multiply the odds on the first hypothesis by this factor, so a value above 1 favours the first "
-    "and a value below 1 the second. It is not the probability of either."
+    "A Bayes factor is the posterior odds divided by the prior odds. A factor above 1 favours the first "
+    "hypothesis, and a factor below 1 favours the second. Do not read it as a probability."
 )
 
 MEANINGS = [
     (
         PATH.probability,
-        "It is not the probability of the whole path. That also has a factor for each outcome, "
-        "which depends on the true rates.",
+        "This product is not the probability of the whole path. The whole path also has a factor for each outcome, "
+        "and those factors depend on the true rates.",
     ),
     (
         SHORT.at(0.5).success,
-        "It describes the design over repeated trials at fixed true rates; it is not a posterior belief.",
+        "The answer describes many repeats of the trial, with fixed true rates. It is not a posterior belief.",
     ),
-    (SHORT.chance_of_success("1/1"), "It averages over the outcomes still to come, for a trial that runs to its end."),
-    (P(abs(U - V) < 0.5), f"It is a belief about the gap between the rates, {GIVEN}."),
-    ((X - Y).mean(), "It is an average over the uncertainty about both rates."),
-    (X.future(3).mean(), "It is an average over the possible counts, and need not be one of them."),
-    (X.std(), "It measures uncertainty about the rate, not the variation between patients."),
-    (X.future(3).std(), "It allows for both chance and uncertainty about the rate."),
-    (X.mode(), "It is where the density is highest. The next patient's chance is given by the mean."),
+    (
+        SHORT.chance_of_success("1/1"),
+        "The answer averages over the outcomes still to come. It assumes that the trial runs to its end.",
+    ),
+    (P(abs(U - V) < 0.5), f"The answer is a degree of belief about the gap between the rates, {GIVEN}."),
+    ((X - Y).mean(), "The mean is an average over the possible values of both rates."),
+    (X.future(3).mean(), "The mean is an average of the possible counts, so it need not be a whole number."),
+    (X.std(), "The answer measures uncertainty about the rate. It does not measure how much patients vary."),
+    (X.future(3).std(), "The answer allows for chance in the outcomes, and for uncertainty about the rate."),
+    (
+        X.mode(),
+        "The mode is the rate at which the density is highest. For the next patient's chance of success, use the mean.",
+    ),
     (X.interval(kind="hdi").low, "No shorter interval holds as much probability."),
-    (X.pdf(x), "Outside that range it is 0."),
+    (X.pdf(x), "The density is 0 below 0 and above 1."),
     (
         COIN.weights[0],
-        "A weight is the probability that the rate comes from that component, under the prior, before any data.",
+        "The weight of a component is the probability that the rate comes from that component, "
+        "under the prior, before any data.",
     ),
     (bayes_factor(1 / 2, Prior(1, 1), **HEADS), FACTOR),
     (bayes_factor(Prior(1, 1).update(**HEADS) > 0.5), FACTOR),
@@ -213,22 +222,30 @@ MEANINGS = [
     (P(X < Y), RANKING.format("success")),
     (HIGH.best()["A"], RANKING.format("success")),
     (LOW.best()["A"], RANKING.format("an event")),
-    (P(X > 0.2), f"It is a belief about the rate, {GIVEN}; it is not to be read as a p-value."),
-    (P(X.future(3) > 1), "It is a forecast of outcomes, and allows for both chance and uncertainty about the rate."),
-    (X.mean(), "It is the rate averaged over the posterior, and so also the next patient's chance of success."),
-    (X.predictive(), "It allows for both chance and uncertainty about the rate."),
-    (HIGH.means()["A"], "It describes one arm on its own; which arm is best is another question."),
-    (X.variance(), "It measures uncertainty about the rate, not the variation between patients."),
-    (X.pdf(0.2), "A density is not a probability, and can exceed 1; probabilities are areas under it."),
-    (X.quantile(0.2), f"It is a statement about the rate, {GIVEN}, and not about repeated experiments."),
+    (P(X > 0.2), f"The answer is a degree of belief about the rate, {GIVEN}. Do not read it as a p-value."),
+    (P(X.future(3) > 1), "The answer allows for chance in the outcomes, and for uncertainty about the rate."),
+    (X.mean(), "The mean is the rate averaged over the posterior. It is also the next patient's chance of success."),
+    (X.predictive(), "The answer allows for chance in the outcomes, and for uncertainty about the rate."),
+    (HIGH.means()["A"], "A mean describes one arm alone. It does not say how likely that arm is to be best."),
+    (X.variance(), "The answer measures uncertainty about the rate. It does not measure how much patients vary."),
+    (X.pdf(0.2), "A density is not a probability, and can exceed 1. A probability is an area under the density."),
+    (
+        X.quantile(0.2),
+        f"The answer describes belief about the rate, {GIVEN}. It does not describe repeated experiments.",
+    ),
     (
         LOW.expected_loss()["A"],
-        "It is on the scale of the rates, and weighs how much a wrong choice costs as well as how likely it is.",
+        "An expected loss is on the same scale as the rates. It allows for how likely the choice is to be wrong, "
+        "and for how much is lost if it is wrong.",
     ),
-    (HIGH.allocation()["A"], "It says how often the arm is chosen, not how its patients fare."),
+    (
+        HIGH.allocation()["A"],
+        "An allocation probability is the chance that the arm is chosen. "
+        "Do not read it as the next patient's chance of success.",
+    ),
     (
         HIGH.predictive(HIGH.allocation()),
-        "It forecasts one outcome, averaged over the arm chosen; it does not rank the rates.",
+        "The answer predicts one outcome, before the arm is chosen. It does not say which arm is best.",
     ),
 ]
 
@@ -243,8 +260,8 @@ HEADINGS = [
     (LOW.best(), *BEST, "How likely is it that this arm has the lowest rate?"),
     (HIGH.expected_loss(), *LOSS, "By how much, on average, does this arm's rate fall short of the highest?"),
     (LOW.expected_loss(), *LOSS, "By how much, on average, does this arm's rate exceed the lowest?"),
-    (LOW.allocation(), *SHARE, "How often does Thompson sampling send the next patient to this arm?"),
-    (LOW.allocation("greedy"), *SHARE, "How often does the greedy rule send the next patient to this arm?"),
+    (LOW.allocation(), *SHARE, "How likely is Thompson sampling to send the next patient to this arm?"),
+    (LOW.allocation("greedy"), *SHARE, "How likely is the greedy rule to send the next patient to this arm?"),
     (LOW.means(), "Mean", "posterior means", "What is this arm's rate, averaged over the posterior?"),
     (HIGH.predictive("A"), *CHANCE, "What is the chance of success for a future patient on this arm?"),
     (LOW.predictive("A"), *CHANCE, "What is the chance of an event for a future patient on this arm?"),

@@ -18,7 +18,7 @@ from exactbeta.model.cases import mean
 from exactbeta.model.marginals import Basis, BetaMarginal, basis_of
 from exactbeta.model.names import FUTURE, Names
 from exactbeta.model.parts import Part
-from exactbeta.model.questions.base import BOTH_UNCERTAINTIES, UNIT, ArmQuestion, Bounds, Heading, Situated
+from exactbeta.model.questions.base import A_FORECAST, UNIT, ArmQuestion, Bounds, Heading, Situated
 from exactbeta.model.questions.ranking import Best, Contest, chances_of_highest
 from exactbeta.notation.tree import Expr, call, chain
 from exactbeta.reading.values.inputs import Symbolic
@@ -65,10 +65,12 @@ class Mean(Situated, ArmQuestion):
 
     def meaning(self, names: Names) -> Phrase:
         if len(self.rates) > 1:
-            return names.phrase("It describes one {arm} on its own; which {arm} is best is another question.")
+            return names.phrase(
+                "A mean describes one {arm} alone. It does not say how likely that {arm} is to be best."
+            )
         if self.predictive:
-            return BOTH_UNCERTAINTIES
-        return names.phrase("It is the rate averaged over the {distribution}, and so also {chance}.")
+            return A_FORECAST
+        return names.phrase("The mean is the rate averaged over the {distribution}. It is also {chance}.")
 
     def bounds(self) -> Bounds:
         return UNIT
@@ -135,13 +137,15 @@ class Allocation(Contest):
         return names.phrase("probability that {} assigns the next {unit} to {}", RULES[self.rule], names.arm(self.arm))
 
     def meaning(self, names: Names) -> Phrase:
-        return names.phrase("It says how often the {arm} is chosen, not how its {units} fare.")
+        return names.phrase(
+            "An allocation probability is the chance that the {arm} is chosen. Do not read it as {chance}."
+        )
 
     def bounds(self) -> Bounds:
         return UNIT
 
     def heading(self, names: Names) -> Heading:
-        asks = names.phrase("How often does {} send the next {unit} to this {arm}?", RULES[self.rule])
+        asks = names.phrase("How likely is {} to send the next {unit} to this {arm}?", RULES[self.rule])
         return Heading("Allocation", names.phrase("allocation to each {arm}"), asks)
 
 
@@ -174,7 +178,9 @@ class Policy(Situated):
         return phrase("under {}", self._rule) if names.words.does else ()
 
     def meaning(self, names: Names) -> Phrase:
-        return names.phrase("It forecasts one outcome, averaged over the {arm} chosen; it does not rank the rates.")
+        return names.phrase(
+            "The answer predicts one outcome, before the {arm} is chosen. It does not say which {arm} is best."
+        )
 
     def bounds(self) -> Bounds:
         return UNIT

@@ -27,9 +27,8 @@ class Bounds(NamedTuple):
 UNIT = Bounds(0, 1)
 POSITIVE = Bounds(0, None)
 
-# Meanings that the questions about future outcomes share.
-BOTH_UNCERTAINTIES = ("It allows for both chance and uncertainty about the rate.",)
-A_FORECAST = ("It is a forecast of outcomes, and allows for both chance and uncertainty about the rate.",)
+A_FORECAST = ("The answer allows for chance in the outcomes, and for uncertainty about the rate.",)
+"""The meaning that the questions about future outcomes share."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,7 +66,7 @@ class Question(ABC):
 
     @abstractmethod
     def meaning(self, names: Names) -> Phrase:
-        """A sentence on how to read the number."""
+        """How to read the number. It may stand before or after the answer, so it does not open with "It"."""
 
     @abstractmethod
     def bounds(self) -> Bounds:

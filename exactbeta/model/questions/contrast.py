@@ -210,7 +210,7 @@ class Band(Range):
         return self.in_symbols(names)
 
     def meaning(self, names: Names) -> Phrase:
-        return names.phrase("It is a belief about the gap between the rates, {}.", names.given())
+        return names.phrase("The answer is a degree of belief about the gap between the rates, {}.", names.given())
 
     def rescaled(self, of: Contrast, slope: Number, shift: Number) -> Band:
         """The same event, for the contrast `of`, which is slope × this one + shift."""

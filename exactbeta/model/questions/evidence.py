@@ -46,8 +46,10 @@ class Weight(Question):
         return names.phrase("{posterior} weight of component {} ({})", str(self.index + 1), written_part(part))
 
     def meaning(self, names: Names) -> Phrase:
-        what = "comes from that component" if self.rate.variables else "has that value"
-        return names.phrase("A weight is the probability that the rate {}, {}.", what, names.given())
+        noun, verb = ("component", "comes from") if self.rate.variables else ("value", "has")
+        return phrase(
+            "The weight of a {} is the probability that the rate {} that {}, {}.", noun, verb, noun, names.given()
+        )
 
     def bounds(self) -> Bounds:
         return UNIT
@@ -61,8 +63,8 @@ class Factor(Question):
 
     def meaning(self, names: Names) -> Phrase:
         return (
-            "The data multiply the odds on the first hypothesis by this factor, so a value above 1 favours the first "
-            "and a value below 1 the second. It is not the probability of either.",
+            "A Bayes factor is the posterior odds divided by the prior odds. A factor above 1 favours the first "
+            "hypothesis, and a factor below 1 favours the second. Do not read it as a probability.",
         )
 
     def bounds(self) -> Bounds:

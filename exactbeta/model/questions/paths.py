@@ -100,8 +100,8 @@ class Assignments(Situated):
 
     def meaning(self, names: Names) -> Phrase:
         return (
-            "It is not the probability of the whole path. That also has a factor for each outcome, "
-            "which depends on the true rates.",
+            "This product is not the probability of the whole path. The whole path also has a factor for each "
+            "outcome, and those factors depend on the true rates.",
         )
 
     def bounds(self) -> Bounds:

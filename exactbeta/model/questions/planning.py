@@ -169,8 +169,8 @@ class Characteristic(Question):
 
     def meaning(self, names: Names) -> Phrase:
         if self.measure is Measure.FINAL_SUCCESS:
-            return names.phrase("It averages over the outcomes still to come, for a trial that runs to its end.")
-        return ("It describes the design over repeated trials at fixed true rates; it is not a posterior belief.",)
+            return ("The answer averages over the outcomes still to come. It assumes that the trial runs to its end.",)
+        return ("The answer describes many repeats of the trial, with fixed true rates. It is not a posterior belief.",)
 
     def bounds(self) -> Bounds:
         return Bounds(0, self.protocol.plan.patients) if self.is_count else UNIT

@@ -69,7 +69,9 @@ class Within(Range):
         return self.in_symbols(names)
 
     def meaning(self, names: Names) -> Phrase:
-        return names.phrase("It is a belief about the rate, {}; it is not to be read as a p-value.", names.given())
+        return names.phrase(
+            "The answer is a degree of belief about the rate, {}. Do not read it as a p-value.", names.given()
+        )
 
     def joined(self, other: Event) -> Event | None:
         return self.narrowed(other) if isinstance(other, Within) and self.rate.same_as(other.rate) else None

@@ -147,7 +147,9 @@ class Best(Contest, Event):
 
 
 def meaning_of_ranking(names: Names) -> Phrase:
-    return names.phrase("It compares the rates, {}. It is not to be read as {chance}, or as a p-value.", names.given())
+    return names.phrase(
+        "The answer compares the rates, {}. Do not read it as {chance}, or as a p-value.", names.given()
+    )
 
 
 @final
@@ -177,7 +179,8 @@ class Loss(Contest):
 
     def meaning(self, names: Names) -> Phrase:
         return (
-            "It is on the scale of the rates, and weighs how much a wrong choice costs as well as how likely it is.",
+            "An expected loss is on the same scale as the rates. It allows for how likely the choice is to be wrong, "
+            "and for how much is lost if it is wrong.",
         )
 
     def bounds(self) -> Bounds:

@@ -75,8 +75,8 @@ class Mode(Question):
         return names.phrase("{posterior} mode of {}", names.rate(0))
 
     def meaning(self, names: Names) -> Phrase:
-        what = "where the density is highest" if self.rate.variables else "the most probable rate"
-        return names.phrase("It is {}. The next {unit}'s chance is given by the mean.", what)
+        what = "the rate at which the density is highest" if self.rate.variables else "the most probable rate"
+        return names.phrase("The mode is {}. For {chance}, use the mean.", what)
 
     def bounds(self) -> Bounds:
         return UNIT
@@ -155,7 +155,7 @@ class InSymbol(Question):
         return names.phrase("{posterior} {} of {} at {} between 0 and 1", what, names.rate(0), *written(self.x))
 
     def meaning(self, names: Names) -> Phrase:
-        return ("Below 0 it is 0, and above 1 it is 1.",) if self.cumulative else ("Outside that range it is 0.",)
+        return ("The CDF is 0 below 0, and 1 above 1." if self.cumulative else "The density is 0 below 0 and above 1.",)
 
     def bounds(self) -> Bounds:
         return UNIT if self.cumulative else POSITIVE

@@ -12,7 +12,7 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.model.marginals import BetaMarginal
 from exactbeta.model.names import Names, number
-from exactbeta.model.questions.base import A_FORECAST, BOTH_UNCERTAINTIES, POSITIVE, Bounds, Question
+from exactbeta.model.questions.base import A_FORECAST, POSITIVE, Bounds, Question
 from exactbeta.model.questions.contrast import AnyQuantity, Contrast
 from exactbeta.model.questions.quantities import RATE, FutureCount
 from exactbeta.notation.tree import Expr, call
@@ -33,9 +33,11 @@ class Summary(Question):
     def spread(self, names: Names) -> Phrase:
         """What a variance or a standard deviation measures."""
         if isinstance(self.of, FutureCount):
-            return BOTH_UNCERTAINTIES
+            return A_FORECAST
         what = "the gap between the rates" if isinstance(self.of, Contrast) else "the rate"
-        return names.phrase("It measures uncertainty about {}, not the variation between {units}.", what)
+        return names.phrase(
+            "The answer measures uncertainty about {}. It does not measure how much {units} vary.", what
+        )
 
 
 @final
@@ -53,8 +55,8 @@ class Expectation(Summary):
 
     def meaning(self, names: Names) -> Phrase:
         if isinstance(self.of, Contrast):
-            return ("It is an average over the uncertainty about both rates.",)
-        return ("It is an average over the possible counts, and need not be one of them.",)
+            return ("The mean is an average over the possible values of both rates.",)
+        return ("The mean is an average of the possible counts, so it need not be a whole number.",)
 
     def bounds(self) -> Bounds:
         return self.of.support()
@@ -130,7 +132,7 @@ class Density(Summary):
         return phrase("{} at {}", self.called("density", names), number(self.x))
 
     def meaning(self, names: Names) -> Phrase:
-        return ("A density is not a probability, and can exceed 1; probabilities are areas under it.",)
+        return ("A density is not a probability, and can exceed 1. A probability is an area under the density.",)
 
     def bounds(self) -> Bounds:
         return POSITIVE
@@ -159,7 +161,9 @@ class Quantile(Summary):
             return A_FORECAST
         what = "rates" if isinstance(self.of, Contrast) else "rate"
         return names.phrase(
-            "It is a statement about the {}, {}, and not about repeated experiments.", what, names.given()
+            "The answer describes belief about the {}, {}. It does not describe repeated experiments.",
+            what,
+            names.given(),
         )
 
     def bounds(self) -> Bounds:
