@@ -81,6 +81,7 @@ def test_other_hosts_and_origins_are_refused(running, headers, status):
     assert fetch(running, "POST", "/answer", b"", JSON | headers)[0] == status
 
 
+@pytest.mark.slow
 def test_hanging_up_ends_the_work_and_the_next_request_is_answered(running):
     with opened(running, "POST", "/answer", json.dumps(ENDLESS), JSON) as response:
         progress = next(json.loads(line) for line in response if line.strip())["progress"]
@@ -200,6 +201,7 @@ def test_a_failed_build_leaves_no_record(tmp_path, build, monkeypatch, earlier):
     assert everything(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_a_teachers_file_is_served_only_at_the_printed_address(tmp_path, monkeypatch):
     (tmp_path / "q.toml").write_text('title = "Final exam"\n[[problem]]\ntopic = "ties"')
     launched, seen, forever = queue.Queue(), {}, Server.serve_forever
@@ -228,6 +230,7 @@ def test_a_teachers_file_is_served_only_at_the_printed_address(tmp_path, monkeyp
     assert token not in seen["launch"] and address in seen["forward"] and seen["shut"] and not seen["file"].exists()
 
 
+@pytest.mark.slow
 def test_all_but_the_plot_is_answered_without_the_heavy_libraries():
     script = (
         "import json, sys; from exactbeta.web.answering import respond\n"

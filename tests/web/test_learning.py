@@ -239,6 +239,7 @@ def marking(answers):
     return {"action": "marks", "format": "csv", "scheme": sheets, "answers": upload("a.csv", answers)}
 
 
+@pytest.mark.slow
 def test_plain_answers_are_marked_without_the_large_libraries():
     request = marking(b'name,variant,1a,1b,1c\nfirst,1,"Beta(3,2)",53/70,no\nsecond,1,"Beta(2,1)",0.243,yes\n')
     command = [sys.executable, "-c", WITHOUT_LIBRARIES]

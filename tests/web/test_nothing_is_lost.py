@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from exactbeta.cli import main
-from tests.web.conftest import Tab
+from exactbeta.web.views.markup import TONES
 
 pytestmark = pytest.mark.slow
 
@@ -130,6 +130,20 @@ def assert_the_command_agrees(page, notes):
     return 1
 
 
+def assert_the_verdict_agrees(page, notes):
+    answer, working = notes.typed.get("final"), notes.typed.get("working")
+    given = [*(["--answer", answer] if answer else []), *(["--working", "-"] if working else [])]
+    printed = CliRunner().invoke(main, ["check", notes.question(), "--json", *given], input=working)
+    if not given or printed.exit_code == 2 or (notes.typed["ask"] != "typed" and notes.typed["prior"] == "Beta(2,"):
+        assert not page.locator("#verdict .judged").count()
+        return
+    verdict = json.loads(printed.stdout)
+    assert page.locator("#verdict .judged").get_attribute("class") == f"judged {TONES[verdict['correct']]}"
+    if working:
+        shown = [line.get_attribute("data-status") for line in page.locator(".lines li").all()]
+        assert shown == [line["status"] for line in verdict["lines"]]
+
+
 @pytest.mark.parametrize("seed", [1, 2])
 def test_random_edits(new_tab, seed):
     draw, notes, page = random.Random(seed), Notes(), new_tab.visit(prior="Beta(1, 1)")
@@ -141,6 +155,9 @@ def test_random_edits(new_tab, seed):
         if notes.place[0] == "compare":
             page.wait_for_selector("#answer:not([aria-busy])", state="attached")
             agreed += assert_the_command_agrees(page, notes)
+        elif notes.place[0] == "check":
+            page.wait_for_selector("#verdict:not([aria-busy])", state="attached")
+            assert_the_verdict_agrees(page, notes)
     assert agreed and {view for view, _ in notes.places} == set(TEXTS)
 
 
@@ -149,7 +166,7 @@ def test_the_address_opens_the_same_form_in_another_tab(new_tab, browser):
     page.fill("#data-0", "update(Beta(4, 36), 3 of 10)")
     page.fill("#data-1", "5 of 10")
     page.wait_for_url("**5%20of%2010")
-    with Tab(browser, new_tab.address).page.context as context:
+    with browser.new_context() as context:
         (other := context.new_page()).goto(page.url)
         other.fill("#data-1", "6 of 10")
         expect(other.locator("#answer")).to_contain_text("0.000956")

@@ -89,3 +89,6 @@ def test_step_by_step_works_after_a_cancel_and_never_opens_by_itself(projector):
     expect(page.get_by_role("dialog")).to_be_hidden()
     page.get_by_role("button", name="Show step by step").click()
     expect(page.locator("#place")).to_contain_text("Step 1 of")
+    projector.visit(q="3 2 2 0", step="2").fill("#typed", "3 2 2 3")
+    expect(page.locator("#steps .step").first).to_be_visible()
+    expect(page.get_by_role("dialog")).to_be_hidden()

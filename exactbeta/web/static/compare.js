@@ -28,7 +28,7 @@ export function show() {
   question.draw();
   if (exampleOnShow && question.isExample()) return projectSteps();
   if (exampleOnShow) leave();
-  refresh();
+  answer();
 }
 
 export function leave() {
@@ -50,7 +50,13 @@ function request(action) {
   return { action, form: question.fields(), method: hasMethods ? method : "", patient };
 }
 
-export async function refresh(typing = false) {
+/** After an edit. A projector that a link asked for, and that never opened, is no longer wanted. */
+export function refresh(typing) {
+  if (place.step && !projector.isOpen()) amend({ step: 0 });
+  answer(typing);
+}
+
+async function answer(typing = false) {
   exampleOnShow = false;
   halt();
   outdate(LATER);
@@ -132,7 +138,7 @@ $("unfold").addEventListener("click", async () => {
 });
 $("project").addEventListener("click", () => {
   go({ step: "trial" });
-  refresh();
+  answer();
 });
 
 $("earlier").addEventListener("click", () => turnBy(-1));

@@ -32,7 +32,7 @@ for (const tab of tabs) {
   tab.addEventListener("click", (event) => {
     event.preventDefault();
     if (tab.dataset.view === current) return;
-    go({ view: tab.dataset.view });
+    go({ view: tab.dataset.view, step: 0 });
     show();
   });
 }

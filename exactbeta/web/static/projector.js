@@ -11,7 +11,8 @@ let ends = { first: true, last: true };
 
 /** `move(change)` asks for the next or the previous slide, and `closed()` says that the user has closed the projector. */
 export const listen = (given) => (listener = given);
-export const close = () => dialog.close();
+export const isOpen = () => dialog.open;
+export const close = () => dialog.close("by the page");
 
 /** 1 for a key that goes forward, and -1 for one that goes back. A presenter's remote sends Page Up and Page Down. */
 export function direction(event) {
@@ -24,6 +25,7 @@ export function show(title, shown, where, first, last, backwards = false) {
   $("place").textContent = where;
   slides.replaceChildren(...shown);
   ends = { first, last };
+  dialog.returnValue = "";
   if (!dialog.open) dialog.showModal();
   for (const part of slides.querySelectorAll(".equation, .table, p")) shrinkToFit(part);
   scrollBy(backwards ? below() : Math.min(below(), -above()));
@@ -63,16 +65,10 @@ function move(change) {
   else if (!(change > 0 ? ends.last : ends.first)) listener.move(change);
 }
 
-function dismiss(event) {
-  event.preventDefault();
-  dialog.close();
-  listener.closed();
-}
-
 $("back").addEventListener("click", () => move(-1));
 $("forward").addEventListener("click", () => move(1));
-$("close").addEventListener("click", dismiss);
-dialog.addEventListener("cancel", dismiss);
+$("close").addEventListener("click", () => dialog.close());
+dialog.addEventListener("close", () => dialog.open || dialog.returnValue || listener.closed());
 dialog.addEventListener("keydown", (event) => {
   if (!direction(event)) return;
   event.preventDefault();

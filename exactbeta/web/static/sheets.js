@@ -87,7 +87,7 @@ onFile($("problems"), (file) => {
 
 function choose(purpose, file) {
   keepFile(purpose, file);
-  marking().columns = {};
+  if (purpose === "answers") marking().columns = {};
   save("marking");
   mark();
 }
