@@ -16,21 +16,22 @@ from exactbeta.core.numbers.conversions import Number, precision
 from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths import backward
 from exactbeta.core.paths.arithmetic import BALLS, BITS, FLOATS, Arithmetic, Array, Flags, Fractions, NoFraction
-from exactbeta.core.paths.laws import Posteriors
-from exactbeta.core.paths.plans import NEAR, ArmSizes, State
+from exactbeta.core.paths.plans import TOO_CLOSE, ArmSizes, State
+from exactbeta.core.paths.posteriors import Posteriors
 from exactbeta.core.paths.regions import Edge, ProbabilityBounds, Region
 from exactbeta.errors import UndecidedError
 from exactbeta.model import questions as q
 from exactbeta.model.questions.planning import Aim, Protocol
 from exactbeta.progress import Progress
 
-Signs = NDArray[np.int8]
+Signs = NDArray[np.int_]
 
 _EARLY = 0.3  # of the trial, within which a state can lead to so many others that one pass should serve all ties
 _TIE_BUDGET = 30 * limits.EXACT_BY_DEFAULT  # nominal seconds for one tie, which nothing but fractions can settle
 
 
 def region_of(event: Aim) -> Region:
+    """The true rates at which the event holds."""
     match event:
         case q.Compare(_, above, strict, ratio, margin):
             edge = Edge(ratio, margin, strict != above)
@@ -55,11 +56,11 @@ def _edge(scale: str, t: Number, inclusive: bool) -> Edge:
     return Edge(t, 0, inclusive, odds=scale == "odds ratio" and t != 1) if t > 0 else Edge(0, t, inclusive)
 
 
-def _signs(bounds: tuple[Array, Array], level: Number, block: ArmSizes, exactly: Callable[[State], Real]) -> Signs:
+def _signs(bounds: tuple[Array, Array], level: Number, sizes: ArmSizes, exactly: Callable[[State], Real]) -> Signs:
     """For each state, whether its probability is above the level (1), below it (-1), or equal to it."""
-    signs = (bounds[0] > float(level)).astype(np.int8) - (bounds[1] < float(level))
+    signs = np.where(bounds[0] > float(level), 1, np.where(bounds[1] < float(level), -1, 0))
     for s1, s2 in np.argwhere(signs == 0).tolist():
-        state = (s1, block[0] - s1), (s2, block[1] - s2)
+        state = (s1, sizes[0] - s1), (s2, sizes[1] - s2)
         try:
             signs[s1, s2] = rounding.sign(exactly(state) - level)
         except UndecidedError:
@@ -77,7 +78,7 @@ class Decisions:
         self._wins: dict[ArmSizes, Flags] = {}
 
     @cached_property
-    def _screen(self) -> ProbabilityBounds:
+    def _floats(self) -> ProbabilityBounds:
         return ProbabilityBounds(self._plan, region_of(self.protocol.event))
 
     def posterior(self, state: State) -> Real:
@@ -85,8 +86,8 @@ class Decisions:
 
     def _bounds(self, n1: int, n2: int) -> tuple[Array, Array]:
         with precision(BITS):
-            low, high = self._screen.block(n1, n2)
-        return low - NEAR, high + NEAR
+            low, high = self._floats.at_sizes(n1, n2)
+        return low - TOO_CLOSE, high + TOO_CLOSE
 
     def wins(self, n1: int, n2: int) -> Flags:
         """The states that succeed at the end."""
@@ -105,23 +106,23 @@ class Decisions:
         return futile, effective
 
     def _stops(
-        self, bounds: tuple[Array, Array], block: ArmSizes, exactly: Callable[[State], Real]
+        self, bounds: tuple[Array, Array], sizes: ArmSizes, exactly: Callable[[State], Real]
     ) -> tuple[Flags, Flags]:
         low, high, never = self.protocol.futility, self.protocol.efficacy, np.zeros(bounds[0].shape, bool)
-        futile = never if low is None or low == 0 else _signs(bounds, low, block, exactly) < 0
-        return futile, never if high is None or high == 1 else _signs(bounds, high, block, exactly) > 0
+        futile = never if low is None or low == 0 else _signs(bounds, low, sizes, exactly) < 0
+        return futile, never if high is None or high == 1 else _signs(bounds, high, sizes, exactly) > 0
 
     @cached_property
     def _predictive_stops(self) -> dict[ArmSizes, NDArray[np.uint8]]:
-        """As bits, since a look after every patient keeps every state."""
+        """The verdicts of predictive monitoring, packed as bits since a look after every patient keeps every state."""
         plan, found = self._plan, {}
         first, looks = plan.analyses[0], set(plan.analyses)
         with precision(BITS), Progress("predictions", sum(map(plan.states, range(first, plan.patients)))) as progress:
             walk = backward.Backward(plan, self.wins, FLOATS)
             for t, layer in walk.layers(first):
-                for block, table in layer.items() if t in looks else ():
+                for sizes, table in layer.items() if t in looks else ():
                     bounds = table - walk.error, table + walk.error
-                    found[block] = np.packbits(self._stops(bounds, block, self.predictive))
+                    found[sizes] = np.packbits(self._stops(bounds, sizes, self.predictive))
                 progress.advance(plan.states(t))
         return found
 
@@ -146,7 +147,7 @@ class Decisions:
     def _early_fractions(self) -> dict[ArmSizes, Array]:
         plan, walk = self._plan, backward.Backward(self._plan, self.wins, Fractions(_TIE_BUDGET))
         layers = (layer for t, layer in walk.layers(plan.analyses[0]) if t < _EARLY * plan.patients)
-        return {block: table for layer in layers for block, table in layer.items()}
+        return {sizes: table for layer in layers for sizes, table in layer.items()}
 
     def _walked_back(self, arithmetic: Arithmetic, state: State) -> Array:
         n1, n2 = map(sum, state)

@@ -16,7 +16,7 @@ _NAME = re.compile(r"(?<![\w.\\])(?!(?:and|of|out)\b)[^\W\d_]\w*\b(?!\s*[(=])")
 
 
 def read_event(text: str, priors: Callable[[list[str]], dict[str, Rate]]) -> q.AnyEvent:
-    """`priors` gives a prior for each of the arms that are named."""
+    """The event that the text states. `priors` gives a prior for each of the arms that it names."""
     if "~" in text:
         raise InputError('give the event alone, as in "B > A", and each prior as in --prior "A=Beta(2,3)"')
     spaced = re.sub(r"(?<![\w.])([\d.]+)(?![eE][-+]?\d)(?=[^\W\d_])", r"\1 ", text)

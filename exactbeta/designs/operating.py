@@ -24,7 +24,7 @@ class Allocated(dict[str, Result]):
 
 
 class Operating(Planned):
-    """Each number is a fraction for a small design, and otherwise shows only its certain digits."""
+    """A design's numbers at given true rates: fractions for a small design, and otherwise only the certain digits."""
 
     def __init__(self, sums: Sums, truth: tuple[Number, ...], exact: bool | None) -> None:
         super().__init__(sums)
@@ -36,7 +36,7 @@ class Operating(Planned):
     @cached_property
     def success(self) -> Result:
         """The chance of success, at a look or at the end: the power, or at a null rate the type I error."""
-        return self._result(Measure.SUCCESS, self._at.chance(Stop.EFFICACY, Stop.SUCCESS))
+        return self._result(Measure.SUCCESS, self._at.success())
 
     @cached_property
     def futility(self) -> Result:
@@ -66,7 +66,7 @@ class Operating(Planned):
 
     @property
     def results(self) -> list[Result]:
-        """Those that the rule leaves open."""
+        """The numbers that the rule does not fix in advance."""
         protocol, found = self.protocol, [self.success]
         if protocol.futility is not None:
             found.append(self.futility)

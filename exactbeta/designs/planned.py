@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Planned(Displayable):
-    """It always displays the whole rule. `explain`, `plot` and `verify` take any of these."""
+    """A design, or a table from one. It displays the whole rule, and `explain`, `plot` and `verify` take it."""
 
     def __init__(self, sums: Sums) -> None:
         self.sums = sums

@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from exactbeta import limits
 from exactbeta.core.numbers.conversions import HALF, Number, plain
-from exactbeta.core.paths.laws import ArmPrior
 from exactbeta.core.paths.plans import AllocationRule, ArmSizes, Plan
+from exactbeta.core.paths.posteriors import ArmPrior
 from exactbeta.errors import InputError, LimitError, UsageError, quoted
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import CERTAIN, Basis, Marginal, basis_of
@@ -48,7 +48,7 @@ def read_aim(event: object, highest: object) -> Aim:
     return fresh
 
 
-def _law(rate: Marginal) -> ArmPrior:
+def _prior(rate: Marginal) -> ArmPrior:
     weighted = []
     for weight, part in zip(rate.mixing.weights, rate.parts):
         solved = weight.closed(limits.EXACT_BY_DEFAULT)
@@ -149,14 +149,14 @@ def _clip(clip: object) -> Number:
 def read_plan(
     event: Aim, arms: Sequence[str], patients: object, looks: object, highest: object, **allocating: object
 ) -> Plan:
-    """`allocating` has the other arguments of `read_rule`."""
+    """The priors, sizes, looks and allocation, checked. `allocating` has the other arguments of `read_rule`."""
     if not isinstance(highest, bool):
         raise InputError(f"higher_is_better must be True or False, not {quoted(highest)}")
-    laws = (*map(_law, event.rates), _NO_ARM)
+    priors = (*map(_prior, event.rates), _NO_ARM)
     if (sizes := _sizes(patients, arms)) is None:
         end = _size(patients, "patients", limits.ADAPTIVE_PATIENTS, "a design of two arms without fixed sizes")
         analyses = sorted({*(_look(look, end) for look in _listed(looks)), end})
-        plan = Plan((laws[0], laws[1]), tuple(analyses), read_rule(**allocating, highest=highest, end=end))
+        plan = Plan((priors[0], priors[1]), tuple(analyses), read_rule(**allocating, highest=highest, end=end))
     else:
         if unused := [name for name, value in allocating.items() if value is not None]:
             why = "there is one arm" if len(arms) == 1 else "the sizes are fixed"
@@ -164,7 +164,7 @@ def read_plan(
         stages = sorted({*(_stage(look, sizes, arms) for look in _listed(looks)), sizes})
         if any(later[1] < earlier[1] for earlier, later in itertools.pairwise(stages)):
             raise InputError("each look must have at least as many patients on both arms as the one before it")
-        plan = Plan((laws[0], laws[1]), tuple(map(sum, stages)), None, tuple(stages))
+        plan = Plan((priors[0], priors[1]), tuple(map(sum, stages)), None, tuple(stages))
     if not plan.analyses[0]:
         raise InputError("a look at 0 patients has no data; remove it")
     return plan

@@ -12,8 +12,8 @@ from exactbeta.core.numbers.conversions import Number, height_bits, precision
 from exactbeta.core.numbers.real import Real, total
 from exactbeta.core.paths import forward
 from exactbeta.core.paths.arithmetic import BALLS, BITS, FLOATS, Fractions, NoFraction
+from exactbeta.core.paths.expectations import Expectations
 from exactbeta.core.paths.forward import Ending, Endings, Stop
-from exactbeta.core.paths.totals import Totals
 from exactbeta.designs.decisions import Decisions, region_of
 from exactbeta.errors import LimitError
 from exactbeta.model.questions.planning import Protocol
@@ -50,7 +50,7 @@ class Sums:
             return forward.endings(self.plan, self.decisions.verdicts, BALLS)
 
     def fractions(self, budget: float, rates: tuple[Number, Number]) -> Endings | None:
-        """If both the pass and its sum at these rates are affordable."""
+        """The endings in fractions, if both the pass and its sum at these rates are affordable."""
         plan = self.plan
         with contextlib.suppress(NoFraction):
             # Thompson's fractions gain about as many bits with each patient as there have been patients.
@@ -77,18 +77,20 @@ class Sums:
 
 
 class AtRates:
+    """A design's chances and expected sizes at one pair of true rates, as plain values."""
+
     def __init__(self, sums: Sums, truth: tuple[Number, ...], exact: bool | None) -> None:
         self._sums, self._rates = sums, (truth[0], sum(truth[1:]))
         self._endings = sums.first_choice(self._rates, exact)
         self._totals = self._totals_of(self._endings)
         self._refinable = exact is None and self._endings.arithmetic is FLOATS and sums.work <= _BALL_STATES
 
-    def _totals_of(self, endings: Endings) -> Totals:
+    def _totals_of(self, endings: Endings) -> Expectations:
         with precision(BITS):
-            return Totals(endings, self._rates)
+            return Expectations(endings, self._rates)
 
     def _expected(self, name: object, quantity: Callable[[Ending], int]) -> Real:
-        """Balls take over where floats leave too few digits, as they do below 1e-70."""
+        """A quantity's mean over the endings. Balls take over where floats leave too few digits, as below 1e-70."""
         with precision(BITS):
             value = self._totals.expected([quantity(ending) for ending in self._endings.items])
         if value.is_rational or not self._refinable or value.ball(BITS).rel_accuracy_bits() >= _ENOUGH_BITS:
@@ -100,24 +102,27 @@ class AtRates:
     def chance(self, *ends: Stop) -> Real:
         return self._expected(ends, lambda ending: int(ending.end in ends))
 
+    def success(self) -> Real:
+        return self.chance(Stop.EFFICACY, Stop.SUCCESS)
+
     def chance_at(self, t: int, end: Stop) -> Real:
-        return self._expected((t, end), lambda ending: int(ending.end is end and sum(ending.block) == t))
+        return self._expected((t, end), lambda ending: int(ending.end is end and sum(ending.sizes) == t))
 
     @cached_property
     def patients(self) -> Real:
-        return self._expected("patients", lambda ending: sum(ending.block))
+        return self._expected("patients", lambda ending: sum(ending.sizes))
 
     @cached_property
     def allocated(self) -> tuple[Real, Real]:
         plan, (p1, p2) = self._sums.plan, self._rates
-        alike = plan.laws[0] == plan.laws[1] and p1 == p2 and len(plan.analyses) == 1
+        alike = plan.priors[0] == plan.priors[1] and p1 == p2 and len(plan.analyses) == 1
         if plan.rule and (alike or plan.rule.is_coin(plan.patients - 1)):
             return self.patients / 2, self.patients / 2
-        first = self._expected("first arm", lambda ending: ending.block[0])
-        return first, self._expected("second arm", lambda ending: ending.block[1])
+        first = self._expected("first arm", lambda ending: ending.sizes[0])
+        return first, self._expected("second arm", lambda ending: ending.sizes[1])
 
     def successes(self) -> Real:
-        """A patient's outcome is independent of how the arm was chosen (Wald's identity)."""
+        """The expected successes. An outcome is independent of how the arm was chosen (Wald's identity)."""
         if self._rates[0] == self._rates[1]:
             return self.patients * self._rates[0]
         return total(n * p for n, p in zip(self.allocated, self._rates))

@@ -13,14 +13,14 @@ from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths.arithmetic import BALLS, BITS, Fractions, NoFraction
 from exactbeta.core.paths.forward import Stop
-from exactbeta.core.paths.plans import Plan, Shares, State
+from exactbeta.core.paths.plans import AllocationChances, Plan, State
 from exactbeta.designs.decisions import Decisions
 from exactbeta.model.questions.paths import Visit
 
 
 @dataclass(frozen=True)
 class Branch:
-    """`shares` has the chance of each assignment."""
+    """One path of a trial, and how it ends. `shares` has the chance of each assignment."""
 
     visits: tuple[Visit, ...]
     shares: tuple[Real, ...]
@@ -44,14 +44,14 @@ def branches(decisions: Decisions) -> list[Branch]:
     if plan.rule is None:
         return list(_from(decisions, None, (), ()))
     try:
-        return list(_from(decisions, Shares(plan, Fractions(limits.EXACT_BY_DEFAULT)), (), ()))
+        return list(_from(decisions, AllocationChances(plan, Fractions(limits.EXACT_BY_DEFAULT)), (), ()))
     except NoFraction:
         with precision(BITS):
-            return list(_from(decisions, Shares(plan, BALLS), (), ()))
+            return list(_from(decisions, AllocationChances(plan, BALLS), (), ()))
 
 
 def _from(
-    decisions: Decisions, rule: Shares | None, visits: tuple[Visit, ...], shares: tuple[Real, ...]
+    decisions: Decisions, rule: AllocationChances | None, visits: tuple[Visit, ...], shares: tuple[Real, ...]
 ) -> Iterator[Branch]:
     plan, ((s1, f1), (s2, f2)) = decisions.protocol.plan, state_of(visits)
     n1, n2 = s1 + f1, s2 + f2
@@ -61,9 +61,9 @@ def _from(
                 yield Branch(visits, shares, end)
                 return
     if rule is None:
-        chances = [Real.of(int(now > before)) for now, before in zip(plan.blocks(len(visits) + 1)[0], (n1, n2))]
+        chances = [Real.of(int(now > before)) for now, before in zip(plan.sizes_after(len(visits) + 1)[0], (n1, n2))]
     else:
-        values = [table[s1, s2] for table in rule.block(n1, n2)]
+        values = [table[s1, s2] for table in rule.at_sizes(n1, n2)]
         chances = [enclosed.of_ball(x) if isinstance(x, arb) else Real.of(x) for x in values]
     for arm in decisions.protocol.order:
         for outcome in (1, 0) if chances[arm] != Real.of(0) else ():

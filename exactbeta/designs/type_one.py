@@ -6,14 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from flint import arb
-
 from exactbeta.core.numbers import enclosed
-from exactbeta.core.numbers.conversions import Number, precision, rational
+from exactbeta.core.numbers.conversions import Number, plain, precision, rational
 from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths import null_region, worst
 from exactbeta.core.paths.arithmetic import BITS
-from exactbeta.core.paths.forward import Stop
 from exactbeta.core.paths.regions import Region
 from exactbeta.designs.decisions import region_of
 from exactbeta.designs.operating import characteristic
@@ -41,7 +38,7 @@ class WorstCase(Result):
 
 
 class ExactWorstCase(WorstCase, Exact):  # type: ignore[misc]
-    """A rational one."""
+    """A type I error that is a fraction."""
 
 
 class _Largest(NamedTuple):
@@ -65,10 +62,10 @@ def _at_points(sums: Sums, points: list[tuple[Number, ...]]) -> _Largest:
 
 
 def _chance(sums: Sums, truth: tuple[Number, ...], exact: bool | None = None) -> Real:
-    return AtRates(sums, truth, exact).chance(Stop.EFFICACY, Stop.SUCCESS)
+    return AtRates(sums, truth, exact).success()
 
 
-def _bounds_line(top: Real, sums: Sums, line: worst.Line) -> bool:
+def _bounds_line(top: Real, sums: Sums, line: worst.RateLine) -> bool:
     """Whether no chance on the line is above `top`, by a proof in fractions."""
     n = sums.plan.patients
     gaps = [top - _chance(sums, worst.along(line, Fraction(k, n))) for k in range(n + 1)]
@@ -79,8 +76,8 @@ def _enclosed(sums: Sums, low: Fraction, high: Fraction, rates: tuple[Number, ..
     return _Largest(enclosed.defined_by(sums.definition, enclosed.between(low, min(high, Fraction(1)))), rates, True)
 
 
-def _on_lines(sums: Sums, lines: list[worst.Line]) -> _Largest:
-    """A fraction if the peak is proved to be at the short decimal that is reported, as at 1/2 or at an end."""
+def _on_lines(sums: Sums, lines: list[worst.RateLine]) -> _Largest:
+    """The largest chance on the lines: a fraction if it is proved to be at the short decimal that is reported."""
     with precision(BITS):
         peak = worst.peak(sums.floats, lines)
     small = sums.plan.patients <= _PROVED
@@ -132,15 +129,10 @@ def _is_monotone(sums: Sums, region: Region) -> bool:
     return len(region.edges) == 1 and (rule is None or rule.is_coin(sums.plan.patients - 1))
 
 
-def _fraction(exact: arb) -> Fraction:
-    mantissa, exponent = map(int, exact.man_exp())
-    return mantissa * Fraction(2) ** exponent
-
-
 def _ends(chance: Real) -> tuple[Fraction, Fraction]:
     with precision(BITS):
         ball = chance.ball(BITS)
-        return _fraction(ball.lower()), _fraction(ball.upper())
+        return Fraction(plain(ball.lower().fmpq())), Fraction(plain(ball.upper().fmpq()))
 
 
 def _largest(sums: Sums) -> _Largest:

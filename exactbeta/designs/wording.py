@@ -41,12 +41,12 @@ def _priors(protocol: Protocol, names: Names) -> Paragraph:
     return say("{}; {}. They are independent.", *each, lead="Priors:")
 
 
-def _split(protocol: Protocol, names: Names, block: ArmSizes) -> Phrase:
-    return listed([phrase("{} on {}", f"{block[j]:,}", names.arm(j)) for j in protocol.order])
+def _split(protocol: Protocol, names: Names, sizes: ArmSizes) -> Phrase:
+    return listed([phrase("{} on {}", f"{sizes[j]:,}", names.arm(j)) for j in protocol.order])
 
 
 def _size(protocol: Protocol, names: Names) -> Paragraph:
-    plan, most = protocol.plan, "At most " * (len(protocol.plan.analyses) > 1)
+    plan, most = protocol.plan, "At most " if len(protocol.plan.analyses) > 1 else ""
     count = f"{most}{plan.patients:,} {names.words.for_units(plan.patients)}"
     if plan.rule or len(protocol.rates) == 1:
         return say("{}.", count, lead="Size:")
@@ -86,7 +86,7 @@ def _when(protocol: Protocol, names: Names) -> Phrase:
     *stages, (n1, n2) = plan.stages
     if len(looks) > 1 and all(m1 * n2 == m2 * n1 for m1, m2 in stages):
         return names.phrase("{}, split between the {arms} in the same proportion as at the end", _totals(looks, names))
-    return phrase(", again after ".join(["{}"] * len(stages)), *(_split(protocol, names, block) for block in stages))
+    return phrase(", again after ".join(["{}"] * len(stages)), *(_split(protocol, names, stage) for stage in stages))
 
 
 def _totals(looks: tuple[int, ...], names: Names) -> Phrase:
@@ -123,7 +123,7 @@ def as_dict(protocol: Protocol) -> dict[str, object]:
     plan, arms, names = protocol.plan, protocol.arms, Names(protocol.rates)
     sizes: list[object] = list(plan.analyses)
     if plan.rule is None and len(arms) == 2:
-        sizes = [dict(zip(arms, block)) for block in plan.stages]
+        sizes = [dict(zip(arms, stage)) for stage in plan.stages]
     levels = {"threshold": protocol.threshold, "futility": protocol.futility, "efficacy": protocol.efficacy}
     found: dict[str, object] = {
         "event": printers.as_text(protocol.event.condition(names)),

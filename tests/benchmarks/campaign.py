@@ -16,7 +16,7 @@ from typing import NamedTuple
 from exactbeta import ExactBetaError, explain, verify
 from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.paths.arithmetic import BITS
-from exactbeta.core.paths.totals import Totals
+from exactbeta.core.paths.expectations import Expectations
 from exactbeta.designs.operating import Operating
 from exactbeta.errors import LimitError, UndecidedError
 from exactbeta.model import instances
@@ -78,7 +78,7 @@ def wrong_floats(table):
     """A design's floats have no more digits to compare with, so the same sum is made in ball arithmetic."""
     with precision(BITS):
         endings = table.sums.balls
-        balls = Totals(endings, (*table.truth, 0)[:2]).expected([int(one.end.succeeds) for one in endings.items])
+        balls = Expectations(endings, (*table.truth, 0)[:2]).expected([int(one.end.succeeds) for one in endings.items])
     if not (balls - Operating(table.sums, table.truth, False).success.value).ball(2 * BITS).contains(0):
         yield "the floats and the balls disagree"
 

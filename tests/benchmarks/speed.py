@@ -210,7 +210,7 @@ def bare_rule(shapes, digits):
     rule = field.cheapest(shapes, decimal_bits(digits), math.inf)
     with precision(rule.bits):
         nodes = rule.grid.nodes(rule.first, rule.window.stop)
-        masses = [grids.Density(arm, rule.grid).masses(nodes) for arm in shapes]
+        masses = [grids.ArmOnGrid(arm, rule.grid).masses(nodes) for arm in shapes]
         cdfs = [sinc.running(each, 0, len(each), rule.bits) for each in masses]
         return [sum(map(math.prod, zip(masses[j], *cdfs[:j], *cdfs[j + 1 :])), arb(0)) for j in range(len(shapes))]
 

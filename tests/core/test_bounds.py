@@ -10,13 +10,13 @@ from flint import arb, arb_poly
 
 from exactbeta.core.exact import series
 from exactbeta.core.integrate.panels import tail, taylor
-from exactbeta.core.integrate.panels.cell import Cell
-from exactbeta.core.integrate.panels.curve import ArmCurve, Point
+from exactbeta.core.integrate.panels.cell import LogitCell
+from exactbeta.core.integrate.panels.curve import ArmCurve, CurvePoint
 from exactbeta.core.integrate.panels.integrate import _Sweep, integrate
-from exactbeta.core.integrate.panels.plan import Plan, Stretch
+from exactbeta.core.integrate.panels.plan import PackedCell, PanelPlan
 from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.numbers.real import Real
-from exactbeta.core.search.quantile import Quantile
+from exactbeta.core.search.quantile import RateQuantile
 from exactbeta.progress import Progress
 from tests import oracles
 from tests.core.reference import cdf, holds, mp, real
@@ -48,7 +48,7 @@ def test_the_taylor_remainder(curve, terms):
     for centre, radius, disc in [(-1.0, 0.25, 2.0), (0.5, 0.125, 3.6), (-6.0, 0.5, 2.0), (-0.5, 0.03125, 2.0)]:
         with precision(100, terms):
             panel = taylor.Panel(arb(centre), arb(radius), terms, disc)
-            polynomial, remainder = panel.density(taylor.Density(curve), Point(curve, centre))
+            polynomial, remainder = panel.density(taylor.BallCurve(curve), CurvePoint(curve, centre))
             for t in (-1, 1):
                 assert holds(
                     polynomial(t) + remainder, radius * mp.exp(log_density(curve, mp.mpf(centre + radius * t)))
@@ -61,7 +61,7 @@ def test_the_remainder_is_no_less_than_cauchys_estimate(curve):
     for centre, radius, disc in [(-1.0, 0.25, 2.0), (-0.5, 0.01, 2.0), (-6.0, 0.125, 5.0), (-0.5625, 0.25, 2.0)]:
         with precision(100, 5):
             panel = taylor.Panel(arb(centre), arb(radius), 5, disc)
-            _, remainder = panel.density(taylor.Density(curve), Point(curve, centre))
+            _, remainder = panel.density(taylor.BallCurve(curve), CurvePoint(curve, centre))
         circle = [mp.mpc(centre + cmath.rect(radius * disc, k * math.pi / 6)) for k in range(7)]
         largest = radius * max(mp.exp(log_density(curve, z).real) for z in circle)
         assert holds(remainder, largest / disc**5 / (1 - 1 / disc))
@@ -87,7 +87,7 @@ def test_the_transient_and_the_remainder_of_a_tilted_cdf(start, error):
 @each_curve
 def test_the_float_bounds_on_tails(curve):
     for z in (-30.0, -6.0, -2.0, -0.5, 0.0, 1.0, 5.0, 30.0):
-        point, mass = Point(curve, z), below(curve, z)
+        point, mass = CurvePoint(curve, z), below(curve, z)
         assert mp.log(mass) <= point.log_tail(-1)
         assert mp.log(cdf(*curve.shapes[::-1], 1 - rate(curve, z))) <= point.log_tail(1)
         assert mp.log(mass - below(curve, -mp.inf)) <= point.log_end(-1)
@@ -99,23 +99,25 @@ def test_the_slack_covers_the_rounding_of_floats():
     for a, b in [(2 * 10**10, 10**10), (10**9 + 7, 3), (F(1, 10**9), 2 * 10**10), (7, 9)]:
         curve = ArmCurve(a, b)
         for z in [curve.mode + k * 1.37e-6 for k in range(-5, 6)] + [-1e6, 700.3]:
-            point, y = Point(curve, z), 1 / (1 + mp.exp(-z))
+            point, y = CurvePoint(curve, z), 1 / (1 + mp.exp(-z))
             log_f = real(a) * z - real(a + b) * mp.log1p(mp.exp(z)) - mp.log(mp.beta(real(a), real(b)))
-            assert abs(log_f - point.log_f) <= point.slack / 10
+            assert abs(log_f - point.log_f) <= point.log_error / 10
             assert abs(real(a) - real(a + b) * y - point.slope) <= point.slope_error / 10
 
 
 def test_the_slack_covers_the_speed_far_along_the_line():
     """There 1 - y = (1 - low) σ(-z), so u' is 1 to thousands of places."""
-    point = Point(ArmCurve(2, F(1, 10**9), F(1, 3), 1), 1e12)
-    assert 0 < abs(point.log_speed) <= point.slack
+    point = CurvePoint(ArmCurve(2, F(1, 10**9), F(1, 3), 1), 1e12)
+    assert 0 < abs(point.log_speed) <= point.log_error
 
 
 def test_the_slack_covers_ends_with_hundreds_of_digits():
     for k in range(1, 9):
         curve = ArmCurve(2 * 10**10, 3, F(10**399 - 7 * k, 10**399 + k) - F(k, 10**4), 1)
-        point, y = Point(curve, -3.0), rate(curve, -3)
-        assert abs(curve.a * mp.log(y) + 3 * mp.log(1 - y) - mp.log(mp.beta(curve.a, 3)) - point.log_f) <= point.slack
+        point, y = CurvePoint(curve, -3.0), rate(curve, -3)
+        assert (
+            abs(curve.a * mp.log(y) + 3 * mp.log(1 - y) - mp.log(mp.beta(curve.a, 3)) - point.log_f) <= point.log_error
+        )
 
 
 @pytest.mark.parametrize("shapes", [(F(1, 100), F(1, 50)), (F(1, 1000), F(1, 10**6)), (5, F(1, 10**4))])
@@ -128,29 +130,29 @@ def test_the_ramp_above_a_cdf(shapes):
 def test_how_far_a_density_rises_above_its_tangent(curve):
     a, b = map(real, curve.shapes)
     for z, radius in itertools.product((-3.0, 0.0, 3.0), (0.25, 2.0)):
-        point = Point(curve, z)
+        point = CurvePoint(curve, z)
         for step in (-radius, radius):
             y = rate(curve, z + step)
-            tangent = point.log_f + point.slack + point.slope * math.exp(point.log_speed) * step
+            tangent = point.log_f + point.log_error + point.slope * math.exp(point.log_speed) * step
             assert mp.log(y**a * (1 - y) ** b / mp.beta(a, b)) <= tangent + point.drift(radius)[1]
 
 
 def test_a_cell_in_which_a_cdf_is_a_ramp():
     x, y = ArmCurve(1, F(1, 10**4)), ArmCurve(1, F(1, 10**6))
     least = (below(x, 100) - below(x, 50)) * below(y, 50)
-    assert least <= mp.exp(Cell([x, y], [0], 0.0, 100.0).upper[0])
+    assert least <= mp.exp(LogitCell([x, y], [0], 0.0, 100.0).upper[0])
 
 
 def test_a_cell_in_which_a_cdf_curves_upwards():
     x, y = ArmCurve(2, 1), ArmCurve(4000, 2, F(1, 4), F(1, 2))
     least = (below(x, -2) - below(x, -2.01)) * below(y, -2.01)
-    assert least <= mp.exp(Cell([x, y], [0], -4.0, -2.0).upper[0])
+    assert least <= mp.exp(LogitCell([x, y], [0], -4.0, -2.0).upper[0])
 
 
 @each_curve
 def test_the_bound_on_curvature(curve):
     for z, radius in [(0.0, 0.1), (0.0, 2.0), (-3.0, 1.0), (2.0, 0.5), (-35.0, 1.0), (8.0, 4.0)]:
-        bound = Point(curve, z).curvature(radius)
+        bound = CurvePoint(curve, z).curvature(radius)
         for k in range(5):
             at = mp.mpc(z + cmath.rect(radius, k * math.pi / 4))
             assert abs(mp.diff(lambda w: log_density(curve, w), at, 2)) <= bound * (1 + 1e-12)  # callers widen it
@@ -168,7 +170,7 @@ def test_what_a_cell_can_add(pair):
         (-math.inf, -5.0),
         (4.0, math.inf),
     ]:
-        cell = Cell([x, y], [0], left, right)
+        cell = LogitCell([x, y], [0], left, right)
         edges = mp.linspace(max(left, -20), min(right, 20), 13)
         masses = [below(x, v) - below(x, u) for u, v in itertools.pairwise(edges)]
         assert sum(mass * below(y, u) for mass, u in zip(masses, edges)) <= mp.exp(cell.upper[0])
@@ -177,7 +179,7 @@ def test_what_a_cell_can_add(pair):
 
 @pytest.mark.parametrize("arms", [[(3, 2), (2, 3)], [(1, 9), (12, 2), (2, 2)], [(30, 9), (2, 1), (9, 30)]])
 def test_what_a_plan_leaves_out(arms):
-    plan = Plan([ArmCurve(*arm) for arm in arms], [0], 1)
+    plan = PanelPlan([ArmCurve(*arm) for arm in arms], [0], 1)
     area = oracles.antiderivative(oracles.times(oracles.density(*arms[0]), *(oracles.cdf(*arm) for arm in arms[1:])))
 
     def upto(z):
@@ -188,16 +190,16 @@ def test_what_a_plan_leaves_out(arms):
 
 
 def test_the_integral_carries_what_is_left_out(monkeypatch):
-    monkeypatch.setattr(Plan, "_matters", lambda self, j, upper: upper > -8)
+    monkeypatch.setattr(PanelPlan, "_matters", lambda self, j, upper: upper > -8)
     monkeypatch.setattr(
-        Cell, "fit", lambda self, _, estimates, fit=Cell.fit: fit(self, 60, dict.fromkeys(estimates, -99))
+        LogitCell, "fit", lambda self, _, estimates, fit=LogitCell.fit: fit(self, 60, dict.fromkeys(estimates, -99))
     )
     found = integrate([ArmCurve(3, 2), ArmCurve(2, 3)], [0], 60)[0]
     assert holds(found, F(53, 70)) and found.rad() < 0.1
 
 
 def test_a_panel_dropped_at_the_end_is_still_counted():
-    class Hopeful(Plan):
+    class Hopeful(PanelPlan):
         def _cut(self):
             panels = super()._cut()
             self._estimates[0] = 99.0
@@ -209,13 +211,13 @@ def test_a_panel_dropped_at_the_end_is_still_counted():
 
 def test_the_sweep_carries_both_remainders():
     for curves in ([ArmCurve(3, 2), ArmCurve(1, 400)], [ArmCurve(F(1, 2), F(1, 2)), ArmCurve(4, 3)]):
-        cell = Cell(curves, [0], 1.0, 1.25)
+        cell = LogitCell(curves, [0], 1.0, 1.25)
         cell.live = [0]
         assert cell.fit(80, {0: -99.0})
         cell.terms = 2
         with precision(200, 2):
-            sweep = _Sweep([taylor.Density(curve) for curve in curves], 80, Progress("", 1))
-            found = sweep.cross(Stretch(cell, 80))[0]
+            sweep = _Sweep([taylor.BallCurve(curve) for curve in curves], 80, Progress("", 1))
+            found = sweep.cross(PackedCell(cell, 80))[0]
         if cell.flat:
             assert holds(found, below(curves[0], 1.25) - below(curves[0], 1))
         else:
@@ -224,13 +226,13 @@ def test_the_sweep_carries_both_remainders():
 
 def test_a_cdf_that_is_taken_as_flat():
     curves = [ArmCurve(9, 1), ArmCurve(1, 4)]
-    cell = Cell(curves, [0], 1.0, 1.125)
+    cell = LogitCell(curves, [0], 1.0, 1.125)
     cell.live = [0]
     assert cell.fit(80, {0: -99.0})
     cell.flat = {1}
     with precision(200, cell.terms):
-        sweep = _Sweep([taylor.Density(curve) for curve in curves], 80, Progress("", 1))
-        found = sweep.cross(Stretch(cell, 80))[0]
+        sweep = _Sweep([taylor.BallCurve(curve) for curve in curves], 80, Progress("", 1))
+        found = sweep.cross(PackedCell(cell, 80))[0]
     assert holds(sweep.carried[1][1], below(curves[1], 1.125))
     assert holds(found, mp.quad(lambda y: 9 * y**8 * (1 - (1 - y) ** 4), [rate(curves[0], z) for z in (1, 1.125)]))
 
@@ -307,7 +309,7 @@ def test_the_geometric_bound_never_counts_on_more_than_halving():
 @pytest.mark.parametrize("bits", [1, 3, 10])
 def test_the_certificate_of_a_quantile(bits):
     for a, b, p in [(5, 3, F(1, 40)), (F(1, 2), 9, F(9, 10)), (2, 30, F(1, 10**9)), (40, 70, F(1, 3))]:
-        found = Quantile(((Real.of(1), a, b),), Real.of(p)).enclose(bits)
+        found = RateQuantile(((Real.of(1), a, b),), Real.of(p)).enclose(bits)
         with precision(200):
             low, high = (mp.mpf(end) for end in (found.lower(), found.upper()))
         assert cdf(a, b, low) <= real(p) <= cdf(a, b, min(high, 1))

@@ -52,7 +52,7 @@ def test_a_plan_keeps_a_few_floats_an_arm_and_reports_its_progress(monkeypatch):
     monkeypatch.setattr(plan, "_BATCH", 200)
     curves = scattered(20)
     tracemalloc.start()
-    panels = plan.Plan(curves, range(20), 20).panels
+    panels = plan.PanelPlan(curves, range(20), 20).panels
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 300_000 + 1200 * len(panels) and max(reports) == 10 and sum(reports) > len(panels)
@@ -68,11 +68,11 @@ def test_batches_do_not_change_the_integrals(monkeypatch):
 def test_too_many_cells_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "CELLS", 50)
     with pytest.raises(LimitError, match="too far apart"):
-        plan.Plan(scattered(8), range(8), 60)
+        plan.PanelPlan(scattered(8), range(8), 60)
 
 
 def test_too_many_digits_of_an_integral_are_refused_before_any_work(monkeypatch):
-    monkeypatch.setattr(plan.Plan, "__init__", None)
+    monkeypatch.setattr(plan.PanelPlan, "__init__", None)
     margin = P(Beta(2.5, 3.5) > Beta(1.5, 2.2) + 0.1)
     for value in (margin, margin * margin, 1 / margin):
         with pytest.raises(LimitError, match="1,000 digits"):

@@ -8,7 +8,7 @@ import pytest
 from exactbeta import Design, P, Prior, odds_ratio
 from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.paths.arithmetic import BITS
-from exactbeta.core.paths.totals import Totals
+from exactbeta.core.paths.expectations import Expectations
 from tests.designs.enumeration import UNIFORM, Spec, any_spec
 
 NAMES = "success", "futility", "efficacy", "patients", "successes"
@@ -37,7 +37,7 @@ def test_fractions_floats_and_balls(seed):
     for name, found in numbers(design.at(named, exact=False)).items():
         assert_encloses(found, truth[name])
     with precision(BITS):
-        balls = Totals(design.sums.balls, (*rates, 0)[:2])
+        balls = Expectations(design.sums.balls, (*rates, 0)[:2])
         success = balls.expected([int(ending.end.succeeds) for ending in design.sums.balls.items])
     with precision(400):
         assert (success - truth["success"]).ball(300).contains(0) and success.ball(300).rad() < 1e-25

@@ -9,8 +9,8 @@ import pytest
 from exactbeta import Beta, Design, P, Prior
 from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.paths.arithmetic import BITS, FLOATS
-from exactbeta.core.paths.laws import ArmPrior, Posteriors, Tail
-from exactbeta.core.paths.order import DEEP_FLOOR, Order
+from exactbeta.core.paths.order import DEEP_FLOOR, OrderChances
+from exactbeta.core.paths.posteriors import ArmPrior, Posteriors, Tail
 
 SHAPES = [
     (1, 1, 1, 1),
@@ -30,9 +30,9 @@ def posteriors(a, b, most):
 def test_both_orders(shapes):
     (a, b, c, d), draw = shapes, random.Random(1)
     with precision(BITS):
-        order = Order(posteriors(a, b, 300), posteriors(c, d, 300), 300)
+        order = OrderChances(posteriors(a, b, 300), posteriors(c, d, 300), 300)
         for n1, n2 in ((0, 0), (0, 17), (150, 150), (299, 1), (40, 90)):
-            tables = order.block(n1, n2, np.zeros(2))
+            tables = order.at_sizes(n1, n2, np.zeros(2))
             for s1, s2 in ((0, n2), (n1, 0), (draw.randint(0, n1), draw.randint(0, n2))):
                 x, y = Beta(a + s1, b + n1 - s1), Beta(c + s2, d + n2 - s2)
                 for table, event in zip(tables, (x > y, x < y)):

@@ -10,7 +10,7 @@ from exactbeta import Beta, Design, ExactBetaError, P, Prior, explain, verify
 from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.paths import null_region
 from exactbeta.core.paths.arithmetic import BITS
-from exactbeta.core.paths.totals import Totals
+from exactbeta.core.paths.expectations import Expectations
 from exactbeta.plots.panels import panels
 from tests.designs.enumeration import UNIFORM, Spec
 
@@ -121,5 +121,5 @@ def test_the_error_bound_covers_the_roundings_of_the_endings():
     for ending in endings.items:
         ending.weights[:] *= 1 + 10**6 * 2.0**-53
     with precision(BITS):
-        found = Totals(endings, rates).expected([int(ending.end.succeeds) for ending in endings.items])
+        found = Expectations(endings, rates).expected([int(ending.end.succeeds) for ending in endings.items])
         assert (found - truth).ball(BITS).contains(0)

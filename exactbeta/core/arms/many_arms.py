@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +17,7 @@ from exactbeta.core.integrate.panels import integrate as panels
 from exactbeta.core.integrate.panels.curve import ArmCurve
 from exactbeta.core.integrate.trapezoid import field as trapezoid
 from exactbeta.core.integrate.trapezoid.bounds import edge, nats_behind
-from exactbeta.core.numbers.conversions import LOG2, SPARE_BITS, Number, Shapes, precision, whole, within
+from exactbeta.core.numbers.conversions import LOG2, SPARE_BITS, Shapes, float_digamma, precision, whole, within
 from exactbeta.core.numbers.real import Cached, ExactForm, Integral, IntegrationRule, Real, Routed, total
 
 _FEW = 5  # targets that cost hardly more on panels than one does
@@ -33,10 +32,11 @@ def best(arms: Sequence[Shapes]) -> list[Real]:
     if len(arms) == 2:
         first = greater(*arms[0], *arms[1])
         return [first, 1 - first]
-    together = Field(tuple(sorted(arms, key=lambda arm: (_mean_logit(*arm), arm))))
+    mean_logits = {(a, b): float_digamma(float(a)) - float_digamma(float(b)) for a, b in arms}
+    together = Contest(tuple(sorted(arms, key=lambda arm: (mean_logits[arm], arm))))
     copies = Counter(arms)
     leader = together.arms[-1]
-    values = {arm: Real.of(Highest(together, together.arms.index(arm))) for arm in copies if arm != leader}
+    values = {arm: Real.of(ChanceHighest(together, together.arms.index(arm))) for arm in copies if arm != leader}
     values[leader] = (1 - total(value * copies[arm] for arm, value in values.items())) / copies[leader]
     return [values[arm] for arm in arms]
 
@@ -59,17 +59,12 @@ def _without_stragglers(arms: Sequence[Shapes], bits: int) -> dict[Shapes, tuple
         return {arm: (rule, value + within(doubt)) for arm, (rule, value) in found.items()}
 
 
-def _mean_logit(a: Number, b: Number) -> float:
-    """About ψ(a) - ψ(b), as ψ(x) ≈ log(x + 1/2) - 1/x. It only picks the leader."""
-    return math.log((a + 0.5) / (b + 0.5)) - 1 / float(a) + 1 / float(b)
-
-
 def expected_losses(arms: Sequence[Shapes]) -> list[Real]:
     """E[max θ - θ_j] for every j. They differ by differences of means, so only the least is computed."""
     means = [mean(*arm) for arm in arms]
     j = max(range(len(arms)), key=lambda i: (means[i], arms[i]))
     rivals = tuple(sorted(arm for i, arm in enumerate(arms) if i != j))
-    least = Real.of(Loss(arms[j], rivals)) if len(rivals) > 2 else _loss(arms[j], rivals)
+    least = Real.of(ExpectedLoss(arms[j], rivals)) if len(rivals) > 2 else _loss(arms[j], rivals)
     return [least + (means[j] - m) for m in means]
 
 
@@ -88,8 +83,8 @@ def _loss(arm: Shapes, rivals: Sequence[Shapes]) -> Real:
 
 
 @dataclass(frozen=True)
-class Loss(Routed):
-    """A rival adds at most its chance of beating the arm, so those far behind are bounded and not integrated."""
+class ExpectedLoss(Routed):
+    """An arm's expected loss. A rival adds at most its chance of winning, so those far behind are only bounded."""
 
     arm: Shapes
     rivals: tuple[Shapes, ...] = field(hash=False)
@@ -127,13 +122,13 @@ class Loss(Routed):
 
 
 def _enclosed(value: Real, bits: int) -> tuple[IntegrationRule, arb]:
-    """The slowest way that any of its terms takes, and its ball."""
+    """The slowest rule that any of the value's terms takes, and the value's ball."""
     found, rules = value.ball(bits), {atom.rule(bits) for atom in value.terms}
     return "panels" if "panels" in rules else "trapezoid" if "trapezoid" in rules else "series", found
 
 
 @dataclass(frozen=True)
-class Field(Cached):
+class Contest(Cached):
     """Three or more arms, the leader last. Their probabilities are computed together."""
 
     arms: tuple[Shapes, ...]
@@ -150,7 +145,7 @@ class Field(Cached):
         return sorted({self.arms.index(arm) for arm in self.arms if arm != self.arms[-1]})
 
     def enclosure(self, j: int, bits: int, or_more: bool = False) -> tuple[IntegrationRule, arb]:
-        """The way taken, and the target's ball."""
+        """The rule that was taken, and the ball of q_j; with `or_more`, a more precise ball if one is known."""
         known: dict[int, tuple[IntegrationRule, dict[int, arb]]] = vars(self).setdefault("_enclosures", {})
         if or_more:
             bits = max([bits, *(each for each, (_, balls) in known.copy().items() if j in balls)])
@@ -183,8 +178,8 @@ class Field(Cached):
         return [j for j, arm in enumerate(self.arms) if not whole(*arm)]
 
     @cached_property
-    def _form(self) -> ExactForm | None:
-        """Each target's share of the cost."""
+    def form(self) -> ExactForm | None:
+        """The exact form of one arm's chance, with that arm's share of the cost."""
         if len(self._fractional) > 1:
             return None
         degree = float(sum(a + b for a, b in self.arms if whole(a, b)))
@@ -192,9 +187,6 @@ class Field(Cached):
             return ExactForm(polynomials.cost(degree, 2), True)
         # Fitted to timings: an overhead, a loop over the terms, and a product of degree² bits.
         return ExactForm(5e-5 + 6e-7 * degree + 7e-10 * degree**2.1, True)
-
-    def exact_form(self) -> ExactForm | None:
-        return self._form
 
     @cached_property
     def _solver(self) -> Callable[[int], fmpq]:
@@ -205,23 +197,23 @@ class Field(Cached):
 
 
 @dataclass(frozen=True)
-class Highest(Integral):
-    field: Field
+class ChanceHighest(Integral):
+    contest: Contest
     arm: int
 
     def enclose(self, bits: int) -> arb:
-        return self.field.enclosure(self.arm, bits, or_more=True)[1]
+        return self.contest.enclosure(self.arm, bits, or_more=True)[1]
 
     def near(self, bits: int) -> arb | None:
-        found = self.field.near(self.arm, bits)
+        found = self.contest.near(self.arm, bits)
         return found[1] if found else None
 
     def rule(self, bits: int) -> IntegrationRule:
-        found = self.field.near(self.arm, bits)
-        return (found if found and found[1].rel_accuracy_bits() >= bits else self.field.enclosure(self.arm, bits))[0]
+        found = self.contest.near(self.arm, bits)
+        return (found if found and found[1].rel_accuracy_bits() >= bits else self.contest.enclosure(self.arm, bits))[0]
 
     def exact_form(self) -> ExactForm | None:
-        return self.field.exact_form()
+        return self.contest.form
 
     def solve(self) -> Real:
-        return Real(self.field.fraction(self.arm))
+        return Real(self.contest.fraction(self.arm))

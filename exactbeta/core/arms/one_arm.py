@@ -26,7 +26,7 @@ def second_moment(a: Number, b: Number) -> Fraction:
 
 
 def pdf(a: Number, b: Number, x: Number) -> Real:
-    """x^(a-1) (1-x)^(b-1) / B(a,b)."""
+    """The density x^(a-1) (1-x)^(b-1) / B(a,b)."""
     if 0 < x < 1:
         return Real.of(gammas((a + b,), (a, b), [(x, a - 1), (1 - x, b - 1)]))
     near, far = (a, b) if x == 0 else (b, a)
@@ -54,7 +54,7 @@ def at_least(a: Number, b: Number, patients: int, k: int) -> Real:
 
 
 def exactly(a: Number, b: Number, patients: int, k: int) -> Real:
-    """C(n, k) B(a+k, b+n-k) / B(a, b), for n patients."""
+    """P(k successes among n patients) = C(n, k) B(a+k, b+n-k) / B(a, b)."""
     if not 0 <= k <= patients:
         return Real.of(0)
     n = patients

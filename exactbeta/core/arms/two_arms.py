@@ -72,7 +72,7 @@ class Below(Atom):
             return rule.below()
         return series.below((self.a, self.b, self.c, self.d), bits)
 
-    def _trapezoid(self, bits: int) -> pair.Pair | None:
+    def _trapezoid(self, bits: int) -> pair.TwoArmRule | None:
         cost = series.cost((self.a, self.b, self.c, self.d), bits)
         if cost < 2 * bits:  # less than any grid would, in microseconds
             return None

@@ -14,13 +14,13 @@ from exactbeta import limits
 from exactbeta.core.arms.two_arms import greater
 from exactbeta.core.differences.contrast_cdf import Scale, routes
 from exactbeta.core.differences.contrast_cdf.density import density
-from exactbeta.core.differences.contrast_cdf.search import Cases, Search, end_powers
+from exactbeta.core.differences.contrast_cdf.search import Cases, QuantileSearch, end_powers
 from exactbeta.core.differences.margins import exceeds
 from exactbeta.core.integrate.trapezoid import pair
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import HALF, Number, Shapes, guard_bits, log, plain, precision, sigmoid, whole
 from exactbeta.core.numbers.real import Integral, IntegrationRule, Real, Routed, total
-from exactbeta.core.numbers.searched_values import SMALL, Root
+from exactbeta.core.numbers.searched_values import SMALL_SHAPES, Root
 from exactbeta.errors import InputError, UndecidedError
 
 __all__ = ["Scale", "above", "density", "moment", "quantile"]
@@ -103,22 +103,22 @@ def quantile(scale: Scale, cases: Cases, p: Number) -> Real:
         return neutral
     if scale == "difference":
         return -_size(scale, cases, p) if side > 0 else _size(scale, exchanged, 1 - p)
-    return _size(scale, cases, p) if side > 0 else 1 + Real.of(Quantile(scale, exchanged, 1 - p, "1/v - 1"))
+    return _size(scale, cases, p) if side > 0 else 1 + Real.of(ContrastQuantile(scale, exchanged, 1 - p, "1/v - 1"))
 
 
 def _size(scale: Scale, cases: Cases, p: Number) -> Real:
-    """Of a quantile below the point of equal arms. Where mass piles up at a size of 1, it is measured from there."""
+    """The size of a quantile below the point of equal arms. Where mass piles up at 1, it is measured from there."""
     difference = scale == "difference"
     if any(end_powers(scale, x, y)[0 if difference else 1] < 0.5 for _, x, y in cases):
         beyond = total(above(scale, x, y, -HALF if difference else HALF) * weight for weight, x, y in cases)
         if ((beyond - (1 - p)).ball(30).mid() > 0) != difference:
-            return 1 - Real.of(Quantile(scale, cases, p, "v" if difference else "1 - v"))
-    return Real.of(Quantile(scale, cases, p, "1 - v" if difference else "v"))
+            return 1 - Real.of(ContrastQuantile(scale, cases, p, "v" if difference else "1 - v"))
+    return Real.of(ContrastQuantile(scale, cases, p, "1 - v" if difference else "v"))
 
 
 @dataclass(frozen=True)
-class Quantile(Root):
-    """One of three functions of the v below which the mass is p."""
+class ContrastQuantile(Root):
+    """The v below which the mass is p (see `contrast_cdf`), or the function of it that `form` names."""
 
     scale: Scale
     cases: Cases
@@ -129,18 +129,18 @@ class Quantile(Root):
     most_bits = Integral.most_bits
 
     def enclose(self, bits: int) -> arb:
-        u = Search(self.scale, self.cases, self.p).root(bits)
+        u = QuantileSearch(self.scale, self.cases, self.p).root(bits)
         with precision(bits + guard_bits(abs(float(u)))):
             return (-u).exp() if self.form == "1/v - 1" else sigmoid(u if self.form == "v" else -u)
 
     def recognised(self) -> Real | None:
         """A simple fraction that the exact CDF confirms."""
         shapes = [x + y for _, x, y in self.cases]
-        if self.scale == "odds ratio" or not all(whole(*four) and sum(four) < SMALL for four in shapes):
+        if self.scale == "odds ratio" or not all(whole(*four) and sum(four) < SMALL_SHAPES for four in shapes):
             return None
         if (size := self.simple_fraction()) is None:
             return None
         v = {"v": size, "1 - v": 1 - size, "1/v - 1": Fraction(1, 1 + size)}[self.form]
-        t = v - (self.scale == "difference")
+        t = v - 1 if self.scale == "difference" else v
         beyond = total(above(self.scale, x, y, t) * weight for weight, x, y in self.cases)
         return Real.of(size) if beyond.closed(limits.EXACT_BY_DEFAULT) == Real.of(1 - self.p) else None

@@ -53,7 +53,7 @@ class Exceeds(Routed):
         return overlaps.by_panels(self.x, self.y, self.ratio, self.margin, bits)
 
     def _by_series(self, bits: int) -> arb | None:
-        """As a tail of a difference or a ratio. The series are for values below that of equal arms."""
+        """The probability as a tail of a difference or a ratio, whose series are for values below equal arms."""
         if (self.ratio == 1) == (self.margin == 0):
             return None
         upper = self.ratio + self.margin < 1

@@ -26,7 +26,7 @@ def _tail_polynomial(a: int, b: int) -> fmpz_poly:
 
 
 class ByOdds:
-    """Integer shapes: the integrand is Σ_k c_k x^(A+k-1) (1-x)^(N-A-k), a sum of Beta integrals."""
+    """q_j for integer shapes: its integrand is Σ_k c_k x^(A+k-1) (1-x)^(N-A-k), a sum of Beta integrals."""
 
     def __init__(self, arms: Sequence[Shapes]) -> None:
         self.arms = [(int(a), int(b)) for a, b in arms]
@@ -77,7 +77,7 @@ def _weighted_run(weights: list[fmpz], up: int, down: int, start: int, stop: int
 
 
 class ByMoments:
-    """One arm has fractional shapes: given its rate, each q is a polynomial, averaged through the moments."""
+    """q_j where one arm has fractional shapes: given its rate q_j is a polynomial, averaged through the moments."""
 
     def __init__(self, arms: Sequence[Shapes], odd: int) -> None:
         self.arms, self.odd = arms, odd

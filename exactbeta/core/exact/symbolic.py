@@ -24,7 +24,7 @@ def rational(x: Any) -> Any:
 
 
 def expression(value: Real) -> Any:
-    """A solved value."""
+    """A solved value as a SymPy expression."""
     terms = [rational(weight) * _atom(atom) for atom, weight in value.terms.items()]
     return sympy.Add(rational(value.constant), *terms)
 
@@ -97,7 +97,7 @@ def _theorem(a: Any, b: Any, c: Any, d: Any) -> Any:
 
 
 def with_gammas(formula: Any) -> Any:
-    """SymPy leaves beta(3, 2) unevaluated, so a formula for substituting into needs Gamma values."""
+    """The formula with Gamma values for Beta values, since SymPy leaves beta(3, 2) unevaluated."""
 
     def expanded(x: Any, y: Any) -> Any:
         if any(shape.is_Rational and shape > _EVALUATED for shape in (x, y)):

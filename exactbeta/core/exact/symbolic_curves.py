@@ -23,7 +23,7 @@ def _density(a: Any, b: Any, x: Any) -> Any:
 
 
 def _cdf(a: Any, b: Any, x: Any) -> Any:
-    """Power by power where b is an integer, by reflection where a is, and otherwise the integral itself."""
+    """The CDF: power by power where b is an integer, by reflection where a is, and otherwise as an integral."""
     if b.is_Integer and b <= limits.SYMBOLIC_TERMS:
         constant = sympy.Mul(*(a + k for k in range(b))) / sympy.factorial(b - 1)
         return sympy.Add(*(constant / (a + k) * sympy.binomial(b - 1, k) * (-1) ** k * x ** (a + k) for k in range(b)))
@@ -35,6 +35,6 @@ def _cdf(a: Any, b: Any, x: Any) -> Any:
 
 
 def curve(parts: Sequence[tuple[fmpq, Any, Any]], x: Any, cumulative: bool) -> Any:
-    """For a mixture of (weight, a, b), at an x between 0 and 1."""
+    """The density or the CDF of a mixture of (weight, a, b), at an x between 0 and 1."""
     of_one = _cdf if cumulative else _density
     return sympy.Add(*(rational(weight) * of_one(shape(a), shape(b), x) for weight, a, b in parts))

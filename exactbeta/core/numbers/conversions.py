@@ -24,6 +24,7 @@ _FLINT = threading.RLock()
 
 
 def plain(x: Number | fmpq) -> Number:
+    """The fraction as a `Number`: an `int` if it is whole."""
     if x.denominator == 1:
         return int(x.numerator)
     return x if type(x) is Fraction else Fraction(int(x.numerator), int(x.denominator))
@@ -37,6 +38,10 @@ def rational(x: Number | fmpz | fmpq) -> fmpq:
     if isinstance(x, fmpq):
         return x
     return fmpq(x.numerator, x.denominator)
+
+
+def sign(x: Number | fmpq) -> int:
+    return 1 if x > 0 else -1 if x < 0 else 0
 
 
 def absolute(x: Number) -> Number:
@@ -85,6 +90,11 @@ def log_beta(a: Number, b: Number) -> arb:
 
 def float_log_beta(a: float, b: float) -> float:
     return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+
+
+def float_digamma(x: float) -> float:
+    with precision(53):
+        return float(arb(x).digamma())
 
 
 def decimal_bits(digits: int) -> int:

@@ -19,7 +19,7 @@ Binary: TypeAlias = tuple[int, int]
 
 @dataclass(frozen=True)
 class Enclosed(Atom):
-    """Two values in the same ball may differ, so they are equal only if `definition` is too."""
+    """A value known only by its bounds. Two in one ball may differ, so they are equal only if `definition` is too."""
 
     low: Binary
     high: Binary

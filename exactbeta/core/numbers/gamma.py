@@ -25,7 +25,7 @@ from exactbeta.core.numbers.conversions import (
 from exactbeta.core.numbers.real import Atom, ExactForm, Real
 from exactbeta.core.numbers.sums import reducing_cost, rising, splitting_cost
 
-Factors = Iterable[tuple[Number, Number]]
+Exponents = Iterable[tuple[Number, Number]]
 
 _THIRD, _QUARTER = Fraction(1, 3), Fraction(1, 4)
 
@@ -33,7 +33,7 @@ _THIRD, _QUARTER = Fraction(1, 3), Fraction(1, 4)
 LOW_DEGREE = 100
 
 # By the reflection and duplication formulas, Γ(x) = Π Γ(y)^k × Π base^e.
-_REWRITES: dict[Number, tuple[Factors, Factors]] = {
+_REWRITES: dict[Number, tuple[Exponents, Exponents]] = {
     2 * _THIRD: ([(HALF, 2), (_THIRD, -1)], [(2, 1), (3, -HALF)]),
     3 * _QUARTER: ([(HALF, 2), (_QUARTER, -1)], [(2, HALF)]),
     Fraction(1, 6): ([(HALF, -1), (_THIRD, 2)], [(2, -_THIRD), (3, HALF)]),
@@ -41,14 +41,14 @@ _REWRITES: dict[Number, tuple[Factors, Factors]] = {
 }
 
 
-def _collect(factors: Factors) -> tuple[tuple[Number, Number], ...]:
+def _collect(factors: Exponents) -> tuple[tuple[Number, Number], ...]:
     exponents: dict[Number, Number] = defaultdict(int)
     for base, exponent in factors:
         exponents[base] += exponent
     return tuple(sorted((plain(x), plain(k)) for x, k in exponents.items() if k and x != 1))
 
 
-def gammas(ups: Iterable[Number] = (), downs: Iterable[Number] = (), powers: Factors = ()) -> Gammas:
+def gammas(ups: Iterable[Number] = (), downs: Iterable[Number] = (), powers: Exponents = ()) -> Gammas:
     """Π Γ(up) / Π Γ(down) × Π base^exponent, for positive arguments and bases."""
     return Gammas(_collect([*((x, 1) for x in ups), *((x, -1) for x in downs)]), _collect(powers))
 
@@ -130,7 +130,7 @@ class Gammas(Atom):
         return self.solve() if self.exact_form().cost < limits.EXACT_FOR_DISPLAY else Real.of(self)
 
 
-def _take_roots(powers: Factors) -> tuple[fmpq, tuple[tuple[Number, Number], ...]]:
+def _take_roots(powers: Exponents) -> tuple[fmpq, tuple[tuple[Number, Number], ...]]:
     """Split Π base^e into a fraction and the powers that stay irrational."""
     factor = fmpq(1)
     left = []

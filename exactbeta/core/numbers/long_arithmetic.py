@@ -30,7 +30,7 @@ class Link(Atom):
         return 0
 
     def enclose(self, bits: int) -> arb:
-        """The earlier links go first, oldest first, so that each finds the ones that it needs already enclosed."""
+        """The value's ball. Earlier links are enclosed first, oldest first, so that none has to recurse."""
         pending = [self]
         while pending:
             if waiting := [link for link in _links(pending[-1].value) if not link.has_ball(bits)]:

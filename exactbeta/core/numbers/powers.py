@@ -48,7 +48,7 @@ def _whole_power(base: Real, n: int) -> Real:
 
 
 def _square_root(x: fmpq) -> Real:
-    """As a textbook writes it: √(3/200) is √6/20."""
+    """A square root as a textbook writes it: √(3/200) is √6/20."""
     outside, inside = fmpz(1), fmpz(1)
     for factor, count in (x.p * x.q).factor_smooth(20):
         outside *= factor ** (count // 2)

@@ -10,7 +10,7 @@ from flint import arb
 
 from exactbeta.core.numbers.conversions import SPARE_BITS, precision
 from exactbeta.core.numbers.real import Atom, ExactForm, Real
-from exactbeta.core.numbers.searched_values import ROUGH
+from exactbeta.core.numbers.searched_values import FLOAT_BITS
 from exactbeta.core.numbers.sums import reducing_cost
 
 _OPEN = 4  # irrational factors whose product is still worth writing out
@@ -21,9 +21,11 @@ _SHORT = 20_000  # bits in all the fractions together, below which multiplying t
 def product(factors: Sequence[Real]) -> Real:
     if any(factor.is_rational and not factor.constant for factor in factors):
         return Real.of(0)
-    whole = Factors(tuple(factors))
+    whole = LongProduct(tuple(factors))
     value = whole.multiplied() if whole.irrational() <= _OPEN and whole.bits() <= _SHORT else Real.of(whole)
-    if whole.irrational() > 1 and all(abs((1 - factor).ball(ROUGH)) < _NEARLY / len(factors) for factor in factors):
+    if whole.irrational() > 1 and all(
+        abs((1 - factor).ball(FLOAT_BITS)) < _NEARLY / len(factors) for factor in factors
+    ):
         return 1 - Real.of(Shortfall(value, whole.factors))
     return value
 
@@ -50,7 +52,7 @@ class Shortfall(Atom):
 
 
 @dataclass(frozen=True, eq=False)
-class Factors(Atom):
+class LongProduct(Atom):
     factors: tuple[Real, ...]
 
     def inner(self) -> list[Real]:
@@ -71,7 +73,7 @@ class Factors(Atom):
         return None if self.irrational() else ExactForm(2 * reducing_cost(self.bits()), True)
 
     def multiplied(self) -> Real:
-        """In pairs, so that the two sides of each product are about as long."""
+        """The product, taken in pairs, so that the two sides of each multiplication are about as long."""
         level = list(self.factors) or [Real.of(1)]
         while len(level) > 1:
             level = [x * y for x, y in zip(level[::2], level[1::2])] + level[len(level) & ~1 :]

@@ -7,9 +7,9 @@ An atom is a quantity that can enclose itself to any precision. Keeping the comb
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias, TypeVar
 
 from flint import arb, fmpq, fmpz
 
@@ -18,12 +18,21 @@ from exactbeta.core.numbers.conversions import SPARE_BITS, Number, decimal_bits,
 from exactbeta.errors import InputError, LimitError
 from exactbeta.progress import Progress
 
+T = TypeVar("T")
+
 
 class Cached:
-    """Keeps its underscored attributes, which hold results of past work, out of pickles."""
+    """An object that keeps past work in its underscored attributes, which are left out of pickles."""
 
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).copy().items() if not name.startswith("_")}
+
+    def finest(self, bits: int, compute: Callable[[int], T]) -> T:
+        """The most precise result so far. It is computed again only if that has fewer than `bits` bits."""
+        known: tuple[int, T] | None = vars(self).get("_finest")
+        if known is None or known[0] < bits:
+            known = vars(self)["_finest"] = bits, compute(bits)
+        return known[1]
 
 
 @dataclass(frozen=True)
@@ -72,14 +81,11 @@ class Atom(Cached):
         return known
 
     def has_ball(self, bits: int) -> bool:
-        known: tuple[int, arb] | None = vars(self).get("_ball")
+        known: tuple[int, arb] | None = vars(self).get("_finest")
         return known is not None and known[0] >= bits
 
     def ball(self, bits: int) -> arb:
-        known: tuple[int, arb] | None = vars(self).get("_ball")
-        if known is None or known[0] < bits:
-            known = vars(self)["_ball"] = bits, self.enclose(bits)
-        return known[1]
+        return self.finest(bits, self.enclose)
 
     def inner(self) -> list[Real]:
         """The values that this one is built from."""
@@ -112,7 +118,7 @@ _ZERO, _ONE = fmpq(0), fmpq(1)
 
 
 class Real:
-    """constant + Σ coefficient × atom."""
+    """A real number that is not yet computed: constant + Σ coefficient × atom."""
 
     __slots__ = ("constant", "terms")
 
@@ -186,7 +192,7 @@ class Real:
             return sum((value * weight for value, weight in balls), arb(self.constant))
 
     def near(self, bits: int) -> arb | None:
-        """As for an atom, if any of these has such a ball."""
+        """A ball that aims only at an absolute radius of 2^-bits, if any of the atoms has such a ball."""
         quick = {atom: found for atom in self.terms if (found := atom.near(bits)) is not None}
         if not quick:
             return None
@@ -217,7 +223,7 @@ class Real:
 
 
 def exact_if_affordable(values: Sequence[Real], exact: bool | None) -> list[Real]:
-    """Apply the size rule to values that are shown together: fractions where they are affordable.
+    """Values that are shown together: as fractions if all are affordable, and otherwise as they were.
 
     An irrational closed form is left for later: it can cancel badly, so decimals never come from it.
     """
@@ -269,7 +275,7 @@ class Integral(Atom):
 
 
 class Routed(Integral):
-    """An integral that learns which way serves only by trying them."""
+    """An integral that learns which `IntegrationRule` serves only by trying them."""
 
     def integrate(self, bits: int) -> tuple[IntegrationRule, arb]:
         raise NotImplementedError

@@ -10,6 +10,7 @@ from typing import TypeVar
 from flint import arb, fmpq, fmpz
 
 from exactbeta import limits
+from exactbeta.core.numbers import conversions
 from exactbeta.core.numbers.conversions import decimal_bits, precision
 from exactbeta.core.numbers.real import Real
 from exactbeta.errors import LimitError, UndecidedError
@@ -27,6 +28,7 @@ def first_bits(digits: int) -> int:
 
 
 def _decide(value: Real, bits: int, exactly: Callable[[fmpq], T], nearly: Callable[[arb], T | None], doubt: str) -> T:
+    """What `exactly` says of a fraction, or `nearly` of ever tighter balls until it is sure; else raise `doubt`."""
     if value.is_rational:
         return exactly(value.constant)
     if bits > min(atom.bit_limit() for atom in value.terms):
@@ -62,7 +64,7 @@ def sign(value: Real) -> int:
     return _decide(
         value,
         _START,
-        lambda x: (x > 0) - (x < 0),
+        conversions.sign,
         lambda x: 1 if x > 0 else -1 if x < 0 else None,
         "these values agree to more than 150 digits but cannot be proved equal; compare their decimals",
     )
@@ -97,7 +99,7 @@ def to_float(value: Real) -> float:
 
 
 def closest(value: Real, bits: int) -> arb:
-    """As `enclose`; but where fewer bits are known, the ball that holds them."""
+    """A ball as from `enclose`; or, where fewer bits are known, the ball that holds them."""
     try:
         return enclose(value, bits)
     except UndecidedError:
@@ -152,7 +154,7 @@ def significant(value: Real, digits: int) -> Decimal:
 
 
 def certain(value: Real, digits: int) -> Decimal:
-    """As `significant`; but where fewer digits are known, all of those, or 0 to the places that are known."""
+    """The value to `digits` digits; or, where fewer are known, all of those, or 0 to the places that are known."""
     try:
         return significant(value, digits)
     except UndecidedError:

@@ -9,8 +9,8 @@ from functools import cached_property
 from exactbeta.core.numbers.conversions import Number, plain
 from exactbeta.core.numbers.real import Atom, ExactForm, Real
 
-ROUGH = 60  # bits that show a float
-SMALL = 200  # a + b up to which trying a fraction in the exact equation is instant
+FLOAT_BITS = 60  # bits that show a float
+SMALL_SHAPES = 200  # a + b up to which trying a fraction in the exact equation is instant
 
 _SIMPLE = 10**6  # the largest denominator tried: two such fractions differ by far more than a float's error
 
@@ -27,7 +27,7 @@ class Root(Atom):
 
     def simple_fraction(self) -> Number | None:
         """The fraction with a small denominator that the value appears to be, for an exact test to confirm."""
-        near = float(self.ball(ROUGH))
+        near = float(self.ball(FLOAT_BITS))
         if not near or not math.isfinite(near):
             return None
         guess = Fraction(near).limit_denominator(_SIMPLE)

@@ -141,7 +141,7 @@ def hypergeometric(ups: Sequence[Number], downs: Sequence[Number], count: int, z
 
 
 def integer_sum(first: fmpz, ups: Sequence[int], downs: Sequence[int], count: int, bits: int) -> fmpz:
-    """`first` times that sum, known to be an integer below 2^bits: no step need be more precise than that."""
+    """`first` times a `hypergeometric` sum, known to be an integer below 2^bits, so no step need be more precise."""
     with precision(bits + _SPARE):
         t, q = _Splitter(ups, downs, 1, bits + _SPARE).sum(count)
         if isinstance(t, fmpz) and isinstance(q, fmpz):

@@ -19,7 +19,7 @@ from exactbeta.core.numbers.conversions import Number, rational
 from exactbeta.core.numbers.real import Real
 
 Array: TypeAlias = NDArray[Any]
-"""Of floats, or of `fmpq` or `arb` objects, for which NumPy has no type."""
+"""An array of floats, or of `fmpq` or `arb` objects, for which NumPy has no type."""
 
 Flags: TypeAlias = NDArray[np.bool_]
 Index: TypeAlias = int | slice | NDArray[np.intp] | tuple[int | slice | NDArray[np.intp] | None, ...]
@@ -43,58 +43,60 @@ class NoFraction(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Wide:
+class WideArray:
     """mantissa × 2^exponent, for factors beyond the range of a float. Exact numbers have the exponent 0."""
 
     mantissa: Array
     exponent: NDArray[np.int32] | int = 0
 
-    def __getitem__(self, index: Index) -> Wide:
-        return Wide(self.mantissa[index], self.exponent if isinstance(self.exponent, int) else self.exponent[index])
+    def __getitem__(self, index: Index) -> WideArray:
+        return WideArray(
+            self.mantissa[index], self.exponent if isinstance(self.exponent, int) else self.exponent[index]
+        )
 
-    def __mul__(self, other: Wide) -> Wide:
-        return Wide(self.mantissa * other.mantissa, self.exponent + other.exponent)
+    def __mul__(self, other: WideArray) -> WideArray:
+        return WideArray(self.mantissa * other.mantissa, self.exponent + other.exponent)
 
-    def __truediv__(self, other: Wide) -> Wide:
-        return Wide(self.mantissa / other.mantissa, self.exponent - other.exponent)
+    def __truediv__(self, other: WideArray) -> WideArray:
+        return WideArray(self.mantissa / other.mantissa, self.exponent - other.exponent)
 
     def plain(self) -> Array:
         return self.mantissa if isinstance(self.exponent, int) else np.ldexp(self.mantissa, self.exponent)
 
     def positive(self) -> Array:
-        """As `plain`, with floats raised to the floor."""
+        """The numbers as one array, with positive floats raised to the floor."""
         if self.mantissa.dtype == object:
             return self.mantissa
-        return np.asarray(np.maximum(self.plain(), FLOOR * (self.mantissa > 0)))
+        return np.where(self.mantissa > 0, np.maximum(self.plain(), FLOOR), 0.0)
 
-    def narrowed(self) -> Wide:
-        """Without the exponents, if they are moderate; that doubles the speed."""
-        return Wide(self.plain()) if np.abs(self.exponent).max() <= _MODERATE else self
+    def narrowed(self) -> WideArray:
+        """The same numbers without exponents, if those are moderate; that doubles the speed."""
+        return WideArray(self.plain()) if np.abs(self.exponent).max() <= _MODERATE else self
 
 
 class Arithmetic:
-    """Balls; and what fractions share with them."""
+    """Arithmetic in balls. Fractions and floats override what differs for them."""
 
     dtype: np.dtype[Any] = np.dtype(object)
 
     def scalar(self, x: Real | Number) -> Scalar:
         return rounding.enclose(x, 100) if isinstance(x, Real) else arb(rational(x))
 
-    def wide(self, scalars: Iterable[Scalar]) -> Wide:
-        return Wide(np.array(list(scalars), object))
+    def wide(self, scalars: Iterable[Scalar]) -> WideArray:
+        return WideArray(np.array(list(scalars), object))
 
     def table(self, values: Iterable[Real | Number]) -> Array:
         return self.wide(map(self.scalar, values)).positive()
 
-    def products(self, factors: Iterable[Number]) -> Wide:
-        """1, x₀, x₀x₁, and so on."""
+    def products(self, factors: Iterable[Number]) -> WideArray:
+        """The running products 1, x₀, x₀x₁, and so on."""
         return self.wide(itertools.accumulate(map(self.scalar, factors), operator.mul, initial=self.scalar(1)))
 
-    def powers(self, xs: Sequence[Number], most: int) -> Wide:
+    def powers(self, xs: Sequence[Number], most: int) -> WideArray:
         """A row for each power from 0 to `most`, and a column for each x. In floats, x^k has 3k roundings."""
-        return Wide(np.cumprod([self.table([1] * len(xs)), *[self.table(xs)] * most], axis=0))
+        return WideArray(np.cumprod([self.table([1] * len(xs)), *[self.table(xs)] * most], axis=0))
 
-    def in_proportion(self, sizes: Sequence[Wide]) -> Array:
+    def in_proportion(self, sizes: Sequence[WideArray]) -> Array:
         """A column for each size, so that every row totals 1."""
         columns = np.stack([size.mantissa for size in sizes], axis=1)
         return np.asarray(columns / columns.sum(axis=1, keepdims=True))
@@ -107,18 +109,18 @@ class Arithmetic:
         low, high = self.table([least, 1 - least])
         return np.asarray(np.frompyfunc(lambda x: low.max(x).min(high), 1, 1)(table))
 
-    def tend(self, table: Array) -> None:
-        """Called on each new layer of states."""
+    def finish(self, table: Array) -> None:
+        """Finish a new table of states: floats are raised to the floor, and fractions are charged to their budget."""
 
 
 class Fractions(Arithmetic):
-    """`budget` is in nominal seconds."""
+    """Arithmetic in fractions, which raises `NoFraction` once it has spent `budget` nominal seconds."""
 
     def __init__(self, budget: float) -> None:
         self._left = budget
 
     def spend(self, count: float, bits: float) -> None:
-        """A state takes about ten operations, each with a gcd."""
+        """Charge for `count` states of that many bits. A state takes about ten operations, each with a gcd."""
         self._left -= count * (8e-6 + 2e-5 * (bits / 1000) ** 1.5)
         if self._left < 0:
             raise NoFraction
@@ -137,25 +139,25 @@ class Fractions(Arithmetic):
     def clipped(self, table: Array, least: Number) -> Array:
         return np.asarray(np.minimum(np.maximum(table, self.table([least])), self.table([1 - least])))
 
-    def tend(self, table: Array) -> None:
+    def finish(self, table: Array) -> None:
         self.spend(table.size, sum(fmpq(x).height_bits() for x in table.flat) / table.size)
 
 
-class Floats(Arithmetic):
-    """Each scalar is computed as a ball, and so counts as two roundings."""
+class FloatArithmetic(Arithmetic):
+    """Arithmetic in floats. Each scalar is computed as a ball, and so counts as two roundings."""
 
     dtype = np.dtype(float)
 
-    def wide(self, scalars: Iterable[Scalar]) -> Wide:
+    def wide(self, scalars: Iterable[Scalar]) -> WideArray:
         mantissas, exponents = [], []
         for x in scalars:
             whole, shift = x.mid().man_exp()
             mantissa, exponent = math.frexp(int(whole))
             mantissas.append(mantissa)
             exponents.append(max(exponent + int(shift), _VANISHING))
-        return Wide(np.array(mantissas), np.array(exponents, np.int32))
+        return WideArray(np.array(mantissas), np.array(exponents, np.int32))
 
-    def powers(self, xs: Sequence[Number], most: int) -> Wide:
+    def powers(self, xs: Sequence[Number], most: int) -> WideArray:
         base = self.wide(map(self.scalar, xs))
         mantissa, exponent = np.ones((most + 1, len(xs))), np.zeros((most + 1, len(xs)), np.int32)
         for k in range(0, most, _RUN):
@@ -163,22 +165,22 @@ class Floats(Arithmetic):
             run, shift = np.frexp(np.cumprod(np.tile(base.mantissa, (count, 1)), axis=0) * mantissa[k])
             mantissa[k + 1 : k + 1 + count] = run
             exponent[k + 1 : k + 1 + count] = exponent[k] + shift + np.outer(np.arange(1, count + 1), base.exponent)
-        return Wide(mantissa, exponent)
+        return WideArray(mantissa, exponent)
 
-    def in_proportion(self, sizes: Sequence[Wide]) -> Array:
+    def in_proportion(self, sizes: Sequence[WideArray]) -> Array:
         columns = np.stack([size.mantissa for size in sizes], axis=1)
         exponents = np.where(columns > 0, np.stack([size.exponent for size in sizes], axis=1), _VANISHING)
-        scaled = Wide(columns, (exponents - exponents.max(axis=1, keepdims=True)).astype(np.int32))
-        return (scaled / Wide(scaled.plain().sum(axis=1, keepdims=True))).positive()
+        scaled = WideArray(columns, (exponents - exponents.max(axis=1, keepdims=True)).astype(np.int32))
+        return (scaled / WideArray(scaled.plain().sum(axis=1, keepdims=True))).positive()
 
     def raised(self, table: Array, power: Number) -> Array:
-        return np.asarray(np.maximum(table ** float(power), FLOOR * (table > 0)))
+        return np.where(table > 0, np.maximum(table ** float(power), FLOOR), 0.0)
 
     def clipped(self, table: Array, least: Number) -> Array:
         return table.clip(*self.table([least, 1 - least]))
 
-    def tend(self, table: Array) -> None:
+    def finish(self, table: Array) -> None:
         table[(table < FLOOR) & (table > 0)] = FLOOR
 
 
-BALLS, FLOATS = Arithmetic(), Floats()
+BALLS, FLOATS = Arithmetic(), FloatArithmetic()

@@ -11,11 +11,11 @@ from flint import fmpq
 
 from exactbeta.core.paths.arithmetic import Arithmetic, Array, Flags
 from exactbeta.core.paths.forward import Layer
-from exactbeta.core.paths.laws import Posteriors
-from exactbeta.core.paths.plans import Plan, Shares, State
+from exactbeta.core.paths.plans import AllocationChances, Plan, State
+from exactbeta.core.paths.posteriors import Posteriors
 
 Wins: TypeAlias = Callable[[int, int], Flags]
-"""For a block at the end of the trial, the states that succeed."""
+"""For the arms' sizes at the end of the trial, the states that succeed."""
 
 START: State = (0, 0), (0, 0)
 
@@ -27,7 +27,7 @@ def futures(arm: Posteriors, s: int, f: int) -> list[fmpq]:
 
 
 def by_futures(arms: tuple[Posteriors, Posteriors], wins: Flags, state: State) -> fmpq:
-    """With fixed sizes, exactly. A row's winning futures lie in runs, so each row needs only a few partial sums."""
+    """The predictive probability for fixed sizes, exactly. A row's wins lie in runs, so it needs few partial sums."""
     u, v = (futures(arm, *counts) for arm, counts in zip(arms, state))
     (s1, _), (s2, _) = state
     sums = np.cumsum([fmpq(0), *v])
@@ -36,11 +36,11 @@ def by_futures(arms: tuple[Posteriors, Posteriors], wins: Flags, state: State) -
 
 
 class Backward:
-    """The states that can follow `start`. In floats, a probability is out by at most `error`."""
+    """The predictive probability in every state that can follow `start`. In floats it is out by at most `error`."""
 
     def __init__(self, plan: Plan, wins: Wins, arithmetic: Arithmetic, start: State = START) -> None:
         self._plan, self._wins, self._arithmetic, self._start = plan, wins, arithmetic, start
-        self._shares = Shares(plan, arithmetic) if plan.rule else None
+        self._shares = AllocationChances(plan, arithmetic) if plan.rule else None
         self._arms = self._shares.arms if self._shares else plan.posteriors(arithmetic)
         self.error = 0.0
 
@@ -48,27 +48,29 @@ class Backward:
         (s1, f1), (s2, f2) = self._start
         return slice(s1, n1 - f1 + 1), slice(s2, n2 - f2 + 1)
 
-    def _blocks(self, t: int) -> list[tuple[int, int]]:
+    def _sizes_after(self, t: int) -> list[tuple[int, int]]:
         m1, m2 = map(sum, self._start)
-        return [(n1, n2) for n1, n2 in self._plan.blocks(t) if n1 >= m1 and n2 >= m2]
+        return [(n1, n2) for n1, n2 in self._plan.sizes_after(t) if n1 >= m1 and n2 >= m2]
 
     def layers(self, until: int) -> Iterator[tuple[int, Layer]]:
         values, end = self._arithmetic.table([0, 1]), self._plan.patients
-        layer = {block: values[1 * self._wins(*block)[self._window(*block)]] for block in self._blocks(end)}
+        layer = {
+            sizes: values[self._wins(*sizes)[self._window(*sizes)].astype(int)] for sizes in self._sizes_after(end)
+        }
         for t in reversed(range(until, end)):
-            layer = {block: self._before(layer, *block) for block in self._blocks(t)}
+            layer = {sizes: self._before(layer, *sizes) for sizes in self._sizes_after(t)}
             for table in layer.values():
-                self._arithmetic.tend(table)
+                self._arithmetic.finish(table)
             self.error += (sum(arm.roundings for arm in self._arms) + 4) * 2.0**-52
             if self._shares:
-                self.error += self._shares.roundings(t) * 2.0**-52 + 2 * self._shares.slack
+                self.error += self._shares.roundings(t) * 2.0**-52 + 2 * self._shares.floor_error
             yield t, layer
 
     def _before(self, later: Layer, n1: int, n2: int) -> Array:
         window = self._window(n1, n2)
         if self._shares is None:
             return self._if_on(int((n1, n2 + 1) in later), later, n1, n2)
-        first, second = (share[window] for share in self._shares.block(n1, n2))
+        first, second = (share[window] for share in self._shares.at_sizes(n1, n2))
         return np.asarray(first * self._if_on(0, later, n1, n2) + second * self._if_on(1, later, n1, n2))
 
     def _if_on(self, arm: int, later: Layer, n1: int, n2: int) -> Array:

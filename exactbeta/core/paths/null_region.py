@@ -18,10 +18,10 @@ import numpy as np
 
 from exactbeta.core.numbers.conversions import HALF, Number, plain
 from exactbeta.core.paths.arithmetic import FLOOR, Array
+from exactbeta.core.paths.expectations import float_bounds
 from exactbeta.core.paths.forward import Endings
 from exactbeta.core.paths.regions import Region
-from exactbeta.core.paths.totals import float_bounds
-from exactbeta.core.paths.worst import GAP, NEARLY, Peak
+from exactbeta.core.paths.worst import GAP, NEARLY, LargestChance
 from exactbeta.errors import LimitError
 from exactbeta.progress import Progress
 
@@ -64,16 +64,16 @@ def _raised(endings: Endings, table: Array, degree: int) -> Array:
 
 
 def _whole_square(endings: Endings) -> _Box:
-    wins = sorted((ending for ending in endings.items if ending.end.succeeds), key=lambda ending: ending.block)
-    degrees = [max(ending.block[arm] for ending in wins) for arm in (0, 1)]
+    wins = sorted((ending for ending in endings.items if ending.end.succeeds), key=lambda ending: ending.sizes)
+    degrees = [max(ending.sizes[arm] for ending in wins) for arm in (0, 1)]
     by_first_size = defaultdict(list)
     for ending in wins:
-        by_first_size[ending.block[0]].append(ending)
+        by_first_size[ending.sizes[0]].append(ending)
     total = np.zeros((1, degrees[1] + 1))
     for n1, alike in by_first_size.items():
         part = np.zeros((1, n1 + 1))
         for ending in alike:
-            part = _raised(endings, part, ending.block[1]) + ending.table().T
+            part = _raised(endings, part, ending.sizes[1]) + ending.table().T
         total = _raised(endings, total, n1) + _raised(endings, part, degrees[1]).T
     raisings = len(by_first_size) + max(map(len, by_first_size.values())) + 1
     whole = Fraction(0), Fraction(1)
@@ -89,7 +89,7 @@ class _Search:
         self._place: tuple[Number, Number] = 0, 0
 
     def _bounds(self, value: float, roundings: float) -> tuple[Fraction, Fraction]:
-        return float_bounds(max(value, FLOOR), roundings, self._endings.slack)  # an underflow is no true 0
+        return float_bounds(max(value, FLOOR), roundings, self._endings.floor_error)  # an underflow is no true 0
 
     def _slope(self, box: _Box, arm: int) -> int:
         """The sign of the slope in this arm's rate throughout the box, or 0 if that is not shown."""
@@ -128,7 +128,7 @@ class _Search:
             box.narrowed(arm, (middle, stop), (halving @ table[::-1].copy())[::-1], roundings),
         ]
 
-    def peak(self, progress: Progress) -> Peak | None:
+    def peak(self, progress: Progress) -> LargestChance | None:
         order, work, held = itertools.count(), 0, 0
         pending: list[tuple[float, int, _Box]] = []
         parts = [self._square]
@@ -158,7 +158,7 @@ class _Search:
             progress.advance(cost)
         if self._high <= self._boundary:
             return None
-        return Peak(self._low, self._high, next(self._short_places(self._place), self._place))
+        return LargestChance(self._low, self._high, next(self._short_places(self._place), self._place))
 
     def _short_places(self, place: tuple[Number, Number]) -> Iterator[tuple[Number, Number]]:
         """Short decimals near this place that are in the null, and have nearly the largest chance."""
@@ -178,7 +178,7 @@ def _too_flat() -> LimitError:
     ).or_in_text("use --at for the null rates that matter to you")
 
 
-def peak(endings: Endings, region: Region, boundary: Fraction) -> Peak | None:
+def peak(endings: Endings, region: Region, boundary: Fraction) -> LargestChance | None:
     """The largest chance off the boundary, or None if it is proved to be no more than the largest on it.
 
     `boundary` is a lower bound on the largest chance on the boundary. The endings must be in floats.

@@ -9,24 +9,25 @@ import numpy as np
 
 from exactbeta.core.arms.two_arms import greater
 from exactbeta.core.exact.series import step_size
+from exactbeta.core.numbers.conversions import sign
 from exactbeta.core.numbers.real import Real
-from exactbeta.core.paths.arithmetic import FLOATS, FLOOR, Array, Scalar, Wide
-from exactbeta.core.paths.laws import Likelihood, Posteriors, Tail
+from exactbeta.core.paths.arithmetic import FLOATS, FLOOR, Array, Scalar, WideArray
+from exactbeta.core.paths.posteriors import Likelihood, Posteriors, Tail
 
 DEEP_FLOOR = 2.0**-690
-"""For two plain Betas. Times `FLOOR` it is still a float, and no trial with weak priors comes near it."""
+"""The floor for two plain Betas. Times `FLOOR` it is still a float, and no trial with weak priors comes near it."""
 
 
 class _Corners:
-    """g(a, b + m, c + n, d) after m failures on X and n successes on Y: the least P(X > Y) of a block."""
+    """g(a, b + m, c + n, d) after m failures on X and n successes on Y: the least P(X > Y) at those sizes."""
 
     def __init__(self, x: Posteriors, i: int, y: Posteriors, j: int, patients: int, floor: float) -> None:
-        self._shapes, self._arithmetic = (*x.law.betas[i], *y.law.betas[j]), x.arithmetic
+        self._shapes, self._arithmetic = (*x.prior.betas[i], *y.prior.betas[j]), x.arithmetic
         self._most, self._patients, self._floor = y.most, patients, floor
         self.row = cache(self._row)
 
     def _row(self, m: int) -> Array:
-        """Raising c takes h/c off g, where h = B(a+c, b+d)/(B(a, b) B(c, d))."""
+        """g for every n. Raising c takes h/c off g, where h = B(a+c, b+d)/(B(a, b) B(c, d))."""
         (a, b, c, d), scalar = self._shapes, self._arithmetic.scalar
         b, last = b + m, min(self._most, self._patients - m)
         h = scalar(Real.of(step_size(a, b, c, d)))
@@ -47,7 +48,7 @@ class _TwoBetas:
     """
 
     def __init__(self, x: Posteriors, i: int, y: Posteriors, j: int, patients: int, floor: float) -> None:
-        (a, b), (c, d), arithmetic = x.law.betas[i], y.law.betas[j], x.arithmetic
+        (a, b), (c, d), arithmetic = x.prior.betas[i], y.prior.betas[j], x.arithmetic
         pooled = Likelihood(arithmetic, (a + c, b + d), patients)
         h = step_size(a, b, c, d)
         start, one = arithmetic.wide([arithmetic.scalar(Real.of(h))]), arithmetic.wide([arithmetic.scalar(1)])
@@ -59,7 +60,7 @@ class _TwoBetas:
         self._corners = _Corners(x, i, y, j, patients, floor), _Corners(y, j, x, i, patients, floor)
         self._dtype = arithmetic.dtype
 
-    def block(self, n1: int, n2: int) -> tuple[Array, Array]:
+    def at_sizes(self, n1: int, n2: int) -> tuple[Array, Array]:
         above, below = np.empty((2, n1 + 1, n2 + 1), self._dtype)
         above[0, n2], below[n1, 0] = self._corners[0].row(n1)[n2], self._corners[1].row(n2)[n1]
         if n2:
@@ -80,57 +81,59 @@ def _accumulate(table: Array) -> None:
     np.add.accumulate(table, axis=0, out=table)
 
 
-def _by_sum(values: Wide, rows: int, columns: int) -> Wide:
+def _by_sum(values: WideArray, rows: int, columns: int) -> WideArray:
     """The table whose entry (i, j) is values[i + j]."""
     v = values.mantissa
     if v.dtype == float and isinstance(values.exponent, int):
-        return Wide(np.ndarray((rows, columns), float, v, strides=v.strides * 2))  # a view, at a tenth of the cost
+        return WideArray(np.ndarray((rows, columns), float, v, strides=v.strides * 2))  # a view, at a tenth of the cost
     return values[np.add.outer(np.arange(rows), np.arange(columns))]
 
 
-class Order:
-    """For two independent arms, with at most `patients` between them."""
+class OrderChances:
+    """P(X > Y) and P(X < Y) for two independent arms, with at most `patients` between them."""
 
     def __init__(self, x: Posteriors, y: Posteriors, patients: int) -> None:
         self._x, self._y, self._patients = x, y, patients
-        self.plain = all(len(arm.law.weights) == len(arm.law.betas) == 1 for arm in (x, y))
+        self.plain = all(len(arm.prior.weights) == len(arm.prior.betas) == 1 for arm in (x, y))
         self.floor = DEEP_FLOOR if self.plain else FLOOR
-        pairs = itertools.product(range(len(x.law.betas)), range(len(y.law.betas)))
+        pairs = itertools.product(range(len(x.prior.betas)), range(len(y.prior.betas)))
         self._pairs = {(i, j): _TwoBetas(x, i, y, j, patients, self.floor) for i, j in pairs}
         self._x_tails, self._y_tails = _against_points(x, y), _against_points(y, x)
-        signs = [[(p > q) - (p < q) for q in y.law.points] for p in x.law.points]
-        self._signs = np.array(signs, int).reshape(len(x.law.points), len(y.law.points))
+        signs = [[sign(p - q) for q in y.prior.points] for p in x.prior.points]
+        self._signs = np.array(signs, int).reshape(len(x.prior.points), len(y.prior.points))
 
     def roundings(self, n: int) -> int:
-        """In a block of n patients: a term has under 40, and then come the sums."""
+        """The most roundings in a probability after n patients: a term has under 40, and then come the sums."""
         x, y = self._x, self._y
         if self.plain:
             return n + 40
         sums = 5 * self._patients if self._x_tails or self._y_tails else n
         return sums + 40 + 2 * (x.roundings + y.roundings) + len(self._pairs)
 
-    def block(self, n1: int, n2: int, tie: Array) -> tuple[Array, Array]:
+    def at_sizes(self, n1: int, n2: int, tie: Array) -> tuple[Array, Array]:
         """P(X > Y) and P(X < Y). The chance of a tie is shared between them in the two proportions given."""
         if self.plain:
-            return self._pairs[0, 0].block(n1, n2)
+            return self._pairs[0, 0].at_sizes(n1, n2)
         u, v = self._x.weights(n1), self._y.weights(n2)
-        u_points, v_points = u[:, len(self._x.law.betas) :], v[:, len(self._y.law.betas) :]
+        u_points, v_points = u[:, len(self._x.prior.betas) :], v[:, len(self._y.prior.betas) :]
         found = np.zeros((2, n1 + 1, n2 + 1), self._x.arithmetic.dtype)
         for (i, j), pair in self._pairs.items():
-            found += np.outer(u[:, i], v[:, j]) * np.array(pair.block(n1, n2))
-        for k, sign in enumerate((1, -1)):
+            found += np.outer(u[:, i], v[:, j]) * np.array(pair.at_sizes(n1, n2))
+        for k, side in enumerate((1, -1)):
             for i, tails in enumerate(self._x_tails):
                 found[k] += u[:, i, None] * tails[k].row(n1) @ v_points.T
             for j, tails in enumerate(self._y_tails):
                 found[k] += u_points @ (v[:, j, None] * tails[1 - k].row(n2)).T
             if self._signs.size:
-                found[k] += u_points @ np.where(self._signs == 0, tie[k], 1 * (self._signs == sign)) @ v_points.T
+                found[k] += (
+                    u_points @ np.where(self._signs == 0, tie[k], np.where(self._signs == side, 1, 0)) @ v_points.T
+                )
         if self._x.arithmetic is FLOATS:
-            FLOATS.tend(found)
+            FLOATS.finish(found)
         return found[0], found[1]
 
 
 def _against_points(arm: Posteriors, other: Posteriors) -> list[list[Tail]]:
     """For each of the arm's Betas, its chances of lying above and below the other arm's point masses."""
-    betas = range(len(arm.law.betas) if other.law.points else 0)
-    return [[Tail(arm, i, other.law.points, above) for above in (True, False)] for i in betas]
+    betas = range(len(arm.prior.betas) if other.prior.points else 0)
+    return [[Tail(arm, i, other.prior.points, above) for above in (True, False)] for i in betas]

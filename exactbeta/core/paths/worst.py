@@ -18,10 +18,10 @@ from flint import acb, fmpq, fmpq_mat, fmpq_poly
 
 from exactbeta.core.numbers.conversions import HALF, Number, plain
 from exactbeta.core.paths.arithmetic import FLOOR, Array
+from exactbeta.core.paths.expectations import float_bounds
 from exactbeta.core.paths.forward import Endings
-from exactbeta.core.paths.totals import float_bounds
 
-Line: TypeAlias = tuple[tuple[Number, Number], tuple[Number, Number]]
+RateLine: TypeAlias = tuple[tuple[Number, Number], tuple[Number, Number]]
 """Each arm's rate at t = 0 and at t = 1. Neither falls."""
 
 GAP = 1e-9  # between the two bounds, relative: well past the six digits promised, and above the roundings
@@ -29,14 +29,14 @@ NEARLY = Fraction(1, 10**6)
 """The place that is reported has a chance within this part of the largest, so that it can be a short decimal."""
 
 
-class Peak(NamedTuple):
+class LargestChance(NamedTuple):
     low: Fraction
     high: Fraction
     rates: tuple[Number, Number]
 
 
 class _Polynomial:
-    def __init__(self, endings: Endings, line: Line) -> None:
+    def __init__(self, endings: Endings, line: RateLine) -> None:
         self._endings, self._line = endings, line
         self._degree = n = len(endings.factorials.mantissa) - 1
         self._halving = self._triangle(HALF, n)
@@ -50,15 +50,15 @@ class _Polynomial:
 
     def _bernstein(self) -> Array:
         wins = [ending for ending in self._endings.items if ending.end.succeeds]
-        sizes = [max((ending.block[arm] for ending in wins), default=0) for arm in (0, 1)]
+        degrees = [max((ending.sizes[arm] for ending in wins), default=0) for arm in (0, 1)]
         cuts = [
             (self._triangle(high, n), self._triangle(1 - Fraction(low, high), n)) if (low, high) != (0, 1) else None
-            for (low, high), n in zip(self._line, sizes)
+            for (low, high), n in zip(self._line, degrees)
         ]
         total = np.zeros(1)
-        for ending in sorted(wins, key=lambda ending: sum(ending.block)):
-            table, (n1, n2) = ending.table(), ending.block
-            for n, cut in zip(ending.block, cuts):
+        for ending in sorted(wins, key=lambda ending: sum(ending.sizes)):
+            table, (n1, n2) = ending.table(), ending.sizes
+            for n, cut in zip(ending.sizes, cuts):
                 if cut:
                     table = cut[1][n::-1, n::-1] @ (cut[0][: n + 1, : n + 1] @ table)
                 table = table.T
@@ -66,10 +66,10 @@ class _Polynomial:
             split = choose(n1)[:, None] * choose(n2) / choose(n1 + n2)[s]
             total = _raised(total, n1 + n2) + np.bincount(s.ravel(), (table * split.plain()).ravel())
         total = _raised(total, self._degree)
-        return np.maximum(total, np.finfo(float).tiny * bool(wins))  # an underflow must not pass for a true 0
+        return np.maximum(total, np.finfo(float).tiny) if wins else total  # an underflow must not pass for a true 0
 
     def _bounds(self, value: float, cuts: int) -> tuple[Fraction, Fraction]:
-        return float_bounds(value, self._roundings + cuts * (4 * self._degree + 13), self._endings.slack)
+        return float_bounds(value, self._roundings + cuts * (4 * self._degree + 13), self._endings.floor_error)
 
     def _highest(self) -> tuple[Fraction, Fraction, Fraction]:
         """Bounds on the maximum, and a t at which the lower one holds."""
@@ -92,23 +92,23 @@ class _Polynomial:
             rate = round(low + t * (high - low), places)
             yield min(Fraction(1), max(Fraction(0), (rate - low) / (high - low)))
 
-    def peak(self) -> Peak:
+    def peak(self) -> LargestChance:
         low, high, place = self._highest()
         for t in self._nearby(place):
             value = float(self._endings.binomials(t, [self._degree])[0] @ self.coefficients)
             if self._bounds(value, 1)[0] >= high * (1 - NEARLY):
                 place = t
                 break
-        return Peak(low, high, along(self._line, place))
+        return LargestChance(low, high, along(self._line, place))
 
 
-def along(line: Line, t: Fraction) -> tuple[Number, Number]:
+def along(line: RateLine, t: Fraction) -> tuple[Number, Number]:
     first, second = (plain(start + t * (stop - start)) for start, stop in line)
     return first, second
 
 
 def never_negative(values: Sequence[fmpq]) -> bool:
-    """Whether that is proved on [0, 1] of the polynomial of degree n with these values at 0, 1/n, …, 1."""
+    """Whether the polynomial of degree n with these values at 0, 1/n, …, 1 is proved not to be negative on [0, 1]."""
     if min(values) < 0:
         return False
     n = len(values) - 1
@@ -128,8 +128,8 @@ def _raised(coefficients: Array, degree: int) -> Array:
     return coefficients
 
 
-def peak(endings: Endings, lines: Sequence[Line]) -> Peak:
-    """The endings must be in floats."""
+def peak(endings: Endings, lines: Sequence[RateLine]) -> LargestChance:
+    """The largest chance of success on any of the lines. The endings must be in floats."""
     peaks = [_Polynomial(endings, line).peak() for line in lines]
     top = max(peaks, key=lambda found: found.high)
     return top._replace(low=max(found.low for found in peaks))

@@ -35,7 +35,7 @@ from exactbeta.core.search import initial_guesses, newton
 from exactbeta.errors import InputError, LimitError, UndecidedError
 from exactbeta.progress import Progress
 
-Point: TypeAlias = tuple[Number, Number]
+CdfPoint: TypeAlias = tuple[Number, Number]
 """(p, x), for F(x) = p."""
 
 # The search runs a little past the limits, so that shapes on a limit are found.
@@ -46,7 +46,7 @@ _TRIES = 30  # of Newton's method: 10 steps reach 10,000 digits
 _OUTSIDE = "no Beta distribution with shapes from 1e-9 to 2e10 has these quantiles; choose less extreme ones"
 
 
-def from_quantiles(first: Point, second: Point) -> tuple[Real, Real]:
+def from_quantiles(first: CdfPoint, second: CdfPoint) -> tuple[Real, Real]:
     """The shapes a and b with F(x) = p at both points (p, x)."""
     if not all(0 < number < 1 for number in (*first, *second)):
         raise InputError("each probability and each quantile must lie strictly between 0 and 1")
@@ -60,34 +60,32 @@ def from_quantiles(first: Point, second: Point) -> tuple[Real, Real]:
         with precision(2 * _ROUGH):
             if shape < ball(limits.MIN_SHAPE) or shape > limits.MAX_SHAPE:
                 raise LimitError(_OUTSIDE)
-    return Real.of(Shape(fit, 0)), Real.of(Shape(fit, 1))
+    return Real.of(FittedShape(fit, 0)), Real.of(FittedShape(fit, 1))
 
 
 @dataclass(frozen=True)
 class _Fit(Cached):
-    first: Point
-    second: Point
+    first: CdfPoint
+    second: CdfPoint
 
     def shapes(self, bits: int) -> tuple[arb, arb]:
-        known: tuple[int, tuple[arb, arb]] | None = vars(self).get("_shapes")
-        if known is None or known[0] < bits:
-            (p1, x1), (p2, x2) = self.first, self.second
-            # Two points that are close, in p or in x, tell shapes apart only by what is left after cancelling.
-            close = min(Fraction(p2 - p1, p2 * (1 - p1)), Fraction(x2 - x1, x2 * (1 - x1)))
-            lost = bits_below_one(close)
-            if known is None:
-                start = self._search(_ROUGH + lost)
-            else:
-                with precision(known[0] + SPARE_BITS):
-                    start = known[1][0].log().mid(), known[1][1].log().mid()
-            known = vars(self)["_shapes"] = bits, self._polish(*start, bits, lost)
-        return known[1]
+        return self.finest(bits, self._solve)
+
+    def _solve(self, bits: int) -> tuple[arb, arb]:
+        (p1, x1), (p2, x2) = self.first, self.second
+        # Two points that are close, in p or in x, tell shapes apart only by what is left after cancelling.
+        lost = bits_below_one(min(Fraction(p2 - p1, p2 * (1 - p1)), Fraction(x2 - x1, x2 * (1 - x1))))
+        if (known := vars(self).get("_finest")) is None:
+            return self._polish(*self._search(_ROUGH + lost), bits, lost)
+        with precision(known[0] + SPARE_BITS):
+            log_a, log_b = (shape.log().mid() for shape in known[1])
+        return self._polish(log_a, log_b, bits, lost)
 
     def _guarded(self, bits: int) -> precision:
         return precision(tail.logit_bits(limits.MAX_SHAPE, limits.MAX_SHAPE, 1000, bits))  # x has 400 digits at most
 
     def excess(self, which: int, log_a: arb, log_b: arb, bits: int) -> arb:
-        """Has the sign of F(x) - p: the log of their ratio, or minus that of the upper tails."""
+        """A number with the sign of F(x) - p: the log of their ratio, or minus that of the upper tails."""
         p, x = (self.first, self.second)[which]
         a, b = _exponential(log_a), _exponential(log_b)
         u = ball(Fraction(x, 1 - x)).log()
@@ -158,7 +156,7 @@ class _Fit(Cached):
 
 
 @dataclass(frozen=True)
-class Shape(Root):
+class FittedShape(Root):
     fit: _Fit
     which: int
 

@@ -36,7 +36,7 @@ from exactbeta.core.numbers.conversions import (
 from exactbeta.core.numbers.real import Cached, Real
 from exactbeta.core.numbers.searched_values import Root
 from exactbeta.core.search import initial_guesses, newton
-from exactbeta.core.search.quantile import FAR, quantile
+from exactbeta.core.search.quantile import MAX_LOGIT, quantile
 from exactbeta.errors import InputError, LimitError
 
 _STEP_BITS = 6  # the bits that a Newton step is allowed to lose before more are needed
@@ -76,36 +76,33 @@ def check_clear_of_one(*shapes: Number) -> None:
 
 
 @dataclass(frozen=True)
-class End(Root):
+class HdiEnd(Root):
     """An end's distance from 0 (side = 1) or from 1 (side = -1)."""
 
-    ends: Ends
+    ends: HdiEnds
     which: int
     side: int
 
     def enclose(self, bits: int) -> arb:
         u = self.ends.logits(bits)[self.which]
-        with precision(tail.logit_bits(0, 0, FAR, bits)):
+        with precision(tail.logit_bits(0, 0, MAX_LOGIT, bits)):
             return sigmoid(self.side * u)
 
 
-class Ends(Cached):
+class HdiEnds(Cached):
     """The ends of a region, which are found together."""
 
-    kind: ClassVar[type[End]] = End
+    kind: ClassVar[type[HdiEnd]] = HdiEnd
 
     def solve(self, bits: int) -> Sequence[arb]:
-        """Their logits, each to within 2^-bits."""
+        """The logits of the ends, each to within 2^-bits."""
         raise NotImplementedError
 
     def logits(self, bits: int) -> Sequence[arb]:
-        known: tuple[int, Sequence[arb]] | None = vars(self).get("_logits")
-        if known is None or known[0] < bits:
-            known = vars(self)["_logits"] = bits, self.solve(bits)
-        return known[1]
+        return self.finest(bits, self.solve)
 
     def end(self, which: int) -> Real:
-        """Measured from whichever of 0 and 1 is nearer."""
+        """One end, counted from the left, and measured from whichever of 0 and 1 is nearer."""
         u = self.logits(decimal_bits(15))[which]
         if not u.is_finite():
             return Real.of(int(u > 0))
@@ -113,7 +110,7 @@ class Ends(Cached):
 
 
 @dataclass(frozen=True)
-class _OfOneBeta(Ends):
+class _OfOneBeta(HdiEnds):
     a: Number
     b: Number
     mass: Number
@@ -142,7 +139,7 @@ class _Gap(newton.Equation):
         self.a, self.b, self.mass = a, b, mass
         self.m = Fraction(a - 1, a + b - 2)
         self.lost = bits_below_one(min(mass, 1 - mass))  # in taking two tails from 1, or 1 from this
-        self.guard = tail.logit_bits(a, b, FAR, self.lost)
+        self.guard = tail.logit_bits(a, b, MAX_LOGIT, self.lost)
 
     def logits(self, s: arb) -> tuple[arb, arb]:
         ms, ns = ball(self.m) * s, ball(1 - self.m) * s

@@ -21,7 +21,7 @@ from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import Number, ball, log, log_beta, precision, rational, sigmoid, whole, within
 from exactbeta.core.numbers.real import Real, total
 from exactbeta.core.search import newton
-from exactbeta.core.search.quantile import FAR, Mixture
+from exactbeta.core.search.quantile import MAX_LOGIT, WeightedBetas
 from exactbeta.errors import InputError
 
 _BITS = 200  # for signs: far more than the 50 that shapes of 10^10 cancel
@@ -31,7 +31,7 @@ _FIRST_CUT = 0.0123  # anything but a logit at which a symmetric mixture turns
 
 
 @dataclass(frozen=True)
-class Term:
+class DensityTerm:
     """c x^k (1-x)^m P(x), with c > 0."""
 
     c: arb
@@ -39,15 +39,15 @@ class Term:
     m: Number
     polynomial: fmpq_poly
 
-    def derivative(self) -> Term:
-        """In the logit. Factors x and 1-x go into the powers, so that P is not 0 at either end."""
+    def derivative(self) -> DensityTerm:
+        """The derivative in the logit. Factors x and 1-x go into the powers, so that P is not 0 at either end."""
         p, k, m = self.polynomial, self.k, self.m
         p = ((1 - X) * rational(k) - X * rational(m)) * p + X * (1 - X) * p.derivative()
         while p and p(0) == 0:
             p, k = p // X, k + 1
         while p and p(1) == 0:
             p, m = p // (1 - X), m + 1
-        return Term(self.c, k, m, p)
+        return DensityTerm(self.c, k, m, p)
 
     def size(self, u: arb) -> arb:
         """c x^k (1-x)^m, also at u = ±∞."""
@@ -75,27 +75,27 @@ class Term:
         return low * (least if low > 0 else most), high * (most if high > 0 else least), factor
 
 
-def density(parts: Mixture, bits: int) -> list[Term]:
-    return [Term(rounding.enclose(w, bits) / log_beta(a, b).exp(), a - 1, b - 1, X**0) for w, a, b in parts]
+def density(parts: WeightedBetas, bits: int) -> list[DensityTerm]:
+    return [DensityTerm(rounding.enclose(w, bits) / log_beta(a, b).exp(), a - 1, b - 1, X**0) for w, a, b in parts]
 
 
-def _is_polynomial(parts: Mixture) -> bool:
+def _is_polynomial(parts: WeightedBetas) -> bool:
     return all(weight.is_rational and whole(a, b) and a + b <= _MERGED for weight, a, b in parts)
 
 
-def _slope(parts: Mixture, bits: int) -> list[Term]:
+def _slope(parts: WeightedBetas, bits: int) -> list[DensityTerm]:
     """Terms whose sum has the sign of the slope, except at single points, and is neither 0 nor infinite at the ends."""
     if _is_polynomial(parts):
         merged = sum((polynomials.density(a, b) * weight.constant for weight, a, b in parts), 0 * X)
-        constant, factors = Term(arb(1), 0, 0, merged).derivative().polynomial.factor()
+        constant, factors = DensityTerm(arb(1), 0, 0, merged).derivative().polynomial.factor()
         odd = math.prod((factor for factor, count in factors if count % 2), start=X**0 * constant)
-        return [Term(arb(1), 0, 0, odd)] if odd else []
+        return [DensityTerm(arb(1), 0, 0, odd)] if odd else []
     terms = [slope for term in density(parts, bits) if (slope := term.derivative()).polynomial]
     k, m = min([1, *(term.k for term in terms)]), min([1, *(term.m for term in terms)])
-    return [Term(term.c, term.k - k, term.m - m, term.polynomial) for term in terms]
+    return [DensityTerm(term.c, term.k - k, term.m - m, term.polynomial) for term in terms]
 
 
-def _sign(terms: list[Term], left: float, right: float) -> int:
+def _sign(terms: list[DensityTerm], left: float, right: float) -> int:
     """The sign of a sum on the whole of an interval, or 0 if that is not shown."""
     lows, highs, factors = zip(*(term.bounds(left, right) for term in terms))
     if all(factor > 0 for factor in factors) or sum(lows) > 0:
@@ -104,10 +104,10 @@ def _sign(terms: list[Term], left: float, right: float) -> int:
 
 
 @dataclass(frozen=True)
-class Turn:
+class Extremum:
     """The one peak or trough between two logits."""
 
-    parts: Mixture
+    parts: WeightedBetas
     left: float
     right: float
     is_peak: bool
@@ -134,7 +134,7 @@ class Turn:
             return found.low.union(found.high)
 
 
-def turns(parts: Mixture) -> tuple[bool, list[Turn]]:
+def turns(parts: WeightedBetas) -> tuple[bool, list[Extremum]]:
     """Whether the density starts by rising, and its turns from left to right."""
     with precision(_BITS):
         slope = _slope(parts, _BITS)
@@ -143,7 +143,7 @@ def turns(parts: Mixture) -> tuple[bool, list[Turn]]:
                 "this mixture is uniform, so no rate is more probable than another; use its mean or median"
             )
         bend = [each for term in slope if (each := term.derivative()).polynomial]
-        found: list[Turn] = []
+        found: list[Extremum] = []
         first = 0
         pieces = [(_FIRST_CUT, inf), (-inf, _FIRST_CUT)]
         cost_of_piece = 10 + sum(1 + term.polynomial.degree() // 3 for term in (*slope, *bend))
@@ -155,10 +155,10 @@ def turns(parts: Mixture) -> tuple[bool, list[Turn]]:
             if before and after:
                 first = first or before
                 if before != after:
-                    found.append(Turn(parts, left, right, before > 0))
+                    found.append(Extremum(parts, left, right, before > 0))
                 if not pieces:
                     return first > 0, found
-            elif abs(middle := _middle(left, right)) < FAR:
+            elif abs(middle := _middle(left, right)) < MAX_LOGIT:
                 pieces += [(middle, right), (left, middle)]
             else:
                 break

@@ -12,11 +12,11 @@ from exactbeta.core.integrate.panels import tail
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import Number, ball, bits_below_one, decimal_bits, precision, sigmoid
 from exactbeta.core.numbers.real import Integral, Real
-from exactbeta.core.numbers.searched_values import SMALL, Root
+from exactbeta.core.numbers.searched_values import SMALL_SHAPES, Root
 from exactbeta.core.search import newton
-from exactbeta.core.search.hdi import End, Ends, check_clear_of_one, hdi
-from exactbeta.core.search.mixture_extrema import Turn, density, turns
-from exactbeta.core.search.quantile import FAR, Mixture, Parts, mixture
+from exactbeta.core.search.hdi import HdiEnd, HdiEnds, check_clear_of_one, hdi
+from exactbeta.core.search.mixture_extrema import Extremum, density, turns
+from exactbeta.core.search.quantile import MAX_LOGIT, Parts, WeightedBetas, mixture
 from exactbeta.errors import InputError, LimitError, UndecidedError
 
 _TIE = 200  # bits to which two peaks must agree to be taken as equal
@@ -24,7 +24,7 @@ _CROSSINGS = 2_000  # slopes times components: a level may cross every slope, at
 _LOWEST = -1000  # the log of a density too low to matter, as a mass has at most 400 digits
 
 
-def _unbounded(parts: Mixture) -> tuple[bool, bool]:
+def _unbounded(parts: WeightedBetas) -> tuple[bool, bool]:
     return any(a < 1 for _, a, _ in parts), any(b < 1 for _, _, b in parts)
 
 
@@ -40,19 +40,19 @@ def mode(parts: Parts) -> Real:
     if len(own) == 1:  # every part peaks there, or is level
         return Real.of(own.pop())
     rises, found = turns(mixed)
-    peaks: list[Turn | float] = [turn for turn in found if turn.is_peak]
+    peaks: list[Extremum | float] = [turn for turn in found if turn.is_peak]
     if not rises:
         peaks.append(-math.inf)
     if rises == (len(found) % 2 == 0):
         peaks.append(math.inf)
     top = peaks[0] if len(peaks) == 1 else _highest(mixed, peaks)
-    return Real.of(Peak(top) if isinstance(top, Turn) else int(top > 0))
+    return Real.of(PeakRate(top) if isinstance(top, Extremum) else int(top > 0))
 
 
-def _highest(parts: Mixture, peaks: list[Turn | float]) -> Turn | float:
+def _highest(parts: WeightedBetas, peaks: list[Extremum | float]) -> Extremum | float:
     with precision(newton.squeezing_bits(_TIE)):
         terms = density(parts, _TIE)
-        logits = [peak.logit(_TIE) if isinstance(peak, Turn) else arb(peak) for peak in peaks]
+        logits = [peak.logit(_TIE) if isinstance(peak, Extremum) else arb(peak) for peak in peaks]
         heights = [sum((term.size(u) for term in terms), arb(0)) for u in logits]
         best = max(range(len(peaks)), key=lambda i: heights[i].mid())
         rivals = [float(sigmoid(u)) for u, height in zip(logits, heights) if not height < heights[best]]
@@ -66,8 +66,8 @@ def _highest(parts: Mixture, peaks: list[Turn | float]) -> Turn | float:
 
 
 @dataclass(frozen=True)
-class Peak(Root):
-    turn: Turn
+class PeakRate(Root):
+    turn: Extremum
 
     method = "the secant method"
 
@@ -76,7 +76,7 @@ class Peak(Root):
             return sigmoid(self.turn.logit(bits))
 
     def recognised(self) -> Real | None:
-        x = self.simple_fraction() if all(a + b < SMALL for _, a, b in self.turn.parts) else None
+        x = self.simple_fraction() if all(a + b < SMALL_SHAPES for _, a, b in self.turn.parts) else None
         return Real.of(x) if x is not None and self.turn.is_at(x) else None
 
 
@@ -101,20 +101,20 @@ def hdi_of_mixture(parts: Parts, mass: Number) -> tuple[Real, Real]:
     return region.end(0), region.end(1)
 
 
-class Edge(End):
+class LevelCrossing(HdiEnd):
     method = "the secant method"
     most_bits = Integral.most_bits
 
 
 @dataclass(frozen=True)
-class _Region(Ends):
-    parts: Mixture
+class _Region(HdiEnds):
+    parts: WeightedBetas
     mass: Number
 
-    kind = Edge
+    kind = LevelCrossing
 
     def solve(self, bits: int) -> list[arb]:
-        """The ends of its intervals: each lies between those of a level that holds too much and one too little."""
+        """The logits of the ends: each lies between those of a level that holds too much and one too little."""
         # Near a peak the mass goes as the root of the drop in level, so a small mass costs twice its bits.
         work = bits + bits_below_one(self.mass**2 * (1 - self.mass))
         with precision(newton.squeezing_bits(2 * work)):
@@ -124,7 +124,7 @@ class _Region(Ends):
 class _Profile:
     """The log density along the logit, which is monotone between its marks: the turns and the two ends."""
 
-    def __init__(self, parts: Mixture, bits: int) -> None:
+    def __init__(self, parts: WeightedBetas, bits: int) -> None:
         self.parts, self.bits = parts, bits
         self.terms = density(parts, newton.squeezing_bits(bits))
         found = turns(parts)[1]
@@ -150,10 +150,10 @@ class _Profile:
         return UndecidedError("the density is too nearly level where this region ends; use the equal-tailed interval")
 
     def _crossing(self, i: int, level: arb, sign: int) -> arb:
-        left, right = self.marks[i].lower().max(arb(-FAR)), self.marks[i + 1].upper().min(arb(FAR))
+        left, right = self.marks[i].lower().max(arb(-MAX_LOGIT)), self.marks[i + 1].upper().min(arb(MAX_LOGIT))
         start = self.latest.get(i, arb.nan())
         found = newton.squeeze(lambda u: sign * (self._density(u).log() - level), left, right, start, self.bits)
-        if found.low == -FAR or found.high == FAR:
+        if found.low == -MAX_LOGIT or found.high == MAX_LOGIT:
             raise self._undecided()
         self.latest[i] = found.low.union(found.high)
         return self.latest[i]
@@ -178,7 +178,7 @@ class _Profile:
             return ball(mass) - sum(cdfs[1::2]) + sum(cdfs[::2])
 
         # An infinite density is followed only half as far as a crossing is sought.
-        heights = [*self.heights[1:-1], self._density(arb(-FAR / 2)), self._density(arb(FAR / 2))]
+        heights = [*self.heights[1:-1], self._density(arb(-MAX_LOGIT / 2)), self._density(arb(MAX_LOGIT / 2))]
         top = max(height.upper() for height in heights).log().upper()
         start = top.min(arb(1)) - 0.987  # anything but a round level, which may be the height of an end
         found = newton.squeeze(shortfall, arb(_LOWEST), top, start, bits)

@@ -126,7 +126,7 @@ def secant(rising: Callable[[arb], arb], bracket: Bracket, start: arb, bits: int
 
 
 def squeeze(rising: Callable[[arb], arb], low: arb, high: arb, start: arb, bits: int) -> Bracket:
-    """For a function that changes sign once between low and high: the root, by the signs on either side of it.
+    """A bracket round the root of a function that changes sign once between low and high, proved by its signs.
 
     It aims at a width of 2^-bits, and needs `squeezing_bits` of precision in force.
     """

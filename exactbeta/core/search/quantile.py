@@ -18,31 +18,31 @@ from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import HALF, SPARE_BITS, Number, decimal_bits, plain, precision, sigmoid, whole
 from exactbeta.core.numbers.gamma import gammas
 from exactbeta.core.numbers.real import Real, total
-from exactbeta.core.numbers.searched_values import ROUGH, SMALL, Root
+from exactbeta.core.numbers.searched_values import FLOAT_BITS, SMALL_SHAPES, Root
 from exactbeta.core.search import initial_guesses, newton
 from exactbeta.errors import LimitError, UndecidedError
 
-Mixture: TypeAlias = tuple[tuple[Real, Number, Number], ...]
+WeightedBetas: TypeAlias = tuple[tuple[Real, Number, Number], ...]
 """(weight, a, b) for each part. The weights are positive and total 1."""
 
 Parts: TypeAlias = Sequence[tuple[Real | Number, Number, Number]]
-"""The same as a caller gives it: a weight may be a plain number, or 0."""
+"""A mixture as a caller gives it: a weight may be a plain number, or 0."""
 
-FAR = 1e14  # no quantile inside the limits has a logit further from 0
+MAX_LOGIT = 1e14  # no quantile inside the limits has a logit further from 0
 
 _STEP_BITS = 8  # the bits that a Newton step is allowed to lose before more are needed
 
 
-def mixture(parts: Parts) -> Mixture:
+def mixture(parts: Parts) -> WeightedBetas:
     return tuple((Real.of(weight), a, b) for weight, a, b in parts if Real.of(weight) != Real.of(0))
 
 
-def mirrored(parts: Mixture) -> Mixture:
+def mirrored(parts: WeightedBetas) -> WeightedBetas:
     """The distribution of 1 - θ."""
     return tuple((weight, b, a) for weight, a, b in parts)
 
 
-def _excess(parts: Mixture, x: Number, p: Real) -> Real:
+def _excess(parts: WeightedBetas, x: Number, p: Real) -> Real:
     return total(one_arm.cdf(a, b, x) * weight for weight, a, b in parts) - p
 
 
@@ -60,19 +60,19 @@ def quantile(parts: Parts, p: Real | Number) -> Real:
     if side == 0:
         return Real.of(HALF)
     if side > 0:
-        return Real.of(Quantile(mixed, p))
-    return 1 - Real.of(Quantile(mirrored(mixed), 1 - p))
+        return Real.of(RateQuantile(mixed, p))
+    return 1 - Real.of(RateQuantile(mirrored(mixed), 1 - p))
 
 
 class _LowerTail(newton.Equation):
-    """F = p, in the logit."""
+    """The equation F = p, in the logit."""
 
-    far = FAR
+    far = MAX_LOGIT
 
-    def __init__(self, parts: Mixture, p: Real) -> None:
+    def __init__(self, parts: WeightedBetas, p: Real) -> None:
         self.exact, self.p = parts, p
         self.parts: list[tuple[arb, Number, Number]] = []  # with the weights as `sides` last enclosed them
-        self.guard = tail.logit_bits(max(a + b for _, a, b in parts), 0, FAR, 0)
+        self.guard = tail.logit_bits(max(a + b for _, a, b in parts), 0, MAX_LOGIT, 0)
 
     def sides(self, u: arb, bits: int) -> tuple[arb, arb]:
         self.parts = [(rounding.enclose(weight, bits), a, b) for weight, a, b in self.exact]
@@ -84,32 +84,31 @@ class _LowerTail(newton.Equation):
 
 
 @dataclass(frozen=True)
-class Quantile(Root):
-    parts: Mixture
+class RateQuantile(Root):
+    parts: WeightedBetas
     p: Real
 
     def enclose(self, bits: int) -> arb:
         if bits > decimal_bits(limits.INTEGRAL_DIGITS):  # refuse now what the last step would refuse
-            rough = float(self._logit(ROUGH))
+            rough = float(self._logit(FLOAT_BITS))
             for _, a, b in self.parts:
                 tail.check_cdf(a, b, rough, bits)
         u = self._logit(bits)
-        with precision(bits + SPARE_BITS + int(FAR).bit_length()):
+        with precision(bits + SPARE_BITS + int(MAX_LOGIT).bit_length()):
             return sigmoid(u)
 
     def _logit(self, bits: int) -> arb:
-        """Solved on the smaller tail."""
-        side = 1 if float(self.p.ball(ROUGH)) <= 0.5 else -1
+        """The quantile's logit, solved on the smaller tail."""
+        side = 1 if float(self.p.ball(FLOAT_BITS)) <= 0.5 else -1
         parts, p = (self.parts, self.p) if side > 0 else (mirrored(self.parts), 1 - self.p)
         # A tail grows like exp(a u), so a tiny shape hides that many bits of u.
         flatness = math.ceil(-math.log2(min(1, *(min(a, b) for _, a, b in parts))))
         work = bits + _STEP_BITS + flatness
         equation = _LowerTail(parts, p)
-        _, a, b = max(parts, key=lambda part: float(part[0].ball(ROUGH)))
+        _, a, b = max(parts, key=lambda part: float(part[0].ball(FLOAT_BITS)))
+        start = initial_guesses.logit_quantile(float(a), float(b), float(p.ball(FLOAT_BITS)))
         try:
-            u = newton.solve(
-                equation, arb(initial_guesses.logit_quantile(float(a), float(b), float(p.ball(ROUGH)))), bits, work
-            )
+            u = newton.solve(equation, arb(start), bits, work)
         except newton.OutOfRangeError:
             raise LimitError("this quantile is too close to 0 or 1 to write; ask for a less extreme one") from None
         with precision(work + equation.guard):
@@ -123,7 +122,7 @@ class Quantile(Root):
             if power.exact_form().cost > 0.1:  # this is asked of every quantile, so it must not be felt
                 return None
             return power.solve() if b == 1 else 1 - power.solve()
-        if not all(a + b < SMALL and (whole(a) or whole(b)) for _, a, b in self.parts):
+        if not all(a + b < SMALL_SHAPES and (whole(a) or whole(b)) for _, a, b in self.parts):
             return None
         guess = self.simple_fraction()
         if guess is None or _excess(self.parts, guess, self.p).closed(limits.EXACT_BY_DEFAULT) != Real.of(0):

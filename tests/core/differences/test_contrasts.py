@@ -10,9 +10,9 @@ from flint import arb
 from exactbeta.core.arms.two_arms import greater
 from exactbeta.core.differences import contrasts
 from exactbeta.core.differences.contrast_cdf import extremes, powers, routes, spectra
-from exactbeta.core.differences.contrast_cdf.density import Density
+from exactbeta.core.differences.contrast_cdf.density import ContrastDensity
 from exactbeta.core.differences.contrast_cdf.fourier import Inversion
-from exactbeta.core.differences.contrast_cdf.search import Search
+from exactbeta.core.differences.contrast_cdf.search import QuantileSearch
 from exactbeta.core.differences.contrasts import above, density, moment
 from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.numbers.gamma import gammas
@@ -272,12 +272,12 @@ def test_the_leading_powers_hold_the_cdf(scale, u, x, y):
 
 def characteristic(kind, a, b, tau):
     a, b, w = real(a), real(b), mp.mpc(0, tau)
-    if kind is spectra.Rate:
+    if kind is spectra.RateSpectrum:
         return mp.hyp1f1(a, a + b, w) * mp.exp(-w * a / (a + b))
-    return mp.beta(a + w, b - w if kind is spectra.Logit else b) / mp.beta(a, b)
+    return mp.beta(a + w, b - w if kind is spectra.LogitSpectrum else b) / mp.beta(a, b)
 
 
-KINDS = [spectra.Rate, spectra.Log, spectra.Logit]
+KINDS = [spectra.RateSpectrum, spectra.LogSpectrum, spectra.LogitSpectrum]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -299,9 +299,11 @@ def test_values_and_edges_of_a_spectrum(kind, nats):
             arm.build()
             found, expected = arm.value(arb(20)), characteristic(kind, a, b, 20)
         assert holds(found.real, expected.real) and holds(found.imag, expected.imag)
-        rate = {spectra.Rate: lambda w, a=a, b=b: w + real(F(a, a + b)), spectra.Log: mp.exp, spectra.Logit: sigmoid}[
-            kind
-        ]
+        rate = {
+            spectra.RateSpectrum: lambda w, a=a, b=b: w + real(F(a, a + b)),
+            spectra.LogSpectrum: mp.exp,
+            spectra.LogitSpectrum: sigmoid,
+        }[kind]
         (low, left), (high, right) = arm.edge(-1, nats), arm.edge(1, nats)
         assert cdf(a, b, max(0, rate(low))) <= mp.exp(left) and cdf(b, a, max(0, 1 - rate(high))) <= mp.exp(right)
 
@@ -309,8 +311,8 @@ def test_values_and_edges_of_a_spectrum(kind, nats):
 @pytest.mark.parametrize("bits", [1, 6, 20])
 def test_an_inversion_to_a_few_bits(bits):
     x, y = (12, 9), (7, 11)
-    differences = Inversion(spectra.Rate(*x), spectra.Rate(*y), bits)
-    ratios = Inversion(spectra.Log(*x), spectra.Log(*y), bits)
+    differences = Inversion(spectra.RateSpectrum(*x), spectra.RateSpectrum(*y), bits)
+    ratios = Inversion(spectra.LogSpectrum(*x), spectra.LogSpectrum(*y), bits)
     with precision(100):
         for k in range(-9, 10):
             assert holds(differences.below(arb(k) / 10), 1 - oracles.exceeds(x, y, 1, F(k, 10)))
@@ -323,9 +325,9 @@ def test_an_inversion_to_a_few_bits(bits):
 def test_an_inversion_that_is_cut_short_or_whose_period_is(period, nodes, monkeypatch):
     x, y = (12, 9), (7, 11)
     if period < 1:
-        edge = spectra.Log.edge
-        monkeypatch.setattr(spectra.Log, "edge", lambda self, side, nats: edge(self, side, 1))
-    inversion = Inversion(spectra.Log(*x), spectra.Log(*y), 30)
+        edge = spectra.LogSpectrum.edge
+        monkeypatch.setattr(spectra.LogSpectrum, "edge", lambda self, side, nats: edge(self, side, 1))
+    inversion = Inversion(spectra.LogSpectrum(*x), spectra.LogSpectrum(*y), 30)
     inversion.nodes, inversion.working = nodes, 80
     with precision(100):
         for k in range(2, 60, 3):
@@ -333,12 +335,12 @@ def test_an_inversion_that_is_cut_short_or_whose_period_is(period, nodes, monkey
 
 
 def test_an_inversion_counts_its_roundings():
-    inversion = Inversion(spectra.Log(12, 9), spectra.Log(7, 11), 60)
+    inversion = Inversion(spectra.LogSpectrum(12, 9), spectra.LogSpectrum(7, 11), 60)
     inversion.working = 20
     assert holds(inversion.below(arb(0)), 1 - oracles.finite_sum(12, 9, 7, 11))
 
 
-@pytest.mark.parametrize(("kind", "scale"), [(powers.Difference, "difference"), (powers.Ratio, "ratio")])
+@pytest.mark.parametrize(("kind", "scale"), [(powers.DifferenceSeries, "difference"), (powers.RatioSeries, "ratio")])
 @pytest.mark.parametrize(
     ("x", "y"), [((5 * H, 7 * H), (9 * H, 2)), ((1, F(1, 10)), (F(1, 10), F(1, 10))), ((2, 9), (6, 1))]
 )
@@ -365,7 +367,7 @@ def test_the_panels_from_an_uncertain_point(scale, upper):
 @each_scale
 def test_the_slope_from_two_points_holds_the_density_nearby(scale):
     x, y = (12, 1), (1, 1)
-    search = Search(scale, ((ONE, x, y),), F(1, 40))
+    search = QuantileSearch(scale, ((ONE, x, y),), F(1, 40))
     with precision(100):
         search.sides(arb(-2), 60)
         search.sides(arb(-2 + 2**-6), 60)
@@ -378,9 +380,10 @@ def test_the_slope_from_two_points_holds_the_density_nearby(scale):
 def test_densities_and_quantiles_to_a_few_bits(bits):
     for scale, t in [("difference", F(-4, 5)), ("ratio", F(1, 5)), ("odds ratio", F(1, 5))]:
         assert holds(
-            Density(scale, (12, 1), (1, 1), F(1, 5)).enclose(bits), by_quadrature(scale, (12, 1), (1, 1), t, True)
+            ContrastDensity(scale, (12, 1), (1, 1), F(1, 5)).enclose(bits),
+            by_quadrature(scale, (12, 1), (1, 1), t, True),
         )
     for case in SUMMARIES[3::2]:
         form = "1 - v" if case["kind"] == "difference" else "v"
-        atom = contrasts.Quantile(case["kind"].replace("_", " "), ((ONE, (3, 2), (2, 3)),), F(1, 40), form)
+        atom = contrasts.ContrastQuantile(case["kind"].replace("_", " "), ((ONE, (3, 2), (2, 3)),), F(1, 40), form)
         assert holds(atom.enclose(bits), abs(F(case["quantile"])))

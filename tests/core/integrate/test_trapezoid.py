@@ -18,8 +18,8 @@ from exactbeta.core.exact import polynomials, series
 from exactbeta.core.integrate.panels.curve import ArmCurve
 from exactbeta.core.integrate.panels.integrate import integrate
 from exactbeta.core.integrate.trapezoid import field, pair, sinc
-from exactbeta.core.integrate.trapezoid.grids import Even
-from exactbeta.core.integrate.trapezoid.stretched import Stretched
+from exactbeta.core.integrate.trapezoid.grids import EvenGrid
+from exactbeta.core.integrate.trapezoid.stretched import StretchedGrid
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import precision
 from exactbeta.core.numbers.real import Real
@@ -40,9 +40,13 @@ def rules(values):
 
 
 @settings(max_examples=40)
-@given(st.lists(small, min_size=2, max_size=4), st.sampled_from([Even, Stretched]), st.sampled_from([6, 12, 25, 60]))
+@given(
+    st.lists(small, min_size=2, max_size=4),
+    st.sampled_from([EvenGrid, StretchedGrid]),
+    st.sampled_from([6, 12, 25, 60]),
+)
 def test_either_grid_against_polynomials(arms, kind, nats):
-    found = field.Rule(arms, kind.fitted(arms, nats, nats), nats).integrate(range(len(arms)))
+    found = field.BestArmRule(arms, kind.fitted(arms, nats, nats), nats).integrate(range(len(arms)))
     for j, value in found.items():
         assert holds(value, oracles.best(arms, j)) and value.rad() < 100 * math.exp(-nats)
 
@@ -62,7 +66,7 @@ def test_arms_of_very_unequal_size(rate):
     rng = random.Random(1)
     arms = [near(rate, round(10 ** (1 + k / 2)), rng) for k in range(13)]
     rule = field.cheapest(arms, 60, math.inf)
-    assert isinstance(rule.grid, Stretched) and rules(many_arms.best(arms)) == {"trapezoid"}
+    assert isinstance(rule.grid, StretchedGrid) and rules(many_arms.best(arms)) == {"trapezoid"}
     expected = integrate([ArmCurve(*arm) for arm in arms], range(13), 70)
     for j, value in rule.integrate(range(13)).items():
         assert value.overlaps(expected[j]) and value.rel_accuracy_bits() > 55
@@ -161,7 +165,7 @@ def test_arms_in_batches_and_products_in_tiles(monkeypatch):
     arms = [(1 + j % 3, 1 + j % 4) for j in range(9)]
     monkeypatch.setattr(field, "_MOST_BYTES", 1e5)
     monkeypatch.setattr(sinc, "_TILE", 5000)
-    rule = field.Rule(arms, Stretched.fitted(arms, 40, 40), 40)
+    rule = field.BestArmRule(arms, StretchedGrid.fitted(arms, 40, 40), 40)
     assert rule._batches > 2
     for j, value in rule.integrate(range(9)).items():
         assert holds(value, oracles.best(arms, j)) and value.rad() < 1e-15
@@ -194,5 +198,5 @@ def test_arms_far_behind_are_not_integrated_for_a_fixed_number_of_places(monkeyp
     for bits in (1, 60):
         assert all(value.near(bits).overlaps(expected[j]) for j, value in enumerate(values))
     assert rounding.roughly(values[0]).contains(0) and all(value.near(60).rad() < 2.0**-60 for value in values)
-    monkeypatch.setattr(many_arms.Highest, "enclose", None)
+    monkeypatch.setattr(many_arms.ChanceHighest, "enclose", None)
     assert [float(rounding.fixed(value, 12)) for value in values] == [round(float(expected[j]), 12) for j in range(14)]

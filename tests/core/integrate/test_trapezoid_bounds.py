@@ -9,7 +9,7 @@ import pytest
 from flint import arb
 
 from exactbeta.core.integrate.trapezoid import bounds, field, pair, sinc, stretched
-from exactbeta.core.integrate.trapezoid.grids import Density, Even
+from exactbeta.core.integrate.trapezoid.grids import ArmOnGrid, EvenGrid
 from exactbeta.core.numbers.conversions import precision
 from tests import oracles
 from tests.core.reference import cdf, holds, mp, real
@@ -80,17 +80,17 @@ def test_the_weights():
 
 
 def even(arms, step):
-    return Even(floats(*arms), step)
+    return EvenGrid(floats(*arms), step)
 
 
 def crowded(arms, step, centre=0.0, width=0.5, angle=0.4):
     strip = stretched.strip(floats(*arms), centre, width, angle)
-    return stretched.Stretched(centre, width, step, strip, strip)
+    return stretched.StretchedGrid(centre, width, step, strip, strip)
 
 
 def first_arm(grid, arms, span, window):
     """With these nodes, and all the digits that the test could notice."""
-    rule = field.Rule(arms, grid, 60)
+    rule = field.BestArmRule(arms, grid, 60)
     rule.spans[0], rule.window, rule.first = span, window, span.start
     return field._Arm(rule, 0, grid.nodes(span.start, window.stop))
 
@@ -144,9 +144,9 @@ def test_a_sum_against_certain_rivals_is_1(span, window):
 def test_the_mass_beyond_the_nodes(side):
     arm = (F(1, 100), F(1, 100))
     with precision(100):
-        density, nodes = Density(arm, even([arm], 1.0)), even([arm], 1.0).nodes(-20, 21)
+        density, nodes = ArmOnGrid(arm, even([arm], 1.0)), even([arm], 1.0).nodes(-20, 21)
         assert holds(density.beyond(nodes, side), below(arm, -20))
-        assert holds(Density(arm, crowded([arm], 1.0)).beyond(nodes, side), mp.e * below(arm, -20))
+        assert holds(ArmOnGrid(arm, crowded([arm], 1.0)).beyond(nodes, side), mp.e * below(arm, -20))
         assert not density.beyond(nodes.part(0, 5) if side > 0 else nodes.part(30, 35), side).is_finite()
 
 
@@ -160,7 +160,7 @@ def test_a_stretched_grid_is_no_more_uneven_than_it_says():
 def test_the_sum_for_many_arms_on_a_coarse_grid():
     """Their product is much steeper than any one CDF, so its error is the larger."""
     arms = [(30, 30)] * 200
-    found = field.Rule(arms, even(arms, 0.06), 60).integrate([0])[0]
+    found = field.BestArmRule(arms, even(arms, 0.06), 60).integrate([0])[0]
     assert holds(found, F(1, 200)) and 1e-15 < abs(float(found) - 1 / 200) < found.rad() < 1 / 200
 
 
@@ -208,7 +208,7 @@ def test_a_hyperbola_that_meets_a_singularity_gives_no_bound():
 
 
 def two_arms(x, y, step, spans):
-    rule = pair.Pair(x, y, 1, 60)
+    rule = pair.TwoArmRule(x, y, 1, 60)
     rule.step, rule.spans = step, spans
     return rule
 
@@ -244,7 +244,7 @@ def test_the_errors_for_two_arms():
 
 @pytest.mark.parametrize("which", range(4))
 def test_each_error_for_two_arms_reaches_the_answer(which, monkeypatch):
-    rule, small = pair.Pair((30, 20), (25, 25), 1, 60), 0.125
+    rule, small = pair.TwoArmRule((30, 20), (25, 25), 1, 60), 0.125
     value = float(rule.below())
     errors = [arb(0, small * (i == which)) for i in range(4)]
     monkeypatch.setattr(rule, "errors", lambda: errors[:3])

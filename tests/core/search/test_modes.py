@@ -127,7 +127,7 @@ def test_peaks_and_edges_to_a_few_bits(bits):
 @pytest.mark.parametrize("polynomial", [1 + X, X - 3, 1 - 3 * X, 1 - 9 * X * (1 - X)])
 def test_the_bounds_on_a_term(polynomial):
     with precision(100):
-        term = mixture_extrema.Term(arb(2), 3, 5, polynomial)
+        term = mixture_extrema.DensityTerm(arb(2), 3, 5, polynomial)
         for left, right in [(-2.0, 1.0), (-3.0, -2.5), (0.5, 0.75), (-0.52, -0.5)]:
             low, high, _ = term.bounds(left, right)
             for k in range(9):

@@ -10,7 +10,7 @@ from flint import arb
 
 from exactbeta.core.arms import one_arm
 from exactbeta.core.differences.contrast_cdf import Scale, routes
-from exactbeta.core.differences.contrast_cdf.routes import FAR
+from exactbeta.core.differences.contrast_cdf.routes import PANELS_LOGIT
 from exactbeta.core.differences.contrast_cdf.search import moments
 from exactbeta.core.exact import polynomials
 from exactbeta.core.numbers.conversions import (
@@ -40,10 +40,10 @@ def density(scale: Scale, x: Shapes, y: Shapes, t: Number) -> Real:
     if t <= 0:
         return _at_zero(scale, x, y) if t == 0 else Real.of(0)
     if t == 1:
-        return _overlap(x, y, a + c, b + d - (scale == "ratio"), t)
+        return _overlap(x, y, a + c, b + d - 1 if scale == "ratio" else b + d, t)
     if t > 1:
-        return Real.of(Density(scale, y, x, Fraction(1, t))) / (t * t)
-    return Real.of(Density(scale, x, y, t))
+        return Real.of(ContrastDensity(scale, y, x, Fraction(1, t))) / (t * t)
+    return Real.of(ContrastDensity(scale, x, y, t))
 
 
 def _infinite(t: Number) -> InputError:
@@ -58,12 +58,12 @@ def _overlap(x: Shapes, y: Shapes, p: Number, q: Number, t: Number) -> Real:
 
 
 def _of_difference(x: Shapes, y: Shapes, t: Number, asked: Number) -> Real:
-    """For t ≤ 0. Near -1 the density goes as (1+t)^(a+d-1)."""
+    """The density of X - Y at t ≤ 0. Near -1 it goes as (1+t)^(a+d-1)."""
     (a, b), (c, d) = x, y
     if t == 0:
         return _overlap(x, y, a + c - 1, b + d - 1, asked)
     if t > -1:
-        return Real.of(Density("difference", x, y, plain(1 + t)))
+        return Real.of(ContrastDensity("difference", x, y, plain(1 + t)))
     if t < -1 or a + d > 1:
         return Real.of(0)
     if a + d < 1:
@@ -83,8 +83,8 @@ def _at_zero(scale: Scale, x: Shapes, y: Shapes) -> Real:
 
 
 @dataclass(frozen=True)
-class Density(Integral):
-    """At v. The slope of the CDF over a tiny step is the density somewhere in it, and so very nearly that at v."""
+class ContrastDensity(Integral):
+    """The density at v. The CDF's slope over a tiny step is the density somewhere in it, so very nearly that at v."""
 
     scale: Scale
     x: Shapes
@@ -97,7 +97,7 @@ class Density(Integral):
         # A tail is at most about 1/(1-v) times the density of u, and 1/a times for a tiny shape a.
         flat = math.ceil(1 / ((1 - self.v) * min(1, *self.x, *self.y))).bit_length()
         work = short + bits + flat
-        with precision(work + SPARE_BITS + guard_bits(steep * FAR)):
+        with precision(work + SPARE_BITS + guard_bits(steep * PANELS_LOGIT)):
             u, step = ball(Fraction(self.v, 1 - self.v)).log(), arb(2) ** -short
             rise = self._rise(u, step, work, bits)
             return rise / step * within(steep * step).exp() / ball(self.v * (1 - self.v))

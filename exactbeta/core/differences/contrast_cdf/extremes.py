@@ -1,6 +1,6 @@
 """The CDF where v or 1 - v is tiny, from its leading powers. Shapes near 0 put quantiles there, such as at 10^-1600.
 
-Each function encloses the CDF at any logit past `NEAR`, at the precision in force. The further out, the more tightly.
+Each function encloses the CDF past `EXTREME_LOGIT`, at the precision in force. The further out, the more tightly.
 """
 
 from __future__ import annotations
@@ -13,14 +13,14 @@ from exactbeta.core.differences.contrast_cdf import Scale
 from exactbeta.core.integrate.panels import tail
 from exactbeta.core.numbers.conversions import Number, Shapes, ball, log_beta, sigmoid, within
 
-NEAR = 60
+EXTREME_LOGIT = 60
 """From this logit on, the square root of v or of 1 - v is small beside the reciprocal of any shape."""
 
 _STEEP = Fraction(99, 100)  # a power from which a corner's mass is only bounded; its formula has a pole at 1
 
 
 def _binomial_factors(x: Shapes, y: Shapes, reach: arb) -> arb:
-    """Holds any product of (1 - w)^(shape - 1), one for each shape at most, for 0 ≤ w ≤ reach ≤ 1/2."""
+    """A ball that holds any product of (1 - w)^(shape - 1), one for each shape at most, for 0 ≤ w ≤ reach ≤ 1/2."""
     return within(2 * reach * ball(sum(x + y) + 4)).exp()
 
 

@@ -28,13 +28,13 @@ from exactbeta.core.numbers.conversions import (
 )
 
 _MOST_TERMS = 1 << 14  # which bounds the memory
-_SLACK = 0.1  # added to a float's logarithm, whose terms are below 10^13
+_LOG_ERROR = 0.1  # added to a float's logarithm, whose terms are below 10^13
 
 
 class PowerSeries(ABC):
     exponent: Number
     length: float
-    """Of the whole series, if it ends."""
+    """The number of terms in the whole series, or infinity."""
     log_largest: float
     """A bound on log |c_n| for every n."""
 
@@ -50,7 +50,7 @@ class PowerSeries(ABC):
         return self.log_largest
 
     def terms(self, log_v: float, log_gap: float) -> int | None:
-        """How many are needed at v, given log v and log(1-v). Counts are rounded up so that nearby points share one."""
+        """The number of terms needed at v, given log v and log(1-v), rounded up so that nearby points share it."""
         count = 32
         while count < self.length:
             if self.log_rest(count) + (float(self.exponent) + count) * log_v - log_gap < -self.bits * LOG2:
@@ -79,7 +79,7 @@ class PowerSeries(ABC):
             return total * v ** ball(self.exponent)
 
 
-class Difference(PowerSeries):
+class DifferenceSeries(PowerSeries):
     """P(X + (1-Y) < v). The product of x^(a+i-1) and y^(d+j-1) has mass B(a+i, d+j) v^(a+d+n)/(a+d+n), with n = i+j.
 
     No binomial coefficient of (1-x)^(b-1) passes 2^b, and (n+1)/(a+d+n) ≤ 2, which bounds every c_n.
@@ -91,7 +91,7 @@ class Difference(PowerSeries):
         self.length = int(x[1] + y[0] - 1) if whole(x[1], y[0]) else math.inf
         a, b, c, d = map(float, x + y)
         self.log_largest = (
-            float_log_beta(a, d) - float_log_beta(a, b) - float_log_beta(c, d) + (b + c + 1) * LOG2 + _SLACK
+            float_log_beta(a, d) - float_log_beta(a, b) - float_log_beta(c, d) + (b + c + 1) * LOG2 + _LOG_ERROR
         )
 
     def cost(self, count: int) -> float:
@@ -118,7 +118,7 @@ def _weighted_binomials(a: Number, b: Number, count: int) -> arb_poly:
     return arb_poly(terms)
 
 
-class Ratio(PowerSeries):
+class RatioSeries(PowerSeries):
     """P(X < vY) = E F_X(vY), so c_n = (1-b)_n E[Y^(a+n)] / (n! (a+n) B(a,b)).
 
     What is left is at most the next term over 1 - v: by Lagrange's remainder for n ≤ b-1, and then as terms fall.
@@ -129,7 +129,7 @@ class Ratio(PowerSeries):
         self.exponent = x[0]
         self.length = int(x[1]) if whole(x[1]) else math.inf
         a, b, c, d = self._floats = tuple(map(float, x + y))
-        self._log_scale = _SLACK - float_log_beta(a, b) - float_log_beta(c, d)
+        self._log_scale = _LOG_ERROR - float_log_beta(a, b) - float_log_beta(c, d)
         self.log_largest = self._log_moment(0) + float(x[1]) * LOG2
 
     def _log_moment(self, n: int) -> float:

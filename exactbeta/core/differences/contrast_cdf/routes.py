@@ -29,12 +29,12 @@ from exactbeta.core.numbers.conversions import (
 )
 
 _SPECTRA: dict[Scale, Callable[[Number, Number], spectra.Spectrum]] = {
-    "difference": spectra.Rate,
-    "ratio": spectra.Log,
-    "odds ratio": spectra.Logit,
+    "difference": spectra.RateSpectrum,
+    "ratio": spectra.LogSpectrum,
+    "odds ratio": spectra.LogitSpectrum,
 }
 
-FAR = 900  # the logit of 1e-390, about the least that a typed number can be, and that the panels allow for
+PANELS_LOGIT = 900  # the logit of 1e-390, about the least that a typed number can be, and that the panels allow for
 
 _KEPT = 16  # series kept for the next step of a search: enough for a mixture of four parts against another
 _GRAIN = 16  # precisions are rounded up to a multiple of this, so that both ends of an interval share a series
@@ -58,17 +58,17 @@ def panels_cost(bits: int) -> float:
 
 def at_fraction(scale: Scale, x: Shapes, y: Shapes, v: Number, upper: bool, bits: int) -> arb | None:
     """The mass below v, or above it, if a series gives it to 2^-bits of itself for less than the panels would."""
-    with precision(bits + SPARE_BITS + guard_bits(float(steepness(x, y)) * FAR)):
+    with precision(bits + SPARE_BITS + guard_bits(float(steepness(x, y)) * PANELS_LOGIT)):
         u = ball(Fraction(v, 1 - v)).log()
     found = by_series(scale, x, y, u, upper, bits, bits + SPARE_BITS, uses=1)
     return found if found is not None and found.rel_accuracy_bits() >= bits else None
 
 
 def mass(scale: Scale, x: Shapes, y: Shapes, u: arb, upper: bool, bits: int, depth: int) -> arb:
-    """The mass below logit v = u, or above it, by any route. Past `FAR` it may have fewer bits than were asked for."""
-    if abs(u) > extremes.NEAR:
+    """The mass below logit v = u, or above it, by any route. Past `PANELS_LOGIT` it may have fewer bits than asked."""
+    if abs(u) > extremes.EXTREME_LOGIT:
         found = _at_extreme(scale, x, y, u, upper, bits + SPARE_BITS)
-        if abs(u) > FAR or found.rel_accuracy_bits() >= bits:
+        if abs(u) > PANELS_LOGIT or found.rel_accuracy_bits() >= bits:
             return found
     summed = by_series(scale, x, y, u, upper, bits, depth)
     return by_panels(scale, x, y, u, upper, bits) if summed is None else summed
@@ -95,7 +95,7 @@ def by_series(
 
 @lru_cache(_KEPT)
 def _powers(scale: Scale, x: Shapes, y: Shapes, depth: int) -> powers.PowerSeries:
-    return (powers.Difference if scale == "difference" else powers.Ratio)(x, y, depth)
+    return (powers.DifferenceSeries if scale == "difference" else powers.RatioSeries)(x, y, depth)
 
 
 @lru_cache(_KEPT)
@@ -124,7 +124,7 @@ def series_for(
 
 
 def by_panels(scale: Scale, x: Shapes, y: Shapes, u: arb, upper: bool, bits: int) -> arb:
-    """The same to 2^-bits of itself: at a fraction next to v, widened by the most that it can change between them."""
+    """The mass below or above, to 2^-bits of itself: at a fraction next to v, widened by the most it can change."""
     steep = math.ceil(steepness(x, y))
     with precision(bits + guard_bits(steep)):
         odds = u.exp()

@@ -8,8 +8,8 @@ from typing import TypeAlias
 from flint import arb
 
 from exactbeta.core.arms import one_arm
-from exactbeta.core.differences.contrast_cdf import Scale, guess, routes
-from exactbeta.core.differences.contrast_cdf.routes import FAR
+from exactbeta.core.differences.contrast_cdf import Scale, float_cdf, routes
+from exactbeta.core.differences.contrast_cdf.routes import PANELS_LOGIT
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import (
     HALF,
@@ -18,6 +18,7 @@ from exactbeta.core.numbers.conversions import (
     Shapes,
     ball,
     bits_below_one,
+    float_digamma,
     guard_bits,
     log,
     log_sigmoid,
@@ -55,13 +56,11 @@ def moments(scale: Scale, a: float, b: float) -> tuple[float, float]:
         return a / (a + b), a * b / ((a + b) ** 2 * (a + b + 1))
     if scale == "ratio":
         variance = b / (a + b + 0.5) / (a + 0.5) + 1 / a**2 - 1 / (a + b) ** 2  # two trigammas, which would cancel
-        return initial_guesses.digamma(a) - initial_guesses.digamma(a + b), variance
-    return initial_guesses.digamma(a) - initial_guesses.digamma(b), initial_guesses.trigamma(
-        a
-    ) + initial_guesses.trigamma(b)
+        return float_digamma(a) - float_digamma(a + b), variance
+    return initial_guesses.logit_moments(a, b)
 
 
-class Search(newton.Equation):
+class QuantileSearch(newton.Equation):
     """The mass below logit v = u is p; or, if p is above a half, minus the mass above is p - 1.
 
     The slope between two points is the density somewhere between them, and `routes.steepness` bounds how far the
@@ -91,11 +90,11 @@ class Search(newton.Equation):
         self.run = self.deviation / hazard  # how far log v moves for each nat of the tail
 
     def start(self) -> arb:
-        """From a normal approximation to log v, kept on the side on which the root is known to lie."""
+        """A first u, from a normal approximation to log v, kept on the side on which the root is known to lie."""
         log_v = self.mean + self.deviation * initial_guesses.probit(self.p)
         if self.scale == "difference" and self.deviation < 0.3:  # v itself is then the more nearly normal
             log_v = self.mean + math.log(max(1 + log_v - self.mean, 0.1))
-        log_v = max(min(log_v, -min(self.deviation, 1) / 4), -FAR / 2)
+        log_v = max(min(log_v, -min(self.deviation, 1) / 4), -PANELS_LOGIT / 2)
         return arb(log_v - math.log(-math.expm1(log_v)))
 
     def sides(self, u: arb, bits: int) -> tuple[arb, arb]:
@@ -118,7 +117,7 @@ class Search(newton.Equation):
         return best
 
     def step(self, u: arb, value: arb, target: arb) -> arb:
-        """The log of the tail against log v, which is straight near v = 0 and a parabola for normal shapes."""
+        """The next u, by a secant of the log tail against log v: straight near v = 0, a parabola for normal shapes."""
         miss = (value / target).log()
         if self._has_stalled(miss):
             return arb.nan()  # which bisects
@@ -138,7 +137,7 @@ class Search(newton.Equation):
         return log_v - (-(log_v * power).expm1()).log() / power
 
     def _has_stalled(self, miss: arb) -> bool:
-        """Beside a narrow arm the tail falls off a cliff, and secants across it hardly move."""
+        """Whether the secants hardly move, as across the cliff off which the tail falls beside a narrow arm."""
         self.misses.append(miss)
         earlier = self.misses[:-1]
         same_side = [other for other in earlier if other * miss > 0]
@@ -150,7 +149,7 @@ class Search(newton.Equation):
         if not 1e-9 < v < 1:
             return None
         for weight, (a, b), (c, d) in self.cases:
-            mass += float(weight.ball(60)) * guess.below(self.scale, (float(a), float(b)), (float(c), float(d)), v)
+            mass += float(weight.ball(60)) * float_cdf.below(self.scale, (float(a), float(b)), (float(c), float(d)), v)
         tail = 1 - mass if self.upper else mass
         return math.log(tail) - log(min(self.p, 1 - self.p)) if tail > 1e-12 else None
 
@@ -189,7 +188,7 @@ class Search(newton.Equation):
                 start = newton.solve(self, start, _ROUGH, _ROUGH + _STEP_BITS + flat) if near is None else near
             return newton.solve(self, start, bits, bits + _STEP_BITS + flat)
         except (newton.OutOfRangeError, UndecidedError):
-            if abs(self.points[-1][0]) < FAR:
+            if abs(self.points[-1][0]) < PANELS_LOGIT:
                 raise UndecidedError(
                     f"no affordable precision locates this quantile of the {self.scale}; ask for a nearby probability"
                 ) from None

@@ -14,7 +14,7 @@ from math import lgamma
 from flint import acb, arb, arb_poly
 
 from exactbeta.core.arms.one_arm import mean
-from exactbeta.core.integrate.panels.curve import ROUNDING, ArmCurve, Point
+from exactbeta.core.integrate.panels.curve import ROUNDING, ArmCurve, CurvePoint
 from exactbeta.core.numbers.conversions import Number, ball, guard_bits, within
 
 # A series for φ is given up past this many terms, or if a term passes a float's range: the panels are then cheaper.
@@ -30,17 +30,17 @@ class Spectrum(ABC):
 
     def edge(self, side: int, nats: float) -> tuple[float, float]:
         """A value of the variable, and a bound near -nats on the log of the mass beyond it."""
-        point = Point(self.curve, self.curve.mode + side * math.sqrt(2 * nats * (1 / self.a + 1 / self.b)))
+        point = CurvePoint(self.curve, self.curve.mode + side * math.sqrt(2 * nats * (1 / self.a + 1 / self.b)))
         for _ in range(8):  # Newton's method on a concave function, which need only come near
             miss = point.log_tail(side) + nats
             if -1 < miss <= 0:
                 break
-            point = Point(self.curve, point.z - (miss + 0.5) / point.slope)
+            point = CurvePoint(self.curve, point.z - (miss + 0.5) / point.slope)
         value = self.variable(point)
         return value + side * ROUNDING * (1 + abs(value)), point.log_tail(side)
 
     @abstractmethod
-    def variable(self, point: Point) -> float: ...
+    def variable(self, point: CurvePoint) -> float: ...
 
     @abstractmethod
     def decay(self, tau: float) -> tuple[float, float]:
@@ -64,10 +64,10 @@ def _gamma_decay(a: float, tau: float) -> tuple[float, float]:
     return slope - a * math.log1p((tau / a) ** 2) / 2, slope
 
 
-class Logit(Spectrum):
-    """φ = Γ(a+iτ) Γ(b-iτ) / (Γ(a) Γ(b))."""
+class LogitSpectrum(Spectrum):
+    """The logit of a rate: φ = Γ(a+iτ) Γ(b-iτ) / (Γ(a) Γ(b))."""
 
-    def variable(self, point: Point) -> float:
+    def variable(self, point: CurvePoint) -> float:
         return point.z
 
     def decay(self, tau: float) -> tuple[float, float]:
@@ -82,10 +82,10 @@ class Logit(Spectrum):
         return (acb(self._a, tau).lgamma() + acb(self._b, -tau).lgamma() - self._constant).exp()
 
 
-class Log(Spectrum):
-    """φ = Γ(a+iτ) Γ(a+b) / (Γ(a) Γ(a+b+iτ))."""
+class LogSpectrum(Spectrum):
+    """The log of a rate: φ = Γ(a+iτ) Γ(a+b) / (Γ(a) Γ(a+b+iτ))."""
 
-    def variable(self, point: Point) -> float:
+    def variable(self, point: CurvePoint) -> float:
         return point.log_y
 
     def decay(self, tau: float) -> tuple[float, float]:
@@ -101,7 +101,7 @@ class Log(Spectrum):
         return (acb(self._a, tau).lgamma() - acb(self._size, tau).lgamma() + self._constant).exp()
 
 
-class Rate(Spectrum):
+class RateSpectrum(Spectrum):
     """The rate less its mean μ. φ = Σ c_k (iτ)^k, where k! c_k is a central moment:
 
         (k+1) (a+b+k) c_(k+1) = (1-2μ) k c_k + μ(1-μ) c_(k-1).
@@ -113,7 +113,7 @@ class Rate(Spectrum):
         super().__init__(a, b)
         self.centre = mean(a, b)
 
-    def variable(self, point: Point) -> float:
+    def variable(self, point: CurvePoint) -> float:
         return math.exp(point.log_y) - self.a / (self.a + self.b)
 
     def decay(self, tau: float) -> tuple[float, float]:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from math import exp, inf
 
-from exactbeta.core.integrate.panels.curve import ArmCurve, Point
+from exactbeta.core.integrate.panels.curve import ArmCurve, CurvePoint
 from exactbeta.core.numbers.conversions import LOG2
 
 # Extra bits asked of each panel, since the errors of about eight add up.
@@ -34,11 +34,13 @@ _CENTRE_ERROR = 4e-16
 
 
 def max_degree(bits: int) -> int:
-    """Past about a term a bit, two short panels are cheaper than one long one."""
+    """The most terms for one panel. Past about a term a bit, two short panels are cheaper than one long one."""
     return bits * 7 // 8 + 12
 
 
-def degree(weighted: Sequence[tuple[Point, float]], radius: float, slope: float, nats: float) -> tuple[float, float]:
+def degree(
+    weighted: Sequence[tuple[CurvePoint, float]], radius: float, slope: float, nats: float
+) -> tuple[float, float]:
     """The terms that leave an error of exp(-nats), by Cauchy's estimate, and the disc (in radii) that shows it."""
     best = inf, _DISCS[-1]
     for disc in _DISCS:
@@ -52,14 +54,14 @@ def degree(weighted: Sequence[tuple[Point, float]], radius: float, slope: float,
     return best
 
 
-class Cell:
+class LogitCell:
     """An interval of z, with a bound on what it adds to each target's integral."""
 
     def __init__(self, curves: Sequence[ArmCurve], targets: Sequence[int], left: float, right: float) -> None:
         self.left, self.right = left, right
         self.radius = (right - left) / 2
         z = right if left == -inf else left if right == inf else left + self.radius
-        self.points = [Point(curve, z) for curve in curves]
+        self.points = [CurvePoint(curve, z) for curve in curves]
         self.live: list[int] = []
         self.upper: dict[int, float] = {}
         self.estimate: dict[int, float] = {}
@@ -75,7 +77,7 @@ class Cell:
             self.upper = {j: _without(every, tails[j]) + self.points[j].log_end(-1) for j in targets}
 
     def _bound(self, targets: Sequence[int]) -> None:
-        """Each log f and log F lies below a line, so the integrand lies below one exponential."""
+        """Bound each integral: each log f and log F lies below a line, so the integrand lies below one exponential."""
         radius = self.radius
         lines = []
         self.log_masses = []
@@ -83,7 +85,7 @@ class Cell:
             log_speed, rise = point.drift(radius)
             rise += abs(point.slope) * exp(log_speed) * _CENTRE_ERROR * abs(point.z)
             slope = point.slope * exp(point.log_speed)
-            log_mass = point.log_f + point.slack + rise + log_speed + math.log(2 * radius)
+            log_mass = point.log_f + point.log_error + rise + log_speed + math.log(2 * radius)
             tail = point.log_tail(-1)
             level, tilt = (tail + rise, slope) if tail < 0 and tail + rise < 0 else (0.0, 0.0)
             if (ramp := point.curve.log_ramp(self.right)) < level:

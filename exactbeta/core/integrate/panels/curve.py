@@ -1,6 +1,6 @@
 """One arm along the line of integration, with float bounds on its density and its tails.
 
-Floats choose the panels and bound what is left out. Each bound on a logarithm is widened by `slack`, about
+Floats choose the panels and bound what is left out. Each bound on a logarithm is widened by `log_error`, about
 fifty times the rounding error of its largest term.
 """
 
@@ -66,7 +66,7 @@ class ArmCurve:
         if self.high == 1:
             return 0
         logit = self.log_ends[1] - self.log_ends[3] + 1e-10  # above the rounding of logs of 1,000-digit integers
-        return Point(ArmCurve(*self.shapes), logit).log_tail(-1)
+        return CurvePoint(ArmCurve(*self.shapes), logit).log_tail(-1)
 
     def log_ramp(self, z: float) -> float:
         """A bound on log F that is sharp for a tiny b: B(a,b) times the density is below both e^(au) and 1."""
@@ -75,10 +75,10 @@ class ArmCurve:
         return math.log(1 / self.a + max(z + self.offset, 0)) - self.log_beta + ROUNDING * self.size + _TINY
 
 
-class Point:
+class CurvePoint:
     """A curve at z. The density is that of u, and its logarithm is concave in u with slope `slope`."""
 
-    __slots__ = ("curve", "log_f", "log_speed", "log_y", "log_y1", "slack", "slope", "spread", "z")
+    __slots__ = ("curve", "log_error", "log_f", "log_speed", "log_y", "log_y1", "slope", "spread", "z")
 
     def __init__(self, curve: ArmCurve, z: float) -> None:
         self.curve, self.z = curve, z
@@ -95,10 +95,10 @@ class Point:
         y, y1 = exp(log_y), exp(log_y1)
         self.log_y, self.log_y1 = log_y, log_y1
         self.log_f = a * log_y + b * log_y1 - curve.log_beta
-        self.slack = ROUNDING * (curve.size - a * log_y - b * log_y1)
-        self.slack += _TINY if curve.whole else _SPEED_ERROR + _END_ERROR * (a + b)
+        self.log_error = ROUNDING * (curve.size - a * log_y - b * log_y1)
+        self.log_error += _TINY if curve.whole else _SPEED_ERROR + _END_ERROR * (a + b)
         if curve.odds != 1:  # a difference of two logs of integers, added to z
-            self.slack += 3 * _END_ERROR * (a + b)
+            self.log_error += 3 * _END_ERROR * (a + b)
         self.slope = a * y1 - b * y
         self.spread = (a + b) * y * y1
 
@@ -117,7 +117,7 @@ class Point:
     def log_tail(self, side: int) -> float:
         """A bound on the log mass to the left (side = -1) or right (+1), from the tangent."""
         steepness = -side * self.slope - self.slope_error
-        return min(0, self.log_f + self.slack - math.log(steepness)) if steepness > 0 else 0
+        return min(0, self.log_f + self.log_error - math.log(steepness)) if steepness > 0 else 0
 
     def log_end(self, side: int) -> float:
         """A bound on the log mass between here and that end of the line."""
@@ -125,7 +125,7 @@ class Point:
         if log_span > 0:
             return self.log_tail(side)
         rise = (abs(self.slope) + self.slope_error) * exp(log_span)
-        return min(self.log_tail(side), self.log_f + self.slack + log_span + rise)
+        return min(self.log_tail(side), self.log_f + self.log_error + log_span + rise)
 
     def log_cdf_estimate(self) -> float:
         """Roughly log F, erring low. It only steers, and its constants only keep logarithms finite."""

@@ -10,8 +10,8 @@ from flint import arb, arb_poly
 from exactbeta import limits
 from exactbeta.core.integrate.panels import tail, taylor
 from exactbeta.core.integrate.panels.cell import PANEL_BITS
-from exactbeta.core.integrate.panels.curve import ArmCurve, Point
-from exactbeta.core.integrate.panels.plan import Plan, Stretch
+from exactbeta.core.integrate.panels.curve import ArmCurve, CurvePoint
+from exactbeta.core.integrate.panels.plan import PackedCell, PanelPlan
 from exactbeta.core.numbers.conversions import Shapes, ball, decimal_bits, precision, within
 from exactbeta.errors import LimitError
 from exactbeta.progress import Progress
@@ -20,10 +20,10 @@ from exactbeta.progress import Progress
 def integrate(curves: Sequence[ArmCurve], targets: Sequence[int], bits: int) -> dict[int, arb]:
     """An enclosure of each target's integral, aiming at a relative radius of 2^-bits."""
     check_size(len(curves), bits)
-    plan = Plan(curves, targets, bits)
+    plan = PanelPlan(curves, targets, bits)
     working = max(panel.bits for panel in plan.panels)
     with precision(working), Progress("integral", len(plan.panels) * len(curves)) as progress:
-        sweep = _Sweep([taylor.Density(curve) for curve in curves], bits, progress)
+        sweep = _Sweep([taylor.BallCurve(curve) for curve in curves], bits, progress)
         totals = {j: plan.left_out(j) for j in targets}
         for panel in plan.panels:
             with precision(working, panel.terms):
@@ -47,13 +47,13 @@ def check_size(arms: int, bits: int) -> None:
 
 
 class _Sweep:
-    """Carries each CDF from one panel to the next."""
+    """A pass over the panels from left to right, which carries each CDF from one to the next."""
 
-    def __init__(self, arms: Sequence[taylor.Density], bits: int, progress: Progress) -> None:
+    def __init__(self, arms: Sequence[taylor.BallCurve], bits: int, progress: Progress) -> None:
         self.arms, self.bits, self.progress = arms, bits, progress
         self.carried: dict[int, tuple[float, arb]] = {}
 
-    def _start(self, i: int, cell: Stretch) -> arb:
+    def _start(self, i: int, cell: PackedCell) -> arb:
         """F_i at the cell's left edge."""
         edge, value = self.carried.get(i, (None, arb(0)))
         if edge == cell.left:
@@ -66,9 +66,9 @@ class _Sweep:
             u = ((ball(low) + ball(high) * odds) / (ball(1 - low) + ball(1 - high) * odds)).log()
         return tail.cdf(*curve.shapes, u, self.bits + PANEL_BITS)
 
-    def cross(self, cell: Stretch) -> dict[int, arb]:
+    def cross(self, cell: PackedCell) -> dict[int, arb]:
         left, right = arb(cell.left), arb(cell.right)
-        points = [Point(arm.curve, cell.left + (cell.right - cell.left) / 2) for arm in self.arms]
+        points = [CurvePoint(arm.curve, cell.left + (cell.right - cell.left) / 2) for arm in self.arms]
         live = list(cell.live)
         panel = taylor.Panel((left + right) / 2, (right - left) / 2, cell.terms, cell.disc)
         densities: dict[int, arb_poly] = {}

@@ -9,7 +9,7 @@ from flint import arb
 from exactbeta import limits
 from exactbeta.core.integrate.panels import taylor
 from exactbeta.core.integrate.panels.cell import PANEL_BITS, degree, max_degree
-from exactbeta.core.integrate.panels.curve import ArmCurve, Point
+from exactbeta.core.integrate.panels.curve import ArmCurve, CurvePoint
 from exactbeta.core.numbers.conversions import (
     LOG2,
     Number,
@@ -55,7 +55,7 @@ def cdf(a: Number, b: Number, u: arb, bits: int) -> arb:
 
 def check_cdf(a: Number, b: Number, u: float, bits: int) -> None:
     """Refuse at once what `cdf` would refuse near u."""
-    point = Point(ArmCurve(a, b), u) if u <= math.log((a + 1) / (b + 1)) else Point(ArmCurve(b, a), -u)
+    point = CurvePoint(ArmCurve(a, b), u) if u <= math.log((a + 1) / (b + 1)) else CurvePoint(ArmCurve(b, a), -u)
     if not _series_is_short(point, bits):
         check_bits(bits)
 
@@ -64,34 +64,34 @@ def between(a: Number, b: Number, low: arb, high: arb, bits: int) -> arb:
     """The mass between two logits, to within 2^-bits: by one panel if that covers it, and otherwise from the tails."""
     if min(a, b) > bits:  # with a smaller shape, one of the two series is short
         centre, radius = ((low + high) / 2), ((high - low) / 2)
-        point = Point(ArmCurve(a, b), float(centre))
+        point = CurvePoint(ArmCurve(a, b), float(centre))
         terms, disc = degree([(point, 1)], float(radius), abs(point.slope), (bits + PANEL_BITS) * LOG2)
         if terms <= max_degree(bits) <= max_degree(decimal_bits(limits.INTEGRAL_DIGITS)):
             count = math.ceil(terms) + 1
             with precision(taylor.working_bits(bits, count, [point]), count):
-                return taylor.Panel(centre, radius, count, disc).mass(taylor.Density(point.curve), point)
+                return taylor.Panel(centre, radius, count, disc).mass(taylor.BallCurve(point.curve), point)
     return 1 - cdf(a, b, low, bits) - cdf(b, a, -high, bits)
 
 
-def _series_is_short(point: Point, bits: int) -> bool:
+def _series_is_short(point: CurvePoint, bits: int) -> bool:
     budget = 1000 + bits * bits // 6  # terms of the series that cost what a walk does, fitted to timings
     return _log_term(point, budget) < -(bits + 10) * LOG2  # ten bits for the terms after it
 
 
 def _left_tail(a: Number, b: Number, u: arb, bits: int) -> arb:
-    point = Point(ArmCurve(a, b), float(u))
+    point = CurvePoint(ArmCurve(a, b), float(u))
     with precision(logit_bits(a, b, point.z, bits)):
         if _series_is_short(point, bits):
             return density(a, b, u) / ball(a) * _series(a, b, sigmoid(u), bits, point)
         return _walk(point.curve, u, bits)
 
 
-def _log_term(point: Point, k: int) -> float:
+def _log_term(point: CurvePoint, k: int) -> float:
     a, b, lgamma = point.curve.a, point.curve.b, math.lgamma
     return lgamma(a + b + k) - lgamma(a + b) - lgamma(a + 1 + k) + lgamma(a + 1) + k * point.log_y
 
 
-def _series(a: Number, b: Number, x: arb, bits: int, point: Point) -> arb:
+def _series(a: Number, b: Number, x: arb, bits: int, point: CurvePoint) -> arb:
     """Σ_k x^k (a+b)_k / (a+1)_k. The ratios move steadily towards x, which bounds the tail."""
     one = math.lcm(a.denominator, b.denominator)
     up, down = int((a + b) * one), int((a + 1) * one)
@@ -114,16 +114,16 @@ def _series(a: Number, b: Number, x: arb, bits: int, point: Point) -> arb:
 
 
 def _walk(curve: ArmCurve, u: arb, bits: int) -> arb:
-    """Panels leftwards from u, until the tangent shows that the rest is negligible."""
+    """The mass below u, by panels leftwards from u until the tangent shows that the rest is negligible."""
     check_bits(bits)
     a, b = curve.shapes
-    arm = taylor.Density(curve)
+    arm = taylor.BallCurve(curve)
     edge = u.mid()
     total = within(u.rad()) * density(a, b, u)
     radius = 1.0
     with Progress("integral", 8 + math.sqrt(bits)) as progress:  # about the panels in a normal tail
         while True:
-            point = Point(curve, float(edge) - radius)
+            point = CurvePoint(curve, float(edge) - radius)
             terms, disc = degree([(point, 1)], radius, abs(point.slope), (bits + PANEL_BITS) * LOG2)
             if terms > max_degree(bits):
                 radius /= 2

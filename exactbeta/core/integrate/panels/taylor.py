@@ -11,17 +11,17 @@ from collections.abc import Sequence
 
 from flint import arb, arb_poly, arb_series
 
-from exactbeta.core.integrate.panels.curve import ArmCurve, Point
+from exactbeta.core.integrate.panels.curve import ArmCurve, CurvePoint
 from exactbeta.core.numbers.conversions import Number, ball, guard_bits, log, log_beta, within
 
 
-def working_bits(bits: int, terms: int, points: Sequence[Point]) -> int:
-    """Radii in power-series arithmetic grow by up to about a bit a term; the slopes are fitted to measured radii."""
+def working_bits(bits: int, terms: int, points: Sequence[CurvePoint]) -> int:
+    """A panel's precision. Radii in power series grow by up to about a bit a term; the slopes are fitted to them."""
     size = max((point.curve.a + point.curve.b + 1) * (abs(point.z) + abs(point.curve.offset) + 1) for point in points)
     return bits + max(terms // 4, terms * 6 // 5 - 60) + guard_bits(size)
 
 
-class Density:
+class BallCurve:
     """A curve's constants as balls."""
 
     def __init__(self, curve: ArmCurve) -> None:
@@ -32,7 +32,7 @@ class Density:
 
 
 class Panel:
-    """Needs `precision(bits, terms)` to be in force."""
+    """One panel, on which densities are expanded. It needs `precision(bits, terms)` to be in force."""
 
     def __init__(self, centre: arb, radius: arb, terms: int, disc: float) -> None:
         self.radius, self.terms, self.disc = radius, terms, disc
@@ -50,7 +50,7 @@ class Panel:
             self._logs[p, q] = large + (1 + (small - large).exp()).log() if p and q else large
         return self._logs[p, q]
 
-    def density(self, arm: Density, point: Point, tilt: arb | int = 0) -> tuple[arb_poly, arb]:
+    def density(self, arm: BallCurve, point: CurvePoint, tilt: arb | int = 0) -> tuple[arb_poly, arb]:
         """The Taylor polynomial of the density of t times exp(tilt × t), and a bound on its remainder."""
         curve = arm.curve
         if curve.whole:
@@ -67,7 +67,7 @@ class Panel:
         excess = growth * (1 + 1e-6) - self.terms * math.log(self.disc) + 1  # e > 1/(1 - 1/disc)
         return series, series[0] * arb(excess).exp() * self._unit
 
-    def mass(self, arm: Density, point: Point) -> arb:
+    def mass(self, arm: BallCurve, point: CurvePoint) -> arb:
         series, remainder = self.density(arm, point)
         return integral(series + remainder)
 

@@ -29,7 +29,7 @@ class Decay(NamedTuple):
 
 
 def decay(a: float, b: float, tau: float) -> Decay:
-    """For the density f on the best strip.
+    """The decay of the density f at the frequency τ, on the best strip.
 
     Take y = α + β with both angles below π/2. Projecting 1 + e^(z+iy) on the direction β gives
     |1 + e^(z+iy)| ≥ cos β + e^z cos α, that is
@@ -46,7 +46,7 @@ def decay(a: float, b: float, tau: float) -> Decay:
 
 
 def log_sum_error(found: Decay) -> float:
-    """Of h Σ g(kh) against ∫ g, given the decay at τ = 2π/h.
+    """The log of a bound on the error of h Σ g(kh) against ∫ g, given the decay at τ = 2π/h.
 
     By Poisson's formula the error is the sum of the transform at ±τ, ±2τ, ..., at most 2G / (e^(τy) - 1).
     """
@@ -54,9 +54,9 @@ def log_sum_error(found: Decay) -> float:
 
 
 def log_running_error(found: Decay) -> float:
-    """Of h Σ g(kh) σ(n - k) against the integral of g up to nh, given the decay at τ = π/h; `sinc` has the weights σ.
+    """The log of a bound on the error of h Σ g(kh) σ(n - k) against ∫ g up to nh, given the decay at τ = π/h.
 
-    That sum is the integral of g's sinc interpolant. By residues, the interpolant is out at x by
+    With the σ of `sinc`, that sum is the integral of g's sinc interpolant. By residues, the interpolant is out at x by
 
         sin(τx)/(2πi) ∮ g(t) / ((t - x) sin τt) dt
 

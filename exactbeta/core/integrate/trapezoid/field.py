@@ -20,8 +20,8 @@ from operator import mul
 from flint import arb
 
 from exactbeta.core.integrate.trapezoid import bounds, sinc
-from exactbeta.core.integrate.trapezoid.grids import Density, Even, Floats, NodeGrid, Nodes, node_cost
-from exactbeta.core.integrate.trapezoid.stretched import Stretched
+from exactbeta.core.integrate.trapezoid.grids import ArmOnGrid, EvenGrid, FloatShapes, NodeGrid, Nodes, node_cost
+from exactbeta.core.integrate.trapezoid.stretched import StretchedGrid
 from exactbeta.core.numbers.conversions import LOG2, Shapes, guard_bits, precision, within
 from exactbeta.progress import Progress
 
@@ -29,7 +29,7 @@ _SUSPECTS = 30  # pairs of arms, furthest apart on a normal approximation, that 
 _MOST_BYTES = 2e8  # of the balls that are held at once
 
 
-class Rule:
+class BestArmRule:
     """A grid, and the nodes of it that each arm is given. Nothing costly is done until `integrate`."""
 
     def __init__(self, arms: Sequence[Shapes], grid: NodeGrid, nats: float) -> None:
@@ -56,7 +56,7 @@ class Rule:
         return (own + shared / 4 + (self.window.stop - self.first) / 2) * node_cost(self.bits) * min(batches, 2)
 
     def integrate(self, targets: Sequence[int]) -> dict[int, arb]:
-        """Arms that do not fit in memory go in batches: a first pass keeps only the product of each one's CDFs."""
+        """Each target's q. Arms that outgrow memory go in batches: a first pass keeps each one's product of CDFs."""
         count, found = min(self._batches, len(self.arms)), {}
         batches = [range(k, len(self.arms), count) for k in range(count)]
         with precision(self.bits), Progress("integral", min(count, 2) * len(self.arms)) as progress:
@@ -77,7 +77,7 @@ class Rule:
 
 
 def _totals(arms: dict[int, _Arm], before: list[arb], wanted: set[int]) -> Iterator[tuple[int, arb]]:
-    """Products of the CDFs before and after each arm give every "all but j" product in linear time."""
+    """Each wanted arm's sum. Products of the CDFs before and after it give every "all but j" product in linear time."""
     after = list(accumulate([arm.cdf for arm in arms.values()][:0:-1], _times))
     for j, arm in arms.items():
         rest = after.pop() if after else []
@@ -88,16 +88,16 @@ def _totals(arms: dict[int, _Arm], before: list[arb], wanted: set[int]) -> Itera
 
 
 def _times(first: list[arb], second: list[arb]) -> list[arb]:
-    """Node by node; an empty list is a product of no CDFs."""
+    """The product of two lists, node by node; an empty list is a product of no CDFs."""
     return list(map(mul, first, second)) if first and second else first or second
 
 
 class _Arm:
     """One arm's masses, and its CDF across the window."""
 
-    def __init__(self, rule: Rule, j: int, nodes: Nodes) -> None:
+    def __init__(self, rule: BestArmRule, j: int, nodes: Nodes) -> None:
         span, window, grid = rule.spans[j], rule.window, rule.grid
-        self.rule, self.floats, self.density = rule, rule.floats[j], Density(rule.arms[j], grid)
+        self.rule, self.floats, self.density = rule, rule.floats[j], ArmOnGrid(rule.arms[j], grid)
         own = nodes.part(span.start - rule.first, span.stop - rule.first)
         masses, early = self.density.masses(own), window.start - span.start
         below = self.density.beyond(own, -1)
@@ -121,7 +121,7 @@ class _Arm:
         return found + above
 
 
-def _most_behind(arms: Sequence[Floats]) -> float:
+def _most_behind(arms: Sequence[FloatShapes]) -> float:
     """About the largest -log P(j beats l)."""
     normals = [(math.log(a / b), 1 / a + 1 / b, (a, b)) for a, b in arms]
     pairs = combinations(normals, 2)
@@ -130,7 +130,7 @@ def _most_behind(arms: Sequence[Floats]) -> float:
     return max(bounds.nats_behind(*x[2], *y[2]) for x, y in suspects) - math.log(min(1, *map(min, arms)))
 
 
-def cheapest(arms: Sequence[Shapes], bits: int, budget: float) -> Rule | None:
+def cheapest(arms: Sequence[Shapes], bits: int, budget: float) -> BestArmRule | None:
     """A rule that aims at relative radii of 2^-bits, if one costs under `budget` nominal microseconds."""
     floats = [(float(a), float(b)) for a, b in arms]
     behind = _most_behind(floats)
@@ -138,11 +138,11 @@ def cheapest(arms: Sequence[Shapes], bits: int, budget: float) -> Rule | None:
         return None
     whole = (bits + 2) * LOG2
     each = whole + behind + math.log(len(arms))
-    rules = [Rule(arms, Even.fitted(floats, whole, each), each)]
+    rules = [BestArmRule(arms, EvenGrid.fitted(floats, whole, each), each)]
     # Stretching takes about 700 µs to plan, and needs three nodes an arm for each nat.
     if rules[0].cost > 700 + 3 * each * len(arms) * node_cost(rules[0].bits) and (
-        grid := Stretched.fitted(floats, whole, each)
+        grid := StretchedGrid.fitted(floats, whole, each)
     ):
-        rules.append(Rule(arms, grid, each))
+        rules.append(BestArmRule(arms, grid, each))
     best = min(rules, key=lambda rule: rule.cost)
     return best if best.cost < budget else None

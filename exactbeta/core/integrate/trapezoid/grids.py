@@ -15,7 +15,7 @@ from exactbeta.core.integrate.trapezoid import bounds
 from exactbeta.core.integrate.trapezoid.bounds import Decay
 from exactbeta.core.numbers.conversions import Shapes, ball, log_beta, slowdown, within
 
-Floats: TypeAlias = tuple[float, float]
+FloatShapes: TypeAlias = tuple[float, float]
 """An arm's shapes."""
 
 
@@ -38,10 +38,10 @@ class NodeGrid(ABC):
     step: float
 
     whole: Decay
-    """At 2π/h, of any arm's density times the other arms' CDFs, relative to its integral."""
+    """The decay at 2π/h of any arm's density times the other arms' CDFs, relative to its integral."""
 
     each: list[Decay]
-    """At π/h, of each density."""
+    """The decay at π/h of each density."""
 
     unevenness: float
     """A bound on the ratio of dz/dt at two points within a step of each other."""
@@ -56,28 +56,28 @@ class NodeGrid(ABC):
     @abstractmethod
     def nodes(self, first: int, stop: int) -> Nodes: ...
 
-    def span(self, arm: Floats, nats: float) -> range:
+    def span(self, arm: FloatShapes, nats: float) -> range:
         """The nodes that hold all but about exp(-nats) of the arm at each end."""
         low, high = (self.position(bounds.edge(*arm, side, nats)) for side in (-1, 1))
         return range(math.floor(low), math.ceil(high) + 1)
 
 
-class Even(NodeGrid):
-    """z = centre + t."""
+class EvenGrid(NodeGrid):
+    """Evenly spaced nodes: z = centre + t."""
 
     unevenness = 1
 
-    def __init__(self, arms: Sequence[Floats], step: float) -> None:
+    def __init__(self, arms: Sequence[FloatShapes], step: float) -> None:
         a, b = map(sum, zip(*arms))
         self.step, self.centre = step, math.log(a / b)
         self.whole = bounds.decay(a, b, 2 * math.pi / step)
         self.each = [bounds.decay(*arm, math.pi / step) for arm in arms]
 
     @staticmethod
-    def fitted(arms: Sequence[Floats], whole_nats: float, each_nats: float) -> Even:
+    def fitted(arms: Sequence[FloatShapes], whole_nats: float, each_nats: float) -> EvenGrid:
         a, b = map(sum, zip(*arms))
         each = max(bounds.frequency(*arm, each_nats) for arm in arms)
-        return Even(arms, math.pi / max(bounds.frequency(a, b, whole_nats) / 2, each))
+        return EvenGrid(arms, math.pi / max(bounds.frequency(a, b, whole_nats) / 2, each))
 
     def position(self, z: float) -> float:
         return (z - self.centre) / self.step
@@ -102,7 +102,7 @@ def node_cost(bits: int) -> float:
     return 1.5 * slowdown(bits * 3 // 2)
 
 
-class Density:
+class ArmOnGrid:
     """One arm on a grid, with its constants as balls at the precision in force."""
 
     def __init__(self, shapes: Shapes, grid: NodeGrid) -> None:

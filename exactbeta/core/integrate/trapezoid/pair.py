@@ -24,7 +24,7 @@ from exactbeta.core.integrate.trapezoid.grids import even_logs, node_cost
 from exactbeta.core.numbers.conversions import LOG2, Number, Shapes, ball, log, precision, within
 
 
-class Pair:
+class TwoArmRule:
     """P(odds ratio < t), aiming at a radius of exp(-nats). Nothing costly is done until `below`."""
 
     def __init__(self, x: Shapes, y: Shapes, t: Number, nats: float) -> None:
@@ -76,12 +76,12 @@ class Pair:
             return (share * (1 + relative) + relative * sinc.LARGEST) * (1 + whole) + running
 
 
-def cheapest(x: Shapes, y: Shapes, t: Number, bits: int, budget: float) -> Pair | None:
+def cheapest(x: Shapes, y: Shapes, t: Number, bits: int, budget: float) -> TwoArmRule | None:
     """A rule that aims at 2^-bits of the smaller tail, if one costs under `budget` nominal microseconds."""
     behind = bounds.nats_behind(float(x[0]), float(x[1]), float(y[0]), float(y[1]), log(t))
     if behind > bounds.DEEPEST:
         return None
-    rule = Pair(x, y, t, (bits + 1) * LOG2 + behind)
+    rule = TwoArmRule(x, y, t, (bits + 1) * LOG2 + behind)
     return rule if rule.cost < budget else None
 
 

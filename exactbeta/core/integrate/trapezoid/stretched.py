@@ -25,7 +25,7 @@ from typing import NamedTuple
 from flint import arb
 
 from exactbeta.core.integrate.trapezoid.bounds import Decay
-from exactbeta.core.integrate.trapezoid.grids import Floats, NodeGrid, Nodes
+from exactbeta.core.integrate.trapezoid.grids import FloatShapes, NodeGrid, Nodes
 from exactbeta.core.numbers.conversions import log_sigmoid
 
 _ROUNDING = 1e-12  # relative error allowed in a rate whose logit is below 1,000
@@ -61,7 +61,7 @@ def _cell_end(near: float, centre: float, reach: float) -> float:
     return near * _CELL_RATIO
 
 
-def _cell_lines(centre: float, width: float, angle: float, shrink: float, near: float, far: float) -> list[Floats]:
+def _cell_lines(centre: float, width: float, angle: float, shrink: float, near: float, far: float) -> list[FloatShapes]:
     """Pairs (u, v) such that K is at most the largest au + bv, for 0 ≤ near ≤ d ≤ far.
 
     The slope is largest at the near end, and d is at one end or the other. A cell with no far end must begin where the
@@ -74,15 +74,15 @@ def _cell_lines(centre: float, width: float, angle: float, shrink: float, near: 
     return [(bend + (1 - shrink) * d * rest, bend - (1 - shrink) * d * rate) for d in (near, far) if d < math.inf]
 
 
-def _lines(centre: float, width: float, angle: float, shrink: float, reach: float) -> Iterator[Floats]:
-    """The same for all d ≥ 0."""
+def _lines(centre: float, width: float, angle: float, shrink: float, reach: float) -> Iterator[FloatShapes]:
+    """The pairs of `_cell_lines` for all d ≥ 0."""
     near, far = 0.0, width / 4
     while near < math.inf:
         yield from _cell_lines(centre, width, angle, shrink, near, far)
         near, far = far, _cell_end(far, centre, reach)
 
 
-def strip(arms: Sequence[Floats], centre: float, width: float, angle: float) -> Strip:
+def strip(arms: Sequence[FloatShapes], centre: float, width: float, angle: float) -> Strip:
     # The curvature of log f rises on the way to logit 0, so a centre far from it needs more shrinking.
     shrink = max(0.5, 1 - max(1.2, 0.8 * abs(centre)) * math.tan(angle) ** 2)
     reach = _FAR + abs(centre) + max(abs(math.log(a / b) - centre) for a, b in arms) / shrink  # past every mode
@@ -92,7 +92,7 @@ def strip(arms: Sequence[Floats], centre: float, width: float, angle: float) -> 
     return Strip(angle, shrink, [max([a * u + b * v for u, v in lines]) + stretch for a, b in arms])
 
 
-class Stretched(NodeGrid):
+class StretchedGrid(NodeGrid):
     def __init__(self, centre: float, width: float, step: float, whole: Strip, each: Strip) -> None:
         self.centre, self.width, self.step = centre, width, step
         self.unevenness = math.exp(step) * (1 + _ROUNDING)
@@ -102,7 +102,7 @@ class Stretched(NodeGrid):
         self.each = [Decay(turn - growth, turn) for growth in each.growths]
 
     @staticmethod
-    def fitted(arms: Sequence[Floats], whole_nats: float, each_nats: float) -> Stretched | None:
+    def fitted(arms: Sequence[FloatShapes], whole_nats: float, each_nats: float) -> StretchedGrid | None:
         sharpness = [1 / (1 / a + 1 / b) for a, b in arms]
         centre = sum(weight * math.log(a / b) for weight, (a, b) in zip(sharpness, arms)) / sum(sharpness)
         # A few standard deviations of the narrow arms, and well short of the singularities.
@@ -124,7 +124,7 @@ class Stretched(NodeGrid):
             step = min(whole_step(whole), each_step(each))
             if step == each_step(each) > math.pi * angle / each_nats * _ANGLES[1] / _ANGLES[0]:
                 break  # the CDFs set the step, and no narrower strip can help them
-        return Stretched(centre, width, step, whole, each) if step else None
+        return StretchedGrid(centre, width, step, whole, each) if step else None
 
     def position(self, z: float) -> float:
         return math.asinh((z - self.centre) / self.width) / self.step

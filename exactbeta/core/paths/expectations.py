@@ -19,22 +19,22 @@ from exactbeta.core.paths.forward import Endings
 _FLOORS = Fraction(1, 2**280)
 
 
-def float_bounds(value: float, roundings: float, slack: float) -> tuple[Fraction, Fraction]:
-    """k roundings are a relative error below 1.01 k 2⁻⁵³ while that is under 1%."""
+def float_bounds(value: float, roundings: float, floor_error: float) -> tuple[Fraction, Fraction]:
+    """Bounds on a float's true value. k roundings are a relative error below 1.01 k 2⁻⁵³ while that is under 1%."""
     exact = Fraction(value)
-    error = exact * Fraction(math.ceil(1.01 * roundings), 2**53) + _FLOORS + Fraction(slack) if value else 0
+    error = exact * Fraction(math.ceil(1.01 * roundings), 2**53) + _FLOORS + Fraction(floor_error) if value else 0
     return max(exact - error, Fraction(0)), exact + error
 
 
-class Totals:
-    """At one pair of true rates."""
+class Expectations:
+    """The chance of each ending, at one pair of true rates, and the expectations that follow."""
 
     def __init__(self, endings: Endings, rates: Sequence[Number]) -> None:
         self._endings, self._chances = endings, endings.chances(rates)
         self._possible = ~(self._chances == 0)
 
     def expected(self, values: Sequence[int]) -> Real:
-        """Of a quantity with these values at the endings. It is measured from its nearer extreme, which is exact."""
+        """The mean of a quantity with these values at the endings. It is measured from its nearer extreme."""
         x = np.array(values)[self._possible]
         low, high = int(x.min()), int(x.max())
         if low == high:
@@ -48,5 +48,7 @@ class Totals:
         over, under = math.fsum(chances * (x - low)), math.fsum(chances * (high - x))
         # Each arm's binomial probability has 3n + 12 roundings, and the sum along that arm n + 1.
         roundings = self._endings.roundings + 4 * len(self._endings.factorials.mantissa) + 30
-        distance = enclosed.between(*float_bounds(min(over, under), roundings, self._endings.slack * (high - low)))
+        distance = enclosed.between(
+            *float_bounds(min(over, under), roundings, self._endings.floor_error * (high - low))
+        )
         return low + distance if over < under else high - distance

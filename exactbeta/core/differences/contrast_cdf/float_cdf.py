@@ -9,7 +9,7 @@ import math
 
 from exactbeta.core.differences.contrast_cdf import Scale
 from exactbeta.core.integrate.trapezoid.bounds import edge
-from exactbeta.core.integrate.trapezoid.grids import Floats
+from exactbeta.core.integrate.trapezoid.grids import FloatShapes
 from exactbeta.core.numbers.conversions import float_log_beta, log_sigmoid
 from exactbeta.core.search import initial_guesses
 
@@ -23,8 +23,8 @@ _NODES = [
 ]
 
 
-def below(scale: Scale, x: Floats, y: Floats, v: float) -> float:
-    """The narrower arm's density is integrated, across which the other's CDF changes slowly."""
+def below(scale: Scale, x: FloatShapes, y: FloatShapes, v: float) -> float:
+    """The mass below v. The narrower arm's density is integrated, across which the other's CDF changes slowly."""
     (a, b), (c, d) = x, y
     if scale == "difference":  # X + (1 - Y) < v
         narrow, wide = sorted([x, (d, c)], key=lambda arm: arm[0] * arm[1] / sum(arm) ** 2 / (sum(arm) + 1))
@@ -34,7 +34,7 @@ def below(scale: Scale, x: Floats, y: Floats, v: float) -> float:
     return _average(x, (d, c), 1, -1 / v)
 
 
-def _average(arm: Floats, other: Floats, start: float, slope: float) -> float:
+def _average(arm: FloatShapes, other: FloatShapes, start: float, slope: float) -> float:
     """E F(start + slope × θ), for the arm's rate θ and the other's CDF F."""
     a, b = arm
     low, high = edge(a, b, -1, _NATS), edge(a, b, 1, _NATS)

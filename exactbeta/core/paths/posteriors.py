@@ -12,7 +12,7 @@ from exactbeta.core.arms import one_arm
 from exactbeta.core.numbers.conversions import Number, Shapes
 from exactbeta.core.numbers.gamma import gammas
 from exactbeta.core.numbers.real import Real
-from exactbeta.core.paths.arithmetic import Arithmetic, Array, Index, Scalar, Wide
+from exactbeta.core.paths.arithmetic import Arithmetic, Array, Index, Scalar, WideArray
 
 
 @dataclass(frozen=True)
@@ -37,45 +37,45 @@ class Likelihood:
             factors = [[x] * most for x in (part, 1 - part, 1)]
         self._successes, self._failures, self._patients = map(arithmetic.products, factors)
 
-    def at(self, s: Index, f: Index, n: Index) -> Wide:
+    def at(self, s: Index, f: Index, n: Index) -> WideArray:
         return self._successes[s] * self._failures[f] / self._patients[n]
 
-    def row(self, n: int) -> Wide:
-        """For s from 0 to n."""
+    def row(self, n: int) -> WideArray:
+        """The chance of a sequence of n patients, for s from 0 to n."""
         return self.at(slice(n + 1), slice(n, None, -1), slice(n, n + 1))
 
 
 class Posteriors:
-    """Tables with a row for each number of successes among n patients, for n up to `most`."""
+    """One arm's posteriors, as tables with a row for each number of successes among n patients, up to `most`."""
 
-    def __init__(self, arithmetic: Arithmetic, law: ArmPrior, most: int) -> None:
-        self.arithmetic, self.law, self.most = arithmetic, law, most
-        parts: list[Shapes | Number] = [*law.betas, *law.points]
+    def __init__(self, arithmetic: Arithmetic, prior: ArmPrior, most: int) -> None:
+        self.arithmetic, self.prior, self.most = arithmetic, prior, most
+        parts: list[Shapes | Number] = [*prior.betas, *prior.points]
         self.likelihoods = [Likelihood(arithmetic, part, most) for part in parts]
-        self._prior = arithmetic.wide(map(arithmetic.scalar, law.weights))
-        self._shapes = [[arithmetic.table(x + k for k in range(most + 1)) for x in beta] for beta in law.betas]
+        self._prior = arithmetic.wide(map(arithmetic.scalar, prior.weights))
+        self._shapes = [[arithmetic.table(x + k for k in range(most + 1)) for x in beta] for beta in prior.betas]
         self.weights, self.means = cache(self._weights), cache(self._means)
 
     @property
     def roundings(self) -> int:
-        """In a weight or a mean."""
-        return 40 + 2 * len(self.law.weights)
+        """The most roundings in a weight or a mean."""
+        return 40 + 2 * len(self.prior.weights)
 
     def shapes(self, i: int, n: int) -> tuple[Array, Array]:
-        """Of the i-th Beta."""
+        """The posterior shapes of the i-th Beta."""
         a, b = self._shapes[i]
         return a[: n + 1], b[n::-1]
 
     def _weights(self, n: int) -> Array:
-        """A column for each component."""
+        """The posterior weights, with a column for each component."""
         sizes = [likelihood.row(n) * self._prior[i : i + 1] for i, likelihood in enumerate(self.likelihoods)]
         return self.arithmetic.in_proportion(sizes)
 
     def _means(self, n: int) -> tuple[Array, Array]:
         """The next patient's chances of success and of failure."""
-        count, weights = len(self.law.betas), self.weights(n)
-        success = weights[:, count:] @ self.arithmetic.table(self.law.points)
-        failure = weights[:, count:] @ self.arithmetic.table(1 - p for p in self.law.points)
+        count, weights = len(self.prior.betas), self.weights(n)
+        success = weights[:, count:] @ self.arithmetic.table(self.prior.points)
+        failure = weights[:, count:] @ self.arithmetic.table(1 - p for p in self.prior.points)
         for i in range(count):
             a, b = self.shapes(i, n)
             share = weights[:, i] / (a + b)
@@ -87,10 +87,10 @@ class Posteriors:
         chances = [part.at(slice(s, s + 1), slice(f, f + 1), slice(s + f, s + f + 1)) for part in self.likelihoods]
         return np.concatenate([chance.mantissa for chance in chances]) @ self._prior.mantissa
 
-    def steps(self, i: int, n: int) -> Wide:
+    def steps(self, i: int, n: int) -> WideArray:
         """(1/A + 1/B) B(a, b)/B(A, B) for the i-th Beta, whose shapes have gone from a and b to A and B."""
         a, b = self.shapes(i, n)
-        return Wide((a + b) / (a * b)) / self.likelihoods[i].row(n)
+        return WideArray((a + b) / (a * b)) / self.likelihoods[i].row(n)
 
 
 class Tail:
@@ -101,7 +101,7 @@ class Tail:
     """
 
     def __init__(self, arm: Posteriors, i: int, xs: Sequence[Number], above: bool) -> None:
-        (a, b), most, arithmetic = arm.law.betas[i], arm.most, arm.arithmetic
+        (a, b), most, arithmetic = arm.prior.betas[i], arm.most, arm.arithmetic
         self._arm, self._i, self._above = arm, i, above
         self._up, self._down = arithmetic.powers(xs, most), arithmetic.powers([1 - x for x in xs], most)
         heights = [gammas((a + b,), (a, b), [(x, a), (1 - x, b)]) if 0 < x < 1 else 0 for x in xs]
@@ -109,15 +109,15 @@ class Tail:
         n = np.arange(most)
         if above:
             least = [one_arm.cdf(b + most, a, 1 - x) for x in xs]
-            own = arm.likelihoods[i].at(0 * n, n, n) * Wide(arm.shapes(i, most)[1][:0:-1])
+            own = arm.likelihoods[i].at(0 * n, n, n) * WideArray(arm.shapes(i, most)[1][:0:-1])
         else:
             least = [one_arm.cdf(a + most, b, x) for x in xs]
-            own = arm.likelihoods[i].at(n, 0 * n, n) * Wide(arm.shapes(i, most)[0][:-1])
+            own = arm.likelihoods[i].at(n, 0 * n, n) * WideArray(arm.shapes(i, most)[0][:-1])
         steps = ((self._down if above else self._up)[:most] * self._h / own[:, None]).plain()
         self._ends = np.cumsum([arithmetic.table(least), *steps[::-1]], axis=0)[::-1]
 
     def row(self, n: int) -> Array:
-        """A row for each number of successes, and a column for each x."""
+        """The tails after n patients: a row for each number of successes, and a column for each x."""
         if n == 0:
             return self._ends[:1]
         steps = (self._up[:n] * self._down[n - 1 :: -1] * self._h * self._arm.steps(self._i, n - 1)[:, None]).plain()
@@ -130,8 +130,8 @@ class Cdf:
 
     def __init__(self, arm: Posteriors, xs: Sequence[Number], strict: bool) -> None:
         inside = [min(1, max(0, x)) for x in xs]
-        self._arm, self._tails = arm, [Tail(arm, i, inside, False) for i in range(len(arm.law.betas))]
-        masses = [[p < x if strict else p <= x for x in xs] for p in arm.law.points]
+        self._arm, self._tails = arm, [Tail(arm, i, inside, False) for i in range(len(arm.prior.betas))]
+        masses = [[p < x if strict else p <= x for x in xs] for p in arm.prior.points]
         self._masses = np.array(masses, bool).reshape(len(masses), len(xs))
 
     def row(self, n: int) -> Array:
