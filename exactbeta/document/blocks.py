@@ -65,7 +65,7 @@ class Task:
     marks: str
 
     def paragraph(self) -> Paragraph:
-        """For a format with no margins."""
+        """The task as a paragraph, for a format with no margins."""
         return Paragraph((*self.parts, f" {self.marks}"), self.label)
 
 
@@ -97,16 +97,16 @@ def say(template: str, *values: Term | str | Phrase, lead: str = "") -> Paragrap
 
 
 def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    """The text with a capital first letter. Unlike `str.capitalize`, it leaves the other letters as they are."""
     return text[0].upper() + text[1:]
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(items: Sequence[Term | str | Phrase], last: str = "and") -> Phrase:
-    """x, y and z."""
+    """The items as a list in prose: x, y and z."""
     template = "{}" if len(items) == 1 else ", ".join(["{}"] * (len(items) - 1)) + f" {last} {{}}"
     return phrase(template, *items)
 

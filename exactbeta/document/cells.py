@@ -19,7 +19,7 @@ CellLine: TypeAlias = tuple[Part, ...]
 SHORT = 28  # a word or a cell of mathematics up to this width stays whole; the narrowest terminal has 30 columns
 
 # In text, each is a number, such as 1,200, 53/70, 2.1e-15 or 75%, or else one character.
-_ATOM = re.compile(r"[-−]?\d(?:[\d.,/]|e[-+−]?\d)*%?|.[\u0300-\u036f]*")
+_UNBREAKABLE = re.compile(r"[-−]?\d(?:[\d.,/]|e[-+−]?\d)*%?|.[\u0300-\u036f]*")
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,9 @@ class Ruler:
     """How one format measures, in widths of a digit."""
 
     width: float
-    """Of the whole line."""
+    """The width of the whole line."""
     gap: float
-    """Between columns."""
+    """The space between columns."""
     style: Style
     text: Callable[[str], float]
     mathematics: Callable[[Item], float]
@@ -45,7 +45,7 @@ def unbroken(cell: Phrase, style: Style) -> CellLine:
 
 
 def stays_whole(cell: Phrase, ruler: Ruler) -> bool:
-    """Whether it is short mathematics, such as 4 of 6 or 53/70 ≈ 0.7571, which reads badly on two lines."""
+    """Whether a cell is short mathematics, such as 4 of 6 or 53/70 ≈ 0.7571, which reads badly on two lines."""
     return not all(isinstance(part, str) for part in cell) and ruler.measure(unbroken(cell, ruler.style)) <= SHORT
 
 
@@ -62,17 +62,17 @@ def runs(cell: Phrase, ruler: Ruler) -> list[CellLine]:
 def _cut_text(text: str, ruler: Ruler) -> Iterator[Part]:
     for word in re.split(r"(?<![≈=])(?= )", text):  # a sign stays with its value
         piece = ""
-        for atom in _atoms(word, ruler) if ruler.text(word) > SHORT else [word]:
-            if piece.strip() and ruler.text(piece + atom) > SHORT:
+        for part in _unbreakable_parts(word, ruler) if ruler.text(word) > SHORT else [word]:
+            if piece.strip() and ruler.text(piece + part) > SHORT:
                 yield piece
                 piece = ""
-            piece += atom
+            piece += part
         yield piece
 
 
-def _atoms(word: str, ruler: Ruler) -> Iterator[str]:
-    for atom in _ATOM.findall(word):
-        yield from atom if ruler.paper and ruler.text(atom) > ruler.width else [atom]
+def _unbreakable_parts(word: str, ruler: Ruler) -> Iterator[str]:
+    for part in _UNBREAKABLE.findall(word):
+        yield from part if ruler.paper and ruler.text(part) > ruler.width else [part]
 
 
 def _cut_mathematics(item: Item, ruler: Ruler) -> Iterator[Part]:

@@ -43,7 +43,7 @@ def same_file(one: Path, other: Path) -> bool:
 
 
 def check_writable(path: Path) -> None:
-    """Renaming needs no right to the file itself, and an administrator has every right, so the mode is read too."""
+    """Refuse a read-only file. Its mode is read, as renaming needs no right to it and an administrator has all."""
     with writing(path):
         try:
             mode = path.stat().st_mode
@@ -151,7 +151,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _exchange(makers: Mapping[Path, Callable[[], bytes]], displaced: Sequence[Path], abandoned: Sequence[Path]) -> None:
-    """Nothing is touched until every draft is made, and no old file is deleted until every new one is in place."""
+    """Put new files in place. Nothing moves until every draft is made, nor is deleted until every one is in place."""
     drafts = {path: _spare_name(path) for path in makers}
     set_aside = {path: _spare_name(path) for path in displaced}
     try:

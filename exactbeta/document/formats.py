@@ -9,7 +9,7 @@ from pathlib import Path
 
 from exactbeta.document import text
 from exactbeta.document.blocks import Document
-from exactbeta.document.files import write as write
+from exactbeta.document.files import write
 from exactbeta.errors import InputError, UsageError, quoted
 
 # Each is a module of this package with `fragment(document)` and `page(document)`.

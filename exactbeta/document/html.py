@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from exactbeta.document import cells, grids
+from exactbeta.document import cells, tables
 from exactbeta.document.blocks import (
     Blank,
     Block,
@@ -67,7 +67,7 @@ def _lead(text: str) -> str:
 
 
 class Html:
-    """A subclass may write the mathematics, and the sections, another way."""
+    """A writer of blocks as HTML. A subclass may write the mathematics, and the sections, another way."""
 
     def phrase(self, parts: Phrase) -> str:
         written = (self.text(x) if isinstance(x, str) else self.mathematics(inline_pieces(x)) for x in parts)
@@ -83,7 +83,7 @@ class Html:
         return "\n".join(map(self._equation, block.chains))
 
     def _equation(self, equation: Chain) -> str:
-        """Short pieces, which the browser wraps. Where a telephone needs shorter ones, both sets are written."""
+        """An equation in pieces, which the browser wraps. Where a telephone needs shorter ones, it has both sets."""
 
         def cut(link: Item, width: int) -> str:
             parts = pieces(link, width, printers.typeset_width)
@@ -121,7 +121,7 @@ class Html:
                     yield f'<p>{escape(label)} <span class="blank"></span></p>'
 
     def _table(self, block: Table) -> str:
-        pads = zip(*(grids.pads(block, column, _TABLES) for column in range(len(block.header))))
+        pads = zip(*(tables.pads(block, column, _TABLES) for column in range(len(block.header))))
         header = (self._cell("th", cell, i in block.decimals, 0) for i, cell in enumerate(block.header))
         lines = ["".join(header)]
         for row, spaces in zip(block.rows, pads):
@@ -129,7 +129,7 @@ class Html:
         return '<div class="table"><table>\n' + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table></div>"
 
     def _cell(self, tag: str, cell: Phrase, flush_right: bool, pad: float) -> str:
-        """Styles are inline, since a quiz has no style sheet."""
+        """One cell of a table. Styles are inline, since a quiz has no style sheet."""
         styles = ["text-align: right"] if flush_right else []
         if tag == "td" and (flush_right or cells.stays_whole(cell, _TABLES)):
             styles.append("white-space: nowrap")
@@ -153,7 +153,7 @@ def fragment(document: Document) -> str:
 
 
 def _footer(text: str) -> str:
-    """For a browser that prints page margins. Each character is a CSS escape, so none can end the string."""
+    """The footer, for a browser that prints margins. Each character is a CSS escape, so none can end the string."""
     escaped = "".join(f"\\{ord(char):06x}" for char in printers.harmless(text))
     return f'\n<style>@page {{ @bottom-left {{ content: "{escaped}"; font-size: 9pt; }} }}</style>' if text else ""
 

@@ -8,21 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from exactbeta.document import grids, latex_characters
+from exactbeta.document import latex_characters, tables
 from exactbeta.document.blocks import Blank, Block, Document, Equations, Paragraph, Phrase, Section, Space, Table, Task
 from exactbeta.document.cells import CellLine
-from exactbeta.document.typeset import (
-    DENSE_WIDTH,
-    DIGIT,
-    TABLES,
-    WIDTH,
-    closes,
-    displayed,
-    on_one_page,
-    printed_pieces,
-    tied,
-)
+from exactbeta.document.typeset import DIGIT, TABLES, displayed, ends_working, on_one_page, printed_pieces, tied
 from exactbeta.notation import printers
+from exactbeta.notation.tree import Expr
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[margin=24mm]{geometry}
@@ -63,32 +54,29 @@ def escape(words: str) -> str:
     return re.sub(r"([-,'])(?=\1)", r"\1{}", escaped)  # doubled, these form ligatures
 
 
-def aligned(block: Equations, width: float, newline: str, dense: bool = False, strut: str = "") -> str:
-    """The body of an aligned environment. The `strut` keeps rows of fractions apart."""
-    indent, rows = r"\quad{}", displayed(block, width, dense)
+def aligned(block: Equations, width: float | None, newline: str, dense: bool = False, strut: str = "") -> str:
+    """The body of an aligned environment, as wide as `width` or the page. `strut` keeps rows of fractions apart."""
+    indent, rows, latex = r"\quad{}", displayed(block, dense, width), printers.latex
     return f" {newline}\n".join(
-        " & ".join(f"{printers.latex(x.left)} &{indent * x.continued}{printers.latex(x.right)}" for x in row).strip()
-        + strut * (len(rows) > 1 and any(printers.tall(x.left) or printers.tall(x.right) for x in row))
+        " & ".join(f"{latex(x.left)} &{indent if x.continued else ''}{latex(x.right)}" for x in row).strip()
+        + (strut if len(rows) > 1 and any(printers.tall(x.left) or printers.tall(x.right) for x in row) else "")
         for row in rows
     )
 
 
+def _inline(node: Expr) -> str:
+    return "$" + r"\allowbreak ".join(map(printers.latex, printed_pieces(node))) + "$"
+
+
 def _phrase(parts: Phrase) -> str:
-    return "".join(
-        "~"
-        if part is None
-        else escape(part)
-        if isinstance(part, str)
-        else "$" + r"\allowbreak ".join(map(printers.latex, printed_pieces(part))) + "$"
-        for part in tied(parts)
-    )
+    return tied(parts, escape, _inline)
 
 
 def _line(line: CellLine) -> str:
     return "".join(escape(part) if isinstance(part, str) else f"${printers.latex(part)}$" for part in line)
 
 
-def _row(row: Sequence[grids.Cell]) -> Iterator[str]:
+def _row(row: Sequence[tables.FittedCell]) -> Iterator[str]:
     pads = [rf"\hspace*{{{DIGIT * cell.pad:.2f}em}}" if cell.pad else "" for cell in row]
     *lines, last = (
         " & ".join(_line(line) + pad for line, pad in zip(across, pads))
@@ -98,22 +86,22 @@ def _row(row: Sequence[grids.Cell]) -> Iterator[str]:
     yield rf"{last} \tabularnewline"
 
 
-def _grid(grid: grids.FittedTable) -> Iterator[str]:
+def _table(fitted: tables.FittedTable) -> Iterator[str]:
     runs: list[list[str]] = [[]]
-    for row in grid.rows:
+    for row in fitted.rows:
         if len(runs[-1]) >= _RUN:
             runs.append([])
         runs[-1] += _row(row)
-    layout = "".join("r" if flush_right else "l" for flush_right in grid.flush_right)
+    layout = "".join("r" if flush_right else "l" for flush_right in fitted.flush_right)
     for run in runs:
         yield rf"\begin{{center}}\small\renewcommand{{\arraystretch}}{{1.25}}\begin{{tabular}}{{{layout}}}"
-        yield from (r"\hline", *_row(grid.header), r"\hline", *run, r"\hline", r"\end{tabular}\end{center}")
+        yield from (r"\hline", *_row(fitted.header), r"\hline", *run, r"\hline", r"\end{tabular}\end{center}")
 
 
 def _blocks(blocks: Sequence[Block], depth: int, dense: bool, together: bool = False) -> Iterator[str]:
     for before, block in zip([None, *blocks], blocks):
         opens = before is blocks[0] and isinstance(block, Task)
-        joined = together or opens or isinstance(before, Task) or (dense and closes(block))
+        joined = together or opens or isinstance(before, Task) or (dense and ends_working(block))
         if before and joined and not isinstance(block, Equations | Section):
             yield "\n\\nopagebreak"
         match block:
@@ -126,13 +114,13 @@ def _blocks(blocks: Sequence[Block], depth: int, dense: bool, together: bool = F
             case Paragraph(parts, lead):
                 yield "\n" + (rf"\textbf{{{escape(lead)}}} " if lead else "") + _phrase(parts)
             case Equations():
-                body = aligned(block, DENSE_WIDTH if dense else WIDTH, r"\\", dense)
+                body = aligned(block, None, r"\\", dense)
                 yield f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
             case Table():
-                yield "\n" + "\n".join(line for grid in grids.fit(block, _TABLES) for line in _grid(grid))
+                yield "\n" + "\n".join(line for fitted in tables.fit(block, _TABLES) for line in _table(fitted))
             case Task(label, parts, marks):
                 hang = rf"\hangindent=2em\makebox[2em][l]{{\textbf{{{escape(label)}}}}}" if label else ""
-                gap = "\\smallskip\n" * (dense and bool(label))
+                gap = "\\smallskip\n" if dense and label else ""
                 yield f"\n{gap}{hang}{_phrase(parts)}" + _MARKS % escape(marks)
             case Space(lines):
                 yield f"\n\\vspace*{{{lines}\\baselineskip}}"

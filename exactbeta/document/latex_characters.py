@@ -86,7 +86,7 @@ def declarations(source: str) -> str:
 
 
 def _native(char: str) -> bool:
-    """Latin-1 and common punctuation, all of which the T1 and TS1 encodings hold."""
+    """Whether it is Latin-1 or common punctuation, all of which the T1 and TS1 encodings hold."""
     return char <= "ÿ" or char in "–—‘’“”„…•€‰"
 
 

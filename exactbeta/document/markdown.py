@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from exactbeta.document.blocks import Blank, Block, Document, Equations, Paragraph, Phrase, Section, Space, Table, Task
 from exactbeta.document.latex import aligned
-from exactbeta.document.typeset import WIDTH, printed_pieces
+from exactbeta.document.typeset import printed_pieces
 from exactbeta.notation import printers
 from exactbeta.notation.boxes import Item
 from exactbeta.notation.tree import Expr
@@ -27,13 +27,13 @@ def escape(words: str) -> str:
 
 
 def _guarded(latex: str) -> str:
-    """GitHub reads Markdown before mathematics, so avoid everything that Markdown would change."""
+    """The LaTeX with nothing that Markdown would change, since GitHub reads Markdown before mathematics."""
     latex = latex.replace(r"\,", r"\thinspace ").replace("<", r"\lt").replace(">", r"\gt")
     return re.sub(r"(?<=[^\w\s])_", " _ ", latex).replace("](", "] (")
 
 
 def _is_bare(node: Expr) -> bool:
-    """Whether it needs no typesetting."""
+    """Whether the mathematics needs no typesetting."""
     plain = printers.as_text(node)
     return plain.replace(".", "").isdigit() or "%" in plain  # Markdown would unescape \%
 
@@ -47,11 +47,11 @@ def _inline(node: Expr, typeset: bool) -> str:
 
 
 def _unbroken(piece: Item) -> str:
-    """MathJax breaks a line at any operator, even within brackets, unless it is in a group."""
+    """The piece as one LaTeX group, since MathJax otherwise breaks a line at any operator, even within brackets."""
     latex = printers.latex(piece)
     if " " not in latex.strip():
         return latex
-    return "{" + "{}" * latex.startswith(" ") + latex.rstrip() + "}"
+    return ("{{}" if latex.startswith(" ") else "{") + latex.rstrip() + "}"
 
 
 def _phrase(parts: Phrase, typeset: bool = False) -> str:
@@ -59,7 +59,7 @@ def _phrase(parts: Phrase, typeset: bool = False) -> str:
 
 
 def _table(table: Table) -> str:
-    """Its numbers are all in one font: they are typeset if anything beside them is."""
+    """A Markdown table. Its numbers are all in one font: they are typeset if anything beside them is."""
     typeset = any(
         not isinstance(part, str) and not _is_bare(part) for row in table.rows for cell in row for part in cell
     )
@@ -78,7 +78,7 @@ def _blocks(blocks: Sequence[Block], depth: int) -> Iterator[str]:
                 line = (f"**{escape(lead)}** " if lead else "") + _phrase(parts).lstrip()
                 yield re.sub(r"^(\d+(?=[.)] )|(?=[-+=]))", r"\1\\", line)  # not the start of a list
             case Equations():
-                body = _guarded(aligned(block, WIDTH, r"\cr", strut=_STRUT))
+                body = _guarded(aligned(block, None, r"\cr", strut=_STRUT))
                 yield f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$"
             case Table():
                 yield _table(block)

@@ -28,7 +28,7 @@ def _compiler(system_fonts: bool) -> Compiler:
 
 @lru_cache(maxsize=4096)
 def _can_print(character: str, system_fonts: bool) -> bool:
-    """In a plain PDF, Typst prints a missing character as an empty box; in PDF/A it raises an error."""
+    """Whether a font has the character. A plain PDF would print an empty box, but PDF/A raises an error."""
     probe = f'#"x\\u{{{ord(character):x}}}"'.encode()
     try:
         _compiler(system_fonts).compile(probe, format="pdf", pdf_standards=["a-2b"])
@@ -38,7 +38,7 @@ def _can_print(character: str, system_fonts: bool) -> bool:
 
 
 def compile_pdf(source: str) -> bytes:
-    """Typst's own fonts give the same bytes everywhere; the system's are used only for what those lack."""
+    """Typst source as PDF. Its own fonts give the same bytes everywhere; the system's serve only for what they lack."""
     with _COMPILER:
         lacking = [char for char in sorted(set(source)) if not char.isascii() and not _can_print(char, False)]
         if missing := "".join(char for char in lacking if not _can_print(char, True)):

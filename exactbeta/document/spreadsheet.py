@@ -47,7 +47,7 @@ def unused(heading: str, taken: Collection[str]) -> str:
 
 
 def _inert(cell: Cell) -> Cell:
-    """Text that a spreadsheet would run gets the apostrophe that marks it as text."""
+    """The cell as it is written to CSV: text that a spreadsheet would run gets the apostrophe that marks it as text."""
     if isinstance(cell, Sum | ToFill):
         return cell.value if isinstance(cell, Sum) else None
     if not isinstance(cell, str) or _NEGATIVE.fullmatch(cell):
@@ -62,7 +62,7 @@ def to_csv(rows: Rows, separator: str = ",") -> bytes:
 
 
 def to_xlsx(rows: Rows) -> bytes:
-    """Text is formatted as text, so that 3/11 stays a fraction when someone types it there."""
+    """The rows as a workbook. Text is formatted as text, so that 3/11 stays a fraction when someone types it there."""
     from openpyxl import Workbook
     from openpyxl.styles import Font, PatternFill
     from openpyxl.utils import get_column_letter

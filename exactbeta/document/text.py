@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from exactbeta.document import grids
+from exactbeta.document import tables
 from exactbeta.document.blocks import Blank, Block, Document, Equations, Paragraph, Phrase, Section, Space, Table, Task
 from exactbeta.document.cells import CellLine, Ruler
 from exactbeta.notation import printers
@@ -28,7 +28,7 @@ def page(document: Document) -> str:
 def screen_width(line: str) -> int:
     if line.isascii():
         return len(line)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in line)
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in line)
 
 
 def wrap(line: str, width: int) -> list[str]:
@@ -90,7 +90,7 @@ class Terminal:
                 case Table():
                     yield from self._table(block, width)
                 case Task(label, parts, marks):
-                    indent = len(label) + bool(label)
+                    indent = len(label) + 1 if label else 0
                     first, *rest = wrap(f"{self._phrase(parts)} {marks.replace(' ', _GLUE)}", width - indent)
                     yield from (label.ljust(indent) + first, *(" " * indent + line for line in rest))
                 case Space(lines):
@@ -104,7 +104,7 @@ class Terminal:
         lefts = [self._mathematics(line.left) for line in lines]
         margin = max(map(len, lefts))
         return [
-            left.rjust(margin) + "  " * line.continued + self._mathematics(line.right)
+            left.rjust(margin) + ("  " if line.continued else "") + self._mathematics(line.right)
             for left, line in zip(lefts, lines)
         ]
 
@@ -116,18 +116,18 @@ class Terminal:
             lambda words: screen_width(self.spelled(words)),
             lambda item: screen_width(self._mathematics(item)),
         )
-        for number, grid in enumerate(grids.fit(block, ruler)):
+        for number, fitted in enumerate(tables.fit(block, ruler)):
             if number:
                 yield ""
-            yield from self._row(grid.header, grid)
-            yield _GUTTER.join(self.spelled("─") * int(size) for size in grid.widths)
-            for row in grid.rows:
-                yield from self._row(row, grid)
+            yield from self._row(fitted.header, fitted)
+            yield _GUTTER.join(self.spelled("─") * int(size) for size in fitted.widths)
+            for row in fitted.rows:
+                yield from self._row(row, fitted)
 
-    def _row(self, row: Sequence[grids.Cell], grid: grids.FittedTable) -> Iterator[str]:
+    def _row(self, row: Sequence[tables.FittedCell], fitted: tables.FittedTable) -> Iterator[str]:
         for lines in zip_longest(*(cell.lines for cell in row), fillvalue=()):
             placed = []
-            for line, cell, size, flush_right in zip(lines, row, grid.widths, grid.flush_right):
+            for line, cell, size, flush_right in zip(lines, row, fitted.widths, fitted.flush_right):
                 written = self._line(line) + " " * int(cell.pad)
                 space = " " * (int(size) - screen_width(written))
                 placed.append(space + written if flush_right else written + space)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from exactbeta.document.blocks import Block, Equations, Inline, Paragraph, Phrase, Space, Task
+from exactbeta.document.blocks import Block, Equations, Paragraph, Phrase, Space, Task
 from exactbeta.document.cells import Ruler
 from exactbeta.notation.boxes import Item, Style, Written, lay_out, row
 from exactbeta.notation.breaking import Line, align, pieces, whole_pieces
@@ -16,7 +16,7 @@ from exactbeta.notation.printers import typeset_width
 from exactbeta.notation.tree import Add, Chain, Expr, Num, Over
 
 WIDTH = 80  # an A4 line at 11 points holds 84 digits
-DENSE_WIDTH = 95  # and at 10 points, with narrower margins, 96
+_DENSE_WIDTH = 95  # and at 10 points, with narrower margins, 96
 _ABREAST = 6  # equations in a row; more are hard to tell apart
 _GAP = 4  # between equations side by side
 _KEPT = 36  # lines, roughly, that are sure to fit a page
@@ -40,7 +40,7 @@ def inline_pieces(node: Expr) -> list[Item]:
 
 
 def printed_pieces(node: Expr) -> list[Item]:
-    """As `inline_pieces`, for paper: a fraction or a product stays whole unless it would fill most of a line."""
+    """Mathematics within a printed sentence, in parts: a fraction or a product stays whole unless it is very long."""
     whole: list[Item] = []
     for piece in whole_pieces(lay_out(node, Style.INLINE), NARROW, typeset_width):
         if whole and typeset_width(whole[-1]) + typeset_width(piece) <= NARROW:
@@ -50,33 +50,33 @@ def printed_pieces(node: Expr) -> list[Item]:
     return [x for piece in whole for x in pieces(piece, NARROW if typeset_width(piece) > long else long, typeset_width)]
 
 
-def tied(parts: Phrase) -> list[Inline | None]:
-    """The parts, with None for each space where a line must not break: in "page A", "part (b)" or "4 successes"."""
-    found: list[Inline | None] = []
+def tied(parts: Phrase, text: Callable[[str], str], mathematics: Callable[[Expr], str]) -> str:
+    """A phrase in LaTeX or Typst, with ~ where a line must not break: in "page A", "part (b)" or "4 successes"."""
+    written, ties = "", _TIE
     for is_text, run in groupby(parts, lambda part: isinstance(part, str)):
-        if not is_text:
-            found += run
-            continue
-        after_number = bool(found) and isinstance(found[-1], Num)
-        text = "".join(map(str, run))
-        pieces = re.split(_TIE + "|^ (?=[a-z]{4})" * after_number, text)
-        found += [x for piece in pieces for x in (None, piece)][1:]
-    return found
+        if is_text:
+            written += "~".join(map(text, re.split(ties, "".join(map(str, run)))))
+        else:
+            nodes = [part for part in run if not isinstance(part, str)]
+            written += "".join(map(mathematics, nodes))
+            ties = _TIE + "|^ (?=[a-z]{4})" if isinstance(nodes[-1], Num) else _TIE
+    return written
 
 
-def closes(block: Block | None) -> bool:
-    """Whether it is the answer or a remark just before it, and so stays with the last line of working."""
+def ends_working(block: Block | None) -> bool:
+    """Whether the block is the answer or a remark just before it, and so stays with the last line of working."""
     return isinstance(block, Paragraph) and block.lead in ("Note.", "Pitfall.", "Answer.")
 
 
 def on_one_page(blocks: Sequence[Block]) -> bool:
-    """Whether they are a problem to be answered, and short enough never to be split."""
+    """Whether the blocks are a problem to be answered, and short enough never to be split."""
     height = sum(block.lines if isinstance(block, Space) else 3 for block in blocks)
     return any(isinstance(block, Space | Task) for block in blocks[-1:]) and height < _KEPT
 
 
-def displayed(block: Equations, width: float, dense: bool) -> list[list[Line]]:
+def displayed(block: Equations, dense: bool, width: float | None = None) -> list[list[Line]]:
     """The rows of a display. To spare paper, short equations stand side by side, in rows as even as can be."""
+    width = width or (_DENSE_WIDTH if dense else WIDTH)
     lines = align([_slashed(chain, width) for chain in block.chains], Style.DISPLAY, width, typeset_width)
     across = 1
     if dense and len(lines) == len(block.chains):
@@ -88,7 +88,7 @@ def displayed(block: Equations, width: float, dense: bool) -> list[list[Line]]:
 
 
 def _slashed(chain: Chain, width: float) -> Chain:
-    """Brackets that open and close on different lines cannot grow, so within them fractions take a slash."""
+    """The chain with slashes for the fractions inside brackets that span lines, since those brackets cannot grow."""
     room = width - min(typeset_width(lay_out(chain.members[0], Style.DISPLAY)), 0.4 * width) - _GAP
 
     def member(node: Expr) -> Expr:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from exactbeta.document import grids
+from exactbeta.document import tables
 from exactbeta.document.blocks import (
     Blank,
     Block,
@@ -20,17 +20,7 @@ from exactbeta.document.blocks import (
     words,
 )
 from exactbeta.document.cells import CellLine
-from exactbeta.document.typeset import (
-    DENSE_WIDTH,
-    DIGIT,
-    TABLES,
-    WIDTH,
-    closes,
-    displayed,
-    on_one_page,
-    printed_pieces,
-    tied,
-)
+from exactbeta.document.typeset import DIGIT, TABLES, displayed, ends_working, on_one_page, printed_pieces, tied
 from exactbeta.notation import printers
 from exactbeta.notation.tree import Expr
 
@@ -70,12 +60,12 @@ def escape(text: str) -> str:
 
 
 def _text(text: str) -> str:
-    """The text font's ≈ is smaller than the one in the mathematics beside it."""
+    """Escaped text, with ≈ as mathematics, since the text font's is smaller than the one beside it."""
     return "$approx$".join(map(escape, text.split("≈")))
 
 
 def _inline(node: Expr) -> str:
-    """Boxes, so that a line breaks only between the pieces. An empty operand keeps a leading sign binary."""
+    """Mathematics in boxes, so that a line breaks only between them. An empty operand keeps a leading sign binary."""
     first, *rest = printed_pieces(node)
     operands = ['"" ' if printers.text(piece).startswith(" ") else "" for piece in rest]
     later = (f"#sym.zws;#box(${operand}{printers.typst(piece)}$);" for operand, piece in zip(operands, rest))
@@ -83,16 +73,17 @@ def _inline(node: Expr) -> str:
 
 
 def _phrase(parts: Phrase) -> str:
-    return "".join("~" if x is None else _text(x) if isinstance(x, str) else _inline(x) for x in tied(parts))
+    return tied(parts, _text, _inline)
 
 
 def _equations(block: Equations, dense: bool, sticky: bool) -> str:
+    typst = printers.typst
     rows = [
-        " & wide ".join(f"{printers.typst(x.left)} & {_CONTINUED * x.continued}{printers.typst(x.right)}" for x in row)
-        for row in displayed(block, DENSE_WIDTH if dense else WIDTH, dense)
+        " & wide ".join(f"{typst(x.left)} & {_CONTINUED if x.continued else ''}{typst(x.right)}" for x in row)
+        for row in displayed(block, dense)
     ]
     display = "$ " + " \\\n  ".join(rows) + " $"
-    if not (dense and 2 - sticky <= len(rows) <= _UNBROKEN):
+    if not (dense and (sticky or len(rows) > 1) and 0 < len(rows) <= _UNBROKEN):
         return display
     return f"#block(breakable: false, sticky: {str(sticky).lower()}, width: 100%)[{display}]"
 
@@ -101,25 +92,28 @@ def _line(line: CellLine) -> str:
     return "".join(_text(part) if isinstance(part, str) else f"#box(${printers.typst(part)}$);" for part in line)
 
 
-def _cell(cell: grids.Cell) -> str:
+def _cell(cell: tables.FittedCell) -> str:
     pad = f"#box(width: {DIGIT * cell.pad:.2f}em)" if cell.pad else ""
     return "[" + "#linebreak();".join(map(_line, cell.lines)) + pad + "]"
 
 
-def _grid(grid: grids.FittedTable) -> str:
-    sides = ", ".join("right" if flush_right else "left" for flush_right in grid.flush_right)
-    header, *rows = (", ".join(map(_cell, row)) for row in (grid.header, *grid.rows))
+def _table(fitted: tables.FittedTable) -> str:
+    sides = ", ".join("right" if flush_right else "left" for flush_right in fitted.flush_right)
+    header, *rows = (", ".join(map(_cell, row)) for row in (fitted.header, *fitted.rows))
     rule = "table.hline(stroke: 0.5pt)"
-    lines = [f"columns: {len(grid.header)}, stroke: none, align: ({sides},)", f"table.header({rule}, {header}, {rule})"]
+    lines = [
+        f"columns: {len(fitted.header)}, stroke: none, align: ({sides},)",
+        f"table.header({rule}, {header}, {rule})",
+    ]
     return "#align(center, text(size: 9.5pt, table(\n  " + ",\n  ".join([*lines, *rows, rule]) + ",\n)))"
 
 
 def _task(task: Task, shaded: bool, sticky: bool) -> str:
-    """The word joiner keeps the marks flush right when they fall to a line of their own."""
+    """A task with its marks. The word joiner keeps them flush right when they fall to a line of their own."""
     line = f"{_phrase(task.parts)} #box(width: 1fr)#sym.wj;#box[#h(0.6em){escape(task.marks)}]"
     if task.label:
         line = f"#grid(columns: (2em, 1fr), strong[{escape(task.label)}], [{line}])"
-    shade = ", fill: luma(238), outset: 3pt, above: 0.95em, below: 0.95em" * shaded
+    shade = ", fill: luma(238), outset: 3pt, above: 0.95em, below: 0.95em" if shaded else ""
     return f"#block(width: 100%, sticky: {str(sticky).lower()}{shade})[{line}]"
 
 
@@ -134,14 +128,14 @@ def _blocks(blocks: Sequence[Block], depth: int, dense: bool) -> Iterator[str]:
             case Paragraph(parts, lead):
                 opens = isinstance(following, Task) and block is blocks[0]
                 line = (f"#strong[{escape(lead)}] " if lead else "") + _phrase(parts)
-                leads = isinstance(following, Equations | Table) or (dense and closes(following))
+                leads = isinstance(following, Equations | Table) or (dense and ends_working(following))
                 yield f"#block(sticky: true)[{line}]" if leads or opens else line
             case Equations():
-                yield _equations(block, dense, sticky=closes(following))
+                yield _equations(block, dense, sticky=ends_working(following))
             case Table():
-                *first, last = map(_grid, grids.fit(block, TABLES))
+                *first, last = map(_table, tables.fit(block, TABLES))
                 yield from first
-                yield f"#block(sticky: true, width: 100%)[{last}]" if dense and closes(following) else last
+                yield f"#block(sticky: true, width: 100%)[{last}]" if dense and ends_working(following) else last
             case Task():
                 yield _task(block, dense, sticky=isinstance(following, Paragraph | Equations | Table | Space))
             case Space(lines):
@@ -157,5 +151,6 @@ def fragment(document: Document) -> str:
 
 def page(document: Document) -> str:
     title = _string(words(document.title) or "exactbeta")
-    layout = _PREAMBLE + _DENSE * document.dense + (_FOOTER % escape(document.footer) if document.footer else "")
+    layout = _PREAMBLE + _DENSE if document.dense else _PREAMBLE
+    layout += _FOOTER % escape(document.footer) if document.footer else ""
     return f"#set document(title: {title}, date: none)\n{layout}\n{fragment(document)}\n"

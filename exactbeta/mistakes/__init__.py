@@ -1,6 +1,7 @@
 """The known mistakes: for each, the values that it gives on a question, and the advice.
 
-The checker diagnoses with them, the explainer warns of them, and worksheets are vetted against them.
+The checker diagnoses with them, the explainer warns of them, and worksheets are vetted against them. Start with
+`catalogue.py`; each `in_` module then holds the mistakes of one step or topic.
 """
 
 from __future__ import annotations
@@ -45,7 +46,7 @@ def _values(mistake: Mistake, question: AnyQuestion) -> list[Real]:
 
 
 def _quickest(value: Real) -> Real:
-    """For small integer shapes, an exact integral is far quicker than a numerical one."""
+    """The value, solved exactly if it is an integral of small integer shapes, which is far quicker than integrating."""
     integral = any(atom.method == "integration" for atom in value.terms)
     return (integral and value.closed(0.005)) or value
 

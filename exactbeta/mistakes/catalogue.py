@@ -9,12 +9,14 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.model.questions import AnyQuestion
 from exactbeta.model.words import Words
 
+ARMS_BY_HAND = 6  # with more arms, nobody is working by hand, and each mistake would cost an integration
+
 Values = Callable[[AnyQuestion], Iterable[Real]]
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """Its texts may hold the fields of `Words`, as in "the next {unit}", until it is `worded`."""
+    """A known mistake. Its texts may hold the fields of `Words`, as in "the next {unit}", until it is `worded`."""
 
     name: str
     slip: str

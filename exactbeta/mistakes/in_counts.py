@@ -7,14 +7,12 @@ from dataclasses import replace
 
 from exactbeta.core.numbers.conversions import HALF, Number, Shapes, plain
 from exactbeta.core.numbers.real import Real
-from exactbeta.mistakes.catalogue import mistake
+from exactbeta.mistakes.catalogue import ARMS_BY_HAND, mistake
 from exactbeta.model.marginals import CERTAIN, BetaMarginal
 from exactbeta.model.names import beta_of
 from exactbeta.model.parts import Variable
 from exactbeta.model.questions import AnyQuestion, Policy, SeparateRates, TwoPriors
 from exactbeta.notation import printers
-
-_BY_HAND = 6  # arms: with more, nobody is working by hand, and each mistake would cost an integration
 
 
 def prior_of(rate: BetaMarginal) -> Shapes:
@@ -47,7 +45,7 @@ def _misread(question: AnyQuestion, shapes: Callable[[Number, Number, Number, Nu
         if min(wrong) <= 0 or a < alpha or b < beta:
             return
         changed[rate.variable] = Variable(*map(plain, wrong))
-    if len(changed) > _BY_HAND:
+    if len(changed) > ARMS_BY_HAND:
         return
     rates = tuple(rate.with_parts((changed[rate.variables[0]],), CERTAIN) for rate in question.rates)
     new = replace(question, rates=rates)

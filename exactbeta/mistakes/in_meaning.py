@@ -11,7 +11,7 @@ from exactbeta.core.arms import one_arm
 from exactbeta.core.arms.two_arms import greater
 from exactbeta.core.numbers.conversions import HALF, plain
 from exactbeta.core.numbers.real import Real, total
-from exactbeta.mistakes.catalogue import mistake
+from exactbeta.mistakes.catalogue import ARMS_BY_HAND, mistake
 from exactbeta.mistakes.in_counts import prior_of
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent, mean
@@ -20,7 +20,6 @@ from exactbeta.model.parts import Point
 from exactbeta.model.questions import two_arm_shapes
 from exactbeta.model.questions.ranking import oriented
 
-_BY_HAND = 6  # arms: with more, nobody is working by hand
 _PAIRED = 12  # arms: each pairwise probability is cheap, so this mistake reaches further
 
 
@@ -57,7 +56,7 @@ def mean_for_best(question: q.AnyQuestion) -> Iterator[Real]:
     warning="Do not give the probability of being best in place of {chance}.",
 )
 def best_for_mean(question: q.AnyQuestion) -> Iterator[Real]:
-    if isinstance(question, q.Mean) and 1 < len(question.rates) <= _BY_HAND:
+    if isinstance(question, q.Mean) and 1 < len(question.rates) <= ARMS_BY_HAND:
         yield q.Best(question.rates, question.arm, question.highest).value()
 
 

@@ -77,7 +77,7 @@ def ratio_of_means(question: q.AnyQuestion) -> Iterator[Real]:
 
 
 def _variances(question: q.Variance | q.Deviation) -> list[Real]:
-    """Of the two terms, if the question is about a difference."""
+    """The variances of the two terms, if the question is about a difference."""
     if not isinstance(of := question.of, q.Contrast) or of.scale != "difference":
         return []
     return [q.Variance((rate,)).value() * of.slope**2 for rate in question.rates]

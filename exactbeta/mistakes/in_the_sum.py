@@ -17,12 +17,12 @@ from exactbeta.core.numbers.sums import hypergeometric
 from exactbeta.mistakes.catalogue import Values, mistake
 from exactbeta.model.questions import AnyQuestion, two_arm_shapes
 
-_BY_HAND = 5000  # nobody makes a slip in each term of a longer sum
+_TERMS_BY_HAND = 5000  # nobody makes a slip in each term of a longer sum
 _DIVIDE = "Divide every term by the Beta value of the rate whose density is integrated."
 
 
 def _in_the_sum(values: Callable[[Number, Number, int, int], Iterable[Real]]) -> Values:
-    """Where only a and b are integers, the sum is for the reverse ordering."""
+    """Makes a mistake in the sum into one on a question. Where only a and b are integers, the sum is reversed."""
 
     @wraps(values)
     def of_question(question: AnyQuestion) -> Iterable[Real]:
@@ -40,7 +40,7 @@ def _in_the_sum(values: Callable[[Number, Number, int, int], Iterable[Real]]) ->
 @mistake("the binomial coefficients were dropped", "Multiply each Beta value by its binomial coefficient.")
 @_in_the_sum
 def dropped_coefficients(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
-    if d <= _BY_HAND:
+    if d <= _TERMS_BY_HAND:
         last = one_arm.exactly(a, b, c + d - 1, c + d - 1)
         yield last * hypergeometric((b,), (2 - a - c - d,), d, -1)
 

@@ -11,7 +11,7 @@ from flint import arb
 
 from exactbeta.core.integrate.panels import tail
 from exactbeta.core.numbers import rounding
-from exactbeta.core.numbers.conversions import Number, Shapes, precision
+from exactbeta.core.numbers.conversions import Number, Shapes, float_log_beta, precision
 from exactbeta.core.numbers.real import Real
 from exactbeta.model.cases import cases
 from exactbeta.model.marginals import BetaMarginal, DrawnMarginal, Floats, Marginal, shapes_of
@@ -25,17 +25,18 @@ def floats(values: Sequence[Real]) -> Floats:
     return np.array([rounding.to_float(value) for value in values])
 
 
-def _bulk(a: Number, b: Number, widths: float) -> tuple[float, float]:
+def _bulk(a: Number, b: Number) -> tuple[float, float]:
     mean = a / (a + b)
     spread = math.sqrt(mean * (1 - mean) / (a + b + 1))
-    return max(0, mean - widths * spread), min(1, mean + widths * spread)
+    return max(0, mean - 5 * spread), min(1, mean + 5 * spread)
 
 
-def grid(rates: Sequence[Marginal], widths: float = 5) -> Floats:
+def grid(rates: Sequence[Marginal]) -> Floats:
     """Points across all the rates, and as many again across each, so that no narrow peak is stepped over."""
-    spans = [_bulk(*v.shapes, widths) for rate in rates for v in rate.variables[:_PEAKS]]
+    spans = [_bulk(*v.shapes) for rate in rates for v in rate.variables[:_PEAKS]]
     spans += [(rate.draws.min(), rate.draws.max()) for rate in rates if isinstance(rate, DrawnMarginal)]
-    spans += [(0, 1)] * any(rate.has_formula and len(rate.variables) < len(rate.parts) for rate in rates)
+    if any(rate.has_formula and len(rate.variables) < len(rate.parts) for rate in rates):
+        spans.append((0, 1))
     low, high = min(span[0] for span in spans), max(span[1] for span in spans)
     if high - low > 0.6 or high == low:
         low, high = 0, 1
@@ -49,7 +50,7 @@ def grid(rates: Sequence[Marginal], widths: float = 5) -> Floats:
 
 def _log_density(shapes: Shapes, x: Floats) -> Floats:
     a, b = map(float, shapes)
-    return (a - 1) * np.log(x) + (b - 1) * np.log1p(-x) - (math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b))
+    return (a - 1) * np.log(x) + (b - 1) * np.log1p(-x) - float_log_beta(a, b)
 
 
 def density(rate: Marginal, x: Floats) -> Floats:
@@ -60,14 +61,11 @@ def density(rate: Marginal, x: Floats) -> Floats:
     return sum((w * np.exp(_log_density(v.shapes, x)) for w, v in weighted), np.zeros_like(x))
 
 
-def ceiling(heights: Sequence[Floats], rates: Sequence[Marginal], x: Floats) -> float:
-    """The top of the axis. A density that is unbounded at an end runs off it."""
+def ceiling(rate: Marginal, x: Floats, y: Floats) -> float:
+    """The top of the axis for a rate's curve. A density that is unbounded at an end runs off it."""
     position = (x - x[0]) / (x[-1] - x[0])
-    tops = []
-    for y, rate in zip(heights, rates):
-        a, b = (min((v.shapes[i] for v in rate.variables), default=1) for i in (0, 1))
-        tops.append(y[((position > 0.01) | (a >= 1)) & ((position < 0.99) | (b >= 1))].max(initial=0))
-    return 1.08 * float(max(tops)) or 1
+    a, b = (min((v.shapes[i] for v in rate.variables), default=1) for i in (0, 1))
+    return 1.08 * float(y[((position > 0.01) | (a >= 1)) & ((position < 0.99) | (b >= 1))].max(initial=0)) or 1
 
 
 def _log_cdf(shapes: Shapes, y: Floats) -> Floats:
@@ -102,7 +100,7 @@ def integrand(rates: Sequence[Marginal], own: int, above: bool, ratio: Number, m
 def scaled(logs: Floats) -> tuple[Floats, str]:
     """Heights from their logarithms, and a note of the unit if they are too small to plot as they are."""
     exponent = math.floor(logs.max() / math.log(10)) if -math.inf < logs.max() < -12 else 0
-    return np.exp(logs - exponent * math.log(10)), f", in units of 1e{exponent}" * bool(exponent)
+    return np.exp(logs - exponent * math.log(10)), f", in units of 1e{exponent}" if exponent else ""
 
 
 def counts(rate: Marginal, n: int) -> tuple[Floats, Floats]:
@@ -133,14 +131,7 @@ def _log_sequence(part: Part, n: int, j: Floats) -> Floats:
     if isinstance(part, Point):
         return j * math.log(max(part.p, 1e-300)) + (n - j) * math.log(max(1 - part.p, 1e-300))
     a, b = float(part.a), float(part.b)
-    return (
-        _lgamma(a + j)
-        + _lgamma(b + (n - j))
-        - math.lgamma(a + b + n)
-        - math.lgamma(a)
-        - math.lgamma(b)
-        + math.lgamma(a + b)
-    )
+    return _lgamma(a + j) + _lgamma(b + (n - j)) - math.lgamma(a + b + n) - float_log_beta(a, b)
 
 
 def terms(a: Number, b: Number, n: int, low: int, high: int) -> tuple[Floats, Floats]:

@@ -24,7 +24,7 @@ from exactbeta.model.names import Names, number
 from exactbeta.model.questions.planning import Measure
 from exactbeta.notation import printers
 from exactbeta.plots.curves import floats
-from exactbeta.plots.scene import DOTS, NEUTRAL, Bars, Curve, Graph, Mark, Panel, Rule
+from exactbeta.plots.scene import DOTS, NEUTRAL, Bars, Curve, Graph, Mark, Panel, Vertical
 
 _STEPS = 100  # of a curve over all rates, at the least
 _FLAT = 1e-3  # a change in a probability that the eye cannot see
@@ -32,7 +32,7 @@ _NARROW = 0.25  # of all rates; where a curve changes within less, the axis show
 
 
 def _rates(patients: int) -> list[Number]:
-    """From 0 to 1, at most half a standard error apart, since no curve of so many patients turns faster."""
+    """Rates from 0 to 1, at most half a standard error apart, since no curve of so many patients turns faster."""
     found: list[Number] = []
     for k in range(_STEPS):
         p = min(k, _STEPS - 1 - k) / _STEPS
@@ -57,17 +57,17 @@ def _largest_arm(sums: Sums) -> int:
 
 
 def _curves(sums: Sums, truth: tuple[Number, ...], names: Names, marked: bool) -> list[Panel]:
-    """As the first rate varies, and the second stays at its truth."""
+    """The power and the expected sizes, as the first rate varies and the second stays at its truth."""
     protocol, rates = sums.decisions.protocol, _rates(_largest_arm(sums))
     x, points = np.array(rates, float), [AtRates(sums, (p, *truth[1:]), False) for p in rates]
-    marks = [Curve(x, floats([at.chance(Stop.EFFICACY, Stop.SUCCESS) for at in points]), 0, "success")]
+    marks = [Curve(x, floats([at.success() for at in points]), 0, "success")]
     for series, (end, level) in enumerate(((Stop.FUTILITY, protocol.futility), (Stop.EFFICACY, protocol.efficacy)), 1):
         if level is not None:
             marks.append(Curve(x, floats([at.chance(end) for at in points]), series, f"early stop for {end.value}"))
     symbols = [printers.as_text(symbol) for symbol in names.symbols]
-    label, rule = f"true {symbols[0]}", [Rule(float(truth[0]))] * marked
+    label, rule = f"true {symbols[0]}", [Vertical(float(truth[0]))] if marked else []
     held = f", if {symbols[1]} = {printers.as_text(number(truth[1]))}" if len(truth) > 1 else ""
-    span = _span(marks, [float(truth[0])] * marked)
+    span = _span(marks, [line.x for line in rule])
     found: list[Panel] = [Graph(f"Power curve{held}", label, "probability", (*marks, *rule), span, 1)]
     if sums.plan.rule or len(sums.plan.analyses) > 1:
         arms = protocol.arms if len(truth) > 1 else [""]
@@ -78,14 +78,14 @@ def _curves(sums: Sums, truth: tuple[Number, ...], names: Names, marked: bool) -
 
 
 def _null_curve(sums: Sums, names: Names, marks: Sequence[Mark] = ()) -> list[Panel]:
-    """Along the boundary of the event, for two arms."""
+    """The chance of success along the boundary of the event, for two arms."""
     curves = []
     for series, edge in enumerate(region_of(sums.decisions.protocol.event).edges):
         if truths := [(edge.at(y), y) for y in _rates(_largest_arm(sums)) if 0 <= edge.at(y) <= 1]:
-            chances = [AtRates(sums, truth, False).chance(Stop.EFFICACY, Stop.SUCCESS) for truth in truths]
+            chances = [AtRates(sums, truth, False).success() for truth in truths]
             curves.append(Curve(np.array([y for _, y in truths], float), floats(chances), series))
-    label = f"true {printers.as_text(names.symbols[1])}"
-    return [Graph("Type I error, on the boundary", label, "probability", (*curves, *marks), (0, 1))] * bool(curves)
+    title, label = "Type I error, on the boundary", f"true {printers.as_text(names.symbols[1])}"
+    return [Graph(title, label, "probability", (*curves, *marks), (0, 1))] if curves else []
 
 
 def _boundaries(found: Boundaries, names: Names) -> Graph:
@@ -105,7 +105,7 @@ def _futures(question: q.Characteristic, names: Names, title: str) -> Graph:
     u, v = (floats([Real(p) for p in futures(arm, *counts)]) for arm, counts in pairs)
     (s1, _), (s2, _) = question.state
     wins = decisions.wins(*question.protocol.plan.stages[-1])[s1 : s1 + len(u), s2 : s2 + len(v)]
-    x, on = np.arange(float(len(u))), f" on {words(names.arm(0))}" * (len(names.rates) > 1)
+    x, on = np.arange(float(len(u))), f" on {words(names.arm(0))}" if len(names.rates) > 1 else ""
     marks = Bars(x, u, NEUTRAL), Bars(x, u * (wins @ v))
     return Graph(title, f"further {names.words.successes}{on}", "probability", marks, whole_numbers=True)
 
@@ -116,7 +116,7 @@ def of_number(question: q.Characteristic, names: Names, shown: str) -> list[Pane
     sums = Sums(question.protocol)
     truth, edges = question.truth, region_of(question.protocol.event).edges
     if question.measure is Measure.TYPE_ONE and len(truth) > 1 and truth[0] in (edge.at(truth[1]) for edge in edges):
-        return _null_curve(sums, names, [Rule(float(question.truth[1]))])
+        return _null_curve(sums, names, [Vertical(float(question.truth[1]))])
     return _curves(sums, question.truth, names, True)
 
 

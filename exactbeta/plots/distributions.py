@@ -22,7 +22,7 @@ from exactbeta.plots.scene import NEUTRAL, Area, Bars, Curve, Graph, Mark, Stems
 
 _BARS = 80  # more terms than this are drawn as an area
 _NEEDLE = 0.08  # a posterior on less of the axis than this has no visible shape, so the prior is cropped
-_LAW = 30  # characters of Beta(a, b) that fit in a legend
+_LEGEND_WIDTH = 30  # characters of Beta(a, b) that fit in a legend
 
 
 def name_of(names: Names, j: int) -> str:
@@ -34,16 +34,17 @@ def _points(rate: Marginal) -> dict[Number, float]:
 
 
 def overlaid(rates: Sequence[Marginal], labels: Sequence[str], title: str, focus: Sequence[Marginal] = ()) -> Graph:
-    """The axis spans the rates in `focus`, or else all of them."""
+    """The rates' distributions on one axis, which spans the rates in `focus`, or else all of them."""
     x, marks, tops = curves.grid(focus or rates), list[Mark](), []
     for j, (rate, label) in enumerate(zip(rates, labels)):
-        law = printers.as_text(beta_of(*rate.shapes)) if isinstance(rate, BetaMarginal) else ""
-        label += f": {law}" * (0 < len(law) < _LAW)
+        beta = printers.as_text(beta_of(*rate.shapes)) if isinstance(rate, BetaMarginal) else ""
+        label += f": {beta}" if 0 < len(beta) < _LEGEND_WIDTH else ""
         if smooth := bool(rate.variables) or not rate.has_formula:
             marks.append(Curve(x, y := curves.density(rate, x), j, label))
-            tops.append(curves.ceiling([y], [rate], x))
+            tops.append(curves.ceiling(rate, x, y))
         if masses := _points(rate):
-            marks.append(Stems(np.array(list(masses), float), np.array(list(masses.values())), j, label * (not smooth)))
+            places, heights = np.array(list(masses.items()), float).T
+            marks.append(Stems(places, heights, j, "" if smooth else label))
             tops.append(1.08 * max(masses.values()))
     kinds = {"density": Curve, "probability": Stems}
     y_label = ", or ".join(name for name, kind in kinds.items() if any(isinstance(mark, kind) for mark in marks))
@@ -55,7 +56,7 @@ def densities(names: Names) -> Graph:
     what = "distribution" if any(map(_points, rates)) else "density"
     what = what if len(rates) == 1 else what.replace("y", "ie") + "s"
     title = words(names.phrase("{posterior} {}", what)).capitalize()
-    stages = [" (prior)" * (rate.is_prior and not names.stage) for rate in rates]
+    stages = [" (prior)" if rate.is_prior and not names.stage else "" for rate in rates]
     return overlaid(rates, [name_of(names, j) + stage for j, stage in enumerate(stages)], title)
 
 
@@ -73,11 +74,11 @@ def update(rate: Marginal) -> Graph:
     *marks, last = graph.marks
     assert isinstance(last, Curve)
     ordered = sorted([*marks, Curve(last.x, last.y, 2, "Likelihood, scaled")], key=_turn)
-    return Graph(graph.title, graph.x_label, graph.y_label, tuple(ordered), graph.x_range, graph.top)
+    return replace(graph, marks=tuple(ordered))
 
 
 def _turn(mark: Mark) -> int:
-    """Prior, likelihood, posterior; the posterior has the first colour, as it does in every other plot."""
+    """A mark's place in the order prior, likelihood, posterior. The posterior has the first colour, as everywhere."""
     return ((mark.series if isinstance(mark, Curve | Stems) else 0) - 1) % 3
 
 

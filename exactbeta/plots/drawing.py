@@ -12,7 +12,20 @@ from exactbeta.document.files import write
 from exactbeta.errors import InputError, MissingExtraError, quoted
 from exactbeta.notation import printers
 from exactbeta.plots.panels import panels
-from exactbeta.plots.scene import COLOURS, LEGEND, NEUTRAL, Area, ArmChart, Bars, Curve, Graph, Mark, Rule, Stems
+from exactbeta.plots.scene import (
+    COLOURS,
+    GREY,
+    LEGEND,
+    NEUTRAL,
+    Area,
+    ArmChart,
+    Bars,
+    Curve,
+    Graph,
+    Mark,
+    Stems,
+    Vertical,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -66,12 +79,12 @@ def save(figure: Figure, path: Path) -> None:
 
 
 def _literal(text: str) -> str:
-    """Matplotlib would read dollars as mathematics."""
+    """The text with its dollars escaped, since matplotlib would read them as mathematics."""
     return printers.harmless(text).replace("$", r"\$")
 
 
 def _colour(series: int) -> str:
-    return "#999999" if series == NEUTRAL else COLOURS[series % len(COLOURS)]
+    return GREY if series == NEUTRAL else COLOURS[series % len(COLOURS)]
 
 
 def _mark(axes: Axes, mark: Mark, crowded: bool) -> None:
@@ -89,7 +102,7 @@ def _mark(axes: Axes, mark: Mark, crowded: bool) -> None:
             axes.plot(
                 x, y, "osD^"[series % 4], color=_colour(series), markersize=5 if len(x) < 30 else 2, clip_on=False
             )
-        case Rule(x):
+        case Vertical(x):
             axes.axvline(x, color="black", linewidth=1)
         case _:
             assert_never(mark)
@@ -120,7 +133,7 @@ def _arm_chart(axes: Axes, chart: ArmChart) -> None:
     count, keys = len(chart.arms), []
     for i, column in enumerate(chart.columns):
         positions = [j + 0.4 * i - 0.2 * (len(chart.columns) - 1) for j in range(count)]
-        colours, hatch = list(map(_colour, range(count))), "///" * i
+        colours, hatch = list(map(_colour, range(count))), "///" if i else ""
         bars = axes.barh(positions, column.values, 0.38, color=colours, hatch=hatch, edgecolor="white", linewidth=0)
         keys.append(Patch(facecolor="#555555", edgecolor="white", hatch=hatch, label=_literal(column.label)))
         if count <= LEGEND:

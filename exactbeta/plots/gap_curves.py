@@ -1,7 +1,8 @@
 """The density of a difference or a ratio, in floats.
 
 Each contrast is U - V on some scale: the rates, their logarithms or their logits. Its CDF is an average of U's over
-V, and the curve is that CDF's slope, which stays finite and keeps its area whatever the shapes.
+V, and the curve is that CDF's slope, which stays finite and keeps its area whatever the shapes. The core's `float_cdf`
+has many more digits, but would take a second for one curve.
 """
 
 from __future__ import annotations

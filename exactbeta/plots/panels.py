@@ -30,7 +30,7 @@ from exactbeta.model.trials.trial import Trial
 from exactbeta.notation import printers
 from exactbeta.plots import curves, designs, distributions, paths
 from exactbeta.plots.distributions import densities
-from exactbeta.plots.scene import NEUTRAL, Area, ArmChart, Column, Curve, Graph, Mark, Panel, Rule, Stems
+from exactbeta.plots.scene import NEUTRAL, Area, ArmChart, Column, Curve, Graph, Mark, Panel, Stems, Vertical
 
 
 def panels(subject: object) -> list[Panel]:
@@ -58,7 +58,7 @@ def panels(subject: object) -> list[Panel]:
 
 
 def _several(subject: object) -> Graph:
-    """A list of rates, or a dict from label to rate."""
+    """The graph of a list of rates, or of a dict from label to rate."""
     assert isinstance(subject, list | tuple | dict)
     given = list(subject.values() if isinstance(subject, dict) else subject)
     if not given or not all(isinstance(rate, Rate) for rate in given) or len(given) > limits.ARMS:
@@ -119,7 +119,9 @@ def _marked(names: Names, title: str, points: Sequence[Number | float], of: q.An
     graph = distributions.of_quantity(of, names)
     low, high = graph.x_range or (-math.inf, math.inf)
     return replace(
-        graph, title=title, marks=(*graph.marks, *(Rule(float(x)) for x in points if low - 1e-9 <= x <= high + 1e-9))
+        graph,
+        title=title,
+        marks=(*graph.marks, *(Vertical(float(x)) for x in points if low - 1e-9 <= x <= high + 1e-9)),
     )
 
 
@@ -130,7 +132,7 @@ def _shaded(
     of: q.AnyQuantity,
     counted: Callable[[Number], bool] | None = None,
 ) -> Graph:
-    """Point masses outside the spans are grey. The ends are inside, unless `counted` decides each point."""
+    """A distribution with these spans shaded. A point mass at an end is inside, unless `counted` decides each point."""
     if isinstance(of, q.FutureCount):
         ((low, high),) = spans
         return distributions.future(names, of.patients, range(int(max(low, 0)), int(high) + 1), title)
@@ -166,7 +168,7 @@ def _summary(question: q.AnySummary, title: str, answer: Result, names: Names) -
         return _shaded(names, title, [(-math.inf, float(answer))], of)
     if isinstance(question, q.Density):
         return _marked(names, title, [question.x], of)
-    return _marked(names, title, [float(answer)] * isinstance(question, q.Expectation), of)
+    return _marked(names, title, [float(answer)] if isinstance(question, q.Expectation) else [], of)
 
 
 def _contest(event: q.Compare | q.Best, answer: Result, names: Names) -> list[Panel]:
@@ -179,13 +181,10 @@ def _contest(event: q.Compare | q.Best, answer: Result, names: Names) -> list[Pa
         own, above = order[0], True
     x, logs = curves.integrand(names.rates, own, above, ratio, margin)
     y, unit = curves.scaled(logs)
-    top = curves.ceiling([y], names.rates[own : own + 1], x)
+    top = curves.ceiling(names.rates[own], x, y)
     label = ("f · F" if order else "integrand") + unit
-    found: list[Panel] = [
-        Graph(
-            f"The area is {_value(answer)}", "rate, x", label, (Area(x, y, own), Curve(x, y, own)), (x[0], x[-1]), top
-        )
-    ]
+    marks = Area(x, y, own), Curve(x, y, own)
+    found: list[Panel] = [Graph(f"The area is {_value(answer)}", "rate, x", label, marks, (x[0], x[-1]), top)]
     if (shapes := q.two_arm_shapes(event)) and whole(*shapes[2:]):
         a, b, c, d = shapes
         terms = range(int(c), int(c + d))

@@ -13,12 +13,13 @@ DOTS = 40  # points that can be told apart along an axis
 LEGEND = 10  # entries, past which a legend would hide the curves
 
 NEUTRAL = -1
-"""As a `series`: grey, for what belongs to no one rate."""
+"""The `series` of what belongs to no one rate."""
+GREY = "#999999"
 
 
 @dataclass(frozen=True)
 class Curve:
-    """`series` numbers the rates: one number is one colour and one dash pattern, in every panel."""
+    """A line through points. `series` numbers the rates: each has one colour and one dash pattern, in every panel."""
 
     x: Floats
     y: Floats
@@ -45,7 +46,7 @@ class Bars:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Vertical:
     """A vertical line."""
 
     x: float
@@ -61,7 +62,7 @@ class Stems:
     label: str = ""
 
 
-Mark: TypeAlias = Curve | Area | Bars | Rule | Stems
+Mark: TypeAlias = Curve | Area | Bars | Vertical | Stems
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Graph:
     marks: tuple[Mark, ...]
     x_range: tuple[float, float] | None = None
     top: float | None = None
-    """Of the axis, which starts at 0."""
+    """The top of the axis, which starts at 0."""
     whole_numbers: bool = False
     """Whether x is a count."""
 

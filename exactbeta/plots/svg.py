@@ -10,7 +10,21 @@ from typing import assert_never
 
 from exactbeta.document.html import escape
 from exactbeta.model.marginals import Floats
-from exactbeta.plots.scene import COLOURS, LEGEND, NEUTRAL, Area, ArmChart, Bars, Curve, Graph, Mark, Panel, Rule, Stems
+from exactbeta.plots.scene import (
+    COLOURS,
+    GREY,
+    LEGEND,
+    NEUTRAL,
+    Area,
+    ArmChart,
+    Bars,
+    Curve,
+    Graph,
+    Mark,
+    Panel,
+    Stems,
+    Vertical,
+)
 
 # In pixels at the size of a telephone's screen, where the text is then as large as small print.
 _WIDTH, _HEIGHT, _TEXT, _LINE = 330, 170, 12.5, 16
@@ -21,7 +35,7 @@ _DASHES = "none", "7 3", "7 3 1.5 3", "1.5 3"
 
 
 def svg(panel: Panel) -> str:
-    """The title is left to the caption, where it can wrap."""
+    """One panel as an SVG element. The title is left to the caption, where it can wrap."""
     match panel:
         case Graph():
             parts, height = _graph(panel)
@@ -42,7 +56,7 @@ def svg(panel: Panel) -> str:
 
 def _colour(series: int) -> str:
     if series == NEUTRAL:
-        return "#999999"
+        return GREY
     return f"var(--series-{series % len(COLOURS)}, {COLOURS[series % len(COLOURS)]})"
 
 
@@ -68,7 +82,7 @@ def _fill(path: str, series: int, opacity: float) -> str:
 
 
 def ticks(low: float, high: float, most: int, whole: bool = False) -> list[Decimal]:
-    """At most that many multiples of 1, 2 or 5 times a power of ten. An end that is all but reached counts."""
+    """At most `most` ticks, at multiples of 1, 2 or 5 times a power of ten. An end that is all but reached counts."""
     power = math.floor(math.log10((high - low) / most))
     steps = (Decimal(m).scaleb(power).normalize() for m in (1, 2, 5, 10, 20))
     step = next(step for step in steps if (high - low) / float(step) < most)
@@ -99,7 +113,7 @@ class _Frame:
         return _LEFT + (_WIDTH - _LEFT - _RIGHT) * min(1, max(0, (value - self.low) / (self.high - self.low)))
 
     def y(self, value: float) -> float:
-        """What is too high stops just past the top, where it is cut off."""
+        """A value's height in the picture. What is too high stops just past the top, where it is cut off."""
         return self.floor - _HEIGHT * min(value / self.top, 1.05)
 
     def path(self, x: Floats, y: Floats) -> str:
@@ -108,8 +122,8 @@ class _Frame:
 
 
 def _frame(graph: Graph, start: float) -> _Frame:
-    drawn = [mark for mark in graph.marks if not isinstance(mark, Rule) and len(mark.x)]
-    room = 0.6 * any(isinstance(mark, Bars) for mark in drawn)
+    drawn = [mark for mark in graph.marks if not isinstance(mark, Vertical) and len(mark.x)]
+    room = 0.6 if any(isinstance(mark, Bars) for mark in drawn) else 0
     low, high = graph.x_range or (min(m.x.min() for m in drawn) - room, max(m.x.max() for m in drawn) + room)
     if high <= low:
         low, high = low - 0.5, high + 0.5
@@ -142,7 +156,7 @@ def _mark(frame: _Frame, mark: Mark, crowded: bool) -> str:
         case Stems(x, y, series):
             stems = "".join(f"M{frame.x(s):.1f},{frame.floor}V{frame.y(t):.1f}" for s, t in zip(x, y))
             return _stroke(stems, series, 1) + _dots(frame, x, y, series)
-        case Rule(x):
+        case Vertical(x):
             return _line(f"M{frame.x(x):.1f},{frame.start}V{frame.floor}")
         case _:
             assert_never(mark)
@@ -193,7 +207,7 @@ def _flowed(labels: Sequence[str], left: float, y: float) -> list[tuple[float, f
 
 
 def _arm_chart(chart: ArmChart) -> tuple[list[str], float]:
-    """The first column's bars are solid and the second's are pale, which prints as well as hatching."""
+    """The chart's parts and its height. The second column's bars are pale, which prints as well as hatching."""
     left = min(110, 12 + _CHARACTER * max(map(len, chart.arms)))
     room = _WIDTH - left - 10 - _CHARACTER * max(len(text) for column in chart.columns for text in column.texts)
     longest = chart.longest or 1

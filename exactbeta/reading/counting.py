@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from exactbeta import limits
 from exactbeta.errors import InputError, quoted
 from exactbeta.reading.files.frames import read_frame
-from exactbeta.reading.files.grid import HEAD, CellGrid, read_grids
+from exactbeta.reading.files.grid import HEAD_ROWS, CellGrid, read_grids
 from exactbeta.reading.files.text import read_bytes
 from exactbeta.reading.layouts.by_arm import count_arms
 from exactbeta.reading.layouts.by_patient import count_patients
@@ -23,14 +23,14 @@ from exactbeta.reading.layouts.tally import account, listing
 
 @dataclass(frozen=True)
 class Counted:
-    """For each arm, its "successes" and "failures", and its patients with no outcome; then what was read, in words."""
+    """Each arm's "successes" and "failures", and its patients with no outcome; then what was read, in words."""
 
     counts: dict[str, dict[str, int]]
     missing: dict[str, int]
     notes: tuple[str, ...]
     table: DataTable = field(repr=False, compare=False)
     patients: dict[tuple[str, str], tuple[str, int]] = field(repr=False, compare=False)
-    """As in `Tally`. With the table, it gives the patients in order."""
+    """`Tally.patients`. With the table, it gives the patients in order."""
 
 
 def count_file(path: str | os.PathLike[str], options: Options) -> Counted:
@@ -50,7 +50,7 @@ def count_rows(rows: object, options: Options) -> Counted:
     if options.sheet is not None:
         raise InputError("sheet= is for an .xlsx file; leave it out")
     header, grid = read_frame(rows)
-    sample = list(itertools.islice(grid.rows(), HEAD))
+    sample = list(itertools.islice(grid.rows(), HEAD_ROWS))
     return _count(DataTable(grid, find_columns(header, sample, options), options, 0, sample))
 
 

@@ -20,7 +20,7 @@ class InOrder:
 
 
 def read_sequence(source: object, options: Options) -> InOrder:
-    """From a file, a DataFrame or dicts."""
+    """The patients of a file, a DataFrame or dicts, in order."""
     return in_order(
         count_file(source, options) if isinstance(source, str | os.PathLike) else count_rows(source, options)
     )

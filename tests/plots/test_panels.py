@@ -8,7 +8,7 @@ import pytest
 
 from exactbeta import Beta, Mixture, P, SameAs, Trial, plot
 from exactbeta.plots.panels import panels
-from exactbeta.plots.scene import NEUTRAL, Area, Bars, Curve, Rule, Stems
+from exactbeta.plots.scene import NEUTRAL, Area, Bars, Curve, Stems, Vertical
 from tests import oracles
 
 X, Y, Z = Beta(5, 3), Beta(2, 4), Beta(3, 3)
@@ -53,7 +53,7 @@ def test_the_shaded_range(subject, low, high, title):
 @pytest.mark.parametrize(("subject", "at"), [(X.mean(), [5 / 8]), (X.pdf(0.2), [0.2]), (X.variance(), []), (X, [])])
 def test_the_marked_point(subject, at):
     (graph,) = panels(subject)
-    assert [rule.x for rule in marks(graph, Rule)] == at and not marks(graph, Area)
+    assert [rule.x for rule in marks(graph, Vertical)] == at and not marks(graph, Area)
 
 
 def test_each_density_has_its_own_name_and_colour():

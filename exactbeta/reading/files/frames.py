@@ -12,7 +12,7 @@ _Values = tuple[list[object], Callable[[], Iterable[Iterable[object]]]]
 
 
 def read_frame(table: Any) -> tuple[list[str], CellGrid]:
-    """A pandas or Polars DataFrame, dicts with a key for each column, or one dict of columns."""
+    """The header and cells of a pandas or Polars DataFrame, of dicts with a key for each column, or of columns."""
     if hasattr(table, "to_frame"):
         table = table.to_frame()
     if hasattr(table, "itertuples"):
@@ -30,7 +30,7 @@ def read_frame(table: Any) -> tuple[list[str], CellGrid]:
 
 
 def _pandas(frame: Any) -> _Values:
-    """The index is a column too, unless it only numbers the rows or repeats a column."""
+    """A frame's headings and rows. The index is a column too, unless it only numbers the rows or repeats a column."""
     index = frame.index
     levels = [index.get_level_values(i) for i in range(index.nlevels)]
     kept = [x for x in levels if x.name not in list(frame.columns) and (x.name is not None or x.dtype.kind != "i")]

@@ -19,12 +19,12 @@ Cells = Sequence[str]
 # In order of preference where two fit equally: the later ones are likelier to occur inside a cell.
 SEPARATORS = "\t;|, "
 # Rows from which the separator and the header are found: far more than any export puts above its table.
-HEAD = 200
+HEAD_ROWS = 200
 
 
 @dataclass(frozen=True)
 class CellGrid:
-    """`rows()` starts again from the top each time, and includes empty rows, so row n is a spreadsheet's row n."""
+    """Rows of cells. `rows()` starts from the top each time, and has the empty rows, so row n is a spreadsheet's."""
 
     rows: Callable[[], Iterable[Cells]]
     separator: str | None = None
@@ -68,6 +68,11 @@ def filled(cells: Cells) -> list[str]:
     return [text for cell in cells if (text := cell.strip())]
 
 
+def cited(number: int, cells: Cells, most: int = 60) -> str:
+    """A row as a message names it: by its number, and the start of its cells."""
+    return f"row {number}, {quoted(', '.join(filled(cells)), most)}"
+
+
 def _split(content: bytes, separator: str, strict: bool, trim: bool = True) -> Iterator[Cells]:
     lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
     if separator == " ":
@@ -88,8 +93,10 @@ def _rows(content: bytes, separator: str, trim: bool) -> Iterator[Cells]:
 def _regularity(content: bytes, separator: str) -> int:
     """How many rows this separator cuts to one width, counting a header that is one cell short, as R's is."""
     try:
-        widths = [len(cells) for cells in itertools.islice(_split(content, separator, False), HEAD) if filled(cells)]
+        widths = [
+            len(cells) for cells in itertools.islice(_split(content, separator, False), HEAD_ROWS) if filled(cells)
+        ]
     except csv.Error:
         return 0
     counted = Counter(width for width in widths if width > 1)
-    return max((rows + (width > 2 and width - 1 in counted) for width, rows in counted.items()), default=0)
+    return max((n + 1 if width > 2 and width - 1 in counted else n for width, n in counted.items()), default=0)

@@ -8,7 +8,7 @@ from exactbeta.errors import InputError, quoted
 
 
 def read_bytes(path: object, most: int) -> bytes:
-    """At most `most` bytes and one more, so that the caller can tell that there were too many."""
+    """A file's first `most` bytes and one more, so that the caller can tell that there were too many."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{quoted(path)} is not the path of a file")
     try:
@@ -20,7 +20,7 @@ def read_bytes(path: object, most: int) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    """UTF-8, Windows-1252, or whatever a byte-order mark declares.
+    """The bytes as text: UTF-8, Windows-1252, or whatever a byte-order mark declares.
 
     >>> decode("β-blocker".encode(), "a.csv"), decode("Müller".encode("cp1252"), "a.csv")
     ('β-blocker', 'Müller')

@@ -52,7 +52,7 @@ def read_sheets(data: bytes, name: str, sheet: str | None, padded: bool = False)
 
 
 def _check_packing(data: bytes, name: str) -> None:
-    """The format forbids other kinds of compression and a DOCTYPE, either of which could swell without bound."""
+    """Refuse what could swell without bound. The format forbids other kinds of compression, and a DOCTYPE."""
     most = min(limits.WORKBOOK_BYTES, limits.WORKBOOK_PACKING * max(len(data), 10_000))
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > most:
@@ -135,7 +135,7 @@ class _Workbook:
 
 
 def _merge(rows: _Rows, top: int, within: list[int], columns: range) -> None:
-    """A label merged down several rows belongs to each. A merged number is left once, or it would count twice."""
+    """Spread a merged label over its rows. A merged number is left once, or it would count twice."""
     value = rows.get(top, {}).get(columns.start, "")
     is_label = any(map(str.isalpha, value[:100]))
     for number in within:

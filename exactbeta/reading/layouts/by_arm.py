@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from exactbeta.errors import InputError
 from exactbeta.reading.layouts import words
 from exactbeta.reading.layouts.columns import is_corner, is_plural
-from exactbeta.reading.layouts.count_rows import read_lines
+from exactbeta.reading.layouts.count_rows import read_count_rows
 from exactbeta.reading.layouts.options import ROW_FOR_EACH, option
 from exactbeta.reading.layouts.table import DataTable
 from exactbeta.reading.layouts.tally import Tally, listing
-from exactbeta.reading.layouts.totals import Line, without_totals
+from exactbeta.reading.layouts.totals import CountRow, without_totals
 
 _MEASURES = {"outcome", "result", "endpoint", "metric", "metricname", "goal", "measure"}
 
@@ -27,7 +27,7 @@ def count_arms(table: DataTable) -> Tally:
     if table.options.success or table.options.failure:
         raise InputError(f"outcome values are for a row per patient; name that column with {option('outcome')}")
     try:
-        lines = read_lines(table)
+        lines = read_count_rows(table)
     except InputError as error:
         if not _may_be_patients(table):
             raise
@@ -58,15 +58,15 @@ def _may_be_patients(table: DataTable) -> bool:
     return i is not None and {words.plain(row[i]) for row in table.sample if i < len(row)} <= {"0", "1", ""}
 
 
-def _by_arm(table: DataTable, lines: Sequence[Line], i: int) -> list[set[str]]:
+def _by_arm(table: DataTable, lines: Sequence[CountRow], i: int) -> list[set[str]]:
     values = defaultdict(set)
     for line in lines:
         values[line.cells[table.columns.arm]].add(line.cells[i])
     return [set(map(words.plain, cells)) for cells in values.values()]
 
 
-def _refuse_outcomes_as_counts(table: DataTable, lines: Sequence[Line]) -> None:
-    """Under "success" and "n", the row 1, 38 may be one success in 38, or 38 patients who succeeded."""
+def _refuse_outcomes_as_counts(table: DataTable, lines: Sequence[CountRow]) -> None:
+    """Refuse rows such as 1, 38 under "success" and "n": one success in 38, or 38 patients who succeeded?"""
     columns = table.columns
     if table.options.successes or columns.successes is None or columns.trials is None or columns.failures is not None:
         return
@@ -84,8 +84,8 @@ def _refuse_outcomes_as_counts(table: DataTable, lines: Sequence[Line]) -> None:
         )
 
 
-def _refuse_further_outcomes(table: DataTable, lines: Sequence[Line]) -> None:
-    """Beside "yes" and "no", a column of counts is their total, or holds patients who would be lost."""
+def _refuse_further_outcomes(table: DataTable, lines: Sequence[CountRow]) -> None:
+    """Refuse a column of counts beside "yes" and "no" that is not their total, as its patients would be lost."""
     columns = table.columns
     if table.options.successes or columns.successes is None or columns.trials is not None:
         return
@@ -102,8 +102,8 @@ def _refuse_further_outcomes(table: DataTable, lines: Sequence[Line]) -> None:
             )
 
 
-def _refuse_rows_that_do_not_add(table: DataTable, lines: Sequence[Line]) -> None:
-    """Rows for different endpoints count the same patients again, and a row with a frequency stands for several."""
+def _refuse_rows_that_do_not_add(table: DataTable, lines: Sequence[CountRow]) -> None:
+    """Refuse rows for different endpoints, which count patients again, or with a frequency, which stand for more."""
     columns = table.columns
     for i in columns.others:
         heading = words.key(columns.header[i])

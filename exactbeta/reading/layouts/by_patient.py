@@ -8,16 +8,16 @@ from dataclasses import dataclass, replace
 
 from exactbeta import limits
 from exactbeta.errors import InputError, quoted
-from exactbeta.reading.files.grid import filled
+from exactbeta.reading.files.grid import cited, filled
 from exactbeta.reading.layouts import words
-from exactbeta.reading.layouts.count_rows import read_lines
+from exactbeta.reading.layouts.count_rows import read_count_rows
 from exactbeta.reading.layouts.frequency import find_frequency
 from exactbeta.reading.layouts.labels import statistic_label, total_label
 from exactbeta.reading.layouts.options import OR_ITS_OWN_PRIOR, ROW_FOR_EACH, option
 from exactbeta.reading.layouts.outcomes import BOTH_OPTIONS, Meaning, meanings
 from exactbeta.reading.layouts.table import DataTable, Row
 from exactbeta.reading.layouts.tally import Tally, listing
-from exactbeta.reading.layouts.totals import Line, doubt, without_totals
+from exactbeta.reading.layouts.totals import CountRow, ask_if_total, without_totals
 
 # Rows kept of each arm and outcome, and of all together, to study the other columns: ample to see a cross-table.
 _KEPT, _STUDIED = 500, 5_000
@@ -49,7 +49,7 @@ def count_patients(table: DataTable, outcome: int) -> Tally:
         if frequency is None:
             return _tally(table, outcome, groups, Tally(sum(group.patients for group in groups), "one per patient"))
         table.columns, table.left_out = replace(table.columns, trials=frequency), {}
-    lines = without_totals(table, read_lines(table))
+    lines = without_totals(table, read_count_rows(table))
     groups = [_Group(x.cells[table.columns.arm], x.cells[outcome], [(x.number, x.cells)], x.counts[0]) for x in lines]
     layout = f"each for the number of patients in {table.columns.name(table.columns.counts[0])}"
     return _tally(table, outcome, groups, Tally(len(lines), layout))
@@ -89,7 +89,7 @@ def _reads_as_outcome(table: DataTable, outcome: int, groups: Sequence[_Group]) 
 
 
 def _is_vouched_for(table: DataTable, outcome: int) -> bool:
-    """The user named both columns, so their headings are not a patient's values."""
+    """Whether the user named both columns, so that their headings are not a patient's values."""
     named = table.options.arm and table.options.outcome
     return bool(named) and words.plain(table.columns.header[outcome]) not in _NEVER_HEADINGS
 
@@ -101,19 +101,19 @@ def _refuse_header_that_may_be_data(table: DataTable, outcome: int, groups: Sequ
     recurs = words.plain(columns.header[columns.arm]) in {words.plain(group.arm) for group in groups}
     if (recurs or table.suspect) and _reads_as_outcome(table, outcome, groups):
         raise InputError(
-            f"row {table.header_row}, {quoted(', '.join(filled(columns.header)), 60)}, could be the header or a "
+            f"{cited(table.header_row, columns.header)}, could be the header or a "
             f"patient; name the columns by their headings with {option('arm')} and {option('outcome')}, and add a "
             "header if there is none"
         )
 
 
 def _known_arms(table: DataTable) -> set[str]:
-    """Those that are arms even if none of their rows has an outcome."""
+    """The names that are arms even if none of their rows has an outcome."""
     return set(map(words.plain, table.options.replayed or ()))
 
 
 def _only_data(table: DataTable, groups: Sequence[_Group]) -> list[_Group]:
-    """Without repeated headers, totals, and remarks under the table."""
+    """The groups without repeated headers, totals, and remarks under the table."""
     assert table.columns.outcome is not None
     as_outcome = _reads_as_outcome(table, table.columns.outcome, groups)
     rows_of = Counter[str]()
@@ -135,7 +135,7 @@ def _only_data(table: DataTable, groups: Sequence[_Group]) -> list[_Group]:
             reason = "as totals"
         elif rows_of[arm] == 1 and statistic_label(arm) is not None and table.options.totals is not False:
             if not table.options.totals:
-                raise doubt(Line(*rows[0], ()), "may be a summary of other rows")
+                raise ask_if_total(CountRow(*rows[0], ()), "may be a summary of other rows")
             reason = "as summaries"
         if reason is None or group.patients > len(rows):
             kept.append(group)
@@ -146,7 +146,7 @@ def _only_data(table: DataTable, groups: Sequence[_Group]) -> list[_Group]:
 
 
 def _refuse_repeated_header(table: DataTable, outcome: int, group: _Group) -> None:
-    """The arm and the outcome read like their headings, so only the other cells can tell a header from a patient."""
+    """Refuse a row whose arm and outcome read like their headings, unless its other cells show a patient."""
     header = table.columns.header
     if not table.columns.others and table.certain:
         if _is_vouched_for(table, outcome):
@@ -161,7 +161,7 @@ def _refuse_repeated_header(table: DataTable, outcome: int, group: _Group) -> No
 
 
 def _is_total(table: DataTable, group: _Group, groups: Sequence[_Group], arms: set[str]) -> bool:
-    """A labelled row whose outcome is empty, or the number of patients or of one outcome: in all, or on an arm."""
+    """Whether a row is labelled a total, and its outcome is empty or a true count: in all, or on an arm."""
     labels = [[total_label(cell, arms) for cell in cells] for _, cells in group.first]
     arm = total_label(group.arm, arms)
     if group.arm.strip() and (arm is None or (not arm and words.plain(group.outcome) in words.YES | words.NO)):

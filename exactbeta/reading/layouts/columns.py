@@ -19,8 +19,8 @@ class ColumnsNotFound(InputError):
 
 
 @dataclass(frozen=True)
-class Columns:
-    """Positions in a row. With an outcome, `trials` is how many patients the row stands for."""
+class ColumnRoles:
+    """The position in a row of each column in use. With an outcome, `trials` is how many patients a row stands for."""
 
     header: Cells
     arm: int
@@ -43,7 +43,7 @@ class Columns:
 
 
 def is_corner(heading: str) -> bool:
-    """What R, pandas, readr and pivot tables put over the names of the rows."""
+    """Whether the heading is what R, pandas, readr and pivot tables put over the names of the rows."""
     return heading.strip() in ("", "Unnamed: 0", "...1", "Row Labels")
 
 
@@ -112,13 +112,13 @@ class _Finder:
         raise ColumnsNotFound(f"cannot tell which columns hold the results; {remedy}; {self.listing}")
 
     def is_pair(self, yes: int, no: int) -> bool:
-        """A cross-tabulation has a column for each outcome, and no other value of the outcome beside them."""
+        """Whether two columns are the outcomes of a cross-table, with no other value of the outcome beside them."""
         pair = words.plain(self.header[yes]), words.plain(self.header[no])
         numbered = sum(map(words.is_number, self.header))
         return pair in (("yes", "no"), ("true", "false")) or (pair == ("1", "0") and numbered == 2 and yes == no + 1)
 
     def corner(self, used: Sequence[int | None]) -> int | None:
-        """Row names are the arms if nothing else can be: numbers, only if there is no other column."""
+        """The column of row names, if nothing else can be the arms: for numbers, only if there is no other column."""
         first = next((i for i in self.free if self.values(i)), None)
         if first is None or not is_corner(self.header[first]):
             return None
@@ -134,8 +134,8 @@ class _Finder:
             raise ColumnsNotFound(f"the arms seem to be in columns, a layout that is not read; {ARMS_IN_COLUMNS}")
 
 
-def find_columns(header: Cells, sample: Sequence[Cells], options: Options) -> Columns:
-    """`sample` is the first rows under the header."""
+def find_columns(header: Cells, sample: Sequence[Cells], options: Options) -> ColumnRoles:
+    """The columns that the header and the options name. `sample` is the first rows under the header."""
     finder = _Finder(header, sample, options)
     arm = finder.one("arm")
     no_arm = ColumnsNotFound(
@@ -153,11 +153,11 @@ def find_columns(header: Cells, sample: Sequence[Cells], options: Options) -> Co
         arm = finder.corner(list(results.values()))
     if arm is None:
         raise no_arm
-    return Columns(header, arm, ignored=finder.ignored, **results)
+    return ColumnRoles(header, arm, ignored=finder.ignored, **results)
 
 
-def check_direction(columns: Columns, options: Options) -> None:
-    """A column of deaths is not taken for successes, with the highest rate best, unless the user names it."""
+def check_direction(columns: ColumnRoles, options: Options) -> None:
+    """Refuse to take a column of deaths for successes, with the highest rate best, unless the user names it."""
     only_failures = columns.successes is None and options.failures is None
     if not options.higher_is_better and only_failures and columns.failures is not None:
         raise InputError(

@@ -13,21 +13,21 @@ from exactbeta.reading.layouts import words
 from exactbeta.reading.layouts.labels import statistic_label, total_label
 from exactbeta.reading.layouts.options import option
 from exactbeta.reading.layouts.table import DataTable, Row
-from exactbeta.reading.layouts.totals import Counts, Line
+from exactbeta.reading.layouts.totals import CountRow, Counts
 from exactbeta.reading.values import inputs
 from exactbeta.reading.values.counts import DOTTED, read_count
 
 
-def read_lines(table: DataTable) -> list[Line]:
+def read_count_rows(table: DataTable) -> list[CountRow]:
     """Each row's successes and failures; or, beside an outcome, its one frequency."""
     rows: list[Row] = [(number, tuple(map(sys.intern, cells))) for number, cells in table.rows()]
     while rows and table.is_remark(rows[-1][1]) and not any(words.is_number(cell) for cell in rows[-1][1]):
         table.leave_out(rows.pop(), "under the table")
     read, places = _reader(table, rows), table.columns.counts
-    lines: list[Line] = []
+    lines: list[CountRow] = []
     for number, cells in rows:
         try:
-            lines.append(Line(number, cells, read(*[cells[i] for i in places])))
+            lines.append(CountRow(number, cells, read(*[cells[i] for i in places])))
         except InputError as error:
             if not (reason := _not_data(table, cells)):
                 raise InputError(f"row {number}: {error}") from None
@@ -77,7 +77,7 @@ def _reader(table: DataTable, rows: Sequence[Row]) -> Callable[..., Counts]:
 
 
 def _has_dotted_thousands(table: DataTable, rows: Sequence[Row]) -> bool:
-    """Semicolons come from where the decimal mark is a comma, so 1.204 is 1204 unless the other counts deny it."""
+    """Whether 1.204 is 1204. Semicolons go with a decimal comma, so it is, unless the other counts deny it."""
     columns = [{cells[i].strip() for _, cells in rows} for i in table.columns.counts]
     numbers = [set(filter(words.is_number, column)) for column in columns]
     every = set[str]().union(*numbers)

@@ -16,7 +16,7 @@ from statistics import multimode
 from exactbeta.errors import InputError
 from exactbeta.reading.files.grid import Cells
 from exactbeta.reading.layouts import words
-from exactbeta.reading.layouts.columns import Columns, is_corner
+from exactbeta.reading.layouts.columns import ColumnRoles, is_corner
 from exactbeta.reading.layouts.options import ROW_FOR_EACH, option
 from exactbeta.reading.layouts.table import DataTable
 from exactbeta.reading.values.counts import DOTTED, read_count
@@ -89,7 +89,7 @@ def _is_numbering(cells: Sequence[str]) -> bool:
 
 
 def _holds_counts(table: DataTable, i: int) -> bool:
-    """For a column headed as a count, any number but 1 in any row would change the result."""
+    """Whether a column headed as a count would change the result, as any number but 1 in any row would."""
     first = [row[i] for row in table.sample[:_NUMBERING] if i < len(row)]
     if (len(first) == _NUMBERING or words.key(table.columns.header[i]) == "obs") and _is_numbering(first):
         return False
@@ -106,15 +106,15 @@ def _numbers(rows: Sequence[Cells], i: int) -> list[float]:
     return [float(match[1].replace(",", ".")) for match in found if match]
 
 
-def _holds_shares(columns: Columns, i: int, rows: Sequence[Cells]) -> bool:
-    """They total 1 or 100, give or take their rounding: over the whole table, or on each arm."""
+def _holds_shares(columns: ColumnRoles, i: int, rows: Sequence[Cells]) -> bool:
+    """Whether a column totals 1 or 100, give or take its rounding: over the whole table, or on each arm."""
     arms = [[row for row in rows if row[columns.arm] == arm] for arm in {row[columns.arm] for row in rows}]
     sums = [sum(_numbers(own, i)) for own in arms]
     return any(all(abs(x / whole - 1) < 0.025 for x in xs) for xs in (sums, [sum(sums)]) for whole in (1, 100))
 
 
-def _may_count(columns: Columns, i: int, rows: Sequence[Cells]) -> bool:
-    """By its values, whatever its heading."""
+def _may_count(columns: ColumnRoles, i: int, rows: Sequence[Cells]) -> bool:
+    """Whether a column's values could be counts, whatever its heading."""
     if i == 0 and is_corner(columns.header[0]):
         return False
     cells = [_bare(row[i]) for row in rows]
@@ -129,7 +129,7 @@ def _may_count(columns: Columns, i: int, rows: Sequence[Cells]) -> bool:
     return 2 * len(numbers) > len(values) and whole and not flags
 
 
-def _may_count_batches(columns: Columns, i: int, rows: Sequence[Cells]) -> bool:
+def _may_count_batches(columns: ColumnRoles, i: int, rows: Sequence[Cells]) -> bool:
     """In rows that are no cross-table: whether nothing shows the column to be something else, or a row a patient."""
     heading, numbers = columns.header[i], _numbers(rows, i)
     if words.is_about(heading, words.MEASURED | words.SHARED) or words.identifies_patient(heading):
@@ -144,7 +144,7 @@ def _may_count_batches(columns: Columns, i: int, rows: Sequence[Cells]) -> bool:
     return not beside or (len(rows) <= _PAGE and len(beside) < _WIDE)
 
 
-def _strata(columns: Columns, rows: Sequence[Cells], numeric: Sequence[int]) -> list[int] | None:
+def _strata(columns: ColumnRoles, rows: Sequence[Cells], numeric: Sequence[int]) -> list[int] | None:
     """Columns that, with the arm and the outcome, give every row a combination of its own, as a cross-table's do."""
     assert columns.outcome is not None
     outcomes = [row[columns.outcome] for row in rows]
@@ -179,7 +179,7 @@ def _strata(columns: Columns, rows: Sequence[Cells], numeric: Sequence[int]) -> 
     return strata if reached == len(rows) else None
 
 
-def _is_stacked(columns: Columns, rows: Sequence[Cells]) -> bool:
+def _is_stacked(columns: ColumnRoles, rows: Sequence[Cells]) -> bool:
     assert columns.outcome is not None
     sizes = Counter((row[columns.arm], row[columns.outcome]) for row in rows)
     crossed = len(sizes) > len({arm for arm, _ in sizes})
@@ -189,7 +189,7 @@ def _is_stacked(columns: Columns, rows: Sequence[Cells]) -> bool:
 
 
 def _is_plainly_frequency(table: DataTable, i: int, rows: Sequence[Cells]) -> bool:
-    """It could instead be each arm's size, a numbering 1, 2, 3, 4, or the n of which "y" is a count."""
+    """Whether a column is not instead each arm's size, a numbering 1, 2, 3, 4, or the n of which "y" is a count."""
     columns = table.columns
     assert columns.outcome is not None
     outcome = table.options.outcome or words.key(columns.header[columns.outcome]) in ("outcome", "result")

@@ -11,10 +11,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from exactbeta.errors import InputError, quoted
-from exactbeta.reading.files.grid import HEAD, CellGrid, Cells, filled
+from exactbeta.errors import InputError
+from exactbeta.reading.files.grid import HEAD_ROWS, CellGrid, Cells, cited, filled
 from exactbeta.reading.layouts import words
-from exactbeta.reading.layouts.columns import Columns, ColumnsNotFound, find_columns, is_corner
+from exactbeta.reading.layouts.columns import ColumnRoles, ColumnsNotFound, find_columns, is_corner
 from exactbeta.reading.layouts.options import Options
 from exactbeta.reading.layouts.table import DataTable, Row, is_comment
 
@@ -34,7 +34,7 @@ class Header:
 
 def _outline(grid: CellGrid) -> tuple[list[Row], int]:
     """The first rows that hold anything, and how many cells the table's rows usually fill."""
-    head = list(itertools.islice(((n, cells) for n, cells in enumerate(grid.rows(), 1) if filled(cells)), HEAD))
+    head = list(itertools.islice(((n, cells) for n, cells in enumerate(grid.rows(), 1) if filled(cells)), HEAD_ROWS))
     if not head:
         raise InputError("the table is empty; it needs a header row and data")
     widths = Counter(len(filled(cells)) for _, cells in head if not is_comment(cells)) or Counter([1])
@@ -75,7 +75,7 @@ def find_table(grid: CellGrid, options: Options) -> DataTable:
     # Headings may be numbers, or words that recur below, so the first row that is as wide as the table is tried too.
     headless = data < len(head) and not any(_spans(cells, width) for _, cells in head[:data])
     errors = []
-    for i in sorted(range(data + headless), key=lambda i: _rank(head, i, width, data)):
+    for i in sorted(range(data + 1 if headless else data), key=lambda i: _rank(head, i, width, data)):
         number, header = head[i]
         below = _below(head, i)
         short = _has_row_names(header, below)
@@ -104,7 +104,7 @@ def _spans(cells: Cells, width: int) -> bool:
 
 
 def _is_data(head: Sequence[Row], i: int, width: int) -> bool:
-    """Most of the row's cells are like those under them: a number over numbers, or a value that recurs."""
+    """Whether most of the row's cells are like those under them: a number over numbers, or a value that recurs."""
     row = head[i][1]
     if is_comment(row) or 2 * len(filled(row)) <= width:
         return False
@@ -120,11 +120,11 @@ def _is_data(head: Sequence[Row], i: int, width: int) -> bool:
 
 
 def _rank(head: Sequence[Row], i: int, width: int, data: int) -> tuple[bool, int, bool, int]:
-    """First the rows that are as wide as the table, and rest on the row below."""
+    """A row's rank as a header. First come those that are as wide as the table, and rest on the row below."""
     number, cells = head[i]
     corner = not cells[0].strip() or (i == data - 1 and _has_row_names(cells, _below(head, i)))
     apart = i + 1 == len(head) or head[i + 1][0] > number + 1
-    return is_comment(cells), max(width - len(filled(cells)) - corner, 0), apart, i
+    return is_comment(cells), max((width - 1 if corner else width) - len(filled(cells)), 0), apart, i
 
 
 def _no_header(row: Row, error: ColumnsNotFound) -> ColumnsNotFound:
@@ -134,7 +134,7 @@ def _no_header(row: Row, error: ColumnsNotFound) -> ColumnsNotFound:
 
 
 def _has_row_names(header: Cells, below: Sequence[Cells]) -> bool:
-    """R's write.table puts no heading over the names of the rows, each of which is different."""
+    """Whether the rows begin with names, each different, that have no heading, as from R's write.table."""
     named = [cells for cells in below if len(cells) == len(header) + 1]
     if not any(cells[-1].strip() for cells in named):
         return False
@@ -143,8 +143,8 @@ def _has_row_names(header: Cells, below: Sequence[Cells]) -> bool:
     )
 
 
-def _refuse_unheaded_cell(grid: CellGrid, columns: Columns, below: Sequence[Cells]) -> None:
-    """A first cell of words may be the arm itself, before a number; or, between spaces, half of its name."""
+def _refuse_unheaded_cell(grid: CellGrid, columns: ColumnRoles, below: Sequence[Cells]) -> None:
+    """Refuse an unheaded cell of words: it may be the arm, before a number; or, between spaces, half its name."""
     first = next(cells for cells in below if len(cells) == len(columns.header))
     if columns.arm and not words.is_number(first[0]) and (grid.separator == " " or words.is_number(first[columns.arm])):
         raise InputError(
@@ -153,7 +153,7 @@ def _refuse_unheaded_cell(grid: CellGrid, columns: Columns, below: Sequence[Cell
         )
 
 
-def _refuse_data_above(above: Sequence[Row], header: int, columns: Columns, below: Sequence[Cells]) -> None:
+def _refuse_data_above(above: Sequence[Row], header: int, columns: ColumnRoles, below: Sequence[Cells]) -> None:
     results = columns.counts if columns.outcome is None else [columns.outcome]
     last = max(columns.arm, *results)
     arms, outcomes = ({words.plain(row[i]) for row in below if len(row) > last} for i in (columns.arm, results[0]))
@@ -166,13 +166,13 @@ def _refuse_data_above(above: Sequence[Row], header: int, columns: Columns, belo
             data = words.plain(cells[columns.arm]) in arms and words.plain(cells[columns.outcome]) in outcomes - {""}
         if data:
             raise InputError(
-                f"row {number}, {quoted(', '.join(filled(cells)))}, looks like data, but no header stands above it; "
+                f"{cited(number, cells, 40)}, looks like data, but no header stands above it; "
                 f"put the header first, or remove the row if row {header} is the header"
             )
 
 
-def _refuse_data_named_by_position(row: Row, columns: Columns, below: Sequence[Cells], options: Options) -> None:
-    """A name such as "column 2" fits any row, so it does not show that this one is a header."""
+def _refuse_data_named_by_position(row: Row, columns: ColumnRoles, below: Sequence[Cells], options: Options) -> None:
+    """Refuse a header that looks like data: a name such as "column 2" fits any row, and so proves nothing."""
     for role in words.HEADINGS:
         name, i = getattr(options, role), getattr(columns, role)
         heading = "" if name is None else words.plain(columns.header[i])
@@ -180,12 +180,12 @@ def _refuse_data_named_by_position(row: Row, columns: Columns, below: Sequence[C
             continue
         if words.is_number(heading) or any(words.plain(cells[i]) == heading for cells in below if i < len(cells)):
             raise InputError(
-                f"row {row[0]}, {quoted(', '.join(filled(row[1])), 60)}, looks like data; add a header, or, if this "
-                "is the header, name the columns by their headings"
+                f"{cited(*row)}, looks like data; add a header, or, if this is the header, name the columns by their "
+                "headings"
             )
 
 
-def _words_over_numbers(columns: Columns, below: Sequence[Cells]) -> bool:
+def _words_over_numbers(columns: ColumnRoles, below: Sequence[Cells]) -> bool:
     for i, heading in enumerate(columns.header):
         column = [row[i] for row in below if i < len(row) and row != columns.header]
         present = [cell for cell in column if words.plain(cell) not in words.MISSING]

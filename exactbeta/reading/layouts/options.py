@@ -21,7 +21,7 @@ _FLAGS = {"ignore": "ignore-column", "success": "success", "failure": "failure",
 
 @dataclass(frozen=True)
 class Options:
-    """The first five name columns by their headings; `success` and `failure` are values in the outcome column.
+    """How to read a table. The first five name columns by their headings; `success` and `failure` are outcomes.
 
     `ignore` names columns that are not to be used. `totals` says whether rows that may be totals are, or None to ask.
     `replayed` has the arms that are known to be in a trial that is replayed, and is None if the counts will do.
@@ -44,7 +44,7 @@ class Options:
     def of(
         cls, keywords: Mapping[str, object], higher_is_better: bool = True, replayed: tuple[str, ...] | None = None
     ) -> Options:
-        """From a user's unchecked keyword arguments."""
+        """The options in a user's unchecked keyword arguments."""
         known = [field.name for field in fields(cls) if field.name not in ("higher_is_better", "replayed")]
         if unknown := keywords.keys() - known:
             raise InputError(f"there is no option {quoted(min(unknown))}; a table takes {'=, '.join(known)}=")
@@ -52,21 +52,8 @@ class Options:
         totals = given.pop("totals", None)
         if not isinstance(totals, bool | None):
             raise InputError(f"totals must be True or False, not {quoted(totals)}")
-        text = {name: str(value) for name, value in given.items() if name not in MULTI_VALUED}
-        return cls(
-            arm=text.get("arm"),
-            outcome=text.get("outcome"),
-            successes=text.get("successes"),
-            failures=text.get("failures"),
-            trials=text.get("trials"),
-            success=_several(given.get("success", ())),
-            failure=_several(given.get("failure", ())),
-            ignore=_several(given.get("ignore", ())),
-            totals=totals,
-            sheet=text.get("sheet"),
-            higher_is_better=higher_is_better,
-            replayed=replayed,
-        )
+        text = {name: _several(value) if name in MULTI_VALUED else str(value) for name, value in given.items()}
+        return cls(**text, totals=totals, higher_is_better=higher_is_better, replayed=replayed)  # type: ignore[arg-type]
 
 
 def option(name: str) -> str:

@@ -15,7 +15,7 @@ BOTH_OPTIONS = "success= and failure= (--success, --failure)"
 
 
 def meanings(patients: Mapping[str, int], options: Options) -> dict[str, Meaning]:
-    """`patients` says how many have each value, as `plain` writes it."""
+    """The meaning of each value. `patients` says how many have each, as `plain` writes it."""
     yes, no = set(map(plain, options.success)), set(map(plain, options.failure))
     if yes & no:
         raise InputError(f"{quoted(min(yes & no))} cannot be both a success and a failure")
@@ -56,7 +56,7 @@ def _sides(values: set[str], yes: set[str], no: set[str]) -> tuple[set[str], set
 
 
 def _refuse_one_sided(patients: Mapping[str, int], values: set[str], missing: set[str]) -> None:
-    """With no patient on one side, a mark that usually means something else may stand for that side."""
+    """Refuse a mark that usually means "missing" if no patient is on one side, as it may stand for that side."""
     doubtful: list[str] = [value for value in ("-", ".") if value in patients and value in missing]
     if "" in missing and patients.get("", 0) >= sum(patients[value] for value in values):
         doubtful.append("")

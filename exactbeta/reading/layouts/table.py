@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from exactbeta.errors import InputError
 from exactbeta.reading.files.grid import SEPARATORS, CellGrid, Cells, filled
 from exactbeta.reading.layouts import words
-from exactbeta.reading.layouts.columns import Columns
+from exactbeta.reading.layouts.columns import ColumnRoles
 from exactbeta.reading.layouts.options import Options
 
 Row = tuple[int, Cells]
 
 
 def is_comment(cells: Cells) -> bool:
-    """A row such as "# checked", or a rule such as "---|---". "#3,A,yes" is data."""
+    """Whether the row is such as "# checked", or a rule such as "---|---". "#3,A,yes" is data."""
     present = filled(cells)
     if cells and cells[0].startswith("#"):
         return len(present) == 1 or re.match(r"#+\s+\S", cells[0]) is not None
@@ -25,10 +25,10 @@ def is_comment(cells: Cells) -> bool:
 
 @dataclass
 class DataTable:
-    """`certain` says that the header cannot be a row of data, and `suspect` that it may well be one."""
+    """A grid with its header found. If `certain`, the header cannot be a row of data; if `suspect`, it may well be."""
 
     grid: CellGrid
-    columns: Columns
+    columns: ColumnRoles
     options: Options
     header_row: int
     sample: Sequence[Cells]
@@ -62,7 +62,7 @@ class DataTable:
                 yield number, self._squared(row)
 
     def _is_units(self, cells: Cells) -> bool:
-        """A row under the headings such as ", (n), (n)": no arm, no result, and no number."""
+        """Whether the row holds units, such as ", (n), (n)": no arm, no result, and no number."""
         columns = self.columns
         if not self.header_row or len(cells) != len(columns.header) or any(map(words.is_number, cells)):
             return False
@@ -86,7 +86,7 @@ class DataTable:
         return [*cells, *[""] * width][:width]
 
     def _refuse_swallowed_rows(self, row: Row) -> None:
-        """Two stray quotes, such as ditto marks, make one cell of all the rows between them."""
+        """Refuse two stray quotes, such as ditto marks, which make one cell of all the rows between them."""
         if self.grid.separator is None:
             return
         arm = self.columns.arm
@@ -98,12 +98,12 @@ class DataTable:
                 raise InputError(f"a quote in row {row[0]} takes in the rows below it; remove that quote")
 
     def is_header(self, cells: Cells) -> bool:
-        """The header again, as where two files were joined."""
+        """Whether the row is the header again, as where two files were joined."""
         header, used = self.columns.header, (self.columns.arm, self.columns.outcome, *self.columns.counts)
         return all(words.key(cells[i]) == words.key(header[i]) for i in used if i is not None)
 
     def is_remark(self, cells: Cells) -> bool:
-        """One cell of text, which is neither an arm with no results nor a row written with another separator."""
+        """Whether the row is one cell of text, but no arm without results, nor a row with another separator."""
         present = filled(cells)
         if len(present) != 1:
             return False

@@ -19,7 +19,7 @@ _ROWS, _COLUMNS = 5, 30
 
 
 @dataclass
-class Arm:
+class ArmCounts:
     name: str
     row: int
     counts: Counter[str] = field(default_factory=Counter)
@@ -27,17 +27,17 @@ class Arm:
 
 @dataclass
 class Tally:
-    """`layout` says what one row is, and `reading` how its columns were used."""
+    """The arms' counts so far. `layout` says what one row is, and `reading` how its columns were used."""
 
     rows: int
     layout: str
     reading: str = ""
-    arms: dict[str, Arm] = field(default_factory=dict)
+    arms: dict[str, ArmCounts] = field(default_factory=dict)
     spellings: dict[str, str] = field(default_factory=dict)
     patients: dict[tuple[str, str], tuple[str, int]] = field(default_factory=dict)
     """For each arm's cell and outcome's cell that counted: the arm's name, and 1 for a success or 0."""
 
-    def arm(self, cell: str, row: int) -> Arm:
+    def arm(self, cell: str, row: int) -> ArmCounts:
         name = unicodedata.normalize("NFC", " ".join(cell.split())).strip("\ufeff\u200b ")
         if not name or name in ("NA", "#N/A"):
             reason = f" ({name} means missing)" if name else ""
@@ -45,7 +45,7 @@ class Tally:
         if name.casefold() not in self.arms:
             if len(self.arms) == limits.ARMS:
                 raise LimitError(f"row {row} brings more than {limits.ARMS} arms; check {option('arm')}")
-            self.arms[name.casefold()] = Arm(name, row)
+            self.arms[name.casefold()] = ArmCounts(name, row)
         arm = self.arms[name.casefold()]
         if name != arm.name:
             self.spellings[name] = arm.name

@@ -9,10 +9,10 @@ from itertools import accumulate
 from operator import add, sub
 from typing import NamedTuple
 
-from exactbeta.errors import InputError, quoted
-from exactbeta.reading.files.grid import Cells, filled
+from exactbeta.errors import InputError
+from exactbeta.reading.files.grid import Cells, cited
 from exactbeta.reading.layouts import words
-from exactbeta.reading.layouts.columns import Columns
+from exactbeta.reading.layouts.columns import ColumnRoles
 from exactbeta.reading.layouts.labels import statistic_label, total_label
 from exactbeta.reading.layouts.table import DataTable
 
@@ -23,13 +23,13 @@ _Sum = tuple[Counts, int]  # and the number of rows in it that have any patients
 _FEW_ARMS = 12
 
 
-class Line(NamedTuple):
+class CountRow(NamedTuple):
     number: int
     cells: Cells
     counts: Counts
 
 
-def without_totals(table: DataTable, lines: list[Line]) -> list[Line]:
+def without_totals(table: DataTable, lines: list[CountRow]) -> list[CountRow]:
     lines = _without_statistics(table, lines)
     found = _labelled(table, lines)
     while True:
@@ -40,28 +40,28 @@ def without_totals(table: DataTable, lines: list[Line]) -> list[Line]:
         if table.options.totals is False or not (found := _unlabelled(table.columns, lines)):
             return lines
         if not table.options.totals:
-            raise doubt(found[0], "equals the sum of other rows")
+            raise ask_if_total(found[0], "equals the sum of other rows")
 
 
-def doubt(line: Line, reason: str) -> InputError:
+def ask_if_total(line: CountRow, reason: str) -> InputError:
     return InputError(
-        f"row {line.number}, {quoted(', '.join(filled(line.cells)), 60)}, {reason}; give totals=True (--totals) to "
+        f"{cited(line.number, line.cells)}, {reason}; give totals=True (--totals) to "
         "leave out such rows, or totals=False (--no-totals) to count them"
     )
 
 
-def _keys(columns: Columns) -> list[int]:
+def _keys(columns: ColumnRoles) -> list[int]:
     return [i for i in (columns.arm, columns.outcome) if i is not None]
 
 
-def _sums(keyed: Iterable[tuple[tuple[str, ...], Line]]) -> dict[tuple[str, ...], _Sum]:
+def _sums(keyed: Iterable[tuple[tuple[str, ...], CountRow]]) -> dict[tuple[str, ...], _Sum]:
     groups = defaultdict(list)
     for key, line in keyed:
         groups[key].append(line.counts)
     return {key: (tuple(map(sum, zip(*group))), sum(map(any, group))) for key, group in groups.items()}
 
 
-def _marks(table: DataTable, lines: Sequence[Line]) -> dict[tuple[int, str], bool]:
+def _marks(table: DataTable, lines: Sequence[CountRow]) -> dict[tuple[int, str], bool]:
     """Each column's labels that suggest a total, and whether they say so outright."""
     keys = _keys(table.columns)
     values = {i: {line.cells[i] for line in lines} for i in (*keys, *table.columns.others)}
@@ -76,7 +76,7 @@ def _marks(table: DataTable, lines: Sequence[Line]) -> dict[tuple[int, str], boo
     return {mark: says for mark, says in marks.items() if says or table.options.totals is not False}
 
 
-def _labelled(table: DataTable, lines: Sequence[Line]) -> list[Line]:
+def _labelled(table: DataTable, lines: Sequence[CountRow]) -> list[CountRow]:
     marks = _marks(table, lines)
     if not marks:
         return []
@@ -105,13 +105,13 @@ def _labelled(table: DataTable, lines: Sequence[Line]) -> list[Line]:
             found.append(line)
         elif worded and (claimed or near or whole) and table.options.totals is not False:
             if table.options.totals is None:
-                raise doubt(line, "is labelled as a total but is not the total of other rows")
+                raise ask_if_total(line, "is labelled as a total but is not the total of other rows")
             found.append(line)
     return found
 
 
-def _without_statistics(table: DataTable, lines: list[Line]) -> list[Line]:
-    """An "Average" is left out if it is one, and follows its parts. It may also be a level, between Low and High."""
+def _without_statistics(table: DataTable, lines: list[CountRow]) -> list[CountRow]:
+    """The rows without an "Average" that is one, and follows its parts. It may also be a level, as Low is."""
     columns = table.columns
     levels = {i: list(dict.fromkeys(line.cells[i] for line in lines)) for i in (columns.arm, *columns.others)}
     said = {(i, x): says for i, cells in levels.items() for x in cells if (says := statistic_label(x)) is not None}
@@ -128,7 +128,7 @@ def _without_statistics(table: DataTable, lines: list[Line]) -> list[Line]:
             continue
         last = all((i, later) in marks for later in levels[i][levels[i].index(cell) :])
         if not (table.options.totals or (average and means and last)):
-            raise doubt(own[0], "may be a summary of other rows")
+            raise ask_if_total(own[0], "may be a summary of other rows")
         for line in own:
             table.leave_out((line.number, line.cells), "as summaries")
             found.add(line.number)
@@ -136,17 +136,17 @@ def _without_statistics(table: DataTable, lines: list[Line]) -> list[Line]:
 
 
 def _is_mean(counts: Counts, total: _Sum) -> bool:
-    """The successes and the patients are each rounded, up or down."""
+    """Whether the counts are the mean of the rows in the total, with successes and patients rounded up or down."""
     sums, rows = total
     return rows > 1 and all(abs(rows * x - y) < rows for x, y in zip(accumulate(counts), accumulate(sums)))
 
 
 def _covered(
-    columns: Columns, lines: Sequence[Line], labels: dict[int, list[tuple[int, str]]]
+    columns: ColumnRoles, lines: Sequence[CountRow], labels: dict[int, list[tuple[int, str]]]
 ) -> dict[int, list[_Sum]]:
     """For each labelled row, the sums it could stand for: of all rows, a block beside it, or rows that share a cell."""
     block, width = 0, len(columns.header)
-    parts: list[Line] = []  # with the number of its block as one more cell
+    parts: list[CountRow] = []  # with the number of its block as one more cell
     above = {}
     for before, line in zip([None, *lines], lines):
         if labels[line.number]:
@@ -168,14 +168,14 @@ def _covered(
     return covered
 
 
-def _unlabelled(columns: Columns, lines: Sequence[Line]) -> list[Line]:
+def _unlabelled(columns: ColumnRoles, lines: Sequence[CountRow]) -> list[CountRow]:
     for i in (columns.arm, *columns.others):
         if found := _margin(columns, lines, i):
             return found
     return _ends_of_arms(columns, lines) or _sums_of_neighbours(columns, lines)
 
 
-def _margin(columns: Columns, lines: Sequence[Line], i: int) -> list[Line]:
+def _margin(columns: ColumnRoles, lines: Sequence[CountRow], i: int) -> list[CountRow]:
     """The rows with one value in column i, if for each arm and outcome they add up to the same as the other rows."""
     keys = [j for j in _keys(columns) if j != i]
     places = [tuple([line.cells[j] for j in keys]) for line in lines]
@@ -203,7 +203,7 @@ def _margin(columns: Columns, lines: Sequence[Line], i: int) -> list[Line]:
     return []
 
 
-def _ends_of_arms(columns: Columns, lines: Sequence[Line]) -> list[Line]:
+def _ends_of_arms(columns: ColumnRoles, lines: Sequence[CountRow]) -> list[CountRow]:
     """The last (or first) row of each arm, if it is always the sum of that arm's other rows."""
     groups, keys = defaultdict(list), _keys(columns)
     for line in lines:
@@ -217,7 +217,7 @@ def _ends_of_arms(columns: Columns, lines: Sequence[Line]) -> list[Line]:
     return []
 
 
-def _sums_of_neighbours(columns: Columns, lines: Sequence[Line]) -> list[Line]:
+def _sums_of_neighbours(columns: ColumnRoles, lines: Sequence[CountRow]) -> list[CountRow]:
     """The arms whose every row is the sum of two or more rows of other arms, just above it or just below."""
     arms, series = defaultdict(list), defaultdict(list)
     for line in lines:
@@ -232,7 +232,7 @@ def _sums_of_neighbours(columns: Columns, lines: Sequence[Line]) -> list[Line]:
     return found if half or len(arms) <= _FEW_ARMS else []
 
 
-def _after_their_parts(lines: Sequence[Line]) -> Iterable[int]:
+def _after_their_parts(lines: Sequence[CountRow]) -> Iterable[int]:
     running: Counts = (0,) * len(lines[0].counts)
     starts = {running: 0}
     for position, line in enumerate(lines):

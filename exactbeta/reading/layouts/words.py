@@ -67,24 +67,24 @@ def is_number(cell: str) -> bool:
 
 
 def counts_patients(heading: str) -> bool:
-    """Such as "Freq", "n" and "n_patients"; not "platelet count"."""
+    """Whether a heading counts patients, as "Freq", "n" and "n_patients" do, and "platelet count" does not."""
     return bool(key(heading) and _COUNTING.fullmatch(key(heading)))
 
 
 def identifies_patient(heading: str) -> bool:
-    """Such as "id" and "Patient no."; not "site_id"."""
+    """Whether a heading tells patients apart, as "id" and "Patient no." do, and "site_id" does not."""
     return _IDENTIFIER.fullmatch(key(heading)) is not None
 
 
 def is_about(heading: str, topics: frozenset[str]) -> bool:
-    """As "Pain at 6h" is about pain. "n per site" and "site total" are not about a site."""
+    """Whether a heading is about a topic, as "Pain at 6h" is about pain. "n per site" is not about a site."""
     words = parts(heading)
     counting = any(counts_patients(word) or word in ("per", "size") for word in words)
     return any(word in topics and not (counting and word in SHARED) for word in words)
 
 
 def is_share(heading: str) -> bool:
-    """Such as "%" and "Valid percent"; not "No. (%)"."""
+    """Whether a heading is of a share, as "%" and "Valid percent" are, and "No. (%)" is not."""
     words = parts(heading)
     if any(counts_patients(word) or word == "no" for word in words):
         return False
@@ -92,7 +92,7 @@ def is_share(heading: str) -> bool:
 
 
 def describes_patient(heading: str) -> bool:
-    """Such as "patient_id", "age" and "dose (mg)"; not "n per day"."""
+    """Whether a heading describes a patient, as "patient_id", "age" and "dose (mg)" do, and "n per day" does not."""
     words = parts(heading)
     if re.fullmatch("(patient|subject|participant|user|person)(no|number)?", key(heading)):
         return True

@@ -30,7 +30,7 @@ def read_count(text: str, name: str) -> int:
 
 
 def read_counts(value: object) -> tuple[inputs.Shape, inputs.Shape]:
-    """Successes and failures."""
+    """Successes and failures, from text such as "4 of 6", or from a mapping."""
     if isinstance(value, Mapping) and value.keys() <= {"successes", "failures", "trials"}:
         return inputs.outcomes(value.get("successes"), value.get("failures"), value.get("trials"))
     if not isinstance(value, str):

@@ -159,7 +159,7 @@ def choice(value: object, name: str, options: tuple[str, ...]) -> str:
 
 
 def whole_outcomes(successes: object, failures: object, trials: object) -> tuple[int, int]:
-    """As `outcomes`, for counts that were read from text."""
+    """Successes and failures from any two of the three counts, none of which may be a symbol."""
     s, f = outcomes(successes, failures, trials)
     return count(s, "successes"), count(f, "failures")
 

@@ -12,12 +12,12 @@ from exactbeta.document.blocks import Phrase, Table, words
 from exactbeta.document.cells import CellLine, Ruler
 from exactbeta.notation.boxes import Style
 
-_PANELS = 3  # past this, a reader finds one row's values sooner in a record of its own
+_MOST_PARTS = 3  # past this, a reader finds one row's values sooner in a record of its own
 _PROSE = 12  # words are not squeezed into a narrower column: it would hold one to a line
 
 
 @dataclass(frozen=True)
-class Cell:
+class FittedCell:
     lines: list[CellLine]
     pad: float = 0
     """Space to its right, which brings its decimal point under the others."""
@@ -27,8 +27,8 @@ class Cell:
 class FittedTable:
     """A table whose lines are already broken."""
 
-    header: tuple[Cell, ...]
-    rows: list[tuple[Cell, ...]]
+    header: tuple[FittedCell, ...]
+    rows: list[tuple[FittedCell, ...]]
     widths: list[float]
     flush_right: list[bool]
 
@@ -36,7 +36,7 @@ class FittedTable:
 @dataclass(frozen=True)
 class _Column:
     runs: list[list[CellLine]]
-    """Of the heading, and then of each cell."""
+    """The runs of the heading, and then of each cell."""
     pads: list[float]
     flush_right: bool
     least: float
@@ -60,7 +60,7 @@ def _tail(cell: Phrase, ruler: Ruler) -> float:
     if not found:
         return 0
     typeset_power = ruler.style is not Style.PLAIN and not isinstance(cell[-1], str) and "e" in found[0]
-    return ruler.text(found[0]) + 3.5 * typeset_power  # "× 10" and a raised exponent are that much wider than "e"
+    return ruler.text(found[0]) + (3.5 if typeset_power else 0)  # "× 10" and its exponent are that much wider than "e"
 
 
 def _column(table: Table, index: int, ruler: Ruler) -> _Column:
@@ -98,9 +98,9 @@ def _widths(columns: Sequence[_Column], room: float) -> list[float]:
     return widths
 
 
-def _grid(columns: Sequence[_Column], ruler: Ruler) -> FittedTable:
+def _fitted(columns: Sequence[_Column], ruler: Ruler) -> FittedTable:
     filled = [
-        [Cell(cells.wrapped(runs, width, ruler), pad) for runs, pad in zip(column.runs, column.pads)]
+        [FittedCell(cells.wrapped(runs, width, ruler), pad) for runs, pad in zip(column.runs, column.pads)]
         for column, width in zip(columns, _widths(columns, _room(columns, ruler)))
     ]
     used = [max(ruler.measure(line) + cell.pad for cell in column for line in cell.lines) for column in filled]
@@ -111,7 +111,7 @@ def _grid(columns: Sequence[_Column], ruler: Ruler) -> FittedTable:
 def _record(header: Sequence[Phrase], row: Sequence[Phrase], ruler: Ruler) -> FittedTable:
     """One row, with each value after its heading."""
     entries = [(*label, ": ", *value) if label else value for label, value in zip(header, row)]
-    title, *rest = (Cell(cells.wrapped(cells.runs(entry, ruler), ruler.width, ruler)) for entry in entries)
+    title, *rest = (FittedCell(cells.wrapped(cells.runs(entry, ruler), ruler.width, ruler)) for entry in entries)
     width = max(ruler.measure(line) for cell in (title, *rest) for line in cell.lines)
     return FittedTable(
         (title,), [(cell,) for cell, value in zip(rest, row[1:]) if value], [min(width, ruler.width)], [False]
@@ -119,14 +119,14 @@ def _record(header: Sequence[Phrase], row: Sequence[Phrase], ruler: Ruler) -> Fi
 
 
 def fit(table: Table, ruler: Ruler) -> list[FittedTable]:
-    """One grid if the table fits; or a few, which each repeat the first column; or else a record for each row."""
+    """One table if it fits; or a few, which each repeat the first column; or else a record for each row."""
     key, *others = (_column(table, index, ruler) for index in range(len(table.header)))
-    for cuts in range(_PANELS):
+    for cuts in range(_MOST_PARTS):
         splits = [
             [[key, *others[start:stop]] for start, stop in pairwise((0, *places, len(others)))]
             for places in combinations(range(1, len(others)), cuts)
         ]
-        if fitting := [panels for panels in splits if all(_fits(panel, ruler) for panel in panels)]:
-            evenest = min(fitting, key=lambda panels: max(sum(column.body for column in panel) for panel in panels))
-            return [_grid(panel, ruler) for panel in evenest]
+        if fitting := [parts for parts in splits if all(_fits(part, ruler) for part in parts)]:
+            evenest = min(fitting, key=lambda parts: max(sum(column.body for column in part) for part in parts))
+            return [_fitted(part, ruler) for part in evenest]
     return [_record(table.header, row, ruler) for row in table.rows]
