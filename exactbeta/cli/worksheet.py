@@ -74,7 +74,7 @@ def worksheet(
 ) -> None:
     """Write problem sheets, their solutions and an answer key; or a quiz."""
     from exactbeta.classroom import folder
-    from exactbeta.classroom.marking.cells import demands
+    from exactbeta.classroom.problems import demands
     from exactbeta.classroom.problems.problem_file import read_problems
     from exactbeta.classroom.sheets import codes
     from exactbeta.classroom.sheets.worksheet import Worksheet
@@ -107,5 +107,5 @@ def worksheet(
         click.echo(f"Left as yours, and not covered by the new key: {_listing(left.foreign)}")
     for note in () if text is None else read_problems(text).notes(seed, variants):
         click.echo(note)
-    for note in demands.notes(sheets[0]) if format in FORMATS else ():
+    for note in demands.notes(sheets[0].problems) if format in FORMATS else ():
         click.echo(note)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
+from exactbeta.classroom import resembling
 from exactbeta.classroom.marking import fit_to_key, follow_through, wrong_variant
-from exactbeta.classroom.marking.cells import resembling
-from exactbeta.classroom.marking.cells.judging import Judgement, is_no_answer, judge, judge_reading, read
+from exactbeta.classroom.marking.cells.judging import Judgement, is_no_answer, judge_in_form, judge_reading, read
 from exactbeta.classroom.marking.cells.scheme import Scheme, StoredPart, read_scheme
 from exactbeta.classroom.marking.follow_through import Alternative
 from exactbeta.classroom.marking.processes import mapped
@@ -127,7 +127,7 @@ def _marked(part: StoredPart, cell: str, earlier: Sequence[Earlier], is_shared: 
     for other in follow_through.alternatives(part, earlier):
         if isinstance(other.asked, Result) and resembling.rules_out(text, abs(float(other.asked))):
             continue
-        given = judge(other.asked, text)
+        given = judge_in_form(other.asked, text, part.options)
         if given.correct:
             mark = _unearned(part, text, other.sources, is_shared) or _follows(part, other)
             return Earlier(part, text, mark, other.asked, asides, other.slip)

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from exactbeta.classroom.marking.cells.judging import judge
-from exactbeta.classroom.marking.cells.naming import DISTRIBUTION, by_name, values_by_name
+from exactbeta.classroom.marking.cells.naming import by_name, values_by_name
 from exactbeta.classroom.marking.cells.scheme import StoredPart
 from exactbeta.classroom.marking.report import Mark, Status
 from exactbeta.classroom.problems import claims
 from exactbeta.classroom.problems.givens import Wanted
+from exactbeta.classroom.resembling import DISTRIBUTION
 from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError
 from exactbeta.mistakes.in_counts import prior_of

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from exactbeta.classroom.marking.cells import resembling
+from exactbeta.classroom import resembling
 from exactbeta.classroom.marking.cells.judging import judge_part
 from exactbeta.classroom.marking.cells.scheme import Scheme, StoredPart
 from exactbeta.classroom.marking.report import Mark, Status

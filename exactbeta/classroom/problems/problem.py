@@ -11,8 +11,22 @@ from string import ascii_lowercase
 from exactbeta.classroom.problems.answers import same_quantity
 from exactbeta.classroom.problems.claims import Claim, Comparison
 from exactbeta.classroom.problems.givens import Givens, Query, Wanted
+from exactbeta.classroom.problems.part_options import Options
 from exactbeta.classroom.teacher_text.decimals import Spelling
-from exactbeta.document.blocks import Block, Document, Paragraph, Space, Task, listed, phrase, say
+from exactbeta.core.numbers import rounding
+from exactbeta.document.blocks import (
+    Block,
+    Document,
+    Equations,
+    Paragraph,
+    Space,
+    Table,
+    Task,
+    listed,
+    phrase,
+    say,
+    show,
+)
 from exactbeta.document.display import Displayable
 from exactbeta.document.formats import render
 from exactbeta.explainer import Derivation, Step
@@ -25,6 +39,8 @@ from exactbeta.model.rates.prior import Prior
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Answer
 from exactbeta.model.results.result import Result
+from exactbeta.notation import numerals
+from exactbeta.notation.tree import Chain, free_symbols
 
 _LINES_A_MARK = 3  # of handwriting
 _MOST_LINES = 24  # half a page
@@ -52,6 +68,7 @@ class Part(Displayable):
     spelling: Spelling = field(default_factory=Spelling)
     number: int = 1
     letter: str = ""
+    options: Options = field(default_factory=Options)
 
     @property
     def label(self) -> str:
@@ -68,7 +85,18 @@ class Part(Displayable):
 
     @property
     def question(self) -> str:
-        return render(Document((), self.blocks), "text")
+        return render(Document((), self.task), "text")
+
+    @property
+    def task(self) -> tuple[Block, ...]:
+        """The text, followed by the form that the answer must have."""
+        if not self.options.form:
+            return self.blocks
+        *before, last = self.blocks
+        form = f"Give your answer {self.options.form}."
+        if isinstance(last, Paragraph):
+            return (*before, replace(last, parts=(*last.parts, f" {form}")))
+        return (*self.blocks, Paragraph((form,)))
 
     @property
     def answer(self) -> Answer | Rate | bool | str:
@@ -79,9 +107,9 @@ class Part(Displayable):
 
     def document(self) -> Document:
         """The marks end the first paragraph, or stand alone if the text opens with a display."""
-        first, *rest = self.blocks
+        first, *rest = self.task
         if not isinstance(first, Paragraph):
-            first, rest = Paragraph(()), list(self.blocks)
+            first, rest = Paragraph(()), list(self.task)
         task = Task(self.bracketed, first.parts, f"[{counted_marks(Decimal(self.marks))}]")
         return Document((), (task, *rest))
 
@@ -89,13 +117,34 @@ class Part(Displayable):
         """The last is the answer alone. `earlier` has the parts whose solutions the reader has seen."""
         if self.asked is None:
             return [step("answer", "Answer", *_led(self.remark, "Answer."))]
+        if self.options.working != "full":
+            return self._shortened(self.asked)
         working, answer = self._worked(self.asked, booklet, earlier)
         lines = [x for done in working if done.kind != "reading" for x in done.blocks]
         used = self.spelling.conversions([*lines, *answer] if isinstance(self.asked, Rate) else lines)
         converted = [say("In fractions, {}.", listed(new))] if (new := booklet.unsaid(used, self.where)) else []
         steps = [step("error", "The mistake", *self.opening), step("fractions", "Fractions", *converted), *working]
         steps.append(step("remark", "Remark", *self.remark))
-        return [*(done for done in steps if done.blocks), step("answer", "Answer", *_led(answer, "Answer."))]
+        return [*(done for done in steps if done.blocks), step("answer", "Answer", *self._ending(answer))]
+
+    def _shortened(self, asked: Wanted) -> list[Step]:
+        """The steps without our sentences. They have a booklet of their own, so no later part refers to those."""
+        if self.options.working == "none" and self.remark:
+            return [step("answer", "Answer", *_led(self.remark, "Solution."))]
+        working, answer = self._worked(asked, Booklet(), ())
+        blocks = [block for done in working if self.options.working == "brief" for block in done.blocks]
+        steps = (
+            step("error", "The mistake", *self.opening),
+            step("working", "Working", *_numbers_only(blocks), *self.remark),
+        )
+        return [*(done for done in steps if done.blocks), step("answer", "Answer", *self._ending(answer))]
+
+    def _ending(self, answer: Sequence[Block]) -> list[Block]:
+        """The answer, and then the same in the form that the question asks for."""
+        if self.options.places is None or not isinstance(self.asked, Answer):
+            return _led(answer, "Answer.")
+        values = [numerals.decimal(rounding.fixed(x.value, self.options.places)) for x in self.asked.results]
+        return [*_led(answer, "Answer."), say("Rounded {}, this gives {}.", self.options.form, listed(values))]
 
     def _worked(self, asked: Wanted, booklet: Booklet, earlier: Sequence[Part]) -> tuple[list[Step], Sequence[Block]]:
         if isinstance(asked, Claim):
@@ -104,7 +153,7 @@ class Part(Displayable):
             return working, [say("{}: {}.", "Yes" if asked.holds else "No", self.spelling.as_typed(asked.reason()))]
         if isinstance(asked, Rate) and not (asked.history or (isinstance(asked, Prior) and asked.fit)):
             return [], [say("It is {}, as given.", distribution(asked))]
-        *working, last = booklet.solve(asked, self.where, self.method)
+        *working, last = booklet.solve(asked, self.where, self.method, in_passing=not self.options.pitfalls)
         if isinstance(asked, BetaMarginal) and not working:
             return [replace(last, kind="update")], [say("The posterior is {}.", distribution(asked))]
         # The answer is the last sentence, with any display that it leads into.
@@ -121,6 +170,18 @@ def _found(side: Result, booklet: Booklet, asking: Part, earlier: Sequence[Part]
             sign = "" if value[0] == "≈ " else "= "
             return [step("recall", "Recall", say("From part {}, {} {}{}.", part.bracketed, label, sign, value))]
     return booklet.solve(side, asking.where, in_passing=True)
+
+
+def _numbers_only(blocks: Sequence[Block]) -> Iterator[Block]:
+    """The distributions, the tables, and the equations that end on numbers."""
+    said = [x for block in blocks if isinstance(block, Paragraph) for x in block.parts if isinstance(x, Chain)]
+    if rates := [x for x in said if "~" in x.signs and not free_symbols(x.members[-1])]:
+        yield show(*dict.fromkeys(rates))
+    for block in blocks:
+        if isinstance(block, Table):
+            yield block
+        elif isinstance(block, Equations) and (kept := [x for x in block.chains if not free_symbols(x.members[-1])]):
+            yield show(*kept)
 
 
 def _led(blocks: Sequence[Block], lead: str) -> list[Block]:

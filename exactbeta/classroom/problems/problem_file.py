@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import lru_cache
 
 from exactbeta import limits
 from exactbeta.classroom.problems import default_wording
 from exactbeta.classroom.problems.choosing import Pool
+from exactbeta.classroom.problems.part_options import OPTION_KEYS, Options
 from exactbeta.classroom.problems.problem import Problem
 from exactbeta.classroom.problems.template import Draft, Template
 from exactbeta.classroom.problems.template_table import PROBLEM_KEYS, read_template
@@ -57,6 +58,8 @@ class ProblemFile:
     instructions: str = ""
     by_lines: bool = False
     """Whether it had one QUESTION a line, so that nothing varies."""
+    options: Mapping[int, Options] = field(default_factory=dict)
+    """Those of each generated problem, by its position."""
 
     def problems(self, seed: int, variant: int) -> Iterator[Problem]:
         for position, place in enumerate(self.places):
@@ -66,6 +69,10 @@ class ProblemFile:
                     place = Draft(place, found[(variant - 1) % len(found)]).problem()
                 elif isinstance(place, Generated):
                     place = place.problem(self.places, position, seed, variant)
+                    options = self.options[position]
+                    place = replace(
+                        place, parts=tuple(replace(x, options=options.fitted(x.asked)) for x in place.parts)
+                    )
             yield place
 
     def notes(self, seed: int, variants: int) -> Iterator[str]:
@@ -131,30 +138,31 @@ def _from_toml(text: str) -> ProblemFile:
         raise InputError(_syntax_fault(text, str(error))) from None
     if "part" in table:
         raise InputError("a part is headed [[problem.part]], under its problem; change [[part]] to that")
-    if stray := sorted(table.keys() & PROBLEM_KEYS.keys()):
+    if stray := sorted(table.keys() & PROBLEM_KEYS.keys() - OPTION_KEYS.keys()):
         raise InputError(f"{stray[0]} belongs to a problem; put a line [[problem]] above it")
-    keys = Keys(table, _KEYS)
+    keys = Keys(table, _KEYS | OPTION_KEYS)
     if not (tables := keys.tables("problem")):
         raise InputError("the file has no problem; start each with a line [[problem]]")
     _check_count(len(tables))
     check_size(table.get("vary") for table in tables if isinstance(table, dict))
-    places = []
+    places, options, for_all = [], {}, Options().updated(keys)
     for number, problem in enumerate(tables, 1):
         with at(f"problem {number}"):
             if isinstance(problem, dict) and (stray := sorted(problem.keys() & {"title", "instructions"})):
                 raise InputError(f"{stray[0]} belongs to the whole file; move it above the first [[problem]]")
-            places.append(_place(problem))
-    return ProblemFile(tuple(places), keys.text("title"), keys.text("instructions"))
+            places.append(_place(problem, for_all))
+            options[number - 1] = for_all.updated(Keys(problem, PROBLEM_KEYS))
+    return ProblemFile(tuple(places), keys.text("title"), keys.text("instructions"), options=options)
 
 
-def _place(table: object) -> Template | Generated:
+def _place(table: object, options: Options) -> Template | Generated:
     keys = Keys(table, PROBLEM_KEYS)
     if "topic" not in keys:
-        return read_template(table)
-    if others := sorted(keys.values.keys() - {"topic", "difficulty"}):
+        return read_template(table, options=options)
+    if others := sorted(keys.values.keys() - {"topic", "difficulty", *OPTION_KEYS}):
         raise InputError(f"topic draws a whole problem, so {others[0]} cannot go with it; remove one of them")
-    difficulty = inputs.choice(keys.text("difficulty") or "medium", "difficulty", DIFFICULTIES)
-    return Generated(inputs.choice(keys.text("topic"), "topic", TOPICS), difficulty)
+    difficulty = inputs.choice(keys.text("difficulty").lower() or "medium", "difficulty", DIFFICULTIES)
+    return Generated(inputs.choice("-".join(keys.text("topic").lower().split()), "topic", TOPICS), difficulty)
 
 
 def _syntax_fault(text: str, message: str) -> str:
@@ -162,14 +170,33 @@ def _syntax_fault(text: str, message: str) -> str:
     lines = text.split("\n")
     found = re.search(r" \(at line (\d+), column \d+\)", message)
     number = int(found[1]) if found else len(lines)
+    if opened := _unclosed(lines[:number], at_fault=bool(found)):
+        number, remedy = opened, "end this text with the same three quotes that start it"
+    else:
+        remedy = _remedy(lines[number - 1], message)
     above, line = "\n".join(lines[:number]), lines[number - 1]
     problem, key = len(_HEADING.findall(above)), re.match(r"\s*(\w+)\s*=", line)
     place = ([f"problem {problem}"] if problem else []) + [f"line {number}"] + ([key[1]] if key else [])
     cause = message.partition(" (at ")[0]
-    return f"{', '.join(place)}: this is not TOML ({cause[:1].lower()}{cause[1:200]}); {_remedy(line, cause)}"
+    return f"{', '.join(place)}: this is not TOML ({cause[:1].lower()}{cause[1:200]}); {remedy}"
+
+
+def _unclosed(lines: list[str], at_fault: bool) -> int | None:
+    """The line whose three quotes were never closed. Their text then runs to the end, or to the next three quotes."""
+    opened = None
+    for number, line in enumerate(lines[:-1] if at_fault else lines, 1):
+        for _ in re.findall("\"\"\"|'''", line):
+            opened = None if opened else number
+    reopens = re.match("\\s*\\w+\\s*=\\s*(\"\"\"|''')", lines[-1])
+    return opened if reopens or not at_fault else None
 
 
 def _remedy(line: str, cause: str) -> str:
+    if line.lstrip().startswith("[") and line.count("[") != line.count("]"):
+        return "a heading has two brackets on each side, as in [[problem]] or [[problem.part]]"
+    is_closed = line.count("{") <= line.count("}")
+    if ("Unclosed array" in cause or "Unclosed inline" in cause) and is_closed and not re.search(r"= *\d+\.\.", line):
+        return "put a comma between one item and the next, and close each bracket"
     if re.search(r"=\s*[“”‘’„]", line):
         return "use straight quotes, not a word processor's curly ones"
     if "Unescaped" in cause or "hex value" in cause:
@@ -178,7 +205,7 @@ def _remedy(line: str, cause: str) -> str:
         return "put text that has an apostrophe between three quotes, as in '''the student's answer'''"
     if "overwrite" in cause or "twice" in cause or "Duplicate" in cause:
         return "give each key once, and start each problem with [[problem]] and each part with [[problem.part]]"
-    if line.count("{") > line.count("}"):
+    if not is_closed:
         return "close the braces on the same line"
     if (
         "Illegal character" in cause

@@ -8,26 +8,28 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
-from exactbeta.classroom.problems import claims, default_wording, planted_mistakes
+from exactbeta.classroom.problems import answers, claims, default_wording, planted_mistakes
 from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Givens, Query, Wanted
+from exactbeta.classroom.problems.part_options import Options
 from exactbeta.classroom.problems.problem import Part, Problem
 from exactbeta.classroom.problems.varying import Combinations, Values
 from exactbeta.classroom.stored_tables import at
 from exactbeta.classroom.teacher_text import wording
 from exactbeta.classroom.teacher_text.decimals import Spelling
 from exactbeta.classroom.teacher_text.wording import filled, filled_prose
-from exactbeta.document.blocks import Block, Paragraph, Phrase, show
+from exactbeta.document.blocks import Block, Paragraph, Phrase, show, words
 from exactbeta.errors import InputError, quoted
 from exactbeta.mistakes import MISTAKES
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names
-from exactbeta.model.results.groups import PerArm
+from exactbeta.model.results.groups import Answer, PerArm
 from exactbeta.model.results.result import Result
 from exactbeta.notation import numerals, printers
 from exactbeta.notation.tree import expr
 
 _OF_A_PRIOR = re.compile(r"prior|beta|\bbe\(|uniform|\bflat\b|jeffreys|equally likely|belie[fv]", re.IGNORECASE)
+_SHORT = 4  # digits of a fraction that a sentence can hold
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,9 @@ class PartTemplate:
     solution: str
     if_yes: str
     if_no: str
+    options: Options
+    must_be_exact: bool
+    """Whether the part itself says so. Otherwise `exact` holds only where the answer has an exact form."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +105,8 @@ class Draft:
             return {key: filled(text, self.values) for key, text in texts.items()}
 
         given = self.template.givens
-        words = each(given.words or {})
-        return replace(given, rates=each(given.rates), priors=each(given.priors), tie=each(given.tie), words=words)
+        nouns = each(given.words or {})
+        return replace(given, rates=each(given.rates), priors=each(given.priors), tie=each(given.tie), words=nouns)
 
     def claim(self, condition: str) -> Claim:
         """One condition of `require`, with these values."""
@@ -148,11 +153,26 @@ class Draft:
         problem = Problem(self.template.topic, story, tuple(parts), self.givens)
         return self._planted(problem) if self.plant else problem
 
-    def _blocks(self, text: str) -> tuple[Block, ...]:
+    def _solution(self, text: str, options: Options) -> tuple[Block, ...]:
+        """A teacher's solution, with the value of each {expression}."""
+        found: dict[str, str] = {}
+
+        def slot(expression: str) -> str:
+            with at(f"{{{quoted(expression, 60)[1:-1]}}}"):
+                found[name := f"_{len(found)}"] = _in_a_sentence(self._value(expression), options.places)
+            return f"{{{name}}}"
+
+        return self._blocks(wording.without_expressions(text, self.values, self.givens.rates, slot), found)
+
+    def _value(self, expression: str) -> Wanted:
+        text = filled(expression, self.values)
+        return self.givens.answer(Query(text)) if re.search(r"\w\(", text) else claims.number(text)
+
+    def _blocks(self, text: str, more: Mapping[str, str] | None = None) -> tuple[Block, ...]:
         named = self.givens.named
         symbols = dict(zip(named, Names(list(named.values())).symbols)) if named else {}
         symbols = {name: symbol for name, symbol in symbols.items() if not wording.letter_of(name)}
-        return wording.blocks(filled_prose(text, self.values), symbols)
+        return wording.blocks(filled_prose(text, {**self.values, **(more or {})}), symbols)
 
     def _part(self, part: PartTemplate, ask: Query | None, asked: Wanted | None, glossed: set[Phrase]) -> Part:
         if (part.if_yes or part.if_no) and not isinstance(asked, Claim):
@@ -165,11 +185,14 @@ class Draft:
         if not part.text and asked is not None:
             blocks = (Paragraph(spelling.as_typed(default_wording.task(asked, glossed).parts)),)
         with at("solution"):
-            remark = self._blocks(part.solution)
+            remark = self._solution(part.solution, part.options)
         if isinstance(asked, Claim):
             with at("if_yes" if asked.holds else "if_no"):
-                remark += self._blocks(part.if_yes if asked.holds else part.if_no)
-        return Part(blocks, asked, part.marks, ask, part.method or None, remark, spelling=spelling)
+                remark += self._solution(part.if_yes if asked.holds else part.if_no, part.options)
+        options = part.options.fitted(asked)
+        if part.must_be_exact and isinstance(asked, Answer) and not (options.exact or asked.results[0].symbolic):
+            raise InputError("exact is true, but this answer has no short exact form; write places = 3 instead")
+        return Part(blocks, asked, part.marks, ask, part.method or None, remark, spelling=spelling, options=options)
 
     def _planted(self, problem: Problem) -> Problem:
         main = problem.main
@@ -186,6 +209,16 @@ class Draft:
             working=f"{first} = " + "\n= ".join(rest),
             mistake=mistake,
         )
+
+
+def _in_a_sentence(value: Wanted, places: int | None) -> str:
+    """One number, and never an equation: a short fraction, or else a rounded decimal."""
+    if not isinstance(value, Result):
+        return answers.stated(value)
+    is_whole = not value.symbolic and value.value.is_rational and value.value.constant.q == 1
+    if places is not None and not (value.symbolic or is_whole):
+        return f"{value:.{places}f}"
+    return words((value.shown() if value.symbolic else value.brief(4, _SHORT))[-1:]).replace("−", "-")
 
 
 def _derived(formula: str) -> str:

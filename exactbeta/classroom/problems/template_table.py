@@ -10,9 +10,11 @@ from string import ascii_lowercase
 from exactbeta import limits
 from exactbeta.classroom.problems import default_wording
 from exactbeta.classroom.problems.givens import Givens, Query, is_counts
+from exactbeta.classroom.problems.part_options import OPTION_KEYS, Options
 from exactbeta.classroom.problems.template import PartTemplate, Template
 from exactbeta.classroom.problems.varying import read_grid
 from exactbeta.classroom.stored_tables import Keys, at, nearest
+from exactbeta.classroom.teacher_text import wording
 from exactbeta.classroom.teacher_text.wording import NAME, check_slots
 from exactbeta.errors import InputError, LimitError, quoted
 from exactbeta.explainer.two_arms.methods import METHODS
@@ -30,26 +32,33 @@ _PART_KEYS = {
     "if_yes": '"So the brewery should switch."',
     "if_no": '"So the brewery should test more."',
 }
-PROBLEM_KEYS = _PART_KEYS | {
-    "part": '[{ ask = "P(new > old)" }]',
-    "rates": '{ new = "4 of 6", old = "Beta(2, 3)" }',
-    "prior": '"Beta(2, 2)"',
-    "words": '{ arm = "yeast", unit = "batch", units = "batches" }',
-    "higher_is_better": "false",
-    "tie": '{ probability = "1/4", rate = "Beta(2, 2)" }',
-    "vary": '{ n = "5..8", m = [5, 6] }',
-    "derive": '{ f = "{n} - {s}" }',
-    "require": '["{s} < {n}"]',
-    "denominator": "1000",
-    "plant": '"dropped_coefficients"',
-    "topic": '"thompson"',
-    "difficulty": '"easy"',
-}
+_SOLUTION_KEYS = "solution", "if_yes", "if_no"
+PROBLEM_KEYS = (
+    _PART_KEYS
+    | OPTION_KEYS
+    | {
+        "part": '[{ ask = "P(new > old)" }]',
+        "rates": '{ new = "4 of 6", old = "Beta(2, 3)" }',
+        "prior": '"Beta(2, 2)"',
+        "words": '{ arm = "yeast", unit = "batch", units = "batches" }',
+        "higher_is_better": "false",
+        "tie": '{ probability = "1/4", rate = "Beta(2, 2)" }',
+        "vary": '{ n = "5..8", m = [5, 6] }',
+        "derive": '{ f = "{n} - {s}" }',
+        "require": '["{s} < {n}"]',
+        "denominator": "1000",
+        "plant": '"dropped_coefficients"',
+        "topic": '"thompson"',
+        "difficulty": '"easy"',
+    }
+)
 _TIE_KEYS = {"probability": '"1/4"', "rate": '"Beta(2, 2)"'}
 
 
-def read_template(table: object, topic: str = "own", given: Collection[str] = ()) -> Template:
-    """`given` has the names that get their values from elsewhere."""
+def read_template(
+    table: object, topic: str = "own", given: Collection[str] = (), options: Options | None = None
+) -> Template:
+    """`given` has the names that get their values from elsewhere, and `options` those of the whole file."""
     keys = Keys(table, PROBLEM_KEYS)
     if "difficulty" in keys:
         raise InputError("difficulty goes with topic, for a generated problem; remove it here")
@@ -66,7 +75,7 @@ def read_template(table: object, topic: str = "own", given: Collection[str] = ()
         names.append(name)
     filled_in = {key: value for key, value in keys.values.items() if key not in ("vary", "derive", "part")}
     _check_slots(filled_in, names, keys.table("rates"))
-    parts = _parts(keys, names)
+    parts = _parts(keys, names, (options or Options()).updated(keys))
     givens = read_givens(keys, " ".join([text, *(part.text for part in parts)]))
     if shared := [name for name in names if name in givens.rates]:
         raise InputError(f"{shared[0]} names both a rate and a value; rename one of them")
@@ -94,6 +103,8 @@ def _check_slots(value: object, names: Collection[str], rates: Collection[str]) 
             _check_slots(item, names, rates)
     elif isinstance(value, dict):
         for key, item in value.items():
+            if key in _SOLUTION_KEYS and isinstance(item, str):
+                item = wording.without_expressions(item, names, rates, lambda _: "")
             with at(quoted(key)[1:-1]):
                 _check_slots(item, names, rates)
 
@@ -130,12 +141,12 @@ def _priors(keys: Keys, rates: Mapping[str, str]) -> dict[str, str]:
     return priors
 
 
-def _parts(keys: Keys, names: Collection[str]) -> tuple[PartTemplate, ...]:
+def _parts(keys: Keys, names: Collection[str], options: Options) -> tuple[PartTemplate, ...]:
     tables = keys.tables("part")
     if not tables:
         if "ask" not in keys:
             raise InputError('nothing is asked; add ask = "P(new > old)", or a [[problem.part]] for each part')
-        return (_part(keys, ""),)
+        return (_part(keys, "", options),)
     if own_keys := [key for key in _PART_KEYS if key != "text" and key in keys]:
         raise InputError(
             f"{own_keys[0]} belongs to a part, since this problem has parts; move it to a [[problem.part]]"
@@ -145,11 +156,13 @@ def _parts(keys: Keys, names: Collection[str]) -> tuple[PartTemplate, ...]:
     parts = []
     for letter, table in zip(ascii_lowercase, tables):
         with at(place := f"part ({letter})"):
-            if isinstance(table, dict) and (stray := sorted(table.keys() & PROBLEM_KEYS.keys() - _PART_KEYS.keys())):
+            if isinstance(table, dict) and (
+                stray := sorted(table.keys() & PROBLEM_KEYS.keys() - {*_PART_KEYS, *OPTION_KEYS})
+            ):
                 raise InputError(f"{stray[0]} belongs to the problem; move it above the first [[problem.part]]")
-            part = Keys(table, _PART_KEYS)
+            part = Keys(table, _PART_KEYS | OPTION_KEYS)
             _check_slots(table, names, keys.table("rates"))
-            parts.append(_part(part, place))
+            parts.append(_part(part, place, options.updated(part)))
     return tuple(parts)
 
 
@@ -169,11 +182,22 @@ def read_marks(keys: Keys) -> int | Decimal:
     return int(marks) if marks == int(marks) else marks
 
 
-def _part(keys: Keys, place: str) -> PartTemplate:
+def _part(keys: Keys, place: str, options: Options) -> PartTemplate:
     if "ask" not in keys and not ("text" in keys and "solution" in keys):
         raise InputError('nothing is asked; add ask = "P(new > old)", or give text and solution for an answer in words')
     if method := keys.text("method"):
         inputs.choice(method, "method", tuple(METHODS))
     text = keys.text("text") if place else ""
-    remarks = map(keys.text, ("solution", "if_yes", "if_no"))
-    return PartTemplate(place, text, read_ask(keys), read_marks(keys), method, *remarks)
+    solution, if_yes, if_no = map(keys.text, _SOLUTION_KEYS)
+    return PartTemplate(
+        place,
+        text,
+        read_ask(keys),
+        read_marks(keys),
+        method,
+        solution,
+        if_yes,
+        if_no,
+        options,
+        keys.flag("exact", False),
+    )

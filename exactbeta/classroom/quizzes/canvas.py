@@ -41,7 +41,7 @@ def _question(section: Element, item: QuizItem, k: int, ident: str) -> None:
     elif entries:
         kind = _blanks(presentation, marking, entries)
         text += "".join(f"<p>{html.phrase(e.instruction.parts)} [entry{i}]</p>" for i, e in enumerate(entries, 1))
-    elif isinstance(part.answer, bool):
+    elif item.marked[k] and isinstance(part.answer, bool):
         kind = _yes_or_no(presentation, marking, part.answer)
     else:
         kind = _essay(presentation)

@@ -32,7 +32,7 @@ def moodle(title: str, groups: Groups) -> bytes:
             add(add(question, "questiontext", format="html"), "text", text)
             solution = html.blocks(item.problem.solution.document().blocks)
             add(add(question, "generalfeedback", format="html"), "text", solution)
-            marked = [part.marks for part in item.problem.parts if part.asked is not None or kind == "essay"]
+            marked = [part.marks for part, can in zip(item.problem.parts, item.marked) if can or kind == "essay"]
             add(question, "defaultgrade", Decimal(sum(marked)))
             if kind == "numerical":
                 _answers(question, item.entries[0][0])
@@ -41,7 +41,7 @@ def moodle(title: str, groups: Groups) -> bytes:
 
 def _wording(item: QuizItem) -> tuple[str, str]:
     html, problem = MathJax(), item.problem
-    if all(part.asked is None for part in problem.parts):
+    if not any(item.marked):
         return "essay", html.blocks(problem.document().blocks)
     if list(map(len, item.entries)) == [1]:
         return "numerical", html.blocks([*problem.document().blocks, item.entries[0][0].instruction])
@@ -62,19 +62,28 @@ def _answers(question: Element, entry: Entry) -> None:
 
 
 def _cloze(item: QuizItem) -> Iterator[str]:
-    """A blank's weight must be whole, so all are scaled until they are. Only their proportions count."""
     html, parts = MathJax(), item.problem.parts
-    shares = [Fraction(part.marks) / max(1, len(entries)) for part, entries in zip(parts, item.entries)]
-    scale = math.lcm(*(share.denominator for share in shares))
-    for part, entries, share in zip(parts, item.entries, shares):
+    for part, entries, weights in zip(parts, item.entries, _weights(item)):
         yield html.blocks(part.document().blocks)
-        for entry in entries:
+        for entry, weight in zip(entries, weights):
             options = "~".join(_option(entry, *response) for response in _responses(entry))
-            yield f"<p>{html.phrase(entry.instruction.parts)} {{{share * scale}:NUMERICAL:{options}}}</p>"
-        if isinstance(part.answer, bool):
-            yield f"<p>{{{share * scale}:MULTICHOICE:{'=Yes~No' if part.answer else 'Yes~=No'}}}</p>"
-        elif part.asked is None:
+            yield f"<p>{html.phrase(entry.instruction.parts)} {{{weight}:NUMERICAL:{options}}}</p>"
+        if not weights:
             yield html.blocks([say("This part is not marked here. Compare your answer with the solution afterwards.")])
+        elif not entries:
+            yield f"<p>{{{weights[0]}:MULTICHOICE:{'=Yes~No' if part.answer else 'Yes~=No'}}}</p>"
+
+
+def _weights(item: QuizItem) -> list[list[int]]:
+    """The weight of each box of each part. Moodle adds them up, and shows the sum as the marks.
+
+    A weight must be whole and at least 1. So they are the marks if possible, and otherwise a multiple of them.
+    """
+    boxes = [max(1, len(entries)) if can else 0 for entries, can in zip(item.entries, item.marked)]
+    marks = [Fraction(part.marks) if count else Fraction(0) for part, count in zip(item.problem.parts, boxes)]
+    scale = math.lcm(*(x.denominator for x in marks))
+    scale *= max(math.ceil(count / (x * scale)) for x, count in zip(marks, boxes) if count)
+    return [[(int(x * scale) + count - 1 - k) // count for k in range(count)] for x, count in zip(marks, boxes)]
 
 
 def _option(entry: Entry, fraction: int, value: Decimal | None, feedback: str) -> str:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from exactbeta.classroom.problems import answers
+from exactbeta.classroom.problems.demands import shows_answer
 from exactbeta.classroom.problems.problem import Part, Problem
 from exactbeta.classroom.sheets.worksheet import Worksheet
 from exactbeta.classroom.stored_tables import at
@@ -54,15 +55,28 @@ class QuizItem:
     name: str
     problem: Problem
     entries: tuple[tuple[Entry, ...], ...]
-    """Of each part. One that is answered by yes or no, or in words, has none."""
+    """Of each part. One that is answered by yes or no, or is not marked, has none."""
+    marked: tuple[bool, ...]
+    """Whether the quiz can mark each part."""
 
 
 def groups(sheets: Sequence[Worksheet]) -> list[list[QuizItem]]:
     """For each position on the sheet, its variants, of which a quiz draws one."""
-    return [
-        [_item(f"Problem {number}, variant {sheet.variant}", problem) for sheet, problem in zip(sheets, variants)]
-        for number, variants in enumerate(zip(*(sheet.problems for sheet in sheets)), 1)
-    ]
+    found = []
+    for number, variants in enumerate(zip(*(sheet.problems for sheet in sheets)), 1):
+        marked = tuple(map(_can_be_marked, zip(*(problem.parts for problem in variants))))
+        names = (f"Problem {number}, variant {sheet.variant}" for sheet in sheets)
+        found.append([_item(name, problem, marked) for name, problem in zip(names, variants)])
+    return found
+
+
+def _can_be_marked(variants: Sequence[Part]) -> bool:
+    """Whether a part's answer is numbers, or a yes or no, that its own text does not give away."""
+    first = variants[0]
+    if first.asked is None or first.options.review:
+        return False
+    shown = (part.asked is not None and shows_answer(part.question, part.asked) for part in variants)
+    return first.options.review is False or not all(shown)
 
 
 def solutions(part: Part) -> Iterator[tuple[Block, ...]]:
@@ -76,14 +90,24 @@ def solutions(part: Part) -> Iterator[tuple[Block, ...]]:
         yield (say("{}", answers.stated(part.asked)),)
 
 
-def _item(name: str, problem: Problem) -> QuizItem:
+def _item(name: str, problem: Problem, marked: tuple[bool, ...]) -> QuizItem:
     with at(name.lower()):
-        return QuizItem(name, problem, tuple(map(_entries, problem.parts)))
+        # Each box says how to enter its number, so the sheet's own sentence on that is left out.
+        parts = (
+            replace(x, options=replace(x.options, exact=False, places=None)) if can else x
+            for x, can in zip(problem.parts, marked)
+        )
+        return QuizItem(
+            name,
+            replace(problem, parts=tuple(parts)),
+            tuple(_entries(x) if can else () for x, can in zip(problem.parts, marked)),
+            marked,
+        )
 
 
 def _entries(part: Part) -> tuple[Entry, ...]:
     numbers = [] if part.asked is None else answers.numbers(part.asked)
-    return tuple(_entry(part.spelling.as_typed(what), value) for what, value in numbers)
+    return tuple(_entry(part.spelling.as_typed(what), value, part.options.places) for what, value in numbers)
 
 
 def _scale_and_places(size: Decimal) -> tuple[int, int]:
@@ -107,8 +131,10 @@ def _instruction(what: Phrase, answer: Decimal, scale: int, places: int) -> Para
     return say("Enter {} {}.", what, form)
 
 
-def _entry(what: Phrase, value: Result) -> Entry:
+def _entry(what: Phrase, value: Result, asked_for: int | None) -> Entry:
     scale, places = _scale_and_places(value.decimal(2))
+    if asked_for is not None and 0 < asked_for <= _MOST_PLACES:
+        scale, places = 0, asked_for
     unit = 10.0**-places
     answer = rounding.fixed(value.value * 10**scale, places + _SPARE_PLACES)
     if value.question is None and answer == int(answer):

@@ -31,7 +31,11 @@ def answer_key(sheets: Sequence[Worksheet]) -> bytes:
 
 
 def _answer(part: Part) -> str:
-    return f"in words: {' '.join(str(part.answer).split())}" if part.asked is None else stated(part.asked)
+    return (
+        f"in words: {' '.join(str(part.answer).split())}"
+        if part.asked is None
+        else stated(part.asked, max(6, 2 + (part.options.places or 0)))
+    )
 
 
 def _main(problem: Problem) -> tuple[Cell, str, str]:

@@ -21,7 +21,8 @@ from exactbeta.version import __version__
 
 NAME = "class.json"
 FORMAT = "exactbeta class"
-VERSION = 1
+VERSION = 2
+"""Version 1 had no `exact`, `places` or `review`, and is read in the same way."""
 
 _DIGITS = 12  # more than a student gives, and part of the format
 
@@ -61,6 +62,7 @@ def _part(part: Part) -> dict[str, object]:
     stored: dict[str, object] = {"label": part.label, "text": _one_line(part.question), "marks": plain(part.marks)}
     if ask := part.ask:
         stored |= {key: text for key, text in (("ask", ask.text), ("arm", ask.arm), ("end", ask.end)) if text}
+    stored |= part.options.as_dict()
     if part.asked is None:
         return stored | {"answer": _one_line(str(part.answer))}
     return stored | {"answer": answers.stated(part.asked), "values": values_of(part.asked)}

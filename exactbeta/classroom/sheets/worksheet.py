@@ -52,7 +52,8 @@ class Worksheet(Displayable):
             raise InputError("a worksheet needs at least one problem")
         if len(self.problems) > limits.PROBLEMS:
             raise LimitError(f"a worksheet is limited to {limits.PROBLEMS} problems; make two")
-        self.instructions: tuple[Block, ...] = (say(_INSTRUCTIONS),)
+        has_form = any(part.options.form for problem in self.problems for part in problem.parts)
+        self.instructions: tuple[Block, ...] = (say("Show your working." if has_form else _INSTRUCTIONS),)
         self.seed: int | None = None
         self.variant = 1
         self._first_variant: Callable[[], Iterable[Problem]] | None = None

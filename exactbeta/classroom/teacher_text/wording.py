@@ -3,7 +3,8 @@ r"""A teacher's text: {name} stands for a value, and mathematics goes between \(
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial
 
 from exactbeta.classroom.stored_tables import nearest
 from exactbeta.classroom.teacher_text.formulas import formula
@@ -16,6 +17,8 @@ NAME = r"[^\W\d]\w*"
 
 _SLOT = re.compile(rf"\{{({NAME})\}}")
 _SLOT_OR_BRACES = re.compile(rf"\{{\{{([^{{}}]+)\}}\}}|{_SLOT.pattern}")
+_ESCAPE_OR_GROUP = re.compile(rf"\{{\{{[^{{}}]+\}}\}}|\{{((?:[^{{}}]|\{{{NAME}\}})+)\}}")
+_GROUP = re.compile(rf"\{{((?:[^{{}}\\]|\{{{NAME}\}})+)\}}")
 _IN_BRACES = re.compile(r"(?<![_^])\{([^{}]*)\}")
 _ARITHMETIC = re.compile(r"[\w .+*/^()−-]+")
 # What is left of \theta, \beta, \frac and their like, once TOML has read \t, \b or \f between double quotes.
@@ -81,6 +84,45 @@ def filled_prose(text: str, values: Mapping[str, str]) -> str:
     return "".join(filled(piece, values, True) if i % 2 else _SLOT_OR_BRACES.sub(value, piece) for i, piece in pieces)
 
 
+def without_expressions(
+    text: str, names: Collection[str], rates: Collection[str], replace: Callable[[str], str]
+) -> str:
+    r"""A solution's text, with each {expression} replaced. `replace` gets the expression, with its values as slots.
+
+    In mathematics, braces that LaTeX may need are left alone, and so is mere arithmetic.
+
+    >>> without_expressions(r"{n - 1}, {mean(A)}, {A, B}, \(x^{n-1} \frac{P(A)}{2}\)", ["n"], ["A", "B"], "<{}>".format)
+    '<{n} - 1>, <mean(A)>, {A, B}, \\(x^{n-1} \\frac{P(A)}{2}\\)'
+    """
+
+    def replaced(group: re.Match[str], typeset: bool) -> str:
+        inside = group[1] or ""
+        before = group.string[max(0, group.start() - _LOOK_BACK) : group.start()]
+        if typeset and (_TAKES_A_GROUP.search(before) or re.search(r"\\[A-Za-z]+$", before)):
+            return group[0]
+        is_sum = not typeset and _is_arithmetic(_SLOT.sub(r"\1", inside), names) and inside.strip() not in names
+        if not (is_sum or _is_question(inside, names, rates)):
+            return group[0]
+        bare = rf"(?<![\w{{]){NAME}(?![\w(}}])"
+        return replace(re.sub(bare, lambda word: f"{{{word[0]}}}" if word[0] in names else word[0], inside))
+
+    pieces = enumerate(_MATHEMATICS.split(text))
+    return "".join(
+        (_GROUP if i % 2 else _ESCAPE_OR_GROUP).sub(partial(replaced, typeset=bool(i % 2)), piece)
+        for i, piece in pieces
+    )
+
+
+def _is_arithmetic(inside: str, names: Collection[str]) -> bool:
+    used = re.findall(NAME, inside)
+    return bool(used and _ARITHMETIC.fullmatch(inside)) and all(name in names for name in used)
+
+
+def _is_question(inside: str, names: Collection[str], rates: Collection[str]) -> bool:
+    is_ours = any(word in names or word in rates or word == "Beta" for word in re.findall(NAME, inside))
+    return is_ours and bool(re.search(r"\w\(", inside))
+
+
 def doubtful(text: str, names: Collection[str]) -> Iterator[tuple[str, str]]:
     """Each name that gets its value in braces which may have been meant as LaTeX's, with the formula that it is in."""
     for typed in _MATHEMATICS.findall(text):
@@ -105,15 +147,13 @@ def check_slots(text: str, names: Collection[str], rates: Collection[str] = ()) 
 def _check_other_braces(text: str, names: Collection[str], rates: Collection[str]) -> None:
     """Refuse stray braces in text whose slots are filled. Braces may still hold a set, such as {A, B}."""
     for inside in _IN_BRACES.findall(text):
-        used = re.findall(NAME, inside)
-        if used and _ARITHMETIC.fullmatch(inside) and all(name in names for name in used):
+        if _is_arithmetic(inside, names):
             raise InputError(f"{{{inside}}} is not a name; {_for_arithmetic(inside)}")
-        is_question = re.search(r"\w\(", inside) and any(x in names or x in rates or x == "Beta" for x in used)
         has_format = (start := re.match(rf"({NAME})[:!]\S+$", inside)) and start[1] in names
-        if is_question or has_format:
+        if has_format or _is_question(inside, names, rates):
             raise InputError(
                 f"{{{quoted(inside)[1:-1]}}} is not the name of a value, so it would be printed as it is; "
-                "ask for it in a part, or double the braces to print it"
+                "put it in a solution or in derive, or double the braces to print it"
             )
     for lone in re.finditer(rf"\{{ *({NAME})|({NAME}) *\}}", _without_pairs(text)):
         if (name := lone[1] or lone[2]) in names:

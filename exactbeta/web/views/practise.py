@@ -10,10 +10,10 @@ from typing import NamedTuple
 from exactbeta import limits
 from exactbeta.checker.checking import check
 from exactbeta.checker.verdict import Verdict
-from exactbeta.classroom.marking.cells.demands import beyond_the_value
 from exactbeta.classroom.marking.cells.judging import judge
 from exactbeta.classroom.problems import answers
 from exactbeta.classroom.problems.claims import Claim, Comparison, Integers
+from exactbeta.classroom.problems.demands import beyond_the_value
 from exactbeta.classroom.problems.givens import Wanted
 from exactbeta.classroom.problems.problem import Part, Problem
 from exactbeta.classroom.problems.problem_file import read_problems

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from exactbeta import limits
 from exactbeta.classroom import folder
-from exactbeta.classroom.marking.cells import demands
+from exactbeta.classroom.problems import demands
 from exactbeta.classroom.problems.problem_file import read_problems
 from exactbeta.classroom.sheets import codes
 from exactbeta.classroom.sheets.worksheet import Worksheet
@@ -102,7 +102,7 @@ def on_sheets(request: Request) -> Reply:
         notes = [f"Import {next(iter(files))}, from {name}, into {service}. {service} marks the quiz itself."]
     else:
         notes = [f"The download, {name}, has {len(files)} files. Keep it: answers are marked from it."]
-        notes += demands.notes(sheets[0])
+        notes += demands.notes(sheets[0].problems)
     if sheets[0].seed is not None:
         notes.append(f"The seed is {seed}. Keep it from the students: it makes these sheets and solutions again.")
     if (questions := _questions(request)) is not None:

@@ -345,7 +345,7 @@ def test_a_question_that_no_longer_gives_its_stored_answer_goes_to_a_person():
 @pytest.mark.parametrize(
     ("stored", "table", "message"),
     [
-        (CLASS.replace(b'"version": 1', b'"version": 2'), b"variant,1a\n1,x\n", "upgrade exactbeta"),
+        (CLASS.replace(b'"version": 1', b'"version": 3'), b"variant,1a\n1,x\n", "upgrade exactbeta"),
         (CLASS[:900], b"variant,1a\n1,x\n", "damaged"),
         (b"[]", b"variant,1a\n1,x\n", "not exactbeta's"),
         (CLASS.replace(b'"marks": 4', b'"marks": null'), b"variant,1a\n1,x\n", "damaged (variant 1: marks"),

@@ -16,7 +16,7 @@ import pytest
 
 from exactbeta import ExactBetaError, Worksheet
 from exactbeta.classroom.marking import mark_class
-from exactbeta.classroom.marking.cells import demands
+from exactbeta.classroom.problems import demands
 from exactbeta.classroom.sheets.class_file import class_json
 from tests.classroom.marking.test_marking import as_csv
 from tests.classroom.problems.test_problem_files import STORED
@@ -203,7 +203,7 @@ def test_follow_through_needs_a_believable_slip_and_real_work(shapes, status):
 def test_a_part_is_judged_whole_or_not_at_all(text, ask, cell, status):
     sheet = Worksheet.from_text(f"[[problem]]\ntext = '{text}'\nrates = {{ p = '2 of 3' }}\nask = '{ask}'")
     assert statuses(marked(as_csv(["name", "Q1"], ["Li", cell]), class_json([sheet]))) == [[status]]
-    assert bool(list(demands.notes(sheet))) == (status != "right")
+    assert bool(list(demands.notes(sheet.problems))) == (status != "right")
 
 
 VALUES = [Fraction(53, 70), Fraction(5, 8), Fraction(99, 128)]

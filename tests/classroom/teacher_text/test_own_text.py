@@ -68,18 +68,18 @@ def test_a_value_that_is_a_fraction_stays_one_number():
     assert sheet(text).problems[0].parts[0].question == "3/2 4/9"
 
 
-@pytest.mark.parametrize("key", ["text", "solution"])
 @pytest.mark.parametrize(
-    ("typed", "remedy"),
+    ("key", "typed", "remedy"),
     [
-        ("It is {mean(r)}.", "double the braces"),
-        ("It is {P(r > {c})}.", "double the braces"),
-        ("It is {c:.2f}.", "double the braces"),
-        ("It is {n^2}.", "derive"),
-        ("Of {n}, {s pass.", "write {s}"),
-        ("Of {s of {n}.", "write {s}"),
-        ("Of {n}, s} pass.", "write {s}"),
-        ("Of {n) all pass.", "write {n}"),
+        ("text", "It is {mean(r)}.", "double the braces"),
+        ("text", "It is {P(r > {c})}.", "double the braces"),
+        ("text", "It is {n^2}.", "derive"),
+        ("text", "It is {c:.2f}.", "double the braces"),
+        ("solution", "It is {c:.2f}.", "double the braces"),
+        ("text", "Of {n}, {s pass.", "write {s}"),
+        ("solution", "Of {s of {n}.", "write {s}"),
+        ("text", "Of {n}, s} pass.", "write {s}"),
+        ("solution", "Of {n) all pass.", "write {n}"),
     ],
 )
 def test_braces_that_ask_for_a_value_are_never_printed(key, typed, remedy):

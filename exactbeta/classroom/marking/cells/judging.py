@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 
 from exactbeta import limits
 from exactbeta.checker.checking import check
-from exactbeta.classroom.marking.cells import mangling, resembling
+from exactbeta.classroom import resembling
+from exactbeta.classroom.marking.cells import mangling
 from exactbeta.classroom.marking.cells.naming import ORDINALS, by_name, posteriors_by_name, values_by_name
 from exactbeta.classroom.marking.cells.scheme import StoredPart
 from exactbeta.classroom.problems.answers import stated
 from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Wanted
+from exactbeta.classroom.problems.part_options import Options
 from exactbeta.document.blocks import words
 from exactbeta.errors import InputError, quoted
 from exactbeta.mistakes import Mistake
@@ -23,6 +25,9 @@ from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import PerArm, Weights
 from exactbeta.model.results.result import Result
 
+_EXACT_PLACES = 30
+_SHORT_DECIMAL = re.compile(r"-?\d*[.,]\d{1,5}")  # a longer one may be a spreadsheet's value of a fraction
+_CLOSED_FORM = re.compile(r"(?:[-−+*/^().\d √π]|sqrt|pi)+")
 _NOT_APPLICABLE = re.compile(r"n ?[./]? ?a\.?", re.IGNORECASE)
 # "No" and "true" are also adjectives, as in "no idea" and "true rate", and n and y are also symbols.
 _VERDICT = re.compile(
@@ -87,10 +92,33 @@ def judge_part(part: StoredPart, cell: str) -> Judgement:
 def judge_reading(part: StoredPart, reading: Reading) -> Judgement:
     if isinstance(part.asked, str):
         return Judgement(None, part.asked)
-    return Judgement(None, reading.doubt) if reading.doubt else judge(part.asked, reading.text)
+    return Judgement(None, reading.doubt) if reading.doubt else judge_in_form(part.asked, reading.text, part.options)
 
 
-def judge(asked: Wanted, cell: str) -> Judgement:
+def judge_in_form(asked: Wanted, cell: str, options: Options) -> Judgement:
+    """The judgement of a cell whose question may ask for an exact answer, or for some decimal places."""
+    judged = judge(asked, cell)
+    if not options.form:
+        return judged
+    # A decimal that is right to so many places is exact.
+    places = _EXACT_PLACES if options.places is None else options.places
+    if judge(asked, cell, places).correct or (judged.correct and _has_exact_form(asked, cell)):
+        return Judgement(True, "Correct.")
+    if not judged.correct:
+        return judged
+    fault = f"the digits are right, but the question asks for the answer {options.form}"
+    if not _SHORT_DECIMAL.fullmatch(cell.strip()):
+        return Judgement(None, f"in {quoted(cell, 80)} {fault}")
+    return Judgement(False, f"Not correct: {fault}. The answer is {stated(asked, max(6, options.places or 0))}.")
+
+
+def _has_exact_form(asked: Wanted, cell: str) -> bool:
+    """Whether the exact value stands before the decimal, as in 53/70 ≈ 0.757."""
+    members = [x.strip() for x in re.split(r"[=≈\n]", cell)[-3:] if _CLOSED_FORM.fullmatch(x.strip())]
+    return isinstance(asked, Result) and any(_checked(asked, x, _EXACT_PLACES).correct for x in members)
+
+
+def judge(asked: Wanted, cell: str, places: int | None = None) -> Judgement:
     text = cell.strip().removeprefix("'")  # the mark that keeps a fraction from becoming a date
     if len(text.encode(errors="replace")) > limits.CELL_BYTES:
         return Judgement(None, f"the answer is longer than {limits.CELL_BYTES // 1000} kB")
@@ -101,8 +129,10 @@ def judge(asked: Wanted, cell: str) -> Judgement:
     if isinstance(asked, Mixture) and not asked.variables:
         asked = asked.weights
     if isinstance(asked, PerArm | Weights):
-        return _each(asked, text)
-    judged = _checked(asked, text)
+        return _each(asked, text, places)
+    judged = _checked(asked, text, places)
+    if places is not None:
+        return judged
     return judged if judged.correct or not isinstance(asked, Result) else _as_typed(asked, text) or judged
 
 
@@ -118,9 +148,9 @@ def _as_typed(asked: Result, text: str) -> Judgement | None:
     return Judgement(None, mangling.dated(text)) if mangling.may_be_a_date(text) else None
 
 
-def _checked(asked: object, text: str) -> Judgement:
+def _checked(asked: object, text: str, places: int | None = None) -> Judgement:
     try:
-        verdict = check(asked, text)
+        verdict = check(asked, text, places)
         message = " ".join(verdict.render().split()).removeprefix("Undecided. ")
     except ImportError:  # no fault of the student's: a static site fetches the library, and marks again
         raise
@@ -144,13 +174,13 @@ def _yes_or_no(claim: Claim, text: str) -> Judgement:
     return Judgement(False, f"Not correct. The answer is {stated(claim)}: {words(claim.reason())}.")
 
 
-def _each(group: PerArm | Weights, text: str) -> Judgement:
+def _each(group: PerArm | Weights, text: str, places: int | None) -> Judgement:
     asked = by_name(group)
     if not (found := values_by_name(asked, text)):
         each = ", ".join(asked) if isinstance(group, PerArm) else f"the {len(asked)} probabilities"
         return Judgement(None, f"{quoted(text, 80)} does not plainly give one value for each of {each}")
     values, named = found
-    judged = {arm: _checked(asked[arm], values[arm]) for arm in asked}
+    judged = {arm: _checked(asked[arm], values[arm], places) for arm in asked}
     if all(x.correct for x in judged.values()):
         return Judgement(True, "Correct.")
     if not (wrong := {arm: x for arm, x in judged.items() if x.correct is False}):

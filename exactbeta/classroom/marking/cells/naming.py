@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
+from exactbeta.classroom.resembling import DISTRIBUTION
 from exactbeta.model.names import written_part
 from exactbeta.model.parts import Point
 from exactbeta.model.results.groups import PerArm, Weights
@@ -14,9 +15,6 @@ from exactbeta.model.results.result import Result
 from exactbeta.notation.printers import as_text
 from exactbeta.notation.statements import split
 
-DISTRIBUTION = re.compile(
-    r"(?:\bB(?:eta|e)?|β)[\s}]*(?:\\left)?[(\[]([^()\[\]]{1,60}?)(?:\\right)?[)\]]", re.IGNORECASE
-)
 _BETWEEN = r"[;\n]|,(?!\d)|(?<!\d),| and "
 _ONE_VALUE = re.compile(r"\d*[.,/]\d+%?|\d+%")  # a bare whole number might begin a mixed one, as in 1 1/2
 _AFTER_A_LABEL = r":|[=≈](?![^(]*\))|(?<=[^\W\d])\s(?=[\d.]+[^:=]*$)"

@@ -10,8 +10,9 @@ from decimal import Decimal
 from functools import cached_property
 
 from exactbeta import limits
-from exactbeta.classroom.marking.cells.demands import beyond_the_value
+from exactbeta.classroom.problems.demands import beyond_the_value
 from exactbeta.classroom.problems.givens import Givens, Query, Wanted
+from exactbeta.classroom.problems.part_options import OPTION_KEYS, Options
 from exactbeta.classroom.problems.template_table import read_ask, read_givens, read_marks
 from exactbeta.classroom.sheets import class_file
 from exactbeta.classroom.stored_tables import Keys, at
@@ -31,6 +32,7 @@ class StoredPart:
     answer: str
     values: tuple[str, ...]
     text: str
+    options: Options
 
     @cached_property
     def floats(self) -> tuple[float, ...]:
@@ -41,6 +43,8 @@ class StoredPart:
     @cached_property
     def needs_a_person(self) -> str:
         """Why a right value alone would not answer this part, if it would not."""
+        if self.options.review is not None:
+            return "the problem file says so" if self.options.review and self.ask else ""
         return "" if isinstance(self.asked, str) else beyond_the_value(self.text, self.asked)
 
     @cached_property
@@ -79,7 +83,7 @@ def read_scheme(data: bytes) -> Scheme:
         stored = None
     if not isinstance(stored, dict) or stored.get("format") != class_file.FORMAT:
         raise InputError(f"{class_file.NAME} is damaged, or is not exactbeta's; {_REMEDY}")
-    if stored.get("version") != class_file.VERSION:
+    if stored.get("version") not in range(1, class_file.VERSION + 1):
         version = quoted(stored.get("version"))
         raise InputError(f"{class_file.NAME} has version {version}, which this release cannot read; upgrade exactbeta")
     try:
@@ -98,7 +102,7 @@ def _keys(table: object) -> Keys:
     """A reader of one table of class.json. No error about this file shows an example, since nobody writes it."""
     if not isinstance(table, dict):
         raise InputError(f"{quoted(table)} stands where an object belongs")
-    return Keys(table, dict.fromkeys([*table, "label", "answer", "marks"], ""))
+    return Keys(table, dict.fromkeys([*table, "label", "answer", "marks", *OPTION_KEYS], ""))
 
 
 def _variant(table: object) -> tuple[int, tuple[StoredPart, ...]]:
@@ -118,4 +122,6 @@ def _part(keys: Keys, givens: Givens) -> StoredPart:
         raise InputError(f"{quoted(label)} is not the label of a part")
     marks = Decimal(read_marks(keys))
     text = str(keys.values.get("text", ""))
-    return StoredPart(label, marks, givens, read_ask(keys), keys.text("answer"), keys.texts("values"), text)
+    return StoredPart(
+        label, marks, givens, read_ask(keys), keys.text("answer"), keys.texts("values"), text, Options().updated(keys)
+    )

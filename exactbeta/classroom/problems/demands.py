@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from exactbeta.classroom.marking.cells import resembling
-from exactbeta.classroom.marking.cells.naming import DISTRIBUTION
+from exactbeta.classroom import resembling
 from exactbeta.classroom.problems import answers
 from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Wanted
-from exactbeta.classroom.sheets.worksheet import Worksheet
+from exactbeta.classroom.problems.problem import Problem
 from exactbeta.model.rates.beta import Beta
 
 _CLAUSE = r"(?:^|[.?!:;,] |\b(?:and|then|hence|briefly|also|please) )"
@@ -32,7 +31,7 @@ def beyond_the_value(text: str, asked: Wanted) -> str:
     >>> beyond_the_value("Find the posterior, and explain its shape.", Beta(3, 2))
     'the question also asks for words'
     """
-    if _shows(text, asked):
+    if shows_answer(text, asked):
         return "the question shows its own answer"
     if _IN_WORDS.search(text):
         return "the question also asks for words"
@@ -41,16 +40,19 @@ def beyond_the_value(text: str, asked: Wanted) -> str:
     return "the question also asks for a decision" if _A_VERDICT.search(text) else ""
 
 
-def notes(sheet: Worksheet) -> Iterator[str]:
+def notes(problems: Iterable[Problem]) -> Iterator[str]:
     """What a teacher should know before setting the sheet: the parts that have a value, but that a person must mark."""
-    for part in (part for problem in sheet.problems for part in problem.parts):
-        if part.asked is not None and (why := beyond_the_value(" ".join(part.question.split()), part.asked)):
+    for part in (part for problem in problems for part in problem.parts):
+        if part.asked is None or part.options.review is not None:
+            continue
+        if why := beyond_the_value(" ".join(part.question.split()), part.asked):
             yield f"You will mark part {part.label} yourself, since {why}."
 
 
-def _shows(text: str, asked: Wanted) -> bool:
+def shows_answer(text: str, asked: Wanted) -> bool:
+    """Whether the text has every number of the answer, as a "show that" does."""
     if isinstance(asked, Beta):
-        pairs = [resembling.ranges(shapes.replace(",", ", ")) for shapes in DISTRIBUTION.findall(text)]
+        pairs = [resembling.ranges(shapes.replace(",", ", ")) for shapes in resembling.DISTRIBUTION.findall(text)]
         return any(
             len(pair) == 2 and all(resembling.holds_all([x], [float(shape)]) for x, shape in zip(pair, asked.shapes))
             for pair in pairs

@@ -9,6 +9,10 @@ Range = tuple[float, float]
 
 _NUMBER = re.compile(r"(\d{0,15}\.\d{1,20}|\b0,\d{1,20}|\d{1,15})(?: ?/ ?([1-9]\d{0,14})|( ?%))?", re.ASCII)
 _CONCLUSION = re.compile(r"[=≈] ?(0\.0*[1-9]\d*[1-9]|\d{1,15}/\d{1,15})\.?\s*$", re.ASCII)
+DISTRIBUTION = re.compile(
+    r"(?:\bB(?:eta|e)?|β)[\s}]*(?:\\left)?[(\[]([^()\[\]]{1,60}?)(?:\\right)?[)\]]", re.IGNORECASE
+)
+"""Text that looks like a Beta distribution. The group has its shapes."""
 END = 200
 """The characters at the end of a cell in which its final answer is sought."""
 
