@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from exactbeta.document.figures import Figure
 from exactbeta.notation.printers import as_text, harmless
 from exactbeta.notation.tree import Chain, Expr, Term, expr
 
@@ -69,7 +70,7 @@ class Task:
         return Paragraph((*self.parts, f" {self.marks}"), self.label)
 
 
-Block: TypeAlias = Paragraph | Equations | Table | Section | Space | Blank | Task
+Block: TypeAlias = Paragraph | Equations | Table | Section | Space | Blank | Task | Figure
 
 
 @dataclass(frozen=True)

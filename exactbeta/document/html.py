@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from exactbeta.document import cells, tables
+from exactbeta.document import cells, figures, tables
 from exactbeta.document.blocks import (
     Blank,
     Block,
@@ -45,6 +45,7 @@ STYLE = """<style>
 .exactbeta .table { overflow-x: auto; }
 .exactbeta table { border-collapse: collapse; margin: 0.7em 0; overflow-wrap: normal; font-size: 0.92em; }
 .exactbeta th, .exactbeta td { padding: 0.25em 0.6em; text-align: left; border-bottom: 1px solid #8885; }
+.exactbeta figure { max-width: 25em; margin: 1em auto; text-align: center; break-inside: avoid; }
 .exactbeta .blank { display: inline-block; width: 60%; border-bottom: 1px solid; }
 .exactbeta .tied { white-space: nowrap; }
 .exactbeta .wide { display: contents; }
@@ -96,6 +97,9 @@ class Html:
             written.append(wide if wide == narrow else both)
         return f'<div class="equation">{written[0]}<div>{"".join(written[1:])}</div></div>'
 
+    def figure(self, block: figures.Figure) -> str:
+        return figures.html(block, escape)
+
     def section(self, heading: str, inside: str) -> str:
         return f'<details open="open"><summary>{escape(heading)}</summary>\n{inside}\n</details>'
 
@@ -115,6 +119,8 @@ class Html:
                     yield self._table(block)
                 case Task(label, parts, marks):
                     yield f'<p>{_lead(label)}{self.phrase(parts)} <span class="tied">{escape(marks)}</span></p>'
+                case figures.Figure():
+                    yield self.figure(block)
                 case Space(count):
                     yield f'<div style="height: {1.5 * count}em"></div>'
                 case Blank(label):

@@ -1,4 +1,4 @@
-"""LaTeX. A fragment needs the package amsmath and the T1 font encoding, and amssymb for rare signs in names."""
+"""LaTeX. A fragment needs amsmath and the T1 font encoding, amssymb for rare signs in names, and tikz for a figure."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from exactbeta.document import latex_characters, tables
+from exactbeta.document import figures, latex_characters, tables
 from exactbeta.document.blocks import Blank, Block, Document, Equations, Paragraph, Phrase, Section, Space, Table, Task
 from exactbeta.document.cells import CellLine
 from exactbeta.document.typeset import DIGIT, TABLES, displayed, ends_working, on_one_page, printed_pieces, tied
@@ -122,6 +122,8 @@ def _blocks(blocks: Sequence[Block], depth: int, dense: bool, together: bool = F
                 hang = rf"\hangindent=2em\makebox[2em][l]{{\textbf{{{escape(label)}}}}}" if label else ""
                 gap = "\\smallskip\n" if dense and label else ""
                 yield f"\n{gap}{hang}{_phrase(parts)}" + _MARKS % escape(marks)
+            case figures.Figure():
+                yield "\n" + "\n".join(figures.tikz(block, escape))
             case Space(lines):
                 yield f"\n\\vspace*{{{lines}\\baselineskip}}"
             case Blank(label):
@@ -137,7 +139,7 @@ def page(document: Document) -> str:
     body = fragment(document)
     if document.footer:
         body = latex_characters.spelled(_FOOTER % escape(document.footer)) + body
-    preamble = _PREAMBLE
+    preamble = _PREAMBLE + ("\\usepackage{tikz}\n" if r"\begin{tikzpicture}" in body else "")
     if document.dense:
         preamble, body = preamble.replace("11pt", "10pt").replace("margin=24mm", _DENSE_MARGINS), _DENSE + body
     return f"{preamble}{latex_characters.declarations(body)}\\begin{{document}}\n{body}\n\\end{{document}}\n"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from exactbeta.document import figures, html
 from exactbeta.document.blocks import Blank, Block, Document, Equations, Paragraph, Phrase, Section, Space, Table, Task
 from exactbeta.document.latex import aligned
 from exactbeta.document.typeset import printed_pieces
@@ -84,6 +85,9 @@ def _blocks(blocks: Sequence[Block], depth: int) -> Iterator[str]:
                 yield _table(block)
             case Task():
                 yield from _blocks([block.paragraph()], depth)
+            case figures.Figure():
+                yield escape(block.caption)
+                yield figures.image(block, html.escape)
             case Space(lines):
                 yield "<br>" * lines
             case Blank(label):

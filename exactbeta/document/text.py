@@ -9,6 +9,7 @@ from itertools import zip_longest
 from exactbeta.document import tables
 from exactbeta.document.blocks import Blank, Block, Document, Equations, Paragraph, Phrase, Section, Space, Table, Task
 from exactbeta.document.cells import CellLine, Ruler
+from exactbeta.document.figures import Figure
 from exactbeta.notation import printers
 from exactbeta.notation.boxes import Item, Style
 from exactbeta.notation.breaking import align
@@ -93,6 +94,8 @@ class Terminal:
                     indent = len(label) + 1 if label else 0
                     first, *rest = wrap(f"{self._phrase(parts)} {marks.replace(' ', _GLUE)}", width - indent)
                     yield from (label.ljust(indent) + first, *(" " * indent + line for line in rest))
+                case Figure():
+                    yield from wrap(self._phrase((f"[Figure, not shown in plain text. {block.description}.]",)), width)
                 case Space(lines):
                     yield from [""] * lines
                 case Blank(label):

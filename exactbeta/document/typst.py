@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from exactbeta.document import tables
+from exactbeta.document import figures, tables
 from exactbeta.document.blocks import (
     Blank,
     Block,
@@ -138,6 +138,8 @@ def _blocks(blocks: Sequence[Block], depth: int, dense: bool) -> Iterator[str]:
                 yield f"#block(sticky: true, width: 100%)[{last}]" if dense and ends_working(following) else last
             case Task():
                 yield _task(block, dense, sticky=isinstance(following, Paragraph | Equations | Table | Space))
+            case figures.Figure():
+                yield figures.typst(block, _text)
             case Space(lines):
                 yield f"#block(height: {1.3 * lines:.1f}em)"
             case Blank(label):

@@ -19,12 +19,13 @@ from exactbeta.designs.planned import Planned
 from exactbeta.designs.scenarios import typical_rates
 from exactbeta.designs.summing import AtRates, Sums
 from exactbeta.document.blocks import words
+from exactbeta.document.figures import NEUTRAL
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names, number
 from exactbeta.model.questions.planning import Measure
 from exactbeta.notation import printers
 from exactbeta.plots.curves import floats
-from exactbeta.plots.scene import DOTS, NEUTRAL, Bars, Curve, Graph, Mark, Panel, Vertical
+from exactbeta.plots.scene import DOTS, Bars, Curve, Graph, Mark, Panel, Vertical
 
 _STEPS = 100  # of a curve over all rates, at the least
 _FLAT = 1e-3  # a change in a probability that the eye cannot see

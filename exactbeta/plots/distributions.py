@@ -11,6 +11,7 @@ import numpy as np
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import Number
 from exactbeta.document.blocks import words
+from exactbeta.document.figures import NEUTRAL
 from exactbeta.model import questions as q
 from exactbeta.model.cases import point_masses
 from exactbeta.model.marginals import BetaMarginal, Floats, Marginal
@@ -18,7 +19,7 @@ from exactbeta.model.names import Names, beta_of
 from exactbeta.model.parts import Variable
 from exactbeta.notation import printers
 from exactbeta.plots import curves, gap_curves
-from exactbeta.plots.scene import NEUTRAL, Area, Bars, Curve, Graph, Mark, Stems
+from exactbeta.plots.scene import Area, Bars, Curve, Graph, Mark, Stems
 
 _BARS = 80  # more terms than this are drawn as an area
 _NEEDLE = 0.08  # a posterior on less of the axis than this has no visible shape, so the prior is cropped

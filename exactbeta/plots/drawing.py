@@ -8,24 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, assert_never
 
+from exactbeta.document.figures import COLOURS, GREY, NEUTRAL
 from exactbeta.document.files import write
 from exactbeta.errors import InputError, MissingExtraError, quoted
 from exactbeta.notation import printers
 from exactbeta.plots.panels import panels
-from exactbeta.plots.scene import (
-    COLOURS,
-    GREY,
-    LEGEND,
-    NEUTRAL,
-    Area,
-    ArmChart,
-    Bars,
-    Curve,
-    Graph,
-    Mark,
-    Stems,
-    Vertical,
-)
+from exactbeta.plots.scene import LEGEND, Area, ArmChart, Bars, Curve, Graph, Mark, Stems, Vertical
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

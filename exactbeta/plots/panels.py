@@ -13,6 +13,7 @@ from exactbeta import limits
 from exactbeta.core.numbers.conversions import Number, whole
 from exactbeta.designs.planned import Planned
 from exactbeta.document.blocks import phrase, words
+from exactbeta.document.figures import NEUTRAL
 from exactbeta.errors import InputError, UsageError
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent, point_masses
@@ -30,7 +31,7 @@ from exactbeta.model.trials.trial import Trial
 from exactbeta.notation import printers
 from exactbeta.plots import curves, designs, distributions, paths
 from exactbeta.plots.distributions import densities
-from exactbeta.plots.scene import NEUTRAL, Area, ArmChart, Column, Curve, Graph, Mark, Panel, Stems, Vertical
+from exactbeta.plots.scene import Area, ArmChart, Column, Curve, Graph, Mark, Panel, Stems, Vertical
 
 
 def panels(subject: object) -> list[Panel]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
+from exactbeta.document.figures import NEUTRAL
 from exactbeta.model import questions as q
 from exactbeta.model.cases import mean
 from exactbeta.model.names import Names
 from exactbeta.plots.curves import floats
-from exactbeta.plots.scene import DOTS, NEUTRAL, Curve, Graph, Panel
+from exactbeta.plots.scene import DOTS, Curve, Graph, Panel
 
 
 def of_path(path: q.Assignments, names: Names) -> list[Panel]:

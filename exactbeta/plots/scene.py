@@ -7,14 +7,8 @@ from typing import TypeAlias
 
 from exactbeta.model.marginals import Floats
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart; dashes and hatching repeat the distinction.
-COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"
 DOTS = 40  # points that can be told apart along an axis
 LEGEND = 10  # entries, past which a legend would hide the curves
-
-NEUTRAL = -1
-"""The `series` of what belongs to no one rate."""
-GREY = "#999999"
 
 
 @dataclass(frozen=True)

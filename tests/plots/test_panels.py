@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from exactbeta import Beta, Mixture, P, SameAs, Trial, plot
+from exactbeta.document.figures import NEUTRAL
 from exactbeta.plots.panels import panels
-from exactbeta.plots.scene import NEUTRAL, Area, Bars, Curve, Stems, Vertical
+from exactbeta.plots.scene import Area, Bars, Curve, Stems, Vertical
 from tests import oracles
 
 X, Y, Z = Beta(5, 3), Beta(2, 4), Beta(3, 3)

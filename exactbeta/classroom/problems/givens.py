@@ -160,6 +160,12 @@ class Givens:
             return asked[inputs.choice(ask.end, "end", ("low", "high")) == "high"]
         return asked
 
+    def subject(self, text: str) -> object:
+        """What `plot` would be given for this text: a rate, an answer, or a future count."""
+        if re.fullmatch(NAME, text):
+            return self._named(text)
+        return read_question(text, rates=self.named, trial=self.trial)
+
     def claim(self, text: str) -> Claim | None:
         if listed := re.fullmatch(r"\s*integers\((.*)\)\s*", text):
             return Integers(tuple(self._named(name.strip()) for name in listed[1].split(",")))

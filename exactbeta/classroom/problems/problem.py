@@ -28,6 +28,7 @@ from exactbeta.document.blocks import (
     show,
 )
 from exactbeta.document.display import Displayable
+from exactbeta.document.figures import Figure
 from exactbeta.document.formats import render
 from exactbeta.explainer import Derivation, Step
 from exactbeta.explainer.booklet import Booklet
@@ -102,7 +103,8 @@ class Part(Displayable):
     def answer(self) -> Answer | Rate | bool | str:
         """A result, one for every arm, an interval, a distribution, True for yes, or the teacher's words."""
         if self.asked is None:
-            return render(Document((), self.remark), "text")
+            said = tuple(block for block in self.remark if not isinstance(block, Figure))
+            return render(Document((), said), "text") or "a sketch"
         return self.asked.holds if isinstance(self.asked, Claim) else self.asked
 
     def document(self) -> Document:

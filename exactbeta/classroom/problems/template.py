@@ -13,6 +13,7 @@ from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Givens, Query, Wanted
 from exactbeta.classroom.problems.part_options import Options
 from exactbeta.classroom.problems.problem import Part, Problem
+from exactbeta.classroom.problems.sketches import Sketch, plotted
 from exactbeta.classroom.problems.varying import Combinations, Values
 from exactbeta.classroom.stored_tables import at
 from exactbeta.classroom.teacher_text import wording
@@ -132,8 +133,18 @@ class Draft:
         found = []
         for part, ask in zip(self.template.parts, self.asks):
             with at(part.place):
-                found.append(None if ask is None else self.givens.answer(ask))
+                found.append(None if ask is None else self._answer(ask))
         return found
+
+    def _answer(self, ask: Query) -> Wanted | None:
+        sketch = self._sketch(ask)
+        return self.givens.answer(ask) if sketch is None else sketch.answer
+
+    def _sketch(self, ask: Query | None) -> Sketch | None:
+        if ask is None or (inside := plotted(ask.text)) is None:
+            return None
+        with at("ask"):
+            return Sketch.read(inside, self.givens)
 
     @property
     def plant(self) -> str:
@@ -182,7 +193,10 @@ class Draft:
         spelling = Spelling.of(*self.givens.texts, ask.text if ask else "")
         with at("text"):
             blocks = self._blocks(part.text)
-        if not part.text and asked is not None:
+        sketch = self._sketch(ask)
+        if not part.text and sketch is not None:
+            blocks = (sketch.task(),)
+        elif not part.text and asked is not None:
             blocks = (Paragraph(spelling.as_typed(default_wording.task(asked, glossed).parts)),)
         with at("solution"):
             remark = self._solution(part.solution, part.options)
@@ -190,6 +204,11 @@ class Draft:
             with at("if_yes" if asked.holds else "if_no"):
                 remark += self._solution(part.if_yes if asked.holds else part.if_no, part.options)
         options = part.options.fitted(asked)
+        if sketch is not None:
+            with at("ask"):
+                *said, picture = sketch.solution()
+            remark = (*(() if options.working == "none" and remark else said), *remark, picture)
+            ask, options = None if asked is None else Query(sketch.text), replace(options, review=True)
         if part.must_be_exact and isinstance(asked, Answer) and not (options.exact or asked.results[0].symbolic):
             raise InputError("exact is true, but this answer has no short exact form; write places = 3 instead")
         return Part(blocks, asked, part.marks, ask, part.method or None, remark, spelling=spelling, options=options)

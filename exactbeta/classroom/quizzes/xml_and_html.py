@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from exactbeta.classroom.quizzes.quiz import QuizItem
 from exactbeta.document.blocks import Equations
+from exactbeta.document.figures import Figure, image
 from exactbeta.document.html import Html, escape
 from exactbeta.document.latex import aligned
 from exactbeta.notation import boxes, printers
@@ -32,6 +33,9 @@ class MathJax(Html):
     def equations(self, block: Equations) -> str:
         body = escape(aligned(block, 70, "\\\\"))
         return rf"<p>\[\begin{{aligned}}{body}\end{{aligned}}\]</p>"
+
+    def figure(self, block: Figure) -> str:
+        return f"<p>{self.text(block.caption)}<br/>{image(block, escape)}</p>"
 
     def section(self, heading: str, inside: str) -> str:
         return f"<h5>{self.phrase((heading,))}</h5>\n{inside}"

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import assert_never
 
 from exactbeta.document import formats
 from exactbeta.document.blocks import Block, Phrase, phrase, say
-from exactbeta.document.html import escape
 from exactbeta.errors import InputError, quoted
 from exactbeta.explainer import Derivation, explain
 from exactbeta.model import questions as q
@@ -28,8 +26,6 @@ from exactbeta.web.views import markup
 from exactbeta.web.views.form_subject import Subject
 
 _DIGITS = 6
-_SUBSCRIPTED = re.compile(r"θ_(\w+)")  # a plot's labels are plain text
-_SVG_SUBSCRIPT = r'θ<tspan dy="3" font-size="75%">\1</tspan><tspan dy="-3">&#8202;</tspan>'
 _PANELS = 2  # that fit side by side, and leave the table in sight
 _LONGEST = 12  # digits in a fraction that fits a telephone's line beside its decimal
 
@@ -113,14 +109,8 @@ def on_download(request: Request) -> Reply:
 
 
 def on_plot(request: Request) -> Reply:
+    from exactbeta.plots.layout import figure
     from exactbeta.plots.panels import panels
-    from exactbeta.plots.scene import Graph
-    from exactbeta.plots.svg import svg
 
-    figures = []
-    for panel in panels(Subject(request).quick_answer())[:_PANELS]:
-        caption = panel.title if isinstance(panel, Graph) else "Arm by arm"
-        caption = _SUBSCRIPTED.sub(r"θ<sub>\1</sub>", escape(caption))
-        drawing = re.sub(r"(?<=>)[^<]+", lambda words: _SUBSCRIPTED.sub(_SVG_SUBSCRIPT, words[0]), svg(panel))
-        figures.append(f"<figure><figcaption>{caption}</figcaption>{drawing}</figure>")
-    return {"html": {"plot": "".join(figures)}}
+    shown = panels(Subject(request).quick_answer())[:_PANELS]
+    return {"html": {"plot": markup.blocks(list(map(figure, shown)))}}

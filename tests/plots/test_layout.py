@@ -6,8 +6,10 @@ from xml.etree import ElementTree
 import pytest
 
 from exactbeta import Beta, Trial
+from exactbeta.document.figures import svg
+from exactbeta.document.html import escape
+from exactbeta.plots.layout import figure, ticks
 from exactbeta.plots.panels import panels
-from exactbeta.plots.svg import svg, ticks
 from tests.benchmarks.campaign import wide_shape
 from tests.random_problems import any_result
 
@@ -15,13 +17,13 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def drawn(subject):
-    return [ElementTree.fromstring(svg(panel)) for panel in panels(subject)]
+    return [ElementTree.fromstring(svg(figure(panel), escape)) for panel in panels(subject)]
 
 
 def test_a_curve_is_where_its_axes_say():
     """Beta(3, 2) has its mode at 2/3, where its density is 16/9."""
     (picture,) = drawn(Beta(3, 2))
-    points = re.findall(r"([\d.]+),([\d.]+)", picture.find(f"{SVG}svg/{SVG}path").get("d"))
+    points = re.findall(r"([\d.]+),([\d.]+)", picture.find(f"{SVG}polyline").get("points"))
     (left, floor), (right, _) = (map(float, point) for point in (points[0], points[-1]))
     top = min(float(y) for _, y in points)
     peak = [float(x) for x, y in points if float(y) == top]
@@ -52,4 +54,4 @@ def test_ticks(low, high, whole, expected):
 @pytest.mark.parametrize("seed", set(range(30)) - {11})  # that quantile is beyond a float
 def test_every_quantity_is_drawn_with_finite_coordinates(seed):
     for picture in drawn(any_result(random.Random(seed), wide_shape if seed % 2 else None)):
-        assert not any(re.search("nan|inf", path.get("d")) for path in picture.iter(f"{SVG}path"))
+        assert not any(re.search("nan|inf", element.get("points", "")) for element in picture)
