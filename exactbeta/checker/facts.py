@@ -210,4 +210,6 @@ def _as_read(working: Working) -> Iterator[Side]:
         for m in statement.members if statement.members[-1].sign or not statement.sentence else ():
             trees = [reading.tree for reading in m.readings]
             chosen = [tree for tree in trees if (m.line, m.sign, m.text, tree) in used]
-            yield Side(m.line, m.sign, next(iter(chosen or trees), None), m.text)
+            is_labelled = m is statement.members[0] and (m.sign or vocabulary.topics(statement.lead))
+            label = " ".join(statement.lead) if is_labelled else ""
+            yield Side(m.line, m.sign, next(iter(chosen or trees), None), m.text, label)

@@ -34,6 +34,8 @@ class Side:
     sign: str
     tree: Expr | None
     text: str
+    label: str = ""
+    """The words before it, if they say what it is, as in "mean of"."""
 
 
 @dataclass(frozen=True, repr=False)

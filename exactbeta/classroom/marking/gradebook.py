@@ -39,6 +39,11 @@ def fill_gradebook(data: bytes, name: str, marks: Marks, heading: str | None = N
         if len(named) != 1:
             raise InputError(f"{quoted(name, 200)} needs one column headed {quoted(heading)}; check the spelling")
         columns = replace(columns, ids=tuple(named))
+    if not columns.ids:
+        raise InputError(
+            f"{quoted(name, 200)} has no column that is headed as email addresses or IDs; give the gradebook's own "
+            'export, or name the column, as in --column "gradebook=HEADING"'
+        )
     table = list(grid.rows())
     width = max(map(len, table))
     rows = [[*cells, *[""] * (width - len(cells))] for cells in table]
@@ -68,13 +73,20 @@ def fill_gradebook(data: bytes, name: str, marks: Marks, heading: str | None = N
     return Gradebook(written, grid.separator or ",", notes)
 
 
+def gradebook_headings(data: bytes, name: str) -> tuple[str, ...]:
+    return _table(data, name)[2].headings
+
+
 def _table(data: bytes, name: str) -> tuple[CellGrid, int, Columns]:
-    """The reading of the file that has a column of ids; the row of its header, counted from 0; and its columns."""
+    """The gradebook as it is read, the row of its header from 0, and its columns. A reading with ids is preferred."""
+    readings = []
     for grid in sorted(read_grids(data, name, trim=False), key=lambda grid: grid.separator == " "):
         for header in possible_headers(grid):
-            if (columns := find_columns(header.rows[:1], header.below, (), {})).ids:
-                return grid, header.end - len(header.rows), columns
-    raise InputError(f"{quoted(name, 200)} has no column of email addresses or IDs; give the gradebook's own export")
+            columns = find_columns(header.rows[:1], header.below, (), {})
+            readings.append((grid, header.end - len(header.rows), columns))
+            if columns.ids:
+                return readings[-1]
+    return readings[0]
 
 
 def _matching_columns(

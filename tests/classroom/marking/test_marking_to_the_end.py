@@ -172,6 +172,13 @@ def test_two_columns_of_ids_that_disagree_are_asked_about():
     assert [bool(row[-1]) for row in table("import.csv")[1:]] == [False, True]  # by ID, the second row is Ann's
 
 
+def test_a_column_of_ids_can_be_named_whatever_its_heading():
+    Path("book.csv").write_bytes(as_csv(["Person", "Kennung"], ["Ann", "001"], ["Bo", "002"]))
+    assert '--column "gradebook=HEADING"' in run("a.csv --gradebook book.csv -o import.csv", status=2)
+    run("a.csv --gradebook book.csv -o import.csv --column gradebook=Kennung")
+    assert [bool(row[-1]) for row in table("import.csv")[1:]] == [True, False]
+
+
 def test_marks_for_method_keep_the_diagnosis():
     run("a.csv -o marks.csv")
     fill("marks.csv", {(3, "1b"): "0.5"})
