@@ -1,9 +1,4 @@
-"""The density of a difference or a ratio, in floats.
-
-Each contrast is U - V on some scale: the rates, their logarithms or their logits. Its CDF is an average of U's over
-V, and the curve is that CDF's slope, which stays finite and keeps its area whatever the shapes. The core's `float_cdf`
-has many more digits, but would take a second for one curve.
-"""
+"""The density of a contrast, in floats: the slope of its CDF, which stays finite and keeps its area at any shapes."""
 
 from __future__ import annotations
 
@@ -11,7 +6,7 @@ import math
 
 import numpy as np
 
-from exactbeta.core.differences.contrasts import Scale
+from exactbeta.core.differences.contrast_cdf import Scale, float_cdf
 from exactbeta.core.numbers import rounding
 from exactbeta.errors import InputError
 from exactbeta.model import questions as q
@@ -29,39 +24,22 @@ _MEDIANS = 15  # and where it is longer still, the axis stops at this many times
 _LARGEST_LOG = 200
 
 
-def _nodes(part: Part, scale: Scale) -> tuple[Floats, Floats]:
-    """Points on the contrast's scale, and the CDF at each."""
+def _tabulated(part: Part, scale: Scale) -> float_cdf.ArmCdf:
     if isinstance(part, Point):
         raise InputError("a difference or ratio with point masses has no density to plot; plot the rates")
-    a, b = float(part.a), float(part.b)
-    unit = min(1, math.sqrt(1 / a + 1 / b))
-    left, right = (math.asinh(8 + 20 / (shape * unit)) for shape in (a, b))
-    z = math.log(a / b) + unit * np.sinh(np.linspace(-left, right, _NODES))
-    up, down = -np.logaddexp(0, -z), -np.logaddexp(0, z)
-    heights = np.exp((logs := a * up + b * down) - logs.max())
-    masses = np.concatenate([[0], np.cumsum((heights[1:] + heights[:-1]) * np.diff(z))])
-    return {"difference": np.exp(up), "ratio": up, "odds ratio": z}[scale], masses / masses[-1]
-
-
-def _cdf(u: tuple[Floats, Floats], v: tuple[Floats, Floats], t: Floats) -> Floats:
-    """P(U - V ≤ t), averaged over the narrower of the two."""
-    widths = [np.ptp(np.interp([0.1, 0.9], cdf, x)) for x, cdf in (u, v)]
-    if widths[0] < widths[1]:
-        return 1 - _cdf(v, u, -t)
-    middles = (v[0][1:] + v[0][:-1]) / 2
-    return np.asarray(np.interp(t[:, None] + middles, *u) @ np.diff(v[1]))
+    return float_cdf.tabulated(scale, part.shapes, _NODES)
 
 
 def _from_formulas(rates: tuple[Marginal, ...], scale: Scale) -> tuple[Floats, Floats]:
     weighted = cases(rates)
     if any(x is y for _, (x, y) in weighted):
         raise InputError("a difference or ratio of tied rates has no density to plot; plot the rates")
-    pairs = [(rounding.to_float(weight), _nodes(x, scale), _nodes(y, scale)) for weight, (x, y) in weighted]
+    pairs = [(rounding.to_float(weight), _tabulated(x, scale), _tabulated(y, scale)) for weight, (x, y) in weighted]
 
     def cdf(t: Floats) -> Floats:
-        return np.asarray(sum(weight * _cdf(u, v, t) for weight, u, v in pairs))
+        return np.asarray(sum(weight * float_cdf.below(u, v, t) for weight, u, v in pairs))
 
-    ends = [u[0][i] - v[0][-1 - i] for _, u, v in pairs for i in (0, -1)]
+    ends = [u.points[i] - v.points[-1 - i] for _, u, v in pairs for i in (0, -1)]
     low, high = max(min(ends), -_LARGEST_LOG), min(max(ends), _LARGEST_LOG)
     wanted = _TAILS if scale == "difference" else (_TAILS[0], _RATIO_TOP)
     for _ in range(4):  # close in on the bulk

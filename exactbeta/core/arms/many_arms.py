@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -105,17 +105,10 @@ class ExpectedLoss(Routed):
         return _enclosed(self._whole, bits)
 
     def near(self, bits: int) -> arb | None:
-        known: dict[int, arb | None] = vars(self).setdefault("_near", {})
-        if bits not in known:
-            known[bits] = self._whole.near(bits) if len(self.rivals) > _MANY else None
-        return known[bits]
+        return self.once(("near", bits), lambda: self._whole.near(bits)) if len(self.rivals) > _MANY else None
 
     def exact_form(self) -> ExactForm | None:
-        return self._form
-
-    @cached_property
-    def _form(self) -> ExactForm | None:
-        return self._whole.exact_form()
+        return self.once("form", self._whole.exact_form)
 
     def solve(self) -> Real:
         return self._whole.solve()
@@ -134,11 +127,7 @@ class Contest(Cached):
     arms: tuple[Shapes, ...]
 
     def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash(self.arms)
+        return self.once("hash", lambda: hash(self.arms))
 
     @cached_property
     def _targets(self) -> list[int]:
@@ -146,22 +135,19 @@ class Contest(Cached):
 
     def enclosure(self, j: int, bits: int, or_more: bool = False) -> tuple[IntegrationRule, arb]:
         """The rule that was taken, and the ball of q_j; with `or_more`, a more precise ball if one is known."""
-        known: dict[int, tuple[IntegrationRule, dict[int, arb]]] = vars(self).setdefault("_enclosures", {})
+        known: dict[int, tuple[IntegrationRule, dict[int, arb]]] = self.once("enclosures", dict)
         if or_more:
             bits = max([bits, *(each for each, (_, balls) in known.copy().items() if j in balls)])
         if (found := known.get(bits)) is None or j not in found[1]:
             # On panels each target has its own, so the first to be asked for goes alone; a second suggests the rest.
-            alone = vars(self).setdefault("_first", j) == j and len(self._targets) > _FEW
+            alone = self.once("first", lambda: j) == j and len(self._targets) > _FEW
             found = known[bits] = self._integrate(bits, [j] if alone else self._targets)
         return found[0], found[1][j]
 
     def near(self, j: int, bits: int) -> tuple[IntegrationRule, arb] | None:
         if len(self.arms) <= _MANY:
             return None
-        known: dict[int, dict[Shapes, tuple[IntegrationRule, arb]]] = vars(self).setdefault("_near", {})
-        if bits not in known:
-            known[bits] = _without_stragglers(self.arms, bits + SPARE_BITS)
-        return known[bits].get(self.arms[j])
+        return self.once(("near", bits), lambda: _without_stragglers(self.arms, bits + SPARE_BITS)).get(self.arms[j])
 
     def _integrate(self, bits: int, needed: Sequence[int]) -> tuple[IntegrationRule, dict[int, arb]]:
         # If any one of many arms is in doubt they are all done again, and on panels the worst loses about 17 bits.
@@ -188,12 +174,11 @@ class Contest(Cached):
         # Fitted to timings: an overhead, a loop over the terms, and a product of degree² bits.
         return ExactForm(5e-5 + 6e-7 * degree + 7e-10 * degree**2.1, True)
 
-    @cached_property
-    def _solver(self) -> Callable[[int], fmpq]:
-        return ByMoments(self.arms, *self._fractional) if self._fractional else ByOdds(self.arms)
-
     def fraction(self, j: int) -> fmpq:
-        return self._solver(j)
+        solver = self.once(
+            "solver", lambda: ByMoments(self.arms, *self._fractional) if self._fractional else ByOdds(self.arms)
+        )
+        return solver(j)
 
 
 @dataclass(frozen=True)

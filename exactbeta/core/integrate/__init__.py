@@ -1,1 +1,1 @@
-"""Integration with proved error bounds. `trapezoid/` is for bell-shaped arms, and `panels/` for any arms."""
+"""Integration with proved error bounds. Start with `trapezoid/`, for bell-shaped arms; `panels/` takes any arms."""

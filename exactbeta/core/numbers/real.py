@@ -7,7 +7,7 @@ An atom is a quantity that can enclose itself to any precision. Keeping the comb
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias, TypeVar
 
@@ -26,6 +26,11 @@ class Cached:
 
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).copy().items() if not name.startswith("_")}
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The result that is kept under this key, computed on first use."""
+        known: dict[Hashable, T] = vars(self).setdefault("_once", {})
+        return known[key] if key in known else known.setdefault(key, compute())
 
     def finest(self, bits: int, compute: Callable[[int], T]) -> T:
         """The most precise result so far. It is computed again only if that has fewer than `bits` bits."""
@@ -77,8 +82,7 @@ class Atom(Cached):
         raise NotImplementedError
 
     def solved(self) -> Real:
-        known: Real = vars(self).get("_solved") or vars(self).setdefault("_solved", self.solve())
-        return known
+        return self.once("solved", self.solve)
 
     def has_ball(self, bits: int) -> bool:
         known: tuple[int, arb] | None = vars(self).get("_finest")
@@ -96,10 +100,7 @@ class Atom(Cached):
 
     def bit_limit(self) -> float:
         """The most bits that may be asked of this atom, or of those inside it."""
-        limit = self.most_bits
-        for part in self.inner():
-            limit = min([limit, *(atom.bit_limit() for atom in part.terms)])
-        return limit
+        return min([self.most_bits, *(atom.bit_limit() for part in self.inner() for atom in part.terms)])
 
     def is_limited(self) -> bool:
         """Whether only so many digits are known, however many are asked for."""
@@ -281,12 +282,10 @@ class Routed(Integral):
         raise NotImplementedError
 
     def enclose(self, bits: int) -> arb:
-        vars(self).setdefault("_rules", {})[bits], found = self.integrate(bits)
-        return found
+        return self.once(bits, lambda: self.integrate(bits))[1]
 
     def rule(self, bits: int) -> IntegrationRule:
-        rules: dict[int, IntegrationRule] = vars(self).setdefault("_rules", {})
-        return rules.get(bits) or self.integrate(bits)[0]
+        return self.once(bits, lambda: self.integrate(bits))[0]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
-from functools import cached_property
 
 from exactbeta.core.numbers.conversions import Number, plain
 from exactbeta.core.numbers.real import Atom, ExactForm, Real
@@ -33,13 +32,11 @@ class Root(Atom):
         guess = Fraction(near).limit_denominator(_SIMPLE)
         return plain(guess) if math.isclose(guess, near, rel_tol=1e-15) else None
 
-    @cached_property
-    def _closed(self) -> Real | None:
-        return self.recognised()
-
     def exact_form(self) -> ExactForm | None:
-        return ExactForm(0, self._closed.is_rational) if self._closed else None
+        closed = self.once("recognised", self.recognised)
+        return ExactForm(0, closed.is_rational) if closed else None
 
     def solve(self) -> Real:
-        assert self._closed
-        return self._closed
+        closed = self.once("recognised", self.recognised)
+        assert closed
+        return closed

@@ -102,9 +102,6 @@ class _Splitter:
         self._block: tuple[fmpz_poly, fmpz_poly, fmpz_poly] | None = None
 
     def sum(self, count: int) -> tuple[_Entry, _Entry]:
-        if count <= _BLOCK:
-            _, q, t = self._split(0, count)
-            return t, q
         if count > 8 * _BLOCK:  # polynomials move the innermost loop into FLINT
             self._block = _run(self._up, self._down, fmpz_poly([0, 1]), _BLOCK)
         self._count = count

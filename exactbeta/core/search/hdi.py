@@ -40,7 +40,6 @@ from exactbeta.core.search.quantile import MAX_LOGIT, quantile
 from exactbeta.errors import InputError, LimitError
 
 _STEP_BITS = 6  # the bits that a Newton step is allowed to lose before more are needed
-_FLOAT_STEPS = 8  # from the normal approximation, floats converge in three or four if they do at all
 
 
 def hdi(a: Number, b: Number, mass: Number) -> tuple[Real, Real]:
@@ -182,20 +181,11 @@ def _log_gap(a: Number, b: Number, mass: Number) -> float:
     m, n = float(a - 1) / float(a + b - 2), float(b - 1) / float(a + b - 2)
     fa, fb, wanted = float(a), float(b), math.log(-log(1 - mass))
 
-    def excess(log_gap: float) -> float:
+    def miss(log_gap: float) -> float:
         s = math.exp(log_gap)
         middle = math.log(math.expm1(-m * s) / math.expm1(-n * s))
-        outside = initial_guesses.cdf(fa, fb, middle - n * s) + initial_guesses.cdf(fb, fa, -middle - m * s)
-        return math.log(-math.log(outside)) - wanted
+        return math.log(-math.log1p(-initial_guesses.mass_between(fa, fb, middle - n * s, middle + m * s))) - wanted
 
-    try:
-        u, value, slope = start, excess(start), 1.5  # the slope is 1 for an exponential shape and 2 for a normal one
-        for _ in range(_FLOAT_STEPS):
-            move = -value / slope
-            if abs(move) < 1e-9:  # the error after this move is below a float's
-                break
-            u, before, value = u + move, value, excess(u + move)
-            slope = (value - before) / move
-    except (ArithmeticError, ValueError):
-        return start
-    return u + move if abs(u + move - start) < 2 else start
+    # The slope is 1 for an exponential shape and 2 for a normal one.
+    found = initial_guesses.secant(miss, start, 1.5, 0.5, (fa + fb) / max(1e-9, float(1 - mass)))
+    return found[0] if found else start

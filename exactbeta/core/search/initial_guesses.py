@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
+from collections.abc import Callable
+from functools import cache
 from statistics import NormalDist
 
-from exactbeta.core.numbers.conversions import HALF, Number, float_digamma, float_log_beta, log, log_sigmoid
+from flint import arb
 
-_TERMS = 500  # enough for a tail of 5% at any size; nearer the centre a rough value will do
+from exactbeta.core.numbers.conversions import HALF, Number, float_digamma, float_log_beta, log, precision
+
+_STEPS = 16  # of the secant method; a search that they do not settle is in a far tail
+_SETTLED = 1e-9  # a miss from which one more step reaches all that floats can tell
+_NODES = 32  # of Gauss's rule, which give about a float's digits for a mass of up to 99.9%
 
 
 def probit(p: Number) -> float:
@@ -16,28 +23,37 @@ def probit(p: Number) -> float:
     return NormalDist().inv_cdf(float(p)) if float(p) else -math.sqrt(-2 * log(p))
 
 
-def cdf(a: float, b: float, u: float) -> float:
-    """I_x(a, b) at logit x = u, by its continued fraction's even part. FLINT's takes up to 50 times as long."""
-    if u > math.log((a + 1) / (b + 1)):
-        return 1 - _left_tail(b, a, -u)
-    return _left_tail(a, b, u)
+def secant(
+    miss: Callable[[float], float], u: float, slope: float, longest: float, size: float
+) -> tuple[float, float] | None:
+    """A root of `miss` and the slope there, by steps of at most `longest` from u; or None if floats do not settle.
+
+    `miss` is the log of a mass over its target. It is a difference of terms as large as `size`, if that matters.
+    """
+    settled = max(_SETTLED, size * 1e-15)  # about the rounding of those terms
+    with contextlib.suppress(ArithmeticError, ValueError):  # a mass that floats cannot tell from 0 or 1
+        value = miss(u)
+        for _ in range(_STEPS):
+            move = max(-longest, min(-value / slope, longest))
+            if abs(value) < settled:
+                return u + move, slope
+            u, before, value = u + move, value, miss(u + move)
+            if abs(value - before) > 10 * settled:
+                slope = (value - before) / move
+    return None
 
 
-def _left_tail(a: float, b: float, u: float) -> float:
-    log_x, log_y = log_sigmoid(u), log_sigmoid(-u)
-    x, y = math.exp(log_x), math.exp(log_y)
-    excess = a * y - b * x + 1
-    value = upper = a * excess / (a + 1)
-    lower = 0.0
-    for n in range(1, _TERMS):
-        share = n * (b - n) * x / (a + 2 * n - 1)
-        above = share * (a + n - 1) * (a + b + n - 1) * x / (a + 2 * n - 1)
-        below = n + share + (a + n) * (excess + n * (1 + y)) / (a + 2 * n + 1)
-        upper, lower = below + above / upper, 1 / (below + above * lower)
-        value *= upper * lower
-        if abs(upper * lower - 1) < 1e-14:
-            break
-    return math.exp(a * log_x + b * log_y - float_log_beta(a, b)) / value
+@cache
+def _gauss_rule() -> list[tuple[float, ...]]:
+    with precision(53):
+        return [tuple(map(float, arb.legendre_p_root(_NODES, k, weight=True))) for k in range(_NODES)]
+
+
+def mass_between(a: float, b: float, low: float, high: float) -> float:
+    """The mass of Beta(a, b) between two logits, by Gauss's rule. It takes a tenth as long as two of FLINT's tails."""
+    centre, radius, log_beta = (low + high) / 2, (high - low) / 2, float_log_beta(a, b)
+    nodes = ((centre + radius * t, weight) for t, weight in _gauss_rule())
+    return radius * sum(w * math.exp(a * z - (a + b) * math.log1p(math.exp(z)) - log_beta) for z, w in nodes)
 
 
 def logit_moments(a: float, b: float) -> tuple[float, float]:

@@ -296,8 +296,7 @@ def test_values_and_edges_of_a_spectrum(kind, nats):
         arm = kind(a, b)
         arm.prepare(20.0, nats)
         with precision(120):
-            arm.build()
-            found, expected = arm.value(arb(20)), characteristic(kind, a, b, 20)
+            found, expected = next(arm.values([arb(20)])), characteristic(kind, a, b, 20)
         assert holds(found.real, expected.real) and holds(found.imag, expected.imag)
         rate = {
             spectra.RateSpectrum: lambda w, a=a, b=b: w + real(F(a, a + b)),

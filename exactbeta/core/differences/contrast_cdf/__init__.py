@@ -4,6 +4,7 @@ Above that point the arms are exchanged. So one variable v in (0, 1) serves ever
 difference. `routes` picks the cheapest way to the CDF at v: `powers` of v for small shapes; `fourier` inversion of the
 characteristic functions in `spectra` for bell-shaped arms; the leading powers at the `extremes` of v; and the panels
 for everything else. `search` finds a quantile, starting from its `float_cdf`, and `density` a density.
+Start with `routes`.
 """
 
 from typing import Literal, TypeAlias

@@ -1,51 +1,43 @@
-"""The CDF of a difference or a ratio in floats, so that a search needs the panels only for its last steps.
+"""The CDF of a contrast in floats, for a plot and for the start of a search. No result rests on it.
 
-Nothing here is proved, and no result rests on it.
+Each contrast is U - V on some scale: the rates, their logarithms or their logits. Its CDF is an average of U's over V.
 """
 
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from exactbeta.core.differences.contrast_cdf import Scale
-from exactbeta.core.integrate.trapezoid.bounds import edge
-from exactbeta.core.integrate.trapezoid.grids import FloatShapes
-from exactbeta.core.numbers.conversions import float_log_beta, log_sigmoid
-from exactbeta.core.search import initial_guesses
-
-_NATS = 30  # of the narrower arm that are left out at each end: about what floats resolve
-
-# The tanh-sinh rule on (0, 1), which copes with the kink where the other arm's range begins. It gives about 11 digits.
-_STEP = 1 / 16
-_NODES = [
-    (1 / (1 + math.exp(-2 * math.sinh(t))), _STEP * math.cosh(t) / (2 * math.cosh(math.sinh(t)) ** 2))
-    for t in (k * _STEP for k in range(-50, 51))
-]
+from exactbeta.core.numbers.conversions import Shapes
 
 
-def below(scale: Scale, x: FloatShapes, y: FloatShapes, v: float) -> float:
-    """The mass below v. The narrower arm's density is integrated, across which the other's CDF changes slowly."""
-    (a, b), (c, d) = x, y
-    if scale == "difference":  # X + (1 - Y) < v
-        narrow, wide = sorted([x, (d, c)], key=lambda arm: arm[0] * arm[1] / sum(arm) ** 2 / (sum(arm) + 1))
-        return _average(narrow, wide, v, -1)
-    if d / (c * (c + d)) < b / (a * (a + b)):
-        return _average(y, x, 0, v)
-    return _average(x, (d, c), 1, -1 / v)
+class ArmCdf(NamedTuple):
+    """Points of one arm on the contrast's scale, and the CDF at each."""
+
+    points: NDArray[np.float64]
+    cdf: NDArray[np.float64]
 
 
-def _average(arm: FloatShapes, other: FloatShapes, start: float, slope: float) -> float:
-    """E F(start + slope × θ), for the arm's rate θ and the other's CDF F."""
-    a, b = arm
-    low, high = edge(a, b, -1, _NATS), edge(a, b, 1, _NATS)
-    if start + slope < 0:
-        high = min(high, math.log(start / (-slope - start)))
-    log_beta = float_log_beta(a, b)
-    total = 0.0
-    for share, weight in _NODES if low < high else ():
-        z = low + (high - low) * share
-        up = log_sigmoid(z)
-        if (rate := start + slope * math.exp(up)) > 0:
-            chance = initial_guesses.cdf(*other, math.log(rate / (1 - rate))) if rate < 1 else 1
-            total += weight * math.exp(a * up + b * (up - z) - log_beta) * chance
-    return total * (high - low)
+def tabulated(scale: Scale, shapes: Shapes, nodes: int) -> ArmCdf:
+    """The arm on nodes that crowd round its peak. The error is about 10/nodes²."""
+    a, b = map(float, shapes)
+    unit = min(1, math.sqrt(1 / a + 1 / b))
+    left, right = (math.asinh(8 + 20 / (shape * unit)) for shape in (a, b))
+    z = math.log(a / b) + unit * np.sinh(np.linspace(-left, right, nodes))
+    up, down = -np.logaddexp(0, -z), -np.logaddexp(0, z)
+    heights = np.exp((logs := a * up + b * down) - logs.max())
+    masses = np.concatenate([[0], np.cumsum((heights[1:] + heights[:-1]) * np.diff(z))])
+    return ArmCdf({"difference": np.exp(up), "ratio": up, "odds ratio": z}[scale], masses / masses[-1])
+
+
+def below(u: ArmCdf, v: ArmCdf, t: NDArray[np.float64] | float) -> NDArray[np.float64]:
+    """P(U - V ≤ t), averaged over the narrower of the two."""
+    widths = [np.ptp(np.interp([0.1, 0.9], arm.cdf, arm.points)) for arm in (u, v)]
+    if widths[0] < widths[1]:
+        return 1 - below(v, u, -t)
+    middles = (v.points[1:] + v.points[:-1]) / 2
+    return np.asarray((np.interp(np.add.outer(t, middles), *u) * np.diff(v.cdf)).sum(axis=-1))

@@ -56,13 +56,11 @@ class Inversion:
         """The terms as exact coefficients, and all the errors together."""
         terms = []
         with precision(self.working), Progress("characteristic function", self.nodes) as progress:
-            self.first.build()
-            self.second.build()
             step, pi = arb(self.step), arb.pi()
             error = sum(arb(each).exp() for each in self.log_tails) + arb(self._log_cut()).exp()
-            for k in range(self.nodes):
-                tau = step * (k + 0.5)
-                term = self.first.value(tau) * self.second.value(tau).conjugate() / (pi * (k + 0.5))
+            taus = [step * (k + 0.5) for k in range(self.nodes)]
+            for k, (first, second) in enumerate(zip(self.first.values(taus), self.second.values(taus))):
+                term = first * second.conjugate() / (pi * (k + 0.5))
                 terms.append(term.mid())
                 error += term.rad()
                 progress.advance()

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from flint import arb
 
 from exactbeta.core.arms import one_arm
-from exactbeta.core.differences.contrast_cdf import Scale, float_cdf, routes
+from exactbeta.core.differences.contrast_cdf import Scale, routes
 from exactbeta.core.differences.contrast_cdf.routes import PANELS_LOGIT
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import (
@@ -22,6 +22,7 @@ from exactbeta.core.numbers.conversions import (
     guard_bits,
     log,
     log_sigmoid,
+    sigmoid,
     within,
 )
 from exactbeta.core.numbers.real import Real
@@ -32,8 +33,8 @@ Cases: TypeAlias = tuple[tuple[Real, Shapes, Shapes], ...]
 """(weight, x, y) for each case of a mixture."""
 
 _ROUGH = 20  # bits of a first search, which spares most of the steps that need panels
-_GUESSES = 16  # secant steps in floats; a search that they do not settle is in a far tail
-_SETTLED = 1e-9  # a relative miss from which one more step reaches all that floats can tell
+_GUESS_NODES = {8_001: -1 / 3, 16_001: 4 / 3}  # two grids in floats, and the weights that cancel their leading error
+_GUESS_LOGIT, _GUESS_BITS = 20, 25  # past this u, or a tail of this many bits, floats are no guide
 _STEP_BITS = 6  # the bits that a step is allowed to lose before more are needed
 _DEEPEST = 4000  # nats by which a probability can differ from 0, or be proved to differ from that of equal arms
 
@@ -143,34 +144,27 @@ class QuantileSearch(newton.Equation):
         same_side = [other for other in earlier if other * miss > 0]
         return 0 < len(same_side) < len(earlier) and 2 * abs(miss) > abs(same_side[-1])
 
-    def _guess_miss(self, log_v: float) -> float | None:
-        """Roughly the log of the tail over its target; or None where floats cannot tell."""
-        v, mass = math.exp(min(log_v, 0)), 0.0
-        if not 1e-9 < v < 1:
-            return None
-        for weight, (a, b), (c, d) in self.cases:
-            mass += float(weight.ball(60)) * float_cdf.below(self.scale, (float(a), float(b)), (float(c), float(d)), v)
-        tail = 1 - mass if self.upper else mass
-        return math.log(tail) - log(min(self.p, 1 - self.p)) if tail > 1e-12 else None
+    def _guess(self, start: arb) -> arb | None:
+        """The root in floats, if they settle. It also sets the slope for the first true step."""
+        from exactbeta.core.differences.contrast_cdf import float_cdf  # NumPy takes longer to load than most searches
 
-    def _guess(self, u: arb) -> arb | None:
-        """The root by the secant method in floats, if that settles. It also sets the slope for the first true step."""
-        if self.scale == "odds ratio":
+        cases = [
+            (share * float(weight.ball(60)), [float_cdf.tabulated(self.scale, arm, nodes) for arm in arms])
+            for weight, *arms in self.cases
+            for nodes, share in _GUESS_NODES.items()
+        ]
+
+        def miss(u: float) -> float:
+            t = math.expm1(log_sigmoid(u)) if self.scale == "difference" else log_sigmoid(u)
+            tail = sum(w * float_cdf.below(*((y, x, -t) if self.upper else (x, y, t))) for w, (x, y) in cases)
+            return math.log(tail) - log(min(self.p, 1 - self.p))
+
+        speed = float(sigmoid(-start))  # of log v in u
+        slope, longest = speed / (-self.run if self.upper else self.run), min(2, self.deviation / speed)
+        if (found := initial_guesses.secant(miss, float(start), slope, longest, 0)) is None:
             return None
-        log_v, run = log_sigmoid(float(u)), self.run * (-1 if self.upper else 1)
-        miss = self._guess_miss(log_v)
-        settled = max(_SETTLED, self.steepness * 1e-15)  # the log of a density is rounded by about this much
-        for _ in range(_GUESSES):
-            if miss is None:
-                return None
-            move = max(-self.deviation, min(-miss * run, self.deviation, -log_v / 2))
-            if abs(miss) < settled:
-                self.run, log_v = abs(run), log_v + move
-                return arb(log_v - math.log(-math.expm1(log_v)))
-            log_v, before, miss = log_v + move, miss, self._guess_miss(log_v + move)
-            if miss is not None and abs(miss - before) > 10 * settled:
-                run = move / (miss - before)
-        return None
+        self.run = float(sigmoid(arb(-found[0]))) / abs(found[1])
+        return arb(found[0])
 
     def _is_slow(self, u: arb, bits: int) -> bool:
         bits += _STEP_BITS
@@ -184,7 +178,7 @@ class QuantileSearch(newton.Equation):
         flat = max(flat, int(-math.log2(min(self.onset, self.closing))))
         try:
             if self._is_slow(start, bits):
-                near = self._guess(start)
+                near = self._guess(start) if abs(start) < _GUESS_LOGIT and self.lost < _GUESS_BITS else None
                 start = newton.solve(self, start, _ROUGH, _ROUGH + _STEP_BITS + flat) if near is None else near
             return newton.solve(self, start, bits, bits + _STEP_BITS + flat)
         except (newton.OutOfRangeError, UndecidedError):

@@ -9,12 +9,14 @@ import bisect
 import math
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from math import lgamma
 
 from flint import acb, arb, arb_poly
 
 from exactbeta.core.arms.one_arm import mean
 from exactbeta.core.integrate.panels.curve import ROUNDING, ArmCurve, CurvePoint
+from exactbeta.core.integrate.trapezoid import bounds
 from exactbeta.core.numbers.conversions import Number, ball, guard_bits, within
 
 # A series for φ is given up past this many terms, or if a term passes a float's range: the panels are then cheaper.
@@ -30,12 +32,7 @@ class Spectrum(ABC):
 
     def edge(self, side: int, nats: float) -> tuple[float, float]:
         """A value of the variable, and a bound near -nats on the log of the mass beyond it."""
-        point = CurvePoint(self.curve, self.curve.mode + side * math.sqrt(2 * nats * (1 / self.a + 1 / self.b)))
-        for _ in range(8):  # Newton's method on a concave function, which need only come near
-            miss = point.log_tail(side) + nats
-            if -1 < miss <= 0:
-                break
-            point = CurvePoint(self.curve, point.z - (miss + 0.5) / point.slope)
+        point = CurvePoint(self.curve, bounds.edge(self.a, self.b, side, nats))
         value = self.variable(point)
         return value + side * ROUNDING * (1 + abs(value)), point.log_tail(side)
 
@@ -51,11 +48,8 @@ class Spectrum(ABC):
         return 12, guard_bits(self.a + self.b + top)
 
     @abstractmethod
-    def build(self) -> None:
-        """Work out what all values share, at the precision in force."""
-
-    @abstractmethod
-    def value(self, tau: arb) -> acb: ...
+    def values(self, taus: Sequence[arb]) -> Iterator[acb]:
+        """φ at each τ, at the precision in force."""
 
 
 def _gamma_decay(a: float, tau: float) -> tuple[float, float]:
@@ -74,12 +68,10 @@ class LogitSpectrum(Spectrum):
         (first, m), (second, n) = _gamma_decay(self.a, tau), _gamma_decay(self.b, tau)
         return ROUNDING * tau - first - second, m + n - ROUNDING * tau
 
-    def build(self) -> None:
-        self._a, self._b = map(ball, self.shapes)
-        self._constant = self._a.lgamma() + self._b.lgamma()
-
-    def value(self, tau: arb) -> acb:
-        return (acb(self._a, tau).lgamma() + acb(self._b, -tau).lgamma() - self._constant).exp()
+    def values(self, taus: Sequence[arb]) -> Iterator[acb]:
+        a, b = map(ball, self.shapes)
+        constant = a.lgamma() + b.lgamma()
+        return ((acb(a, tau).lgamma() + acb(b, -tau).lgamma() - constant).exp() for tau in taus)
 
 
 class LogSpectrum(Spectrum):
@@ -93,12 +85,10 @@ class LogSpectrum(Spectrum):
         (first, m), (last, n) = _gamma_decay(self.a, tau), _gamma_decay(self.a + math.floor(self.shapes[1]), tau)
         return ROUNDING * tau - first + last, max(0, m - n - ROUNDING * tau)
 
-    def build(self) -> None:
-        self._a, self._size = ball(self.shapes[0]), ball(sum(self.shapes))
-        self._constant = self._size.lgamma() - self._a.lgamma()
-
-    def value(self, tau: arb) -> acb:
-        return (acb(self._a, tau).lgamma() - acb(self._size, tau).lgamma() + self._constant).exp()
+    def values(self, taus: Sequence[arb]) -> Iterator[acb]:
+        a, size = ball(self.shapes[0]), ball(sum(self.shapes))
+        constant = size.lgamma() - a.lgamma()
+        return ((acb(a, tau).lgamma() - acb(size, tau).lgamma() + constant).exp() for tau in taus)
 
 
 class RateSpectrum(Spectrum):
@@ -149,16 +139,15 @@ class RateSpectrum(Spectrum):
                 return math.inf, 0
         return 3 + self._terms / 12, guard_bits(largest * self._terms)
 
-    def build(self) -> None:
+    def values(self, taus: Sequence[arb]) -> Iterator[acb]:
         mu, s, top = ball(self.centre), ball(sum(self.shapes)), arb(self._top)
         skew, variance = (1 - 2 * mu) * top, mu * (1 - mu) * top * top
         terms = [arb(1), arb(0)]
         for k in range(1, self._terms):
             terms.append((skew * k * terms[k] + variance * terms[k - 1]) / ((s + k) * (k + 1)))
-        self._rest = within(terms.pop())
-        self._even, self._odd = arb_poly(terms[::2]), arb_poly(terms[1::2])
-
-    def value(self, tau: arb) -> acb:
-        t = tau / self._top
-        square = -t * t
-        return acb(self._even(square) + self._rest, t * self._odd(square) + self._rest)
+        rest = within(terms.pop())
+        even, odd = arb_poly(terms[::2]), arb_poly(terms[1::2])
+        for tau in taus:
+            t = tau / top
+            square = -t * t
+            yield acb(even(square) + rest, t * odd(square) + rest)

@@ -62,15 +62,24 @@ def check_cdf(a: Number, b: Number, u: float, bits: int) -> None:
 
 def between(a: Number, b: Number, low: arb, high: arb, bits: int) -> arb:
     """The mass between two logits, to within 2^-bits: by one panel if that covers it, and otherwise from the tails."""
-    if min(a, b) > bits:  # with a smaller shape, one of the two series is short
-        centre, radius = ((low + high) / 2), ((high - low) / 2)
-        point = CurvePoint(ArmCurve(a, b), float(centre))
-        terms, disc = degree([(point, 1)], float(radius), abs(point.slope), (bits + PANEL_BITS) * LOG2)
-        if terms <= max_degree(bits) <= max_degree(decimal_bits(limits.INTEGRAL_DIGITS)):
-            count = math.ceil(terms) + 1
-            with precision(taylor.working_bits(bits, count, [point]), count):
-                return taylor.Panel(centre, radius, count, disc).mass(taylor.BallCurve(point.curve), point)
+    # With a smaller shape, one of the two series is short.
+    if bits < min(a, b) and bits <= decimal_bits(limits.INTEGRAL_DIGITS):
+        found = _on_one_panel(taylor.BallCurve(ArmCurve(a, b)), (low + high) / 2, (high - low) / 2, bits)
+        if found is not None:
+            return found
     return 1 - cdf(a, b, low, bits) - cdf(b, a, -high, bits)
+
+
+def _on_one_panel(arm: taylor.BallCurve, centre: arb, radius: arb, bits: int) -> arb | None:
+    """The mass within `radius` of a logit, or None if one Taylor polynomial does not cover that."""
+    point = CurvePoint(arm.curve, float(centre))
+    terms, disc = degree([(point, 1)], float(radius), abs(point.slope), (bits + PANEL_BITS) * LOG2)
+    if terms > max_degree(bits):
+        return None
+    count = math.ceil(terms) + 1
+    with precision(taylor.working_bits(bits, count, [point]), count):
+        series, remainder = taylor.Panel(centre, radius, count, disc).density(arm, point)
+        return taylor.integral(series + remainder)
 
 
 def _series_is_short(point: CurvePoint, bits: int) -> bool:
@@ -123,15 +132,10 @@ def _walk(curve: ArmCurve, u: arb, bits: int) -> arb:
     radius = 1.0
     with Progress("integral", 8 + math.sqrt(bits)) as progress:  # about the panels in a normal tail
         while True:
-            point = CurvePoint(curve, float(edge) - radius)
-            terms, disc = degree([(point, 1)], radius, abs(point.slope), (bits + PANEL_BITS) * LOG2)
-            if terms > max_degree(bits):
+            if (mass := _on_one_panel(arm, edge - radius, arb(radius), bits)) is None:
                 radius /= 2
                 continue
-            count = math.ceil(terms) + 1
-            with precision(taylor.working_bits(bits, count, [point]), count):
-                total += taylor.Panel(edge - radius, arb(radius), count, disc).mass(arm, point)
-                edge -= 2 * radius
+            total, edge = total + mass, edge - 2 * radius
             slope = arm.a - (arm.a + arm.b) * sigmoid(edge)
             rest = density(a, b, edge) / slope
             if slope > 0 and rest * arb(2) ** bits < total:

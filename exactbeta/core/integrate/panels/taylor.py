@@ -67,10 +67,6 @@ class Panel:
         excess = growth * (1 + 1e-6) - self.terms * math.log(self.disc) + 1  # e > 1/(1 - 1/disc)
         return series, series[0] * arb(excess).exp() * self._unit
 
-    def mass(self, arm: BallCurve, point: CurvePoint) -> arb:
-        series, remainder = self.density(arm, point)
-        return integral(series + remainder)
-
     def times(self, f: arb_poly, g: arb_poly) -> arb_poly:
         if len(g) == 1:
             return f * g[0]

@@ -5,5 +5,5 @@ grow with the patients. It does grow with the depth of a tail, which is left to 
 
 `bounds` derives the errors from the growth of f off the real line; `sinc` holds the weights of a running integral;
 `grids` spaces the nodes evenly, and `stretched` crowds them round the narrowest arms; `field` finds the chance that
-each of several arms is highest, and `pair` compares two.
+each of several arms is highest, and `pair` compares two. Start with `bounds`.
 """
