@@ -23,13 +23,23 @@ from exactbeta.document import formats
 from exactbeta.document.spreadsheet import to_csv
 from exactbeta.notation import printers
 
-draw = random.Random(1)
+draw = random.Random()  # other inputs in every run, so that nothing can be tuned to them
 
 
-def arms(count, n):
-    """Fresh arms near 30% of n patients, so that no answer is ever cached."""
-    successes = [max(0, round(draw.gauss(0.3 * n, math.sqrt(0.21 * n)))) for _ in range(count)]
-    return [(s + 1, n - s + 1) for s in successes]
+def arms(count, n, rate=0.3, prior=1):
+    """Fresh arms of n patients near this rate, so that no answer is ever cached."""
+    successes = [max(0, round(draw.gauss(rate * n, math.sqrt(rate * (1 - rate) * n)))) for _ in range(count)]
+    return [(s + prior, n - s + prior) for s in successes]
+
+
+def jeffreys_arms(count, n):
+    """Arms with half-integer shapes. Each has its own size, from 0.7 n to 1.4 n, and its own rate near a random one."""
+    rate, flipped = 0.02 * 25 ** draw.random(), draw.random() < 0.5  # log-uniform from 2% to 50%, or 1 less that
+    each = [(round(n * 2 ** draw.uniform(-0.5, 0.5)), rate * draw.uniform(0.8, 1.25)) for _ in range(count)]
+    return [arms(1, size, 1 - own if flipped else own, 0.5)[0] for size, own in each]
+
+
+KINDS = {arms: "", jeffreys_arms: ", half-integer shapes, any rate"}
 
 
 def seconds(work, inputs):
@@ -219,6 +229,11 @@ def unequal_arms():
     unequal = [[arms(1, round(10 ** draw.uniform(1, 7)))[0] for _ in range(200)] for _ in range(6)]
     times = in_turn(best_digits, best_digits, unequal, [arms(200, 10**4) for _ in unequal])
     yield "15 digits, 200 arms of 10 to 10^7 patients", "200 arms of 10^4", *times, 1 / 3
+    for low, high in ((0.01, 0.02), (0.02, 0.05), (0.05, 0.1)):
+        kinds = [(draw.uniform(low, high), draw.choice((1, 0.5))) for _ in range(6)]
+        unequal = [[arms(1, round(10 ** draw.uniform(1, 7)), *kind)[0] for _ in range(200)] for kind in kinds]
+        times = in_turn(best_digits, best_digits, unequal, [arms(200, 5000, *kind) for kind in kinds])
+        yield f"the same, at a rate from {low:.0%} to {high:.0%}", "200 arms of 5,000", *times, 1 / 3
 
 
 def small_margin():
@@ -261,12 +276,14 @@ def intervals():
     def ours(pair, contrast):
         return [end.decimal(15) for end in contrast(Beta(*pair[0]), Beta(*pair[1])).interval(0.95)]
 
-    for (name, (contrast, value, rate)), n in itertools.product(scales.items(), (100, 10_000)):
+    rows = [*itertools.product(scales, (100, 10_000), [arms]), ("X − Y", 10_000, jeffreys_arms)]
+    for name, n, fresh in rows:
+        contrast, value, rate = scales[name]
         works = partial(ours, contrast=contrast), partial(peer, value=value, rate=rate)
-        pair = arms(2, n)
+        pair = fresh(2, n)
         assert all(abs(float(x) - y) < 1e-6 for x, y in zip(*(work(pair) for work in works)))
-        times = in_turn(*works, [arms(2, n) for _ in range(20)])
-        yield f"95% interval of {name}, 15 digits, n = {n:,}", "`brentq` on `quad`", *times, 2
+        times = in_turn(*works, [fresh(2, n) for _ in range(60)])
+        yield f"95% interval of {name}, 15 digits, n = {n:,}{KINDS[fresh]}", "`brentq` on `quad`", *times, 2
 
 
 def hdi():
@@ -282,11 +299,11 @@ def hdi():
     def ours(arm):
         return [end.decimal(15) for end in Beta(*arm).interval(0.95, kind="hdi")]
 
-    for n in (100, 10_000):
-        (arm,) = arms(1, n)
+    for n, fresh in ((100, arms), (10_000, arms), (1000, jeffreys_arms)):
+        (arm,) = fresh(1, n)
         assert all(abs(float(x) - y) < 1e-6 for x, y in zip(ours(arm), peer(arm)))
-        inputs = list(dict.fromkeys(arms(60, n)))
-        yield f"95% HDI, 15 digits, n = {n:,}", "`minimize_scalar` on `beta.ppf`", *in_turn(ours, peer, inputs), 2
+        times = in_turn(ours, peer, list(dict.fromkeys(fresh(1, n)[0] for _ in range(200))))
+        yield f"95% HDI, 15 digits, n = {n:,}{KINDS[fresh]}", "`minimize_scalar` on `beta.ppf`", *times, 2
 
 
 def run(command):
