@@ -27,8 +27,11 @@ PAGES = [ROOT / "README.md", *sorted(EXAMPLES.glob("*.md"))]
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def copy_samples():
     for sample in (*EXAMPLES.glob("*.toml"), *EXAMPLES.glob("*.csv")):
-        shutil.copy(sample, tmp_path)
+        shutil.copy(sample, ".")
 
 
 def blocks(page, language):
@@ -38,12 +41,20 @@ def blocks(page, language):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(page):
+    """A tutorial starts from an empty folder, and gives the text of each file that the reader must save."""
+    is_tutorial = page.name.startswith("tutorial")
+    if not is_tutorial:
+        copy_samples()
+    for name, text in re.findall(r"as `([\w.]+)`:\n\n```\w+\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+        Path(name).write_text(text, "utf-8")
     session = "".join(blocks(page, "pycon")).replace("\n\n", "\n<BLANKLINE>\n")
     assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, page.name, None, 0)).failed
     for command, output in re.findall(
         r"\$ exactbeta (.*)\n((?:[^$].*\n|\n)*?)(?=\$ |\Z)", "".join(blocks(page, "console"))
     ):
         assert CliRunner().invoke(main, shlex.split(command)).output == output
+    for command in re.findall("^exactbeta (.*)", "".join(blocks(page, "sh")), re.MULTILINE) if is_tutorial else ():
+        assert CliRunner().invoke(main, shlex.split(command)).exit_code == 0
     for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / link).exists()
 
@@ -64,6 +75,7 @@ def test_the_manual_shows_the_sample_of_problems_and_lists_every_key():
 
 @pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.py")), ids=lambda script: script.name)
 def test_script(script, capsys):
+    copy_samples()
     runpy.run_path(str(script))
     assert capsys.readouterr().out
 
