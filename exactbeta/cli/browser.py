@@ -18,7 +18,10 @@ _questions = click.option("--questions", metavar="FILE", help="Your own problems
 @click.option("--open/--no-open", "show", default=True, help="Whether to open the page in your browser.")
 @_questions
 def serve(port: int | None, show: bool, questions: str | None) -> None:
-    """Open the page, on this computer alone. It needs no network."""
+    """Open exactbeta in your browser.
+
+    Only this computer can reach the page, and it needs no network.
+    """
     import signal
     import threading
     import webbrowser
@@ -57,7 +60,10 @@ def _forwarding(address: str) -> Iterator[str]:
 @options.out
 @_questions
 def site(out: Path, questions: str | None) -> None:
-    """Write the page as static files, for any web host. It needs npm, pip and the network."""
+    """Write the browser page as files for a web host.
+
+    Building them needs npm, pip and the network.
+    """
     from exactbeta.notation.printers import harmless, legible
     from exactbeta.web.hosting.site import build
 

@@ -70,20 +70,42 @@ def _document(design: Design, tables: list[Operating | Boundaries], numbers: lis
 
 @click.command()
 @click.argument("event")
-@click.option("--patients", required=True, metavar="N", help="The total; or fixed sizes, as in A=50,B=50.")
-@click.option("--threshold", required=True, metavar="P", help="Success needs a final probability above this.")
-@click.option("--prior", "priors", multiple=True, metavar="[NAME=]PRIOR", help="As for trial. By default, uniform.")
+@click.option(
+    "--patients", required=True, metavar="N", help="The number of patients in all, or on each arm, as in A=50,B=50."
+)
+@click.option(
+    "--threshold", required=True, metavar="P", help="The trial succeeds if the final probability of EVENT is above P."
+)
+@click.option(
+    "--prior",
+    "priors",
+    multiple=True,
+    metavar="[NAME=]PRIOR",
+    help='uniform (the default), jeffreys, or such as "A=Beta(2,2)".',
+)
 @click.option("--allocation", type=options.ALLOCATION, help="By default, thompson.")
-@click.option("--burn-in", metavar="N", help="The first N patients go by a fair coin.")
-@click.option("--power", metavar="C", help="Temper Thompson's probabilities by this exponent.")
-@click.option("--clip", metavar="P", help="Each arm's least chance.")
+@click.option("--burn-in", metavar="N", help="A fair coin allocates the first N patients.")
+@click.option("--power", metavar="C", help="Raise Thompson's probabilities to the power C, and rescale them.")
+@click.option("--clip", metavar="P", help="The lowest chance of allocation that an arm can have.")
 @click.option("--lower-is-better", is_flag=True, help="Allocation favours the lower rate.")
-@click.option("--looks", multiple=True, metavar="N,N", help="Interim looks: 10,20 or 10..39, or one as A=5,B=5.")
-@click.option("--futility", metavar="P", help="At a look, stop without success below this.")
-@click.option("--efficacy", metavar="P", help="At a look, stop with success above this.")
-@click.option("--monitor", type=click.Choice(["posterior", "predictive"]), default="posterior", help="What looks test.")
+@click.option(
+    "--looks",
+    multiple=True,
+    metavar="N,N",
+    help="When the trial may stop early: 10,20 or 10..39. For one look by arm, A=5,B=5.",
+)
+@click.option("--futility", metavar="P", help="At a look, stop without success if the probability is below P.")
+@click.option("--efficacy", metavar="P", help="At a look, stop with success if the probability is above P.")
+@click.option(
+    "--monitor",
+    type=click.Choice(["posterior", "predictive"]),
+    default="posterior",
+    help="Which probability a look tests. By default, posterior.",
+)
 @click.option("--at", "truths", multiple=True, metavar="RATES", help="True rates, as in A=0.3,B=0.5. Repeat it.")
-@click.option("--type-one-error", "worst", is_flag=True, help="The largest chance of success in the null.")
+@click.option(
+    "--type-one-error", "worst", is_flag=True, help="The largest chance of success under the null hypothesis."
+)
 @click.option("--boundaries", is_flag=True, help="For one arm, the counts at which the trial stops.")
 @click.option("--given", metavar="COUNTS", help="The chance of final success after 16/23, or A=2/5,B=1/5.")
 @click.option("--explain", is_flag=True, help="Show the working.")
@@ -111,7 +133,9 @@ def design(
     as_json: bool,
     **numbers: str | None,
 ) -> None:
-    """Plan a trial that sets out to show EVENT, such as "B > A" or "rate > 0.2", with no simulation.
+    """Give the power and the error rates of a planned trial.
+
+    EVENT is what the trial sets out to show, such as "B > A" or "rate > 0.2". Nothing is simulated.
 
     With none of --at, --type-one-error, --boundaries and --given, it gives the type I error.
     """

@@ -25,7 +25,11 @@ if TYPE_CHECKING:
 @click.argument("answers", metavar="[ANSWERS]", required=False)
 @click.option("--blank", type=options.FILE, help="Write an empty table of answers, as .xlsx or .csv.")
 @click.option(
-    "--column", "columns", multiple=True, metavar="PART=HEADING", help="The column of a part, variant, id or gradebook."
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="PART=HEADING",
+    help='Name a column, as in "1a=Answer 1". PART may also be variant, id or gradebook.',
 )
 @click.option("-o", "--output", type=options.FILE, help="Save the marks, or the gradebook, as .xlsx or .csv.")
 @click.option(
@@ -59,7 +63,9 @@ def mark(
 
     stored = folder if folder.suffix == ".json" else folder / class_file.NAME
     if not stored.is_file():
-        raise InputError(f"there is no {files.named(stored)}; give first the folder that worksheet wrote")
+        raise InputError(
+            f"there is no {files.named(stored)}; the first argument must be the folder that worksheet wrote"
+        )
     if blank and any((answers, columns, output, feedback, gradebook, as_json)):
         raise InputError("--blank only writes an empty table; leave out the answers and the other options")
     if gradebook and not output:

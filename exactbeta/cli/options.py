@@ -20,7 +20,9 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 ALLOCATION = click.Choice(["thompson", "greedy", "equal"])
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-format = click.option("--format", type=click.Choice(FORMATS), help="By default, text or that of the output's suffix.")
+format = click.option(
+    "--format", type=click.Choice(FORMATS), help="By default, the suffix of -o decides. With no -o, it is text."
+)
 output = click.option("-o", "--output", type=FILE, help="Write to this file.")
 out = click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write in."

@@ -70,7 +70,7 @@ def _print(answer: Asked, digits: int, every_digit: bool) -> None:
     show_default=True,
     help="Significant digits.",
 )
-@click.option("--exact/--decimal", default=None, help="Insist on the exact value, in full; or skip it.")
+@click.option("--exact/--decimal", default=None, help="Always give the whole exact value, or give only the decimal.")
 @click.option("--verify", is_flag=True, help="Check the answer by independent routes.")
 @_arm
 @options.as_json
@@ -122,8 +122,12 @@ def explain(
 @click.command(context_settings=_SETTINGS)
 @_question
 @click.option("--answer", metavar="TEXT", help="A final answer, such as 53/70, 75.7% or (0.29, 0.90).")
-@click.option("--working", metavar="FILE", help="A file of working; - or nothing reads standard input.")
-@click.option("--places", type=click.IntRange(0, limits.DIGITS), help="Judge a decimal at this many places.")
+@click.option(
+    "--working",
+    metavar="FILE",
+    help="A text file of working. With - or with no option, it is read from standard input.",
+)
+@click.option("--places", type=click.IntRange(0, limits.DIGITS), help="A decimal must be right to this many places.")
 @_arm
 @options.as_json
 def check(

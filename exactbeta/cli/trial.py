@@ -52,7 +52,7 @@ def _check_replay(replay: bool, arms: tuple[str, ...], control: str | None, allo
 @click.option("--failures-column", "failures", metavar="C", help="For a row per arm: the failures.")
 @click.option("--trials-column", "trials", metavar="C", help="For a row per arm: the patients.")
 @click.option("--ignore-column", "ignore", multiple=True, metavar="C", help="A column that is not to be used.")
-@click.option("--totals/--no-totals", default=None, help="Whether rows that may be totals are left out.")
+@click.option("--totals/--no-totals", default=None, help="Leave out rows that may be totals, or count them.")
 @click.option("--sheet", metavar="NAME", help="The sheet of an .xlsx file.")
 @click.option(
     "--prior",
@@ -85,7 +85,10 @@ def trial(
     as_json: bool,
     **table: object,
 ) -> None:
-    """Compare the arms of a trial, from a CSV or .xlsx FILE or from --arm counts."""
+    """Compare the arms of a trial.
+
+    Give the data in a CSV or .xlsx FILE, or give each arm's counts with --arm.
+    """
     from exactbeta.document.blocks import Document
     from exactbeta.model.trials import path as paths
     from exactbeta.model.trials.trial import Trial, with_account

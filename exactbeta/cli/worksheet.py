@@ -40,7 +40,7 @@ def _listing(names: Sequence[str]) -> str:
     type=click.IntRange(1, limits.VARIANTS),
     default=1,
     show_default=True,
-    help="Different sheets.",
+    help="How many different sheets to make.",
 )
 @click.option("--seed", type=int, help="The same seed gives the same sheets. By default a secret one is drawn.")
 @click.option(
@@ -72,7 +72,7 @@ def worksheet(
     out: Path,
     force: bool,
 ) -> None:
-    """Write problem sheets, their solutions and an answer key; or a quiz."""
+    """Write problem sheets with solutions, or a quiz."""
     from exactbeta.classroom import folder
     from exactbeta.classroom.problems import demands
     from exactbeta.classroom.problems.problem_file import read_problems

@@ -93,7 +93,7 @@ def _on_lines(sums: Sums, lines: list[worst.RateLine]) -> _Largest:
 def _on_boundary(sums: Sums, region: Region, arms: int) -> _Largest:
     if any(edge.odds for edge in region.edges):
         raise InputError(
-            "the boundary of an odds ratio other than 1 is curved, and its worst case cannot be enclosed; "
+            "the boundary of an odds ratio other than 1 is curved, and its worst case cannot be proved; "
             "use at(rates) for the null rates that matter to you"
         ).or_in_text("use --at for the null rates that matter to you")
     if not (edges := [edge for edge in region.edges if edge.at(0) <= 1 and edge.at(1) >= 0]):

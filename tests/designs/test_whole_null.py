@@ -74,7 +74,7 @@ def test_two_arms_whose_worst_rates_are_far_from_the_boundary():
 
 def test_a_search_that_runs_out_of_work_is_refused(monkeypatch):
     monkeypatch.setattr(null_region, "_MULTIPLICATIONS", 1)
-    with pytest.raises(ExactBetaError, match="cannot be enclosed"):
+    with pytest.raises(ExactBetaError, match="too long to prove"):
         Design(B > A, 10, 0.9).type_one_error()
 
 

@@ -72,7 +72,7 @@ def read_answers(data: bytes, name: str, scheme: Scheme, named: Mapping[str, str
     """`named` has the heading of any part, of the variant or of the id, as the teacher gave it."""
     file = quoted(name, 200)
     if len(data) > limits.ANSWERS_BYTES:
-        raise LimitError(f"{file} is over {limits.ANSWERS_BYTES:,} bytes; mark it in halves")
+        raise LimitError(f"{file} is over {limits.ANSWERS_BYTES:,} bytes; split it into two files")
     if unknown := [what for what in named if what not in (*scheme.marks, VARIANT, ID)]:
         raise InputError(f"the sheets have no part {quoted(unknown[0])}; name one of {_some(scheme)}, or variant or id")
     with _cells_up_to(len(data)):

@@ -190,7 +190,7 @@ class Givens:
         if isinstance(asked, Future | SummaryTable):
             raise InputError("a table has no one answer to mark; ask for each of its values as a part")
         if not self.higher_is_better and not isinstance(asked, Rate) and _seeks_highest(asked.asked):
-            raise InputError("higher_is_better is for the rates that rates names; name these there")
+            raise InputError("higher_is_better applies only to the rates under the key rates; define these rates there")
         hypotheses = isinstance(asked, Result) and isinstance(asked.question, q.TwoPriors)  # which are no named rates
         worded = self.words is None or (self.rates and not hypotheses)
         return asked if worded else cast(Answer | Rate, reworded(asked, self.words))

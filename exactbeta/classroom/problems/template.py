@@ -189,7 +189,7 @@ class Draft:
         if (part.if_yes or part.if_no) and not isinstance(asked, Claim):
             raise InputError("if_yes and if_no are for a part whose answer is yes or no; use solution here")
         if part.method and not (isinstance(asked, Result | PerArm) and q.two_arm_order(asked.asked)):
-            raise InputError("method chooses among the ways to P(X > Y) for two independent rates; remove it here")
+            raise InputError("method is only for P(X > Y) with two independent rates; remove it here")
         spelling = Spelling.of(*self.givens.texts, ask.text if ask else "")
         with at("text"):
             blocks = self._blocks(part.text)

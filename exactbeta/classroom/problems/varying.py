@@ -71,7 +71,7 @@ def read_grid(vary: Mapping[str, object]) -> Combinations:
     grid = Combinations(axes)
     for name, count in Counter(grid.names).items():
         if not re.fullmatch(NAME, name):
-            raise InputError(f"vary: {quoted(name)} cannot stand between braces; use letters, digits and _")
+            raise InputError(f"vary: {quoted(name)} cannot be the name of a value; use letters, digits and _")
         if count > 1:
             raise InputError(f"vary: {name} is given values twice; give one of them another name")
     return grid

@@ -173,7 +173,7 @@ class _Search:
 
 def _too_flat() -> LimitError:
     return LimitError(
-        "the largest chance of success of this design cannot be enclosed with the work that is allowed; "
+        "the largest chance of success of this design would take too long to prove; "
         "use at(rates) for the null rates that matter to you"
     ).or_in_text("use --at for the null rates that matter to you")
 

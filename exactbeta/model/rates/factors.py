@@ -71,6 +71,6 @@ def separate_rates(rates: Sequence[Marginal], shared: Marginal | None, exact: bo
         raise InputError("tied arms already share a rate; give each arm its own counts")
     if shared is None and any(_law(prior) != _law(priors[0]) for prior in priors):
         raise InputError(
-            "the arms' priors differ, so that of one shared rate is unclear; give it as shared=Prior(a, b)"
+            "the arms' priors differ, so a shared rate has no obvious prior; give it as shared=Prior(a, b)"
         ).or_in_text("give every arm the same prior")
     return ask(q.SeparateRates(tuple(rates), priors[0] if shared is None else shared), exact)
