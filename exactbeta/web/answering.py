@@ -20,13 +20,13 @@ _ACTIONS = {
     "checking": ("check",),
     "practise": ("problem", "attempt", "solution"),
     "sheets": ("preview", "sheets"),
-    "marking": ("columns", "mark", "blank", "marks", "feedback", "gradebook"),
+    "marking": ("columns", "mark", "blank", "marks", "feedback", "gradebook_menu", "gradebook"),
 }
 _MODULES = {action: module for module, actions in _ACTIONS.items() for action in actions}
 
 
 def respond(request: object) -> Reply:
-    """The reply, or an "error" with its field. "missing" names a library that a static site may then fetch.
+    """A request's reply, or an "error" with its field. "missing" names a library for a static site to fetch.
 
     >>> respond({"action": "answer", "form": {"ask": "typed", "typed": "3 2 2 0"}})
     {'error': {'field': 'typed', 'message': "Shape d must be positive, but it is '0'."}}
@@ -41,7 +41,7 @@ def respond(request: object) -> Reply:
         )
         return handler(given)
     except ImportError as error:
-        return {**failure(str(error)), "missing": _missing(error)}
+        return {**failure(str(error)), "missing": _missing_library(error)}
     except ExactBetaError as error:
         return failure(str(error), error.field if isinstance(error, FieldError) else None)
     except (OverflowError, decimal.InvalidOperation):
@@ -52,7 +52,7 @@ def respond(request: object) -> Reply:
         return failure("there is not enough memory for this; ask for less")
 
 
-def _missing(error: ImportError) -> str:
+def _missing_library(error: ImportError) -> str:
     """The library that was not found. Its error may have been reworded, as SymPy rewords that of mpmath."""
     while not error.name and isinstance(error.__context__, ImportError):
         error = error.__context__

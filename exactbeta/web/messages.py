@@ -28,17 +28,19 @@ class FieldError(InputError):
 
 
 @contextlib.contextmanager
-def blaming(field: str) -> Iterator[None]:
-    """Blame an error in the block on this control, unless the error already names one."""
+def blaming(field: str, reword: Callable[[str], str] = str) -> Iterator[None]:
+    """Blame an error in the block on this control, unless it already names one. `reword` suits it to the page."""
     try:
         yield
     except FieldError:
         raise
     except InputError as error:
-        raise FieldError(field, str(error)) from None
+        raise FieldError(field, reword(str(error))) from None
 
 
 class Upload(NamedTuple):
+    """A file that the user chose."""
+
     name: str
     content: bytes
 

@@ -7,6 +7,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import cache
 from importlib import resources
 from importlib.util import find_spec
 from string import Template
@@ -21,13 +22,13 @@ from exactbeta.web.views import compare, markup, sheets
 from exactbeta.web.views.form import LETTERS, Form
 from exactbeta.web.views.question_menu import EXAMPLES, GROUPS, MENU, NUMBERS, fields_shown
 
-_CLASS = 30  # students, as a first guess at the number of sheets
-_EXAMPLE = json.loads(json.dumps(asdict(Form())))
+_USUAL_CLASS_SIZE = 30  # students, as a first guess at the number of sheets
+_EXAMPLE_FORM = json.loads(json.dumps(asdict(Form())))
 
 
 def warm_up_requests() -> list[dict[str, object]]:
     """Requests that between them import what the page commonly needs. The first is the example's answer."""
-    given = {"form": _EXAMPLE, "working": "B(5,4) = \\frac{1}{280} \\approx 0.00357\nP(X > Y) = 23/70"}
+    given = {"form": _EXAMPLE_FORM, "working": "B(5,4) = \\frac{1}{280} \\approx 0.00357\nP(X > Y) = 23/70"}
     given |= {"topic": TOPICS[0], "difficulty": DIFFICULTIES[0], "problem": "1"}
     return [{"action": action, **given} for action in ("answer", "table", "steps", "plot", "check", "problem")]
 
@@ -38,7 +39,7 @@ def files(questions: str | None = None, runtime: Mapping[str, object] | None = N
     found = {file.name: file.read_bytes() for file in folder.iterdir() if not file.name.startswith(".")}
     guard = found.pop("guard.js").decode().replace("\r\n", "\n")
     settings = {
-        "form": _EXAMPLE,
+        "form": _EXAMPLE_FORM,
         "fields": {key: fields_shown(key) for key in MENU},
         "letters": list(LETTERS),
         "fileBytes": limits.PAGE_FILE_BYTES,
@@ -46,30 +47,30 @@ def files(questions: str | None = None, runtime: Mapping[str, object] | None = N
         "questions": questions or "",
     }
     filled = Template(found["index.html"].decode()).substitute(
-        _example() | _menus(questions) | _question_controls(),
+        _worked_example() | _problem_menus(questions) | _question_controls(),
         formats=markup.options(sheets.FORMATS.items(), "pdf" if runtime or find_spec("typst") else "html"),
         guard=guard,
         guard_hash=base64.b64encode(hashlib.sha256(guard.encode()).digest()).decode(),
         licences=' · <a href="licences.html">Licences</a>' if runtime else "",
         style=html.STYLE,
         version=__version__,
-        settings=_data(settings),
-        runtime=_data(runtime),
+        settings=_script_json(settings),
+        runtime=_script_json(runtime),
     )
     return found | {"index.html": filled.encode()}
 
 
-def _menus(questions: str | None) -> dict[str, str]:
+def _problem_menus(questions: str | None) -> dict[str, str]:
     """The menus of problems. A teacher's come first, and drawing them finds any fault before a student does."""
     topics = [(topic, topic.replace("-", " ").capitalize()) for topic in TOPICS]
     sources = [("topics", "Drawn from the topics"), ("file", "From a file of mine")]
-    menu, variants = markup.options(topics), _CLASS
+    menu, variants = markup.options(topics), _USUAL_CLASS_SIZE
     if questions is not None:
         sheet = Worksheet.from_text(questions, seed=1)
         own = markup.options((str(n), f"Problem {n}") for n in range(1, len(sheet.problems) + 1))
         menu = f'<optgroup label="{html.escape(sheet.title)}">{own}</optgroup><optgroup label="More">{menu}</optgroup>'
         sources.insert(0, ("own", sheet.title))
-        variants = 1 if sheet.seed is None else _CLASS
+        variants = 1 if sheet.seed is None else _USUAL_CLASS_SIZE
     ticks = (
         f'<label class="tick"><input type="checkbox" name="topics" data-list value="{key}" checked>{name}</label>'
         for key, name in topics
@@ -83,9 +84,10 @@ def _menus(questions: str | None) -> dict[str, str]:
     }
 
 
-def _example() -> dict[str, str]:
+@cache
+def _worked_example() -> dict[str, str]:
     """The worked example, by the id of each place on the page."""
-    request = Request({"form": _EXAMPLE})
+    request = Request({"form": _EXAMPLE_FORM})
     slots: dict[str, str] = {}
     for action in (compare.on_answer, compare.on_table, compare.on_steps, compare.on_plot):
         pieces = action(request)["html"]
@@ -109,6 +111,6 @@ def _question_controls() -> dict[str, str]:
     return {"menu": "".join(menu), "numbers": "".join(numbers), "examples": "".join(examples)}
 
 
-def _data(value: object) -> str:
+def _script_json(value: object) -> str:
     """JSON for a script element, which only a < could end."""
     return json.dumps(value).replace("<", "\\u003c")

@@ -40,7 +40,7 @@ from exactbeta.classroom.problems.topics import TOPICS
 from exactbeta.document import formats
 from exactbeta.plots import drawing as plots
 from tests.benchmarks.speed import arms, duration
-from tests.web.asking import form, saved, upload
+from tests.web.messages import form, saved, upload
 
 SIZES = 10, 1000, 100_000
 COMMAND = [sys.executable, "-m", "exactbeta"]

@@ -5,7 +5,7 @@ import pytest
 from pypdf import PdfReader
 
 from exactbeta.web.views.question_menu import EXAMPLES, MENU, REPLAY, TYPED
-from tests.web.asking import form, saved, send, soup, text, upload
+from tests.web.messages import form, saved, send, soup, text, upload
 
 MARKUP = '<img src=x onerror="1"> & </script>'
 
@@ -32,6 +32,7 @@ def test_the_example_is_that_of_the_notes():
     ids=["example", "named", "letters that are also functions"],
 )
 @pytest.mark.parametrize("key", [key for key in MENU if key != TYPED])
+@pytest.mark.slow
 def test_every_question_is_answered_derived_and_plotted(key, arms):
     given = form(ask=key, **arms)
     given["patients"] = f"{given['names'][0]} S, {given['names'][1]} F"
@@ -209,3 +210,8 @@ def test_the_symbol_a_keeps_its_case_in_an_error_and_the_article_does_not():
 def test_a_file_to_step_through_gets_a_remedy_that_would_work(content, remedy):
     message = send("file", form=form(ask=REPLAY), file=upload("trial.csv", content))["error"]["message"]
     assert remedy in message and "Patients column" not in message
+
+
+def test_an_error_in_the_menus_question_is_not_blamed_on_the_empty_box():
+    error = send("answer", form=form(ask=TYPED, copied_ask="interval", level="95"))["error"]
+    assert error["message"].startswith("Type a question")

@@ -23,7 +23,7 @@ from exactbeta.cli import main
 from exactbeta.web import page
 from exactbeta.web.hosting import pins, site
 from exactbeta.web.hosting.server import Server, listen
-from tests.web.asking import form
+from tests.web.messages import form
 
 JSON = {"Content-Type": "application/json"}
 ENDLESS = {"action": "sheets", "source": "topics", "topics": ["three-arms"], "length": "20", "level": "hard"}
@@ -129,11 +129,11 @@ def test_site_keeps_a_page_that_is_not_its_own(tmp_path):
 def build(tmp_path, monkeypatch):
     """Builds a site whose Python is a stand-in with this content, and returns all that the folder then holds."""
     monkeypatch.setattr(site.gathering, "check_tools", lambda: None)
-    monkeypatch.setattr(site, "_fonts", lambda *_: "")
+    monkeypatch.setattr(site, "_add_fonts", lambda *_: "")
     monkeypatch.setattr(site.licences, "page", lambda _: b"")
 
     def building(content):
-        monkeypatch.setattr(site, "_python", lambda runtime, *_: runtime.add("core", ".bin", content))
+        monkeypatch.setattr(site, "_add_python", lambda runtime, *_: runtime.add("core", ".bin", content))
         site.build(tmp_path)
         return everything(tmp_path)
 
@@ -154,6 +154,7 @@ def test_building_again_replaces_only_the_earlier_build(tmp_path, build):
 
 
 @pytest.mark.parametrize("name", ["index.html", "style-*.css", "runtime/files.json"])
+@pytest.mark.slow
 def test_building_again_keeps_a_file_that_the_user_changed(tmp_path, build, name):
     before = build(b"old")
     (changed,) = tmp_path.glob(name)

@@ -148,13 +148,45 @@ def test_practise_the_teachers_problem(tab):
     page.keyboard.press("Enter")
     expect(page.locator("#mark-0")).to_contain_text("Correct")
     page.get_by_role("button", name="Give a hint").last.click()
-    expect(page.locator(".clue:visible")).to_have_count(1)
+    expect(page.locator(".hint-given:visible")).to_have_count(1)
     page.get_by_role("button", name="Show the solution").click()
     expect(page.locator("#solution")).to_contain_text("Answer")
     page.get_by_role("button", name="Another problem").click()
     expect(page.locator("#problem > p")).not_to_have_text(story)
     page.go_back()
     expect(page.locator("#mark-0")).to_contain_text("Correct")
+
+
+def test_a_second_tap_stays_on_the_problem_and_the_focus_is_kept(new_tab):
+    new_tab.page.set_viewport_size({"width": 360, "height": 720})
+    page = new_tab.visit(view="practise", topic="thompson", problem="3")
+    (solve := page.get_by_role("button", name="Show the solution")).scroll_into_view_if_needed()
+    where = solve.bounding_box()
+    for _ in range(2):
+        page.mouse.click(where["x"] + 20, where["y"] + 10)
+        expect(page.locator("#solution")).to_contain_text("Answer")
+    expect(solve).to_be_focused()
+    page.select_option("#difficulty", "easy")
+    expect(page.locator("#exercise-title")).to_have_text("Problem 3")
+    page.get_by_role("button", name="Another problem").click()
+    expect(page.get_by_role("heading", name="Problem 4")).to_be_focused()
+
+
+def test_the_foot_of_a_long_form_can_be_scrolled_to(new_tab):
+    page, headings = new_tab.visit(), ",".join(f"column{i}" for i in range(30))
+    page.set_input_files("#file", {"name": "t.csv", "mimeType": "text/csv", "buffer": f"{headings}\n".encode() * 2})
+    page.get_by_role("button", name="Close the file").wait_for()
+    page.get_by_role("group", name="Columns to ignore").wait_for()
+    page.evaluate("scrollTo(0, 200); document.getElementById('question').scrollTo(0, 9999)")
+    expect(page.locator("#lower")).to_be_in_viewport(ratio=1)
+
+
+def test_a_font_that_the_site_lacks_gets_a_remedy_that_would_work(browser, site):
+    tab = Tab(browser, site[0])
+    page = tab.visit(view="sheets", variants="1", heading="中文")
+    page.get_by_role("button", name="Download sheets").click()
+    expect(page.locator("#made-error")).to_contain_text("choose HTML")
+    page.context.close()
 
 
 def test_a_class_gets_its_sheets_and_is_marked(tab):
@@ -167,12 +199,18 @@ def test_a_class_gets_its_sheets_and_is_marked(tab):
     expect(page.locator("#answers-name")).to_have_text("other.csv")
     page.dispatch_event("#scheme-name", "drop", {"dataTransfer": dropped(page, "week.zip", sheets.read_bytes())})
     expect(page.locator("#scheme-name")).to_have_text("week.zip")
-    rows = b'name,variant,1a,1b\nfirst,2,"Beta(40, 1)",1/999\n'
+    rows = b'name,student id,variant,1a,1b\nfirst,7,2,"Beta(40, 1)",1/999\n'
     page.get_by_label("Choose the answers").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": rows})
     expect(page.locator("#marks table").first).to_contain_text("1b")
     marks = load_workbook(io.BytesIO(downloaded(page, "Download the marks").read_bytes()), data_only=True).active
     row = dict(zip(*marks.values))
     assert (row["name"], row["total"]) == ("first", 0)
+    book = {"name": "b.csv", "mimeType": "text/csv", "buffer": b"Person,Kennung\nAnn,7\n"}
+    page.get_by_label("Choose a gradebook").set_input_files(book)
+    page.get_by_label("The gradebook’s column of IDs").select_option(label="B: Kennung")
+    page.reload()
+    expect(page.get_by_label("The gradebook’s column of IDs")).to_have_value("column B")
+    assert "Ann,7," in downloaded(page, "Download the gradebook").read_text("utf-8-sig")
 
 
 WIDE_NAMES = "WWWWWWWWWWWW ~ Beta(3, 2), MMMMMMMMMMMM ~ Beta(2, 3); P(odds_ratio(WWWWWWWWWWWW, MMMMMMMMMMMM) > 2)"

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from exactbeta.cli import main
 from exactbeta.web.views.markup import TONES
+from tests.web.conftest import Tab
 
 pytestmark = pytest.mark.slow
 
@@ -20,6 +21,7 @@ QUESTIONS = {
     "margin": "P(X > Y + {margin})",
     "above": "P(X > {threshold})",
     "interval": "interval(X, {level})",
+    "best": "best(X, Y)",
     "typed": "",
 }
 FORM = {
@@ -47,6 +49,7 @@ class Notes:
         self.typed |= {"margin": "0.1", "threshold": "0.5", "level": "0.95"}
         self.by_problem = defaultdict(lambda: {"box-0": "", "box-1": ""})
         self.hints = defaultdict(int)
+        self.lower = False
         self.places, self.at = [("compare", 1)], 0
 
     @property
@@ -67,7 +70,8 @@ class Notes:
         if typed["ask"] == "typed":
             return typed["typed"]
         arms = (x if "(" in x else f"update({typed['prior']}, {x.strip()})" for x in (typed["data-0"], typed["data-1"]))
-        return "X ~ {}, Y ~ {}; ".format(*arms) + QUESTIONS[typed["ask"]].format(**typed)
+        asked = "P(X < Y)" if self.lower and typed["ask"] == "best" else QUESTIONS[typed["ask"]].format(**typed)
+        return "X ~ {}, Y ~ {}; ".format(*arms) + asked
 
 
 def edit(page, notes, draw):
@@ -77,11 +81,14 @@ def edit(page, notes, draw):
         notes.typed["ask"] = ask
         if ask == "typed" and "typed" not in notes.typed:
             page.fill("#typed", notes.typed.setdefault("typed", FORM["typed"][0]))
+    elif view in ("compare", "check") and draw.random() < 0.15:
+        notes.lower = not notes.lower
+        page.set_checked("#lower", notes.lower)
     elif view == "practise" and draw.random() < 0.25:
         page.click("#another")
         notes.go(view, problem + 1)
     elif view == "practise" and not notes.hints[problem] and draw.random() < 0.5:
-        page.locator(".hinting").first.click()
+        page.locator(".give-hint").first.click()
         notes.hints[problem] = 1
     else:
         field = draw.choice([x for x in TEXTS[view] if view == "practise" or page.is_visible(f"#{x}")])
@@ -111,10 +118,12 @@ def assert_nothing_is_lost(page, notes):
     if view == "practise":
         expect(page.locator("#exercise-title")).to_have_text(f"Problem {problem}")
         page.wait_for_selector("#box-1")
-        assert page.locator(".clue:visible").count() == notes.hints[problem]
+        assert page.locator(".hint-given:visible").count() == notes.hints[problem]
     wanted = {field: text for field, text in notes.texts.items() if field in TEXTS[view]}
     shown = page.evaluate("ids => ids.map((id) => document.getElementById(id).value)", list(wanted))
     assert dict(zip(wanted, shown)) == wanted
+    if view in ("compare", "check"):
+        assert (page.input_value("#ask"), page.is_checked("#lower")) == (notes.typed["ask"], notes.lower)
 
 
 def assert_the_command_agrees(page, notes):
@@ -133,7 +142,8 @@ def assert_the_command_agrees(page, notes):
 def assert_the_verdict_agrees(page, notes):
     answer, working = notes.typed.get("final"), notes.typed.get("working")
     given = [*(["--answer", answer] if answer else []), *(["--working", "-"] if working else [])]
-    printed = CliRunner().invoke(main, ["check", notes.question(), "--json", *given], input=working)
+    arm = ["--arm", "X"] if notes.typed["ask"] == "best" and not notes.lower else []
+    printed = CliRunner().invoke(main, ["check", notes.question(), "--json", *arm, *given], input=working)
     if not given or printed.exit_code == 2 or (notes.typed["ask"] != "typed" and notes.typed["prior"] == "Beta(2,"):
         assert not page.locator("#verdict .judged").count()
         return
@@ -144,11 +154,13 @@ def assert_the_verdict_agrees(page, notes):
         assert shown == [line["status"] for line in verdict["lines"]]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_edits(new_tab, seed):
-    draw, notes, page = random.Random(seed), Notes(), new_tab.visit(prior="Beta(1, 1)")
+@pytest.mark.parametrize("host, seed, edits", [("server", 1, 40), ("server", 2, 40), ("site", 3, 20)])
+def test_random_edits(request, browser, host, seed, edits):
+    tab = Tab(browser, request.getfixturevalue("server") if host == "server" else request.getfixturevalue("site")[0])
+    request.addfinalizer(tab.page.context.close)
+    draw, notes, page = random.Random(seed), Notes(), tab.visit(prior="Beta(1, 1)")
     agreed = 0
-    for _ in range(40):
+    for _ in range(edits):
         edit(page, notes, draw)
         move(page, notes, draw)  # at once, with no time for an answer or a timer
         assert_nothing_is_lost(page, notes)
@@ -158,7 +170,7 @@ def test_random_edits(new_tab, seed):
         elif notes.place[0] == "check":
             page.wait_for_selector("#verdict:not([aria-busy])", state="attached")
             assert_the_verdict_agrees(page, notes)
-    assert agreed and {view for view, _ in notes.places} == set(TEXTS)
+    assert agreed and {view for view, _ in notes.places} == set(TEXTS) and not tab.faults
 
 
 def test_the_address_opens_the_same_form_in_another_tab(new_tab, browser):
@@ -192,6 +204,12 @@ def test_typing_a_question_keeps_its_direction_and_the_patients_are_kept(new_tab
     expect(page.locator("#answer").get_by_role("row", name="X")).to_contain_text("0.242857")
     page.select_option("#ask", "replay")
     expect(page.locator("#patients")).to_have_value("Y S")
+
+
+def test_the_question_of_a_link_is_the_one_that_is_turned_into_text(new_tab):
+    page = new_tab.visit(ask="mean")
+    page.select_option("#ask", "typed")
+    expect(page.locator("#typed")).to_have_value(re.compile(r"mean\(X\)"))
 
 
 def test_a_file_keeps_the_question_and_back_returns_to_what_was_typed(new_tab):

@@ -64,7 +64,7 @@ def test_every_line_of_every_kind_of_derivation_comes_on_screen(projector):
 
 def test_the_same_keys_step_through_a_trial_with_its_latest_row_in_view(projector):
     page = projector.visit(ask="replay", patients="X S\nY F\nX F\n" * 5, patient="11")
-    page.keyboard.press("ArrowRight")
+    page.press("#ask", "ArrowRight")  # the menu has the focus, as it does when the trial has just been chosen
     expect(page.locator("#answer")).to_contain_text("Patient 12 had")
     expect(projector.settled().locator("#table tr").last).to_be_in_viewport(ratio=0.95)
     page.get_by_role("button", name="Full screen").click()

@@ -17,6 +17,7 @@ import exactbeta
 from exactbeta.errors import InputError, quoted
 from exactbeta.web.hosting import pins
 
+_NOT_RUN_IN_A_BROWSER = {"__pycache__", "cli", "static"}  # folders of the package
 _PACK = """
 import { loadPyodide } from "./pyodide/pyodide.mjs";
 const python = await loadPyodide({ env: { PYTHONDONTWRITEBYTECODE: "1" } });
@@ -71,7 +72,7 @@ def wheels(folder: Path) -> dict[str, list[str]]:
     package = Path(exactbeta.__file__).parent
     with zipfile.ZipFile(folder / "exactbeta.zip", "w") as archive:
         for path in package.rglob("*"):
-            if path.is_file() and not {"__pycache__", "static"} & set(path.relative_to(package).parts):
+            if path.is_file() and not _NOT_RUN_IN_A_BROWSER & set(path.relative_to(package).parts):
                 archive.writestr(path.relative_to(package.parent).as_posix(), path.read_bytes())
     found["core"].append("exactbeta.zip")
     return found

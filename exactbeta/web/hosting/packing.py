@@ -17,7 +17,10 @@ from pathlib import Path
 
 # Tests, headers, and the parts of NumPy for Fortran and for simulation, which the page never does.
 _UNUSED = re.compile(r"(^|/)tests?/|^numpy/(f2py|random)/|\.(pyi|pxd|a|h)$|/$")
-_TIGHT, _QUICK = 17, 9  # levels of Zstandard, for what every visitor fetches and for the rest: 7% apart in size
+_SMALL_LEVEL, _QUICK_LEVEL = (
+    17,
+    9,
+)  # of Zstandard, for what every visitor fetches and for the rest: 7% apart in size
 _NO_DOCSTRINGS = 2  # the standard library is known to work without them
 _SOURCELESS = MAGIC_NUMBER + bytes(12)  # the header of a compiled file that has no source to be checked against
 
@@ -87,7 +90,7 @@ def pack(folder: Path) -> None:
     used = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}
     for bundle, files in bundles.items():
         common = any(str(home / name) in used for name in files)
-        packed = zstd.compress(marshal.dumps(_compiled(files, home, used)), _TIGHT if common else _QUICK)
+        packed = zstd.compress(marshal.dumps(_compiled(files, home, used)), _SMALL_LEVEL if common else _QUICK_LEVEL)
         (folder / f"{bundle}.bundle").write_bytes(packed)
     library = next(Path(path) for path in sys.path if re.search(r"/python\d+\.zip$", path))
     with zipfile.ZipFile(folder / "stdlib.zip", "w") as archive:  # it is left to be compressed as a whole

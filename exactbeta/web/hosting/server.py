@@ -20,7 +20,7 @@ from exactbeta.web.hosting.workers import Workers
 USUAL_PORT = 8642  # one that no well-known service has
 _LOOPBACK = "127.0.0.1"
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_LONGEST = 5 * limits.PAGE_FILE_BYTES  # three files, each a third longer in base 64, and the fields beside them
+_LONGEST_REQUEST = 5 * limits.PAGE_FILE_BYTES  # three files, each a third longer in base 64, and the fields beside them
 
 
 class Server(socketserver.ThreadingTCPServer):
@@ -111,7 +111,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
         elif not length.isdecimal():
             self.send_error(HTTPStatus.LENGTH_REQUIRED)
-        elif len(length) > len(str(_LONGEST)) or int(length) > _LONGEST:
+        elif len(length) > len(str(_LONGEST_REQUEST)) or int(length) > _LONGEST_REQUEST:
             self.send_error(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
         else:
             self._answer(self.rfile.read(int(length)).decode(errors="replace"))

@@ -45,8 +45,8 @@ def build(out: Path, questions: str | None = None) -> dict[str, bytes]:
     gathering.check_tools()
     runtime = _Runtime()
     with tempfile.TemporaryDirectory() as scratch, Progress("building", 4) as progress:
-        described = _python(runtime, Path(scratch), progress)
-        fonts = _fonts(runtime, Path(scratch))
+        described = _add_python(runtime, Path(scratch), progress)
+        fonts = _add_fonts(runtime, Path(scratch))
         own = page.files(questions, described) | {"licences.html": licences.page(Path(scratch))}
     own["style.css"] += fonts.encode()
     site = runtime.files | _named_for_content(own)
@@ -94,7 +94,7 @@ def _replaceable(out: Path, wanted: Collection[str]) -> set[str]:
     return ours
 
 
-def _python(runtime: _Runtime, folder: Path, progress: Progress) -> dict[str, object]:
+def _add_python(runtime: _Runtime, folder: Path, progress: Progress) -> dict[str, object]:
     """Add Python and its libraries to the site, and give what worker.js needs to know of them."""
     pyodide = gathering.npm_package(pins.PYODIDE, folder)
     progress.advance()
@@ -115,7 +115,7 @@ def _python(runtime: _Runtime, folder: Path, progress: Progress) -> dict[str, ob
     }
 
 
-def _fonts(runtime: _Runtime, folder: Path) -> str:
+def _add_fonts(runtime: _Runtime, folder: Path) -> str:
     """Add the fonts to the site, and give their rules for the style sheet."""
     rules = []
     for pin, (family, faces) in pins.FONTS.items():

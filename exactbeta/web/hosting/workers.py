@@ -12,8 +12,8 @@ from multiprocessing.connection import Connection
 
 from exactbeta.web.answering import exchange, failure
 
-_PULSE = 0.1  # seconds between signs of life, each of which finds out whether the page still listens
-_IDLE = 2  # one to answer, and one to take its place at once if it is ended
+_HEARTBEAT = 0.1  # seconds between signs of life, each of which finds out whether the page still listens
+_IDLE_WORKERS = 2  # one to answer, and one to take its place at once if it is ended
 
 
 def _work(pipe: Connection, warm_up_requests: list[str]) -> None:
@@ -49,7 +49,7 @@ class Workers:
     def __init__(self, warm_up_requests: list[str]) -> None:
         self._warm_up_requests = warm_up_requests
         self._lock = threading.Lock()
-        self._idle = [_Worker(warm_up_requests) for _ in range(_IDLE)]
+        self._idle = [_Worker(warm_up_requests) for _ in range(_IDLE_WORKERS)]
         self._busy: set[_Worker] = set()
         self._closed = False
 
@@ -62,7 +62,7 @@ class Workers:
         try:
             worker.pipe.send(request)
             while not finished:
-                finished, line = worker.pipe.recv() if worker.pipe.poll(_PULSE) else (False, "")
+                finished, line = worker.pipe.recv() if worker.pipe.poll(_HEARTBEAT) else (False, "")
                 if not finished:
                     yield line
         except (EOFError, OSError):
@@ -74,12 +74,12 @@ class Workers:
     def _release(self, worker: _Worker, reusable: bool) -> None:
         with self._lock:
             self._busy.discard(worker)
-            if reusable and not self._closed and len(self._idle) < _IDLE:
+            if reusable and not self._closed and len(self._idle) < _IDLE_WORKERS:
                 self._idle.append(worker)
                 return
             worker.end()
             worker.pipe.close()
-            if not self._closed and len(self._idle) < _IDLE:
+            if not self._closed and len(self._idle) < _IDLE_WORKERS:
                 self._idle.insert(0, _Worker(self._warm_up_requests))
 
     def close(self) -> None:

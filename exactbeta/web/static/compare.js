@@ -1,17 +1,17 @@
 // Compare: the answer at once, then the table, the plot and the derivation.
 // The place's `step` is what the projector shows: a number of steps, "trial", or 0 for nothing.
 import { $, clearErrors, empty, outdate, update } from "./dom.js";
-import { drop } from "./engine.js";
+import { drop } from "./queue.js";
 import * as projector from "./projector.js";
 import * as question from "./question.js";
 import { amend, go, place } from "./state.js";
 
-const REST = 200; // ms after a keystroke before the slower parts are begun, so that they do not hold up the next
-const LATER = ["table", "plot", "steps"];
+const TYPING_DELAY = 200; // ms after a keystroke before the slower parts are begun, so that they do not hold up the next
+const SLOW_PARTS = ["table", "plot", "steps"];
 let exampleOnShow = true; // the page comes with its example worked
 let timer = null;
-let turns = null; // of a trial that is replayed: how many patients are `done`, of the `total`
-let turnedByKey = false; // the page then scrolls to the table, which under a pointer it must not
+let patients = null; // of a trial that is replayed: how many patients are `done`, of the `total`
+let movedByKey = false; // the page then scrolls to the table, which under a pointer it must not
 let hasMethods = true;
 
 export function toLink() {
@@ -33,16 +33,16 @@ export function show() {
 
 export function leave() {
   exampleOnShow = false;
-  halt();
-  question.leave(["answer", ...LATER, "saved"]);
+  dropSlowParts();
+  question.leave(["answer", ...SLOW_PARTS, "saved"]);
   clearErrors("steps");
   projector.close();
-  showTurns(null);
+  showPatientControls(null);
 }
 
-function halt() {
+function dropSlowParts() {
   clearTimeout(timer);
-  drop(...LATER);
+  drop(...SLOW_PARTS);
 }
 
 function request(action) {
@@ -58,45 +58,45 @@ export function refresh(typing) {
 
 async function answer(typing = false) {
   exampleOnShow = false;
-  halt();
-  outdate(LATER);
+  dropSlowParts();
+  outdate(SLOW_PARTS);
   $("method").value = question.state().method;
   const reply = await question.answer(request("answer"), ["answer"], typing);
   if (!reply) return;
   hasMethods = reply.methods;
   $("method").closest(".field").hidden = !hasMethods;
-  showTurns(reply.turns);
+  showPatientControls(reply.patients);
   update("table", request("table"), ["table"]).then((table) => table && showLatestPatients());
-  timer = setTimeout(() => [update("plot", request("plot"), ["plot"]), derive()], typing || turns ? REST : 0);
+  timer = setTimeout(() => [update("plot", request("plot"), ["plot"]), derive()], typing || patients ? TYPING_DELAY : 0);
 }
 
-function showTurns(given) {
-  turns = given;
-  $("turns").hidden = !turns;
-  $("compare").classList.toggle("trial", Boolean(turns));
-  Object.assign($("patient"), { max: turns?.total ?? 0, value: turns?.done ?? 0 });
-  $("earlier").ariaDisabled = turns?.done === 0;
-  $("later").ariaDisabled = turns?.done === turns?.total;
+function showPatientControls(given) {
+  patients = given;
+  $("patient-controls").hidden = !patients;
+  $("compare").classList.toggle("trial", Boolean(patients));
+  Object.assign($("patient"), { max: patients?.total ?? 0, value: patients?.done ?? 0 });
+  $("earlier").ariaDisabled = patients?.done === 0;
+  $("later").ariaDisabled = patients?.done === patients?.total;
 }
 
 function showLatestPatients() {
-  if (!turns) return;
-  if (turnedByKey) $("turns").scrollIntoView();
-  turnedByKey = false;
+  if (!patients) return;
+  if (movedByKey) $("patient-controls").scrollIntoView();
+  movedByKey = false;
   if (place.step === "trial") {
     const trial = Object.assign(document.createElement("div"), { className: "trial" });
     for (const id of ["answer", "table"]) {
       trial.append(Object.assign(document.createElement("div"), { className: id, innerHTML: $(id).innerHTML }));
     }
-    const where = `${turns.done} of ${turns.total} patients`;
-    projector.show("Patient by patient", [trial], where, turns.done === 0, turns.done === turns.total);
+    const where = `${patients.done} of ${patients.total} patients`;
+    projector.show("Patient by patient", [trial], where, patients.done === 0, patients.done === patients.total);
   }
   for (const table of document.querySelectorAll(".trial .table:has(table)")) table.scrollTop = table.scrollHeight;
 }
 
-function turnBy(change) {
-  const seen = Math.min(parseInt(question.state().patient) || 0, turns.total);
-  const wanted = Math.max(0, Math.min(seen + change, turns.total));
+function movePatient(change) {
+  const seen = Math.min(parseInt(question.state().patient) || 0, patients.total);
+  const wanted = Math.max(0, Math.min(seen + change, patients.total));
   if (wanted !== seen) question.edit({ patient: `${wanted}` });
 }
 
@@ -118,38 +118,38 @@ function projectSteps(backwards = false) {
 
 projector.listen({
   move(change) {
-    if (place.step === "trial") return turnBy(change);
+    if (place.step === "trial") return movePatient(change);
     amend({ step: place.step + change });
     projectSteps(change < 0);
   },
   closed() {
-    const opener = place.step === "trial" ? "project" : "unfold";
+    const opener = place.step === "trial" ? "project-trial" : "project-steps";
     amend({ step: 0 });
     $(opener).focus();
   },
 });
 
-$("unfold").addEventListener("click", async () => {
+$("project-steps").addEventListener("click", async () => {
   const ready = !$("steps").ariaBusy && $("steps").querySelector(".step");
   if (!ready) clearTimeout(timer);
   if (!ready && !(await update("steps", request("steps"), ["steps"]))) return;
   go({ step: 1 });
   projectSteps();
 });
-$("project").addEventListener("click", () => {
+$("project-trial").addEventListener("click", () => {
   go({ step: "trial" });
   answer();
 });
 
-$("earlier").addEventListener("click", () => turnBy(-1));
-$("later").addEventListener("click", () => turnBy(1));
+$("earlier").addEventListener("click", () => movePatient(-1));
+$("later").addEventListener("click", () => movePatient(1));
 $("patient").addEventListener("input", () => question.edit({ patient: $("patient").value }));
 addEventListener("keydown", (event) => {
   const change = projector.direction(event);
-  if (!turns || !change || event.target.closest("dialog, select, textarea, input:not(#patient)")) return;
+  if (!patients || !change || event.target.closest("dialog, textarea, input:not([type])")) return;
   event.preventDefault();
-  turnedByKey = true;
-  turnBy(change);
+  movedByKey = true;
+  movePatient(change);
 });
 
 $("method").addEventListener("input", () => question.edit({ method: $("method").value }));

@@ -1,10 +1,10 @@
 // What the views share: showing replies and errors, and moving files in and out.
-import { ask } from "./engine.js";
+import { ask } from "./queue.js";
 
 export const $ = (id) => document.getElementById(id);
 export const settings = JSON.parse($("settings").textContent);
 
-const PAUSE = 450; // ms: text that is half typed is not yet an error
+const ERROR_DELAY = 450; // ms: text that is half typed is not yet an error
 const pending = new Map(); // channel → the timer of an error that is about to be shown
 
 /**
@@ -17,7 +17,7 @@ export async function update(channel, request, slots, { typing = false } = {}) {
   const reply = await ask(channel, request);
   if (!reply) return null;
   if (reply.error) {
-    pending.set(channel, setTimeout(() => fail(channel, reply.error, slots), typing ? PAUSE : 0));
+    pending.set(channel, setTimeout(() => fail(channel, reply.error, slots), typing ? ERROR_DELAY : 0));
     return null;
   }
   clearErrors(channel);

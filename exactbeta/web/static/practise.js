@@ -1,7 +1,7 @@
 // Practise: a problem, a box for each answer, hints one at a time, and the solution.
 // The place says which problem is on show, and each problem has a record of its own.
 import { $, chosenOption, clearErrors, empty, readControl, setValues, settings, update } from "./dom.js";
-import { drop } from "./engine.js";
+import { drop } from "./queue.js";
 import { go, place, record, save } from "./state.js";
 
 // By box: the answers, and whether each has been checked. By part: how many hints are open.
@@ -46,11 +46,11 @@ export async function show() {
 
 function drawHints() {
   parts().forEach((part, i) => {
-    const [clues, button, open] = [part.querySelectorAll(".clue"), part.querySelector(".hinting"), work().hints[i] ?? 0];
-    clues.forEach((clue, n) => (clue.hidden = n >= open));
+    const [hints, button, open] = [part.querySelectorAll(".hint-given"), part.querySelector(".give-hint"), work().hints[i] ?? 0];
+    hints.forEach((hint, n) => (hint.hidden = n >= open));
     if (!button) return;
-    button.textContent = !open ? "Give a hint" : open < clues.length ? "Another hint" : "No more hints";
-    button.ariaDisabled = open >= clues.length;
+    button.textContent = !open ? "Give a hint" : open < hints.length ? "Another hint" : "No more hints";
+    button.ariaDisabled = open >= hints.length;
   });
 }
 
@@ -98,7 +98,7 @@ $("problem").addEventListener("submit", ({ target }) => {
   attempt(i);
 });
 $("problem").addEventListener("click", ({ target }) => {
-  if (!target.matches(".hinting")) return;
+  if (!target.matches(".give-hint")) return;
   const i = parts().indexOf(target.closest(".part"));
   work().hints[i] = (work().hints[i] ?? 0) + 1;
   save(key());

@@ -1,7 +1,7 @@
 // The form that Compare and Check share: the arms, the prior and the question. Its record also holds what is typed in
 // those two views, since that belongs to the question.
 import { $, clearErrors, empty, onFile, outdate, readControl, setText, setValues, settings, update } from "./dom.js";
-import { drop } from "./engine.js";
+import { drop } from "./queue.js";
 import { fromParameters, go, keepFile, keptFile, newRecord, place, record, save, toParameters } from "./state.js";
 
 // `patients` is null until they are typed, and an example then stands in their place.
@@ -51,6 +51,7 @@ export function fromLink(parameters) {
     Object.assign(given, { names, data, control, patients, ask: "typed", typed: parameters.get("q"), copied_ask: "" });
   }
   if (!Object.hasOwn(settings.fields, given.ask)) given.ask = USUAL.ask;
+  if (given.ask !== "typed" && !given.typed) given.copied_ask = given.ask;
   given.data = given.names.map((_, i) => given.data[i] ?? "");
   return { question: newRecord(given) };
 }

@@ -1,10 +1,10 @@
 // Sheets: the first sheet as it is chosen, the whole class's as a download, and marking their answers.
 import { $, chosenOption, clearErrors, empty, fill, onFile, outdate, readControl, setValues, settings, update } from "./dom.js";
-import { drop } from "./engine.js";
+import { drop } from "./queue.js";
 import { fromParameters, keepFile, keptFile, newRecord, place, record, save, toParameters } from "./state.js";
 
-const REST = 300; // ms after a keystroke: choosing problems is too slow to do at each
-const FILES = ["problems", "scheme", "answers"];
+const TYPING_DELAY = 300; // ms after a keystroke: choosing problems is too slow to do at each
+const FILES = ["problems", "scheme", "answers", "gradebook"];
 const form = $("class");
 const USUAL = Object.assign({}, ...[...form.querySelectorAll("[name]")].map(readControl));
 let timer = null;
@@ -41,6 +41,7 @@ export function show() {
   if (!$("made").ariaBusy) fill("made", marking().made);
   preview();
   if (!$("marks").hasChildNodes()) mark();
+  if (!$("gradebook-menu").hasChildNodes()) offerGradebookColumns();
 }
 
 function drawFileNames() {
@@ -56,7 +57,7 @@ function preview(typing = false) {
   clearTimeout(timer);
   drop("preview");
   outdate(["preview"]);
-  timer = setTimeout(() => update("preview", request("preview"), ["preview"]), typing ? REST : 0);
+  timer = setTimeout(() => update("preview", request("preview"), ["preview"]), typing ? TYPING_DELAY : 0);
 }
 
 function edit(changes, typing) {
@@ -87,15 +88,14 @@ onFile($("problems"), (file) => {
 
 function choose(purpose, file) {
   keepFile(purpose, file);
-  if (purpose === "answers") marking().columns = {};
+  if (purpose === "answers") marking().columns = { gradebook: marking().columns.gradebook };
   save("marking");
   mark();
 }
 
 async function mark() {
   drawFileNames();
-  clearErrors("marks-saved");
-  empty(["marks-saved"]);
+  forgetLastDownload();
   if (!keptFile("scheme") && !keptFile("answers")) return;
   const marked = update("marks", markingRequest("mark"), ["marks"]);
   if (!keptFile("answers")) return;
@@ -104,15 +104,40 @@ async function mark() {
   if (await menus) setValues($("columns"), marking().columns);
 }
 
-for (const id of ["scheme", "answers"]) onFile($(id), (file) => choose(id, file));
-$("columns").addEventListener("input", ({ target }) => {
-  Object.assign(marking().columns, readControl(target));
+function forgetLastDownload() {
+  clearErrors("marks-saved");
+  empty(["marks-saved"]);
+}
+
+async function offerGradebookColumns() {
+  if (!keptFile("gradebook")) return;
+  const request = { action: "gradebook_menu", gradebook: keptFile("gradebook") };
+  if (await update("gradebook-menu", request, ["gradebook-menu"])) setValues($("gradebook-menu"), marking().columns);
+}
+
+function chooseColumn(changes) {
+  Object.assign(marking().columns, changes);
   save("marking");
+  forgetLastDownload();
+}
+
+for (const id of ["scheme", "answers"]) onFile($(id), (file) => choose(id, file));
+onFile($("gradebook"), (file) => {
+  keepFile("gradebook", file);
+  chooseColumn({ gradebook: "" });
+  drawFileNames();
+  offerGradebookColumns();
+});
+$("gradebook-menu").addEventListener("input", ({ target }) => chooseColumn(readControl(target)));
+$("columns").addEventListener("input", ({ target }) => {
+  chooseColumn(readControl(target));
   mark();
 });
 
-const download = (action, more) => update("marks-saved", { ...markingRequest(action), ...more }, ["marks-saved"]);
 for (const button of $("sheets").querySelectorAll("[data-download]")) {
-  button.addEventListener("click", () => download(button.dataset.download, { format: button.value }));
+  button.addEventListener("click", () => {
+    const action = button.dataset.download;
+    const gradebook = action === "gradebook" ? keptFile("gradebook") : null;
+    update("marks-saved", { ...markingRequest(action), format: button.value, gradebook }, ["marks-saved"]);
+  });
 }
-onFile($("gradebook"), (gradebook) => download("gradebook", { gradebook }));

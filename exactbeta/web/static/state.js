@@ -7,8 +7,8 @@
 // new record, and Back returns to the old one.
 
 const PREFIX = `exactbeta ${location.pathname} `;
-const REST = 300; // ms between writes to the address bar; Safari refuses more than three a second
-const LARGEST_FILE = 600_000; // characters. A tab can store five million, and it keeps four files
+const ADDRESS_DELAY = 300; // ms between writes to the address bar; Safari refuses more than three a second
+const LARGEST_FILE = 600_000; // characters. A tab can store five million, and it keeps five files
 const records = new Map();
 let linkEntries = () => [];
 let timer = null;
@@ -16,7 +16,7 @@ let timer = null;
 export let place = {};
 
 /** Storage may be full or switched off. The page then works from memory and the address. */
-function attempt(action) {
+function unlessRefused(action) {
   try {
     return action();
   } catch {
@@ -24,11 +24,11 @@ function attempt(action) {
   }
 }
 
-const stored = (key) => attempt(() => JSON.parse(sessionStorage.getItem(PREFIX + key)));
+const stored = (key) => unlessRefused(() => JSON.parse(sessionStorage.getItem(PREFIX + key)));
 
 function store(key, value) {
-  attempt(() => sessionStorage.removeItem(PREFIX + key));
-  attempt(() => sessionStorage.setItem(PREFIX + key, JSON.stringify(value)));
+  unlessRefused(() => sessionStorage.removeItem(PREFIX + key));
+  unlessRefused(() => sessionStorage.setItem(PREFIX + key, JSON.stringify(value)));
 }
 
 /** The record with this key. What it lacks is taken from `usual`. */
@@ -39,7 +39,7 @@ export function record(key, usual) {
 
 export function save(key) {
   store(key, records.get(key));
-  timer ??= setTimeout(writeAddress, REST);
+  timer ??= setTimeout(writeAddress, ADDRESS_DELAY);
 }
 
 /** Save a new record, and give its key. */
@@ -61,7 +61,7 @@ export function keepFile(purpose, file) {
 /** Move to another place, from which Back returns. */
 export function go(changes) {
   writeAddress();
-  attempt(() => history.pushState(null, ""));
+  unlessRefused(() => history.pushState(null, ""));
   amend(changes);
 }
 
@@ -77,7 +77,7 @@ function writeAddress() {
   timer = null;
   const encoded = (text) => encodeURIComponent(text.toWellFormed()).replaceAll("(", "%28").replaceAll(")", "%29");
   const pairs = linkEntries().map(([key, value]) => `${key}=${encoded(String(value))}`);
-  attempt(() => history.replaceState(place, "", `#${pairs.join("&")}`));
+  unlessRefused(() => history.replaceState(place, "", `#${pairs.join("&")}`));
 }
 
 function linkParameters() {

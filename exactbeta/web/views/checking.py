@@ -27,14 +27,14 @@ from exactbeta.web.views.form_subject import Subject
 from exactbeta.web.views.question_menu import TYPED
 
 # Each status's style, sign and name.
-_MARKS = {
+_STATUSES = {
     "wrong": ("wrong", "✗", "Wrong"),
     "unread": ("unsure", "?", "Not confirmed"),
     "follows": ("unsure", "↳", "Follows"),
     "holds": ("right", "✓", "Holds"),
     "words": ("", "–", "Not checked"),
 }
-_LINKS = {RESTATES: "that is,", LEADS: "gives", "~": "∼"}
+_LINKS_IN_WORDS = {RESTATES: "that is,", LEADS: "gives", "~": "∼"}
 
 
 def on_check(request: Request) -> Reply:
@@ -48,9 +48,9 @@ def on_check(request: Request) -> Reply:
     html["asked"] = markup.blocks([_task(subject)])
     with blaming("working" if working.strip() else "final"):
         if answer.strip() and working.strip():
-            html["verdict"] = _marked(working, check(subject, answer, working=working))
+            html["verdict"] = _verdict_by_line(working, check(subject, answer, working=working))
         elif working.strip():
-            html["verdict"] = _marked(working, check(subject, working))
+            html["verdict"] = _verdict_by_line(working, check(subject, working))
         elif answer.strip():
             verdict = check(subject, answer)
             html["verdict"] = markup.judged(verdict.correct, markup.blocks(verdict.document().blocks))
@@ -70,61 +70,66 @@ def _task(subject: Result | Interval | Rate) -> Block:
         rate, past = Names([subject]).rate(0), subject.history
         if past is None:
             return say("State the distribution of {}.", rate, lead="Question.")
-        return say("From {}, find the posterior of {}.", _data(past), rate, lead="Question.")
+        return say("From {}, find the posterior of {}.", _prior_and_counts(past), rate, lead="Question.")
     names = Names(subject.asked.rates)
     wanted = subject.title() if isinstance(subject, Interval) else subject.asked.subject(names)
     if isinstance(subject.asked, q.TwoPriors):
         return say("Find the {}.", wanted, lead="Question.")
-    factor = isinstance(subject.asked, q.OddsGained | q.SeparateRates)
-    givens = [_given(phrase("{}", symbol), rate, factor) for symbol, rate in zip(names.symbols, names.rates)]
+    is_bayes_factor = isinstance(subject.asked, q.OddsGained | q.SeparateRates)
+    givens = [_given(phrase("{}", symbol), rate, is_bayes_factor) for symbol, rate in zip(names.symbols, names.rates)]
     return say("With {}, find the {}.", listed(givens), wanted, lead="Question.")
 
 
-def _data(past: History) -> Phrase:
+def _prior_and_counts(past: History) -> Phrase:
     counts = written(past.successes, past.successes + past.failures)
     return phrase("the prior {} and {} of {}", distribution(past.prior), *counts)
 
 
-def _given(symbol: Phrase, rate: Marginal, factor: bool) -> Phrase:
+def _given(symbol: Phrase, rate: Marginal, is_bayes_factor: bool) -> Phrase:
     """A rate as the question gives it. A Bayes factor needs its prior and counts too."""
     stated = phrase("{} ∼ {}", symbol, distribution(rate))
-    return phrase("{} (from {})", stated, _data(rate.history)) if factor and rate.history else stated
+    if is_bayes_factor and rate.history:
+        return phrase("{} (from {})", stated, _prior_and_counts(rate.history))
+    return stated
 
 
-def _marked(working: str, verdict: Verdict) -> str:
+def _verdict_by_line(working: str, verdict: Verdict) -> str:
     """The verdict, then the lines. What is said of one line stands beside it."""
     sides: defaultdict[int, list[Side]] = defaultdict(list)
     for side in verdict.read:
         sides[side.line].append(side)
     summary = markup.judged(verdict.correct, markup.blocks(replace(verdict, report=()).document().blocks))
     texts = {line.number: line.text for line in lines_of(working)}
-    rows = (_line(x, texts.get(x.line, ""), sides[x.line], x.line == verdict.suspect) for x in verdict.lines)
+    rows = (_line_html(x, texts.get(x.line, ""), sides[x.line], x.line == verdict.suspect) for x in verdict.lines)
     return f'{summary}<h3>Line by line</h3><ol class="lines">{"".join(rows)}</ol>'
 
 
-def _line(line: LineVerdict, text: str, sides: Sequence[Side], suspect: bool) -> str:
+def _line_html(line: LineVerdict, text: str, sides: Sequence[Side], suspect: bool) -> str:
     """One line: its text, its mathematics as that was read, and its status with the reason."""
-    tone, sign, status = _MARKS[line.status]
+    tone, sign, status = _STATUSES[line.status]
     said = [say("{}", line.reason, lead=f"{status}:" if line.reason else status)]
     if suspect:
         said.append(say("The error may start on this line."))
     return (
         f'<li class="{tone}" data-status="{line.status}"><span class="number">{line.line}</span>'
         f'<span class="sign" aria-hidden="true">{sign}</span><div class="read">'
-        f'<span class="as-typed">{escape(text.replace(GAP, " "))}</span>{"".join(_pieces(sides))}</div>'
+        f'<span class="as-typed">{escape(text.replace(GAP, " "))}</span>{"".join(_as_read(sides))}</div>'
         f'<div class="advice">{markup.blocks(said)}</div></li>'
     )
 
 
-def _pieces(sides: Sequence[Side]) -> Iterator[str]:
+def _as_read(sides: Sequence[Side]) -> Iterator[str]:
+    """The pieces of a line as it was read: its labels, signs and formulas."""
     for i, side in enumerate(sides):
-        link = _LINKS.get(side.sign, side.sign)
+        link = _LINKS_IN_WORDS.get(side.sign, side.sign)
+        if i and (side.label or not link):
+            yield '<span class="apart"></span>'
+        if side.label:
+            yield f'<span class="words">{escape(side.label)}</span>'
         if link[:1].isalpha():
             yield f'<span class="words">{link}</span>'
         elif link:
             yield f'<math><mo lspace="0" rspace="0">{escape(link)}</mo></math>'
-        elif i:
-            yield '<span class="apart"></span>'
         yield (
-            f"<code>{escape(side.text.replace(GAP, ' '))}</code>" if side.tree is None else markup.displayed(side.tree)
+            f"<code>{escape(side.text.replace(GAP, ' '))}</code>" if side.tree is None else markup.formula(side.tree)
         )

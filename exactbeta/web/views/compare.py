@@ -27,17 +27,17 @@ from exactbeta.web.views.form_subject import Subject
 
 _DIGITS = 6
 _PANELS = 2  # that fit side by side, and leave the table in sight
-_LONGEST = 12  # digits in a fraction that fits a telephone's line beside its decimal
+_LONGEST_FRACTION = 12  # digits in a fraction that fits a telephone's line beside its decimal
 
 
 def on_answer(request: Request) -> Reply:
     subject = Subject(request)
     answer, replay = subject.quick_answer(), subject.replay
     return {
-        "html": {"answer": markup.blocks(replay.heading() if replay else ()) + _answer(answer)},
+        "html": {"answer": markup.blocks(replay.heading() if replay else ()) + _answer_html(answer)},
         "typed": subject.typed,
         "methods": isinstance(answer, Answer) and q.two_arm_order(answer.asked) is not None,
-        "turns": replay and {"done": replay.done, "total": replay.total},
+        "patients": replay and {"done": replay.done, "total": replay.total},
     }
 
 
@@ -55,22 +55,22 @@ def on_table(request: Request) -> Reply:
 
 def _equation(result: Result) -> Phrase:
     label = result.asked.label(Names(result.asked.rates))
-    *sign, value = result.shown(_DIGITS, _LONGEST)
+    *sign, value = result.shown(_DIGITS, _LONGEST_FRACTION)
     assert isinstance(value, Expr)
     if isinstance(value, Chain):
         return (Chain((label, *value.members), ("=", *value.signs)),)
     return (chain(label, "≈", value) if sign else chain(label, value),)
 
 
-def _ends(interval: Interval) -> Phrase:
-    (*rounded, low), (*rounded_too, high) = (end.brief(_DIGITS, _LONGEST) for end in interval)
+def _interval_ends(interval: Interval) -> Phrase:
+    (*rounded, low), (*rounded_too, high) = (end.brief(_DIGITS, _LONGEST_FRACTION) for end in interval)
     return phrase("≈ {} to {}" if rounded else "{} to ≈ {}" if rounded_too else "{} to {}", low, high)
 
 
-def _answer(answer: Asked) -> str:
+def _answer_html(answer: Asked) -> str:
     match answer:
         case Result():
-            return markup.display(_equation(answer)) + markup.blocks([say("{}", answer.sentence())])
+            return markup.headline(_equation(answer)) + markup.blocks([say("{}", answer.sentence())])
         case Weights():
             return markup.blocks([say("{}", weight.sentence()) for weight in answer])
         case PerArm():
@@ -79,9 +79,9 @@ def _answer(answer: Asked) -> str:
         case Future() | SummaryTable() | Mixture():
             return markup.blocks(answer.document().blocks)
         case Interval():
-            return markup.display(_ends(answer)) + markup.blocks([say("{}", answer.sentence())])
+            return markup.headline(_interval_ends(answer)) + markup.blocks([say("{}", answer.sentence())])
         case Rate():
-            return markup.display(phrase("{} ∼ {}", Names([answer]).symbols[0], distribution(answer)))
+            return markup.headline(phrase("{} ∼ {}", Names([answer]).symbols[0], distribution(answer)))
         case _:
             assert_never(answer)
 

@@ -77,9 +77,7 @@ class Subject:
         form = self.form
         if form.ask == TYPED:
             with blaming(TYPED):
-                if not self.typed:
-                    raise InputError("type a question, or choose an example")
-                return read_question(self.typed, exact, higher_is_better=not form.lower)
+                return self._typed_answer(exact)
         if self.trial and form.ask in _OF_THE_TRIAL:
             with blaming("ask"):
                 return _OF_THE_TRIAL[form.ask](self.replay.trial if self.replay else self.trial, exact)
@@ -89,6 +87,16 @@ class Subject:
         chosen = {symbols[i]: rates[i] for i in (form.position(key) for key in ("first", "second") if key in blanks)}
         with blaming(next((key for key in reversed(blanks) if key in NUMBERS), "ask")):
             return read_question(form.question_about(symbols), exact, chosen)
+
+    def _typed_answer(self, exact: bool | None) -> Asked:
+        """The answer to the typed question. A copy of the menu's question is not shown if it has an error."""
+        try:
+            if self.typed:
+                return read_question(self.typed, exact, higher_is_better=not self.form.lower)
+        except InputError:
+            if not self.form.copied_ask:
+                raise
+        raise InputError("type a question, or choose an example")
 
     def quick_answer(self) -> Asked:
         """The answer, exact only if that is cheap enough to follow a keystroke."""

@@ -7,7 +7,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache, partial
 from pathlib import Path
@@ -16,24 +16,26 @@ from exactbeta import limits
 from exactbeta.classroom.marking import mark_class
 from exactbeta.classroom.marking.cells.scheme import Scheme, read_scheme
 from exactbeta.classroom.marking.feedback import pages
-from exactbeta.classroom.marking.gradebook import fill_gradebook
+from exactbeta.classroom.marking.gradebook import fill_gradebook, gradebook_headings
 from exactbeta.classroom.marking.headings import ID, VARIANT, letter
 from exactbeta.classroom.marking.marks_file import blank_rows, marks_rows
 from exactbeta.classroom.marking.report import Marks
 from exactbeta.classroom.sheets import class_file
 from exactbeta.document import formats, spreadsheet
-from exactbeta.document.blocks import Block, say, table
+from exactbeta.document.blocks import Block, table
 from exactbeta.errors import InputError, quoted
 from exactbeta.reading.files.grid import read_grids
 from exactbeta.reading.layouts.header import possible_headers
 from exactbeta.reading.values import inputs
-from exactbeta.web.messages import FieldError, Reply, Request, Upload, blaming, download, file_name, zipped
+from exactbeta.web.messages import Reply, Request, Upload, blaming, download, file_name, zipped
 from exactbeta.web.views import markup
 
 _HEADING_LENGTH = 40  # characters that are shown in a menu
+_GRADEBOOK_IDS = "The gradebook’s column of IDs"
 
 # The marker's messages name the command's option and its folder. Here those are a control and a download.
 _ON_THE_PAGE = {
+    r',? as in --column "gradebook=.*?"': f" under “{_GRADEBOOK_IDS}”",
     r",? as in --column (\"|&quot;).*?\1": " under “Change the columns”",
     r"add --column (\"|&quot;).*?\1": "choose its column under “Change the columns”",
     r"--column (\"|&quot;).*?\1|--column": "“Change the columns”",
@@ -41,18 +43,10 @@ _ON_THE_PAGE = {
 }
 
 
-def _reworded(message: str) -> str:
+def _in_page_words(message: str) -> str:
     for pattern, replacement in _ON_THE_PAGE.items():
         message = re.sub(pattern, replacement, message)
     return message
-
-
-@contextlib.contextmanager
-def _blaming_in_page_words(field: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise FieldError(field, _reworded(str(error))) from None
 
 
 def _class_json(file: Upload) -> bytes:
@@ -93,10 +87,15 @@ def _marked(stored: bytes, answers: Upload, columns: tuple[tuple[str, str], ...]
 def _marks(request: Request) -> Marks:
     (stored, scheme), chosen = _sheets(request), request.part("columns")
     columns = tuple((what, chosen.text(what)) for what in _column_labels(scheme) if chosen.text(what))
-    with _blaming_in_page_words("answers"):
+    with blaming("answers", _in_page_words):
         if "answers" not in request:
             raise InputError("choose the answers first")
         return _marked(stored, request.upload("answers"), columns)
+
+
+def _column_menu(what: str, label: str, headings: Sequence[str]) -> str:
+    columns = [(f"column {letter(i)}", f"{letter(i)}: {x[:_HEADING_LENGTH]}") for i, x in enumerate(headings)]
+    return markup.menu(f"column-{what}", what, label, columns)
 
 
 def on_columns(request: Request) -> Reply:
@@ -108,8 +107,7 @@ def on_columns(request: Request) -> Reply:
             headings = _marks(request).answers.columns.headings
     except InputError:  # `on_mark` says what is wrong
         return {"html": {"columns": ""}}
-    columns = [(f"column {letter(i)}", f"{letter(i)}: {x[:_HEADING_LENGTH]}") for i, x in enumerate(headings)]
-    menus = (markup.menu(f"column-{what}", what, label, columns) for what, label in _column_labels(scheme).items())
+    menus = (_column_menu(what, label, headings) for what, label in _column_labels(scheme).items())
     return {"html": {"columns": "".join(menus)}}
 
 
@@ -129,11 +127,11 @@ def _totals(marks: Marks) -> Block:
 
 def on_mark(request: Request) -> Reply:
     if "answers" not in request:
-        _sheets(request)
+        _sheets(request)  # a file that is not the sheets is refused as soon as it is chosen
         return {"html": {}}
     marks = _marks(request)
     totals = f"<h3>Each student’s total</h3>{markup.blocks([_totals(marks)])}"
-    return {"html": {"marks": _reworded(markup.titled(marks.document())) + totals}}
+    return {"html": {"marks": _in_page_words(markup.titled(marks.document())) + totals}}
 
 
 def on_blank(request: Request) -> Reply:
@@ -153,11 +151,19 @@ def on_feedback(request: Request) -> Reply:
     return download(file_name(marks.title, "feedback.zip"), zipped(makers))
 
 
-def on_gradebook(request: Request) -> Reply:
-    marks = _marks(request)
-    with _blaming_in_page_words("gradebook"):
+def on_gradebook_menu(request: Request) -> Reply:
+    """A menu of the gradebook's columns, from which to choose the one that identifies a student."""
+    with blaming("gradebook"):
         export = request.upload("gradebook")
-        book = fill_gradebook(export.content, export.name, marks)
-    notes = markup.blocks([say("{}", note) for note in book.notes])
+        headings = gradebook_headings(export.content, export.name)
+    return {"html": {"gradebook-menu": _column_menu("gradebook", _GRADEBOOK_IDS, headings)}}
+
+
+def on_gradebook(request: Request) -> Reply:
+    marks, ids = _marks(request), request.part("columns").text("gradebook")
+    with blaming("gradebook", _in_page_words):
+        export = request.upload("gradebook")
+        book = fill_gradebook(export.content, export.name, marks, ids or None)
     content = spreadsheet.to_csv(book.rows, separator=book.separator)
+    notes = markup.sentences(book.notes)
     return download(file_name(marks.title, "import.csv"), content) | {"html": {"marks-saved": notes}}

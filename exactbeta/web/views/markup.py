@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from exactbeta.document.blocks import Block, Document, Paragraph, Phrase, Task
+from exactbeta.document.blocks import Block, Document, Paragraph, Phrase, Task, say
 from exactbeta.document.html import Html, escape
 from exactbeta.document.typeset import NARROW
 from exactbeta.notation import printers
@@ -19,7 +19,9 @@ TONES = {True: "right", False: "wrong", None: "unsure"}
 """The style of each verdict."""
 
 
-class _Writer(Html):
+class _PageHtml(Html):
+    """A document's HTML, with the classes that the page's style sheets use."""
+
     def phrase(self, parts: Phrase) -> str:
         return _BEFORE_A_STOP.sub(r'<span class="whole">\g<0></span>', super().phrase(parts))
 
@@ -37,21 +39,26 @@ class _Writer(Html):
 
 def blocks(content: Sequence[Block]) -> str:
     """Blocks as HTML. A table may have to scroll, so the keyboard must be able to reach it."""
-    return _Writer().blocks(content).replace('<div class="table">', '<div class="table" tabindex="0">')
+    return _PageHtml().blocks(content).replace('<div class="table">', '<div class="table" tabindex="0">')
+
+
+def sentences(texts: Iterable[str]) -> str:
+    """Each text as a paragraph."""
+    return blocks([say("{}", text) for text in texts])
 
 
 def phrase(parts: Phrase) -> str:
-    return _Writer().phrase(parts)
+    return _PageHtml().phrase(parts)
 
 
-def display(parts: Phrase) -> str:
+def headline(parts: Phrase) -> str:
     """A result set large, with its fractions stacked."""
-    writer = _Writer()
-    written = (writer.text(part) if isinstance(part, str) else displayed(part) for part in parts)
+    writer = _PageHtml()
+    written = (writer.text(part) if isinstance(part, str) else formula(part) for part in parts)
     return f'<p class="headline">{"".join(written)}</p>'
 
 
-def displayed(node: Expr) -> str:
+def formula(node: Expr) -> str:
     """A formula, in pieces that fit a telephone's line."""
     items = links(node, Style.DISPLAY) if isinstance(node, Chain) else [lay_out(node, Style.DISPLAY)]
     cut = (piece for item in items for piece in pieces(item, NARROW, printers.typeset_width))
@@ -59,6 +66,7 @@ def displayed(node: Expr) -> str:
 
 
 def judged(correct: bool | None, html: str) -> str:
+    """A verdict's HTML, in the colour of that verdict."""
     return f'<div class="judged {TONES[correct]}">{html}</div>'
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from exactbeta.document.blocks import say
 from exactbeta.document.html import escape
 from exactbeta.errors import InputError
-from exactbeta.reading.counting import Counted, count_bytes
+from exactbeta.reading.counting import count_bytes
 from exactbeta.reading.files.grid import filled, read_grids
 from exactbeta.reading.layouts.columns import ARMS_IN_COLUMNS
 from exactbeta.reading.layouts.header import find_table, possible_headers
@@ -48,7 +48,7 @@ _ON_THE_PAGE = {
 }
 
 
-def _options(request: Request) -> Options:
+def _reading_options(request: Request) -> Options:
     given = request.part("options")
     named: dict[str, object] = {
         key: given.texts(key) if key in MULTI_VALUED else given.text(key) or None for key in _LABELS
@@ -58,19 +58,15 @@ def _options(request: Request) -> Options:
     return Options.of(named, not form.text("lower"), () if form.text("ask") == REPLAY else None)
 
 
-def _counted(file: Upload, options: Options) -> Counted:
-    try:
-        return count_bytes(file.content, file.name, options)
-    except InputError as error:
-        named = "|".join(map(re.escape, _ON_THE_PAGE))
-        raise InputError(re.sub(named, lambda found: _ON_THE_PAGE[found[0]], str(error))) from None
+def _in_page_words(message: str) -> str:
+    return re.sub("|".join(map(re.escape, _ON_THE_PAGE)), lambda found: _ON_THE_PAGE[found[0]], message)
 
 
 def on_file(request: Request) -> Reply:
     """The fields of the form that the file fills. The arms of a trial that is to be replayed start with no patients."""
-    with blaming("file"):
+    with blaming("file", _in_page_words):
         file = request.upload("file")
-        counted = _counted(file, _options(request))
+        counted = count_bytes(file.content, file.name, _reading_options(request))
         data = [f"{arm['successes']} of {sum(arm.values())}" for arm in counted.counts.values()]
         fields: dict[str, object] = {"names": list(counted.counts), "data": data}
         notes = counted.notes
@@ -84,7 +80,7 @@ def on_file(request: Request) -> Reply:
 def on_file_menus(request: Request) -> Reply:
     """The controls that say how to read the file, with its own sheets, columns and outcomes to choose from."""
     try:
-        sheets, headings, outcomes = _contents(request.upload("file"), _options(request))
+        sheets, headings, outcomes = _sheets_headings_outcomes(request.upload("file"), _reading_options(request))
     except InputError:  # `on_file` says what is wrong
         return {"html": {"file-menus": ""}}
     written = [_menu("sheet", "Sheet", zip(sheets, sheets))] if len(sheets) > 1 else []
@@ -94,7 +90,7 @@ def on_file_menus(request: Request) -> Reply:
     return {"html": {"file-menus": "".join(written)}}
 
 
-def _contents(file: Upload, options: Options) -> tuple[list[str], list[str], list[str]]:
+def _sheets_headings_outcomes(file: Upload, options: Options) -> tuple[list[str], list[str], list[str]]:
     """The file's sheets, the headings of the chosen sheet, and the values in its column of outcomes."""
     grids = read_grids(file.content, file.name)
     grid = next((grid for grid in grids if grid.sheet == options.sheet), grids[0])

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from exactbeta import limits
 from exactbeta.checker.checking import check
 from exactbeta.checker.verdict import Verdict
-from exactbeta.classroom.marking.cells.judging import judge
+from exactbeta.classroom.marking.cells.judging import judge_in_form, read
+from exactbeta.classroom.marking.cells.scheme import StoredPart, read_scheme
 from exactbeta.classroom.problems import answers
 from exactbeta.classroom.problems.claims import Claim, Comparison, Integers
-from exactbeta.classroom.problems.demands import beyond_the_value
 from exactbeta.classroom.problems.givens import Wanted
 from exactbeta.classroom.problems.problem import Part, Problem
-from exactbeta.classroom.problems.problem_file import read_problems
+from exactbeta.classroom.sheets.class_file import class_json
 from exactbeta.classroom.sheets.worksheet import Worksheet
 from exactbeta.document.blocks import Block, Phrase, phrase, say
 from exactbeta.errors import InputError
@@ -30,32 +30,35 @@ _SEED = 271_828  # not one that a teacher would type, so that practice does not 
 
 
 class _Box(NamedTuple):
+    """A box for an answer. A part that asks for several numbers has a labelled box for each."""
+
     label: Phrase
     asked: Wanted | None
-    example: str = "a fraction or a decimal"
+    placeholder: str
 
 
-def _problem(request: Request) -> Problem:
-    """The problem on show. A topic that is a number is that problem of the teacher's file."""
+def _sheet_and_problem(request: Request) -> tuple[Worksheet, Problem]:
+    """The problem on show, and its sheet. A topic that is a number is that problem of the teacher's file."""
     topic = request.text("topic")
     with blaming("topic"):
         variant = request.whole("problem", "the problem's number", 1, limits.VARIANTS)
         if not topic.isdecimal():
-            return Worksheet.generate(1, _SEED, variant, topic, request.text("difficulty")).problems[0]
-        questions = request.text("questions")
-        position = request.whole("topic", "the problem", 1, len(read_problems(questions).places))
-        return Worksheet.from_text(questions, _SEED, variant).problems[position - 1]
+            sheet = Worksheet.generate(1, _SEED, variant, topic, request.text("difficulty"))
+            return sheet, sheet.problems[0]
+        sheet = Worksheet.from_text(request.text("questions"), _SEED, variant)
+        return sheet, sheet.problems[request.whole("topic", "the problem", 1, len(sheet.problems)) - 1]
 
 
 def _boxes(part: Part) -> list[_Box]:
     asked = part.asked
     if asked is None:
         return [_Box((), None, "in words")]
-    for kinds, example in ((Claim, "yes or no"), (BetaMarginal, "Beta(a, b)"), (Interval, "(lower, upper)")):
+    for kinds, placeholder in ((Claim, "yes or no"), (BetaMarginal, "Beta(a, b)"), (Interval, "(lower, upper)")):
         if isinstance(asked, kinds):
-            return [_Box((), asked, example)]
+            return [_Box((), asked, placeholder)]
     numbers = answers.numbers(asked)
-    return [_Box(label if len(numbers) > 1 else (), value) for label, value in numbers]
+    placeholder = part.options.form or "a fraction or a decimal"
+    return [_Box(label if len(numbers) > 1 else (), value, placeholder) for label, value in numbers]
 
 
 def _hint_blocks(part: Part) -> Iterator[Sequence[Block]]:
@@ -87,30 +90,52 @@ def _box_html(number: int, box: _Box, part: Part) -> str:
     if not box.label:
         label = f'<label for="box-{number}" class="unseen">Your answer {part.bracketed}</label>'
     return (
-        f'<form class="field reply">{label}<textarea id="box-{number}" rows="1" placeholder="{box.example}" '
+        f'<form class="field reply">{label}<textarea id="box-{number}" rows="1" placeholder="{box.placeholder}" '
         f'autocomplete="off" autocapitalize="off" spellcheck="false"></textarea><button>Check</button>'
         f'<div id="mark-{number}" aria-live="polite"></div></form>'
     )
 
 
+def _hints_html(hints: Sequence[str]) -> str:
+    hidden = (f'<div class="hint-given" hidden><span>Hint {n}</span>{hint}</div>' for n, hint in enumerate(hints, 1))
+    return f'<div aria-live="polite">{"".join(hidden)}</div><button class="quiet give-hint">Give a hint</button>'
+
+
 def on_problem(request: Request) -> Reply:
-    problem, numbers = _problem(request), itertools.count()
+    problem, numbers = _sheet_and_problem(request)[1], itertools.count()
     written = [markup.blocks(problem.story)]
     given: set[str] = set()
     for part in problem.parts:
         written += ['<div class="part">', markup.blocks(part.document().blocks)]
         written += [_box_html(next(numbers), box, part) for box in _boxes(part)]
         if hints := _hints(part, given):
-            clues = (f'<div class="clue" hidden><span>Hint {n}</span>{hint}</div>' for n, hint in enumerate(hints, 1))
-            written += ['<div aria-live="polite">', *clues, '</div><button class="quiet hinting">Give a hint</button>']
+            written.append(_hints_html(hints))
         written.append("</div>")
     return {"html": {"problem": "".join(written)}}
 
 
-def _yes_or_no(claim: Claim, text: str) -> Verdict:
-    if (correct := judge(claim, text).correct) is None:
-        raise InputError("start with yes or no")
-    return Verdict(correct, phrase("{}: {}.", "Yes" if claim.holds else "No", claim.reason()))
+def _as_the_marker_has_it(sheet: Worksheet, part: Part) -> StoredPart:
+    (parts,) = read_scheme(class_json([sheet])).variants.values()
+    return next(stored for stored in parts if stored.label == part.label)
+
+
+def _verdict(asked: Wanted, text: str, part: StoredPart) -> Verdict:
+    """The marker's judgement of one box, in the checker's fuller words where the two agree."""
+    reading = read(part, text)
+    if reading.doubt:
+        raise InputError(f"{reading.doubt}; give that one alone")
+    correct = judge_in_form(asked, reading.text, part.options).correct
+    if isinstance(asked, Claim):
+        if correct is None:
+            raise InputError("start with a plain yes or no")
+        return Verdict(correct, phrase("{}: {}.", "Yes" if asked.holds else "No", asked.reason()))
+    verdict, key = check(asked, reading.text), phrase("The answer is {}.", answers.stated(asked))
+    if correct and not verdict.correct:
+        return Verdict(True, key)
+    if verdict.correct and not correct and part.options.form:
+        fault = phrase("The digits are right, but the question asks for the answer {}.", part.options.form)
+        return Verdict(None, fault) if correct is None else Verdict(False, key, remarks=(fault,))
+    return verdict
 
 
 def _advice(verdict: Verdict) -> Iterator[Block]:
@@ -123,24 +148,27 @@ def _advice(verdict: Verdict) -> Iterator[Block]:
 
 def on_attempt(request: Request) -> Reply:
     """The verdict on one box. What would give the answer away stays folded until it is asked for."""
-    boxes = [(part, box) for part in _problem(request).parts for box in _boxes(part)]
+    sheet, problem = _sheet_and_problem(request)
+    boxes = [(part, box) for part in problem.parts for box in _boxes(part)]
     number = request.whole("box", "the box", 0, len(boxes) - 1)
     (part, box), text = boxes[number], request.text("answer")
     if box.asked is None:
-        note = say("An answer in words is not judged here. Compare yours with the solution.")
-        return {"html": {f"mark-{number}": markup.judged(None, markup.blocks([note]))}}
+        note = markup.sentences(["An answer in words is not judged here. Compare yours with the solution."])
+        return {"html": {f"mark-{number}": markup.judged(None, note)}}
+    stored = _as_the_marker_has_it(sheet, part)
     with blaming(f"box-{number}"):
-        verdict = _yes_or_no(box.asked, text) if isinstance(box.asked, Claim) else check(box.asked, text)
+        verdict = _verdict(box.asked, text, stored)
     correct, shown = verdict.correct, markup.blocks(verdict.document().blocks)
     if correct is False:
         why = markup.blocks([say("{}", verdict.summary), *verdict.report])
         shown = f"{markup.blocks(list(_advice(verdict)))}<details><summary>Show the answer</summary>{why}</details>"
-    elif correct and (reason := beyond_the_value(" ".join(part.question.split()), box.asked)):
+    elif correct and stored.needs_a_person:
+        reason = "a person marks this part" if part.options.review else stored.needs_a_person
         rest = say("But {}, and only this much was judged. Compare the rest with the solution.", reason)
         correct, shown = None, markup.blocks([say("{}", verdict.summary, lead="Right so far."), rest])
     return {"html": {f"mark-{number}": markup.judged(correct, shown)}}
 
 
 def on_solution(request: Request) -> Reply:
-    steps = _problem(request).solution
+    steps = _sheet_and_problem(request)[1].solution
     return {"html": {"solution": f"<h2>Solution</h2>{markup.blocks(steps.document().blocks)}"}}

@@ -61,7 +61,7 @@ class Replay:
         arm, outcome = self._patients[self.done - 1]
         after = f"Patient {self.done + 1:,} is next."
         if self.done == self.total:
-            after = "That was the last patient. A further patient would be allocated as below."
+            after = "That was the last patient. The allocation is for one more."
         return [say("Patient {} had a {} on {}. {}", f"{self.done:,}", "success" if outcome else "failure", arm, after)]
 
     def table(self) -> list[Block]:

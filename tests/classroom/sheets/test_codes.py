@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from exactbeta import Beta, Worksheet
 from exactbeta.cli import main
-from tests.web.asking import saved, send
+from tests.web.messages import saved, send
 
 WEEK = (Path(__file__).parents[3] / "examples" / "week4.toml").read_text("utf-8")
 

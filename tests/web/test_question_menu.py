@@ -9,7 +9,7 @@ from exactbeta.model.question_text import read_question
 from exactbeta.web.messages import Request
 from exactbeta.web.views.form_subject import Subject
 from exactbeta.web.views.question_menu import MENU, REPLAY, TYPED
-from tests.web.asking import form
+from tests.web.messages import form
 
 TRIAL = Trial.from_counts({"X": "7 of 9", "Y": "2 of 6"})
 X, Y = Beta(8, 3), Beta(3, 5)
