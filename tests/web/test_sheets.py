@@ -6,7 +6,6 @@ import json
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -36,9 +35,14 @@ def test_the_example_file_makes_a_class_of_different_sheets():
 
 
 def test_the_page_writes_what_the_mark_command_writes(tmp_path):
-    examples, run = Path(__file__).parents[2] / "examples", lambda *words: CliRunner().invoke(main, map(str, words))
-    questions, answers, gradebook = (examples / f"week4{x}" for x in (".toml", "-answers.csv", "-gradebook.csv"))
-    run("worksheet", "--questions", questions, "--variants=5", "--seed=1", "--format=text", "--out", tmp_path)
+    def run(*words):
+        assert CliRunner().invoke(main, map(str, words)).exit_code == 0
+
+    questions, answers, gradebook = (tmp_path / name for name in ("q.toml", "a.csv", "book.csv"))
+    questions.write_text(PROBLEMS)
+    answers.write_text('student id,variant,1a,1b,1c\n7,1,"Beta(3,2)",,no\n8,1,"Beta(2,1)",,\n')
+    gradebook.write_text("Student,ID\nAnn,7\nBo,8\nCy,9\n")
+    run("worksheet", "--questions", questions, "--format=text", "--out", tmp_path)
     run("mark", tmp_path, answers, "--feedback", tmp_path / "pages", "--gradebook", gradebook, "-o", tmp_path / "i.csv")
     files = {"scheme": tmp_path / "class.json", "answers": answers, "gradebook": gradebook}
     given = {key: upload(path.name, path.read_bytes()) for key, path in files.items()}
