@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import threading
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
@@ -85,6 +86,11 @@ def sigmoid(u: arb) -> arb:
 
 
 def log_beta(a: Number, b: Number) -> arb:
+    return _log_beta(a, b, ctx.prec)
+
+
+@lru_cache(4)  # each step of a search asks for the same few
+def _log_beta(a: Number, b: Number, _bits: int) -> arb:
     return ball(a).lgamma() + ball(b).lgamma() - ball(a + b).lgamma()
 
 

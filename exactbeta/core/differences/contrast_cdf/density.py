@@ -92,7 +92,7 @@ class ContrastDensity(Integral):
     v: Number
 
     def enclose(self, bits: int) -> arb:
-        steep = math.ceil(routes.steepness(self.x, self.y))
+        steep = routes.steepness(self.x, self.y)
         short = bits + steep.bit_length() + 2  # the step is 2^-short
         # A tail is at most about 1/(1-v) times the density of u, and 1/a times for a tiny shape a.
         flat = math.ceil(1 / ((1 - self.v) * min(1, *self.x, *self.y))).bit_length()

@@ -42,13 +42,13 @@ _STEPS = 6  # points at which a search needs the panels
 _PLANNING = 400  # nominal microseconds to cost an inversion, which a cheaper power series need not wait for
 
 
-def steepness(x: Shapes, y: Shapes) -> Number:
+def steepness(x: Shapes, y: Shapes) -> int:
     """A bound on the slope of the log density of u = logit v, on every scale.
 
     That density is an integral of powers of terms such as v, 1-v and 1 - vy, whose logs change no faster than u does.
     It bounds the slope of the log of either tail too.
     """
-    return sum(x + y) + 4
+    return sum(map(math.ceil, x + y)) + 4
 
 
 def panels_cost(bits: int) -> float:
@@ -58,7 +58,7 @@ def panels_cost(bits: int) -> float:
 
 def at_fraction(scale: Scale, x: Shapes, y: Shapes, v: Number, upper: bool, bits: int) -> arb | None:
     """The mass below v, or above it, if a series gives it to 2^-bits of itself for less than the panels would."""
-    with precision(bits + SPARE_BITS + guard_bits(float(steepness(x, y)) * PANELS_LOGIT)):
+    with precision(bits + SPARE_BITS + guard_bits(steepness(x, y) * PANELS_LOGIT)):
         u = ball(Fraction(v, 1 - v)).log()
     found = by_series(scale, x, y, u, upper, bits, bits + SPARE_BITS, uses=1)
     return found if found is not None and found.rel_accuracy_bits() >= bits else None
@@ -75,7 +75,7 @@ def mass(scale: Scale, x: Shapes, y: Shapes, u: arb, upper: bool, bits: int, dep
 
 
 def _at_extreme(scale: Scale, x: Shapes, y: Shapes, u: arb, upper: bool, bits: int) -> arb:
-    with precision(bits + guard_bits(float(steepness(x, y)) * abs(float(u)))):
+    with precision(bits + guard_bits(steepness(x, y) * abs(float(u)))):
         if u < 0:
             below = extremes.near_zero(scale, x, y, u)
             return 1 - below if upper else below
@@ -89,7 +89,7 @@ def by_series(
     """The mass below logit v = u, or above it, to within about 2^-depth; or None if `by_panels` is cheaper."""
     if (below := series_for(scale, x, y, float(u), bits, depth, uses)) is None:
         return None
-    with precision(depth + -depth % _GRAIN + SPARE_BITS + guard_bits(float(steepness(x, y)) * (1 + abs(float(u))))):
+    with precision(depth + -depth % _GRAIN + SPARE_BITS + guard_bits(steepness(x, y) * (1 + abs(float(u))))):
         return 1 - below(u) if upper else below(u)
 
 
@@ -125,7 +125,7 @@ def series_for(
 
 def by_panels(scale: Scale, x: Shapes, y: Shapes, u: arb, upper: bool, bits: int) -> arb:
     """The mass below or above, to 2^-bits of itself: at a fraction next to v, widened by the most it can change."""
-    steep = math.ceil(steepness(x, y))
+    steep = steepness(x, y)
     with precision(bits + guard_bits(steep)):
         odds = u.exp()
         near = Fraction(plain(odds.mid().fmpq()))

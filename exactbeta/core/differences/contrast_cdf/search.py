@@ -72,7 +72,7 @@ class QuantileSearch(newton.Equation):
         self.scale, self.cases, self.p = scale, cases, p
         self.upper = p > HALF
         self.lost = bits_below_one(min(p, 1 - p))
-        self.steepness = math.ceil(max(routes.steepness(x, y) for _, x, y in cases))
+        self.steepness = max(routes.steepness(x, y) for _, x, y in cases)
         least = float(min(1, *(min(x + y) for _, x, y in cases)))
         self.far = _DEEPEST / least
         self.guard = guard_bits(self.steepness * self.far)

@@ -22,6 +22,7 @@ from exactbeta.core.numbers.conversions import Number, ball, guard_bits, within
 # A series for φ is given up past this many terms, or if a term passes a float's range: the panels are then cheaper.
 _MOST_TERMS, _LARGEST = 5000, 1e300
 _LEAST_FLOAT_NATS = 690  # the smallest term that a float can show
+_RUNS = 5  # of nodes that share one cut of that series, as a smaller τ needs fewer terms
 
 
 class Spectrum(ABC):
@@ -49,7 +50,7 @@ class Spectrum(ABC):
 
     @abstractmethod
     def values(self, taus: Sequence[arb]) -> Iterator[acb]:
-        """φ at each τ, at the precision in force."""
+        """φ at each of these rising τ, at the precision in force."""
 
 
 def _gamma_decay(a: float, tau: float) -> tuple[float, float]:
@@ -128,26 +129,33 @@ class RateSpectrum(Spectrum):
     def prepare(self, top: float, nats: float) -> tuple[float, int]:
         s = self.a + self.b
         skew, variance = abs(self.b - self.a) / s * top, self.a * self.b / s / s * top * top
-        self._top, self._terms = top, 1
-        before, term, largest = 1.0, 0.0, 1.0
-        small = math.exp(-nats)
-        while self._terms % 2 or term > small:
-            k = self._terms
-            before, term = term, (skew * k * term + variance * before) / ((k + 1) * (s + k))
-            self._terms, largest = k + 1, max(largest, term)
-            if k > _MOST_TERMS or term > _LARGEST or nats > _LEAST_FLOAT_NATS:
+        small, sizes, k = math.exp(-nats), [1.0, 0.0], 1  # the size of each term at the top
+        while k % 2 or sizes[k] > small:
+            sizes.append((skew * k * sizes[k] + variance * sizes[k - 1]) / ((k + 1) * (s + k)))
+            k += 1
+            if k > _MOST_TERMS or sizes[k] > _LARGEST or nats > _LEAST_FLOAT_NATS:
                 return math.inf, 0
-        return 3 + self._terms / 12, guard_bits(largest * self._terms)
+        self._top, self._nats, self._sizes = top, nats, sizes
+        return 3 + k / 12, guard_bits(max(sizes) * k)
+
+    def _cut(self, reach: float) -> int:
+        """The even k before which the series may be cut, up to that part of the top."""
+        last, fall = len(self._sizes) - 1, math.log(reach)
+        return next((k for k in range(2, last, 2) if math.log(self._sizes[k]) + k * fall < -self._nats), last)
 
     def values(self, taus: Sequence[arb]) -> Iterator[acb]:
-        mu, s, top = ball(self.centre), ball(sum(self.shapes)), arb(self._top)
-        skew, variance = (1 - 2 * mu) * top, mu * (1 - mu) * top * top
+        size, one = sum(self.shapes).as_integer_ratio()
+        mu, top = ball(self.centre), arb(self._top)
+        skew, variance = (1 - 2 * mu) * top * one, mu * (1 - mu) * top * top * one
         terms = [arb(1), arb(0)]
-        for k in range(1, self._terms):
-            terms.append((skew * k * terms[k] + variance * terms[k - 1]) / ((s + k) * (k + 1)))
-        rest = within(terms.pop())
-        even, odd = arb_poly(terms[::2]), arb_poly(terms[1::2])
-        for tau in taus:
-            t = tau / top
-            square = -t * t
-            yield acb(even(square) + rest, t * odd(square) + rest)
+        for k in range(1, len(self._sizes) - 1):
+            terms.append((skew * k * terms[k] + variance * terms[k - 1]) / ((size + k * one) * (k + 1)))
+        run = math.ceil(len(taus) / _RUNS)
+        for start in range(0, len(taus), run):
+            ts = [tau / top for tau in taus[start : start + run]]
+            cut = self._cut(float(ts[-1]))
+            even, odd = arb_poly(terms[:cut:2]), arb_poly(terms[1:cut:2])
+            rest = within(terms[cut] * ts[-1] ** cut)
+            for t in ts:
+                square = -t * t
+                yield acb(even(square) + rest, t * odd(square) + rest)

@@ -82,17 +82,26 @@ def _on_one_panel(arm: taylor.BallCurve, centre: arb, radius: arb, bits: int) ->
         return taylor.integral(series + remainder)
 
 
+def _most_terms(bits: int) -> int:
+    """The terms of the series that cost what a walk does, fitted to timings."""
+    return 1000 + bits * bits // 6
+
+
 def _series_is_short(point: CurvePoint, bits: int) -> bool:
-    budget = 1000 + bits * bits // 6  # terms of the series that cost what a walk does, fitted to timings
-    return _log_term(point, budget) < -(bits + 10) * LOG2  # ten bits for the terms after it
+    return _log_term(point, _most_terms(bits)) < -(bits + 10) * LOG2  # ten bits for the terms after it
 
 
 def _left_tail(a: Number, b: Number, u: arb, bits: int) -> arb:
     point = CurvePoint(ArmCurve(a, b), float(u))
+    if point.z > 0:  # the terms fall as powers of x, so the series of the other tail may be far shorter
+        other = CurvePoint(ArmCurve(b, a), -point.z)
+        more = bits + math.ceil(-point.log_cdf_estimate() / LOG2)  # what is lost in taking that from 1
+        if (terms := _length(other, more)) < _most_terms(bits) and _log_term(point, terms) > -bits * LOG2:
+            with precision(logit_bits(a, b, point.z, more)):
+                moved = within(u.rad()) * density(a, b, u)  # a radius would count in full against so small a difference
+                return 1 - _series(other, -u.mid(), more) + moved
     with precision(logit_bits(a, b, point.z, bits)):
-        if _series_is_short(point, bits):
-            return density(a, b, u) / ball(a) * _series(a, b, sigmoid(u), bits, point)
-        return _walk(point.curve, u, bits)
+        return _series(point, u, bits) if _series_is_short(point, bits) else _walk(point.curve, u, bits)
 
 
 def _log_term(point: CurvePoint, k: int) -> float:
@@ -100,15 +109,21 @@ def _log_term(point: CurvePoint, k: int) -> float:
     return lgamma(a + b + k) - lgamma(a + b) - lgamma(a + 1 + k) + lgamma(a + 1) + k * point.log_y
 
 
-def _series(a: Number, b: Number, x: arb, bits: int, point: CurvePoint) -> arb:
-    """Σ_k x^k (a+b)_k / (a+1)_k. The ratios move steadily towards x, which bounds the tail."""
-    one = math.lcm(a.denominator, b.denominator)
-    up, down = int((a + b) * one), int((a + 1) * one)
-    length = 16  # a guess, which scales the progress bar and the runs between tests for stopping
+def _length(point: CurvePoint, bits: int) -> int:
+    """The terms that the series needs, to within a factor of two."""
+    length = 16
     while _log_term(point, length) > -bits * LOG2:
         length *= 2
+    return length
+
+
+def _series(point: CurvePoint, u: arb, bits: int) -> arb:
+    """The density over a, times Σ_k x^k (a+b)_k / (a+1)_k. The ratios move steadily to x, which bounds the rest."""
+    (a, b), x, length = point.curve.shapes, sigmoid(u), _length(point, bits)
+    one = math.lcm(a.denominator, b.denominator)
+    up, down = int((a + b) * one), int((a + 1) * one)
     term, total = arb(1), arb(0)
-    count = min(length // 4, 1024)
+    count = min(length // 4, 1024)  # terms between tests for stopping
     with Progress("series", length) as progress:
         while True:
             for _ in range(count):
@@ -116,9 +131,10 @@ def _series(a: Number, b: Number, x: arb, bits: int, point: CurvePoint) -> arb:
                 term = term * x * up / down
                 up += one
                 down += one
-            rest = term / (1 - x.max(x * up / down))
-            if rest * arb(2) ** bits < total:
-                return total + within(rest)
+            fall = 1 - x.max(x * up / down)  # past the mode, the terms rise at first
+            rest = term / fall
+            if fall > 0 and rest * arb(2) ** bits < total:
+                return density(a, b, u) / ball(a) * (total + within(rest))
             progress.advance(count)
 
 
