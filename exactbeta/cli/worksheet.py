@@ -49,8 +49,8 @@ def _listing(names: Sequence[str]) -> str:
     multiple=True,
     metavar="T",
     help="Repeat it for several; by default they are mixed. prediction, summaries, fitted-prior, discrete-prior, "
-    "does-it-apply, difference, finite-sum, direct-integral, best-or-predictive, fractional-shapes, bayes-factor, "
-    "thompson, thompson-path, ties, three-arms, find-the-error.",
+    "credible-interval, does-it-apply, difference, finite-sum, direct-integral, best-or-predictive, "
+    "fractional-shapes, bayes-factor, thompson, thompson-path, ties, three-arms, find-the-error.",
 )
 @click.option("--difficulty", type=click.Choice(["easy", "medium", "hard"]), default="medium", show_default=True)
 @click.option("--questions", metavar="FILE", help="Your own problems: a TOML file, or one QUESTION a line.")

@@ -14,6 +14,14 @@ from exactbeta.model.parts import Variable
 from exactbeta.model.questions import AnyQuestion, Policy, SeparateRates, TwoPriors
 from exactbeta.notation import printers
 
+WRONG_UPDATES: dict[str, Callable[[Number, Number, Number, Number], Shapes]] = {
+    "prior_left_out": lambda alpha, beta, s, f: (s, f),
+    "prior_added_twice": lambda alpha, beta, s, f: (2 * alpha + s, 2 * beta + f),
+    "trials_as_failures": lambda alpha, beta, s, f: (alpha + s, beta + s + f),
+    "counts_exchanged": lambda alpha, beta, s, f: (alpha + f, beta + s),
+}
+"""The posterior shapes that each mistake makes from the prior's shapes, the successes and the failures."""
+
 
 def prior_of(rate: BetaMarginal) -> Shapes:
     """The prior, or where none is on record, the one that the shapes suggest: Jeffreys' or the uniform."""
@@ -34,14 +42,14 @@ def assumption(question: AnyQuestion) -> str:
     return f"This assumes a {priors[0]} prior, as none was given." if priors else ""
 
 
-def _misread(question: AnyQuestion, shapes: Callable[[Number, Number, Number, Number], Shapes]) -> Iterator[Real]:
-    """The question's value, had each posterior been built from (α, β, successes, failures) another way."""
+def _misread(question: AnyQuestion, name: str) -> Iterator[Real]:
+    """The question's value, had each posterior been built with the mistake of this name."""
     changed = {}
     for rate in question.rates:
         if not isinstance(rate, BetaMarginal) or rate.is_prior or isinstance(question, TwoPriors | SeparateRates):
             return
         (a, b), (alpha, beta) = rate.shapes, prior_of(rate)
-        wrong = shapes(alpha, beta, a - alpha, b - beta)
+        wrong = WRONG_UPDATES[name](alpha, beta, a - alpha, b - beta)
         if min(wrong) <= 0 or a < alpha or b < beta:
             return
         changed[rate.variable] = Variable(*map(plain, wrong))
@@ -60,14 +68,14 @@ def _misread(question: AnyQuestion, shapes: Callable[[Number, Number, Number, Nu
     needs_prior=True,
 )
 def prior_left_out(question: AnyQuestion) -> Iterator[Real]:
-    return _misread(question, lambda alpha, beta, s, f: (s, f))
+    return _misread(question, "prior_left_out")
 
 
 @mistake(
     "the prior was added twice", "The posterior's shapes already include it; use them as they are.", needs_prior=True
 )
 def prior_added_twice(question: AnyQuestion) -> Iterator[Real]:
-    return _misread(question, lambda alpha, beta, s, f: (2 * alpha + s, 2 * beta + f))
+    return _misread(question, "prior_added_twice")
 
 
 @mistake(
@@ -76,7 +84,7 @@ def prior_added_twice(question: AnyQuestion) -> Iterator[Real]:
     needs_prior=True,
 )
 def trials_as_failures(question: AnyQuestion) -> Iterator[Real]:
-    return _misread(question, lambda alpha, beta, s, f: (alpha + s, beta + s + f))
+    return _misread(question, "trials_as_failures")
 
 
 @mistake(
@@ -85,4 +93,4 @@ def trials_as_failures(question: AnyQuestion) -> Iterator[Real]:
     needs_prior=True,
 )
 def counts_exchanged(question: AnyQuestion) -> Iterator[Real]:
-    return _misread(question, lambda alpha, beta, s, f: (alpha + f, beta + s))
+    return _misread(question, "counts_exchanged")

@@ -35,7 +35,7 @@ def odds_for_factor(question: q.AnyQuestion) -> Iterator[Real]:
 
 @mistake(
     "the mixture kept its prior weights",
-    "Multiply each weight by the chance that its component gave to the data, and rescale them to add up to 1.",
+    "Multiply each prior probability by its likelihood, and rescale the products to add up to 1.",
     warning="Do not keep the prior probabilities: the data change them.",
 )
 def weights_not_updated(question: q.AnyQuestion) -> Iterator[Real]:

@@ -18,6 +18,8 @@ from exactbeta.reading.values.inputs import Shape, is_symbolic
 
 FUTURE = Sym("S")
 
+ORDINALS = "first", "second", "third", "fourth", "fifth"
+
 _LISTED = 4  # components of a mixture that fit on a line
 _ADJECTIVE = re.compile("new|old|standard|usual|current|original|experimental|control|placebo|first|second|third")
 
@@ -45,6 +47,28 @@ def written_parts(parts: Sequence[Part]) -> dict[Part, Expr]:
     """Parts that are seen together, with their points in one style: 1/4 and 1/2, but 0.3 and 0.5."""
     points = iter(numerals.typed(*(part.p for part in parts if isinstance(part, Point))))
     return {part: next(points) if isinstance(part, Point) else written_part(part) for part in parts}
+
+
+def nouns_for_parts(parts: Sequence[Part]) -> tuple[str, str]:
+    """What one of a mixture's parts is called, and what several are."""
+    points = [isinstance(part, Point) for part in parts]
+    if all(points):
+        return "value", "values"
+    return ("hypothesis", "hypotheses") if any(points) else ("component", "components")
+
+
+def name_of_part(parts: Sequence[Part], index: int) -> Phrase:
+    """One of a mixture's parts, as in "the value 0.3" or "the second hypothesis". It never shows a Beta's shapes."""
+    noun = nouns_for_parts(parts)[0]
+    if noun == "value":
+        return phrase("the value {}", written_parts(parts)[parts[index]])
+    return (f"the {ORDINALS[index]} {noun}" if len(parts) <= len(ORDINALS) else f"{noun} {index + 1}",)
+
+
+def weight_of_part(parts: Sequence[Part], index: int) -> Phrase:
+    """A part's weight, as in "probability of the second hypothesis"."""
+    measure = "weight" if nouns_for_parts(parts)[0] == "component" else "probability"
+    return phrase("{} of {}", measure, name_of_part(parts, index))
 
 
 def distribution(rate: Marginal) -> Phrase:

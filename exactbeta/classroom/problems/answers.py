@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Wanted
@@ -10,7 +10,7 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase, words
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import BetaMarginal
-from exactbeta.model.names import Names, distribution, written_part, written_parts
+from exactbeta.model.names import Names, distribution, name_of_part, weight_of_part, written_part, written_parts
 from exactbeta.model.parts import Part, Point, Variable
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Interval, PerArm, Weights
@@ -29,12 +29,11 @@ def numbers(asked: Wanted) -> list[tuple[Phrase, Result]]:
             names = Names(asked.asked.rates)
             return [(phrase("the value for {}", names.arm(j)), value) for j, value in enumerate(asked.values())]
         case Weights():
-            return list(zip(_weights(asked.asked.rate.parts), asked))
+            return [(_weight(asked.asked.rate.parts, k), weight) for k, weight in enumerate(asked)]
         case BetaMarginal():
             return _shapes(asked.variable, "")
         case Rate():
-            components = enumerate(zip(_weights(asked.parts), asked.mixing.weights, asked.parts), 1)
-            return [x for k, component in components for x in _component(k, *component)]
+            return list(_mixture(asked))
         case _:
             return []
 
@@ -43,20 +42,15 @@ def _shapes(of: Variable, whose: str) -> list[tuple[Phrase, Result]]:
     return [((f"the {which} shape{whose}",), result(Real.of(x))) for which, x in zip(("first", "second"), of.shapes)]
 
 
-def _weights(parts: Sequence[Part]) -> list[Phrase]:
-    """A Beta goes by its position, since its shapes may be an answer too."""
-    shown = written_parts(parts)
-    return [
-        phrase("the probability of the value {}", shown[part])
-        if isinstance(part, Point)
-        else (f"the weight of component {k}",)
-        for k, part in enumerate(parts, 1)
-    ]
+def _weight(parts: Sequence[Part], index: int) -> Phrase:
+    return phrase("the {}", weight_of_part(parts, index))
 
 
-def _component(k: int, name: Phrase, weight: Real, part: Part) -> list[tuple[Phrase, Result]]:
-    shapes = [] if isinstance(part, Point) else _shapes(part, f" of component {k}")
-    return [(name, result(weight)), *shapes]
+def _mixture(rate: Rate) -> Iterator[tuple[Phrase, Result]]:
+    for k, (weight, part) in enumerate(zip(rate.mixing.weights, rate.parts)):
+        yield _weight(rate.parts, k), result(weight)
+        if not isinstance(part, Point):
+            yield from _shapes(part, f" for {words(name_of_part(rate.parts, k))}")
 
 
 def same_rates(one: q.AnyQuestion, other: q.AnyQuestion) -> bool:

@@ -14,11 +14,12 @@ from exactbeta.classroom.teacher_text import wording
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Block, Paragraph, Phrase, listed, phrase, say, table
 from exactbeta.errors import InputError
-from exactbeta.explainer.mixtures import evidence, tied_arms
+from exactbeta.explainer.mixtures import tied_arms
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
-from exactbeta.model.marginals import BetaMarginal, Marginal, shapes_of
-from exactbeta.model.names import Names, beta_of, number, written, written_parts
+from exactbeta.model.marginals import BetaMarginal, History, Marginal, shapes_of
+from exactbeta.model.names import Names, beta_of, nouns_for_parts, number, written, written_parts
+from exactbeta.model.parts import Point
 from exactbeta.model.rates.prior import CentreFit, Prior, QuantileFit
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Answer, Interval, PerArm, Weights
@@ -26,6 +27,7 @@ from exactbeta.model.results.result import result
 from exactbeta.model.rewording import reworded
 from exactbeta.model.subjects import answer_of
 from exactbeta.model.words import USUAL
+from exactbeta.notation.tree import Chain
 
 
 def words_of(text: str) -> dict[str, str]:
@@ -53,16 +55,30 @@ def task(asked: Wanted, glossed: set[Phrase] | None = None) -> Paragraph:
     if isinstance(asked, Interval):
         what = asked.title()
     elif isinstance(asked, Weights):
-        noun = evidence.nouns(question.rate.parts)[0]
+        noun = nouns_for_parts(question.rate.parts)[0]
         what = names.phrase(
-            "{posterior} {} of each {}, in order", "weight" if noun == "component" else "probability", noun
+            "{posterior} {} of each {}, in the order given", "weight" if noun == "component" else "probability", noun
         )
     else:
         what = asked.asked.heading(names).title if isinstance(asked, PerArm) else question.subject(names)
     if isinstance(asked, PerArm) and isinstance(question, q.Allocation):
         what = names.phrase("probability that {} assigns the next {unit} to each {arm}", q.RULES[question.rule])
+    if isinstance(question, q.Assignments):
+        return _path_task(question, names)
     what = _without_repeat(what, names.glossed(names.symbols[0])[1:], glossed)
     return say("Find the {}.{}", what, _conventions(question, names))
+
+
+def _path_task(question: q.Assignments, names: Names) -> Paragraph:
+    outcomes = names.words.failure, names.words.success
+    visits = [phrase("{} for {}", outcomes[outcome], names.arm(arm)) for arm, outcome in question.visits]
+    return names.say(
+        "Each {unit} is assigned by {}. The results, in order, are: {}. Each assignment had a probability, given the "
+        "results before it. Find the product of these probabilities.{}",
+        q.RULES[question.rule],
+        listed(visits),
+        _conventions(question, names),
+    )
 
 
 def _without_repeat(what: Phrase, gloss: Phrase, glossed: set[Phrase]) -> Phrase:
@@ -76,7 +92,7 @@ def _without_repeat(what: Phrase, gloss: Phrase, glossed: set[Phrase]) -> Phrase
 
 def _beliefs(fit: CentreFit | QuantileFit) -> list[Phrase]:
     if isinstance(fit, QuantileFit):
-        return [phrase("{} as its {} quantile", number(x), number(p)) for p, x in fit.points]
+        return [phrase("probability {} below {}", *written(p, x)) for p, x in fit.points]
     spread = (
         phrase("standard deviation {}", number(fit.sd))
         if fit.sd
@@ -88,14 +104,13 @@ def _beliefs(fit: CentreFit | QuantileFit) -> list[Phrase]:
 def _conventions(question: q.AnyQuestion, names: Names) -> Phrase:
     said: Phrase = ()
     if isinstance(question, q.Allocation) and not independent(question.rates):
-        said += names.phrase(" Ties are broken at random." if question.ties == "uniform" else " Ties go to the first.")
+        if question.ties == "uniform":
+            said += (" Ties are broken at random.",)
+        else:
+            said += names.phrase(" A tie goes to the {arm} that is listed first.")
     if isinstance(question, q.Policy) and question.allocation is None:
         shares = [phrase("{} for {}", result(s).shown(4), names.arm(j)) for j, s in enumerate(question.shares)]
-        said += phrase(" Those probabilities are {}.", listed(shares))
-    if isinstance(question, q.Assignments):
-        outcomes = names.words.failure, names.words.success
-        visits = [phrase("{}, {}", names.arm(arm), outcomes[outcome]) for arm, outcome in question.visits]
-        said += phrase(f" The assignments and outcomes, in order, are: {'; '.join(['{}'] * len(visits))}.", *visits)
+        said += phrase(" The probabilities of assignment are {}.", listed(shares))
     if isinstance(question, q.ArmQuestion | q.Policy | q.Assignments) and not question.highest:
         said += (" A lower rate is better.",)
     return said
@@ -164,17 +179,22 @@ def _given(asked: Answer | Rate) -> Sequence[Marginal]:
     return () if fitted or (not isinstance(asked, Rate) and isinstance(asked.asked, q.TwoPriors)) else _rates(asked)
 
 
+def _mixture_and_data(names: Names, past: History) -> Paragraph:
+    theta, shown = names.symbols[0], written_parts(past.prior.parts)
+    shares = [
+        phrase("{} to {}", _weight(weight), Chain((theta, shown[part]), ("=" if isinstance(part, Point) else "~",)))
+        for weight, part in zip(past.prior.mixing.weights, past.prior.parts)
+    ]
+    data = names.tally(past.successes, past.failures)
+    return names.say("The prior of {} gives probability {}. The data are {}.", names.rate(0), listed(shares), data)
+
+
 def _data(rates: Sequence[Marginal]) -> tuple[Block, ...]:
     if not rates:
         return ()
     names, pasts = Names(rates), [rate.history for rate in rates]
     if len(rates) == 1 and (past := pasts[0]) and len(past.prior.parts) > 1:
-        weighted, shown = zip(past.prior.mixing.weights, past.prior.parts), written_parts(past.prior.parts)
-        prior = listed([phrase("{} on {}", _weight(weight), shown[x]) for weight, x in weighted])
-        data = written(past.successes, past.successes + past.failures)
-        return (
-            names.say("The prior of {} puts weight {}. The {successes} number {} of {}.", names.rate(0), prior, *data),
-        )
+        return (_mixture_and_data(names, past),)
     if not independent(rates):
         return tied_arms.assumptions(names).blocks
     several = len(rates) > 1
@@ -186,5 +206,7 @@ def _data(rates: Sequence[Marginal]) -> tuple[Block, ...]:
         if past
     ]
     outcomes = names.words.successes.capitalize(), names.words.failures.capitalize()
-    words = "The rates have independent priors, and these data:" if several else "The rate has this prior and data:"
+    words = "The table gives the prior and the data."
+    if several:
+        words = "The table gives the prior and the data for each rate. The priors are independent."
     return say(words), table(("Rate", "Prior", *outcomes), rows)

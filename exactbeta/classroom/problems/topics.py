@@ -26,19 +26,15 @@ _STRIDE = 37  # between problems of one topic on a sheet: more than a class has 
 _FILE = tomllib.loads(
     files("exactbeta.classroom.problems").joinpath("topics.toml").read_text("utf-8"), parse_float=Decimal
 )
-_SETTINGS: list[Values] = _FILE["setting"]
+_SETTINGS: list[Values] = [setting | _FILE["phrases"] for setting in _FILE["setting"]]
 
 TOPICS: tuple[str, ...] = tuple(_FILE["topic"])
-"""Easiest first."""
+"""Simplest first."""
 
 
 @lru_cache(maxsize=128)
 def _pool(topic: str, difficulty: str, seed: int) -> Pool:
-    """A difficulty's keys replace the topic's own, except that its `vary` and `derive` add to them."""
-    shared = {key: value for key, value in _FILE["topic"][topic].items() if key not in DIFFICULTIES}
-    own = _FILE["topic"][topic][difficulty]
-    merged = {key: shared.get(key, {}) | own.get(key, {}) for key in ("vary", "derive")}
-    template = read_template({"words": _FILE["words"]} | shared | own | merged, topic, _SETTINGS[0])
+    template = read_template({"words": _FILE["words"]} | _FILE["topic"][topic][difficulty], topic, _SETTINGS[0])
     return Pool(template, seed, topic, fixed=_SETTINGS[0])
 
 
@@ -117,9 +113,10 @@ def _next(place: Generated, seed: int, start: int, had: list[int], taken: set[in
 def problems(count: int, seed: int, variant: int, topics: Sequence[str], difficulty: str) -> Iterator[Problem]:
     """Built-in problems, in as even a mix as the count allows.
 
-    The mix depends on the seed alone, so that variants are alike.
+    All the variants of a seed get the same mix, so that they are alike. Each difficulty has a mix of its own.
     """
-    shuffled = sorted(topics, key=lambda topic: rank(seed, topic))
+    draw = (seed,) if difficulty == "medium" else (seed, difficulty)
+    shuffled = sorted(topics, key=lambda topic: rank(*draw, topic))
     chosen = sorted((shuffled[i % len(shuffled)] for i in range(count)), key=TOPICS.index)
     sheet = [Generated(topic, difficulty) for topic in chosen]
     return (place.problem(sheet, position, seed, variant) for position, place in enumerate(sheet))

@@ -241,7 +241,7 @@ def test_a_bayes_factor_is_followed_into_the_weights(factor, weights, expected):
 
 def test_wrong_weights_are_each_given_their_answer():
     feedback = marked({"1b": "0.4, 0.6"}, scheme=COIN, labels=["1a", "1b"])["1b"]["feedback"]
-    assert "first value. The answer is 5/53" in feedback and "second value is 48/53" in feedback
+    assert "first hypothesis. The answer is 5/53" in feedback and "second hypothesis is 48/53" in feedback
 
 
 def test_a_guess_of_one_half_earns_no_follow_through():

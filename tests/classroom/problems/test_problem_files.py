@@ -121,7 +121,7 @@ def test_values_enter_mathematics_but_not_under_an_accent():
         ("Prior(mean = 0.3, sd = 0.1)", "mean 0.3 and standard deviation 0.1", "14"),
         (
             "weights(update(mixture(point(0.2) + point(0.7)), 3 of 4))",
-            "1/2 on 0.7. The successes number 3 of 4",
+            "1/2 to θ = 0.7. The data are 3 successes and 1 failure",
             "1093",
         ),
         ("posterior(update(Beta(2, 3), 7 of 10))", "Beta(2, 3)", "Beta(9"),

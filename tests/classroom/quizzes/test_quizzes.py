@@ -223,7 +223,7 @@ def test_the_key_holds_no_date_and_no_formula():
     own = Worksheet([Trial({"=1+1": Beta(1, 2), "@x": Beta(3, 2)}).best()], title="=cmd")
     rows = list(csv.DictReader(io.StringIO(folder.files([*SHEETS, own], "text")["key.csv"]().decode("utf-8-sig"))))
     assert [row["exact"] for row in rows[: len(TOPICS)]] == [
-        f"exactly {p.answer}".split(" ≈")[0] for p in SHEETS[0].problems
+        f"exactly {p.answer}".split(" ≈")[0] if isinstance(p.answer, Result) else "" for p in SHEETS[0].problems
     ]
     assert all(cell[0].isalpha() or float(cell) >= 0 for row in rows for cell in row.values() if cell)
 

@@ -10,7 +10,7 @@ from exactbeta import limits
 from exactbeta.checker.checking import check
 from exactbeta.classroom import resembling
 from exactbeta.classroom.marking.cells import mangling
-from exactbeta.classroom.marking.cells.naming import ORDINALS, by_name, posteriors_by_name, values_by_name
+from exactbeta.classroom.marking.cells.naming import by_name, posteriors_by_name, values_by_name
 from exactbeta.classroom.marking.cells.scheme import StoredPart
 from exactbeta.classroom.problems.answers import stated
 from exactbeta.classroom.problems.claims import Claim
@@ -19,6 +19,7 @@ from exactbeta.classroom.problems.part_options import Options
 from exactbeta.document.blocks import words
 from exactbeta.errors import InputError, quoted
 from exactbeta.mistakes import Mistake
+from exactbeta.model.names import name_of_part
 from exactbeta.model.rates.beta import Beta
 from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.rate import Rate
@@ -188,8 +189,8 @@ def _each(group: PerArm | Weights, text: str, places: int | None) -> Judgement:
     if not named and _right_in_another_order(list(asked.values()), list(values.values())):
         return Judgement(None, f"{quoted(text, 80)} has the right values, but in another order than the question's")
     labels = {name: f"for {name}" for name in asked}
-    if isinstance(group, Weights) and not named:
-        labels |= {name: f"for the {place} value" for name, place in zip(asked, ORDINALS)}
+    if isinstance(group, Weights):
+        labels = {name: f"for {words(name_of_part(group.asked.rate.parts, k))}" for k, name in enumerate(asked)}
     (arm, first), *others = wrong.items()
     also = "".join(f" The answer {labels[name]} is {words(asked[name].shown(4, 12))}." for name, _ in others)
     message = f"Not correct {labels[arm]}.{first.message.removeprefix('Not correct.')}{also}"

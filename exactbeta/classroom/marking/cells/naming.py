@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
 from exactbeta.classroom.resembling import DISTRIBUTION
-from exactbeta.model.names import written_part
+from exactbeta.model.names import ORDINALS, written_part
 from exactbeta.model.parts import Point
 from exactbeta.model.results.groups import PerArm, Weights
 from exactbeta.model.results.result import Result
@@ -26,7 +26,6 @@ _LABEL_LAST = re.compile(
 _NO_LABEL = re.compile(
     r"P\([^()]*[<>][^()]*\)|\\[a-z]+|(?:sqrt|Beta|B|C|Γ)\(|\d[eE][-+]?\d|π|\b(?:pi|about|approx|to)\b|d\.?p\b|s\.?f\b"
 )
-ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _PLACE = re.compile(r"[^\d₁-₉]*[^\W\d][ {]?([1-9₁-₉])[^\d₁-₉]*")
 _TURNED = re.compile(r"\b(?:not|than|unlike|vs|versus|against|or|worst|worse)\b", re.IGNORECASE)
 
