@@ -162,8 +162,6 @@ class Console:
     def _output(self, text: str, line: int, latest: bool = False) -> bool:
         """Pair the numbers of a line with the commands that wait for them. `latest` is for a command's comment."""
         values = _values(text)
-        if latest and values and self.statements and not self._waiting:
-            self._waiting.append(len(self.statements) - 1)
         if not values or not self._waiting or (self._unpaired and not latest and not self.is_sheet):
             return bool(values) and self._simulated  # an estimate is no equation, and no answer
         while latest and len(self._waiting) > len(values):

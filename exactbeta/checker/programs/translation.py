@@ -213,8 +213,6 @@ class Program(Vectors):
         return self._each(lambda *args: Call(known, (*args, *keywords)), items)
 
     def _method(self, owner: Item, name: str, items: list[Item]) -> Item:
-        if isinstance(owner, Call) and owner.name == "B":  # the import was not pasted
-            owner = Frozen("beta", owner.args)
         if isinstance(owner, Frozen) and (known := vocabulary.function_named(owner.family + name)):
             return self._each(lambda *args: Call(known, (*args, *owner.parameters)), items)
         if name in TRANSPARENT or name in _OF_FORM:

@@ -90,8 +90,6 @@ class Roles:
         if own and (alone or {before.kind, after.kind} & {Kind.INFIX, Kind.RELATION, Kind.PREFIX}):
             hyphenated = after.text == "-" and not after.spaces and _is_long_word(at(tokens, i + 2))
             return Kind.WORD if hyphenated and at(tokens, i + 2).text not in self.names else Kind.NAME
-        if token.text in _CONSTANTS and (before.ends_operand or after.kind is Kind.GROUP):
-            return Kind.NAME
         return Kind.NAME if _is_operand(tokens, i) else Kind.WORD
 
     def _is_called(self, name: Token, group: Token) -> bool:
@@ -111,8 +109,6 @@ class Roles:
             return (
                 arguments or event or (name.text in "BCV" and commas) or (name.text == "V" and len(group.inside) == 1)
             )
-        if name.text in _CONSTANTS:
-            return commas or name.text == "gamma"
         product = len(name.text) <= 2 and name.text.islower() and not commas
         return known or not (is_prose(group) or product or name.text in self.names or not name.text.isascii())
 

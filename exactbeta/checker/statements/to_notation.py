@@ -39,8 +39,6 @@ class Speller:
             readings = plain + readings if alone else readings + plain
         if spoken := shorthand.as_spoken(tokens):
             readings = self._readings(spoken) + readings
-        if readings and any(token.text == "∫" and not token.limits for token in tokens):
-            readings += self._readings(tokens, upper="⟨x⟩")
         if readings and any(token.text == "E" for token in tokens):
             inner = rewrite(readings[0].tree, _power_inside_mean)
             readings += (Reading(inner, ("E(…)ⁿ is the mean of the power",)),) if inner != readings[0].tree else ()
@@ -48,13 +46,13 @@ class Speller:
         term_lines, last_line = _term_lines(tokens) if spread else (), max(token.line for token in leaves(tokens))
         return Member(sign, readings, line, written(tokens), term_lines, last_line)
 
-    def _readings(self, tokens: list[Token], upper: str = "1") -> tuple[Reading, ...]:
+    def _readings(self, tokens: list[Token]) -> tuple[Reading, ...]:
         try:
-            return tuple(replace(x, tree=_ungrouped(x.tree)) for x in parser.readings(self._run(tokens, upper)))
+            return tuple(replace(x, tree=_ungrouped(x.tree)) for x in parser.readings(self._run(tokens)))
         except ParseError:
             return ()
 
-    def _run(self, tokens: list[Token], upper: str = "1") -> str:
+    def _run(self, tokens: list[Token]) -> str:
         parts: list[str] = []
         tokens = shorthand.written_out(tokens)
         for i, token in enumerate(tokens):
@@ -62,7 +60,7 @@ class Speller:
             if token.kind is Kind.BAR and token.limits:
                 parts = ["[", *parts, "]", self._limits(token)]
             elif token.text == "∫":
-                parts.append("∫" + (self._limits(token) if token.limits else f"_{{0}}^{{{upper}}}"))
+                parts.append("∫" + (self._limits(token) if token.limits else "_{0}^{1}"))
             elif token.text == "Σ" or (token.text == "∏" and token.limits):
                 parts.append(f" {token.text}{self._range(token, tokens[i + 1 :])}")
             elif token.kind is Kind.GROUP and before.kind is Kind.FUNCTION:

@@ -36,9 +36,6 @@ def name(chain: EquationChain, member: Member, links: Links) -> None:
     """Take a chain's head as a name for the member that follows it."""
     scope, head = links.scope, chain.head
     usual = names.usual_meanings(head, member.tree, scope)
-    formula = scope.definitions.get(head)
-    if formula is not None and links.fits(head, member.sign, member.tree):
-        usual = [x for x in usual if links.fits(x, member.sign, member.tree)]  # any doubt has been raised
     if usual or head not in scope.symbols(member.tree):
         scope.forget(head)
     fitting = [x for x in usual if any(links.fits(x, member.sign, reading.tree) for reading in member.readings)]

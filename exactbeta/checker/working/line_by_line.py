@@ -153,8 +153,8 @@ class Working:
         elif not intended_links.is_intended(chain, member, () if continues else statement.trail, self.links):
             chain.anchored, chain.answers = chain.checked and chain.anchored, chain.checked and chain.answers
             return False
-        elif not self.links.reject(chain, member) and not identities.outline(self.scope, member.tree):
-            return True  # the chain goes on from the last member that had a value
+        else:
+            self.links.reject(chain, member)
         chain.members.append(held or member)
         chain.checked = True
         return True
@@ -192,9 +192,6 @@ class Working:
 
 def _likeliest(nearby: list[EquationChain], main: list[EquationChain]) -> EquationChain:
     """Which chain a line carries on when it fits none. A side line that has reached its value is not the one."""
-    for chain in nearby + main:
-        if len(chain.members) == 1 and chain.name is None and not is_numeral(chain.head):
-            return chain
     latest = nearby[0]
     settled = isinstance(latest.head, Sym | Call) and is_numeral(latest.last.tree)
     return main[0] if settled and main and not is_numeral(main[0].last.tree) else latest

@@ -113,8 +113,8 @@ class Links:
         else:
             self._holds(chain, right)
 
-    def reject(self, chain: EquationChain, right: Member) -> bool:
-        """Report a link that does not hold as it stands, and say whether it could be evaluated."""
+    def reject(self, chain: EquationChain, right: Member) -> None:
+        """Report a link that does not hold as it stands."""
         left, sign, tree = chain.last.tree, right.sign, right.tree
         with self.guarded(right):
             identities.holds(self.scope, left, _relation(sign), tree)  # raises if the link has no value
@@ -127,8 +127,6 @@ class Links:
                 self._follows(chain, right, slip)
             else:
                 self._wrong(chain, right)
-            return True
-        return False
 
     def repairs(self, node: Expr) -> list[tuple[Expr, int]]:
         """A formula with the earlier slips in it put right, each with the line of the slip."""

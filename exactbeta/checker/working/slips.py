@@ -21,7 +21,6 @@ from exactbeta.notation.tree import (
     Expr,
     Frac,
     Mul,
-    Neg,
     Num,
     Sym,
     children,
@@ -45,8 +44,6 @@ def _terms(node: Expr, scope: Meanings, is_answer: bool) -> Sequence[Expr]:
 
 
 def _factors(node: Expr) -> list[Expr]:
-    if isinstance(node, Neg):
-        return _factors(node.of)
     numeral = isinstance(node, Frac) and isinstance(node.top, Num) and isinstance(node.bottom, Num)
     if isinstance(node, Mul | Frac) and not numeral:
         return [factor for part in children(node) for factor in _factors(part)]

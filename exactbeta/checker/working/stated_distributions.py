@@ -46,8 +46,6 @@ def is_about_distributions(statement: Statement) -> bool:
     members = [member for member in statement.members if member.readings]
     if any(m.sign == "~" and (_is_other(m) if m.readings else m.text.startswith("U")) for m in statement.members):
         return True
-    if len(members) == 1 and getattr(members[0].tree, "name", "") == "C" and "." in members[0].text:
-        return True  # Binomial(6, 0.6)
     start = next((i for i, m in enumerate(members) if _is_beta(m)), None)
     if start is None or len(members) < len(statement.members) - (not statement.members[0].readings):
         return False
@@ -126,9 +124,6 @@ class Distributions:
         if not found:
             return
         (member, shapes), role = found[-1], role_of(statement)
-        before = self.stated[-1] if self.stated and statement.members[0].sign == "=" and not statement.lead else None
-        if before and before.summed:  # the line carries on from the one above
-            found, role = [(member, before.shapes), *found], before.role
         for (_, first), (second, then) in pairwise(found):
             if first != then and second.sign != LEADS and min(first) > 0:
                 reason = phrase("those shapes make {}, not {}.", beta_of(*first), second.tree)
@@ -138,8 +133,6 @@ class Distributions:
         if variable := next(filter(self._is_own_variable, trees), None):
             self._of_own_variable(variable, member, shapes)
             return
-        if member.sign == LEADS and len(found) > 1:
-            role = "" if role == "prior" else role  # in "prior Beta(1, 1) gives Beta(8, 4)", the role is the first's
         summed = any(isinstance(shape, Add) for x, _ in found for shape in children(x.tree))
         if "supposing" not in vocabulary.topics(statement.lead):
             self.stated.append(Stated(shapes, member.line, role, summed, statement))
