@@ -16,12 +16,13 @@ if TYPE_CHECKING:
     from exactbeta.designs.design import Design
     from exactbeta.errors import ExactBetaError
     from exactbeta.explainer import explain
+    from exactbeta.model.question_text import calc
     from exactbeta.model.rates.beta import Beta
     from exactbeta.model.rates.factors import bayes_factor
-    from exactbeta.model.rates.gap import odds_ratio
     from exactbeta.model.rates.mixture import Mixture
     from exactbeta.model.rates.prior import Prior
-    from exactbeta.model.results.answering import P
+    from exactbeta.model.rates.uncertain import odds_ratio
+    from exactbeta.model.results.composing import P
     from exactbeta.model.results.result import Result
     from exactbeta.model.trials.arms import SameAs
     from exactbeta.model.trials.trial import Trial
@@ -41,6 +42,7 @@ __all__ = [
     "Trial",
     "Worksheet",
     "bayes_factor",
+    "calc",
     "check",
     "explain",
     "odds_ratio",
@@ -55,16 +57,17 @@ _HOMES = {
     "Design": "designs.design",
     "ExactBetaError": "errors",
     "Mixture": "model.rates.mixture",
-    "P": "model.results.answering",
+    "P": "model.results.composing",
     "Prior": "model.rates.prior",
     "Result": "model.results.result",
     "SameAs": "model.trials.arms",
     "Trial": "model.trials.trial",
     "Worksheet": "classroom.sheets.worksheet",
     "bayes_factor": "model.rates.factors",
+    "calc": "model.question_text",
     "check": "checker.checking",
     "explain": "explainer",
-    "odds_ratio": "model.rates.gap",
+    "odds_ratio": "model.rates.uncertain",
     "plot": "plots.drawing",
     "simulate": "verification.simulation",
     "verify": "verification.checks",

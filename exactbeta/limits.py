@@ -64,6 +64,20 @@ VALUE_BITS = 1_000_000
 SUM_TERMS = 5_000
 DEGREE = 2_000
 
+# The calculator. A formula is written out in its label and in its working, and names can double its length each time.
+FORMULA_NODES = 5_000
+# A function of rates is evaluated once for each branch, and for each value of its future counts.
+PIECES = 20_000
+# The degree of a polynomial whose sign is sought, and the highest power of a log whose mean is found.
+SOLVED = 100
+LOG_POWER = 8
+# A condition that ties rates together is integrated as a polynomial: this many terms for two rates, and for more.
+LINKED_RATES = 5
+REGION_TERMS = (600, 300_000)
+# `smallest` tries every number in turn: this far unless it is told, which takes a few seconds, and at most this far.
+SEARCH = 5_000
+LONGEST_SEARCH = 1_000_000
+
 # A table's file is held in memory: some fifty million patients. A workbook is held cell by cell, at 400 bytes each.
 TABLE_BYTES = 10**9
 WORKBOOK_BYTES = 200_000_000

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import sympy
 
-from exactbeta import Beta, Design, Mixture, P, Prior, SameAs, Trial, bayes_factor, odds_ratio
+from exactbeta import Beta, Design, Mixture, P, Prior, SameAs, Trial, bayes_factor, calc, odds_ratio
 from exactbeta.model.trials.table import against
 
 
@@ -113,8 +113,37 @@ def any_result(random, shape=None, arms=4):
             lambda: bayes_factor(random.choice([point, prior(), mixture()]), prior(), **counts()),
             lambda: bayes_factor(prior().update(**counts()) > random.choice([point, prior().update(**counts())])),
             lambda: Trial.from_counts({name: counts() for name in "ABC"[: 2 + k % 2]}, prior()).bayes_factor(),
+            lambda: any_calculation(random, X=bell(4), Y=bell(4)),
+            lambda: any_calculation(random, X=bell(4), Y=random.choice([rate(), mixture(False)])),
+            lambda: calc(f"smallest(n, mean(update(Beta({k + 1}, 1), 0 of n)) < {point})"),
         ]
     )()
+
+
+def any_function(random):
+    """Text for a function of X, and perhaps of Y. Its square has a mean if the shapes of X are above 4."""
+    point = Fraction(random.randint(1, 9), 10)
+    of_x = ["X", "X^2", "(1 - X)", "1/X", "X/(1 - X)", "sqrt(X)", "log(X)", "log(X/(1 - X))", "(2 + 3X)^2"]
+    cut = [f"abs(X - {point})", f"max(X, {point})", "min(X, 1 - X)", "future(X, 3)"]
+    first, second = random.choice(of_x + cut), random.choice(["Y", "(1 - Y)^2", "X", "3"])
+    return random.choice(
+        [first, f"{first} - 2*{second}", f"({first})*{second}", "max(X - Y, 0)"][: random.randint(3, 4)]
+    )
+
+
+def any_calculation(random, **rates):
+    point, f = Fraction(random.randint(1, 9), 10), any_function(random)
+    monotone = random.choice(["X/(1 - X)", "log(X/(1 - X))", "1 - X^2", "1/X", "sqrt(X)"])
+    texts = [
+        f"{random.choice(['mean', 'mean', 'variance', 'sd'])}({f})",
+        f"mean({f})",
+        f"mean(X | {random.choice([f'X > {point}', 'future(X, 3) < 2', 'X > Y'])})",
+        f"P({random.choice(['not X > Y', f'abs(X - 1/2) > {point / 2}', f'X > {point} or Y > {point}'])})",
+        f"P({random.choice(['X > Y', 'future(X, 3) = 2', f'X < {point}'])} | X > {point / 2})",
+        random.choice([f"quantile({monotone}, {point})", f"interval({monotone}, {point})"]),
+        random.choice(["1 - P(X > Y)", "mean(X) + 1.96 sd(X)", "exp(mean(X - Y)/sd(X - Y)/1000)", "6 B(5,4)/B(3,2)"]),
+    ]
+    return calc(random.choice(texts), **rates)
 
 
 def any_design(random, shape):

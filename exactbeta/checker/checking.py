@@ -22,9 +22,10 @@ from exactbeta.model.rates.future import Future
 from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.rates.summary import SummaryTable
-from exactbeta.model.results.answering import P
-from exactbeta.model.results.groups import Interval, PerArm
+from exactbeta.model.results.composing import P
+from exactbeta.model.results.groups import Answer, Interval, PerArm
 from exactbeta.model.results.result import Result
+from exactbeta.model.results.several import Answers
 from exactbeta.model.subjects import answer_of
 from exactbeta.notation import parser, printers
 from exactbeta.notation.tree import Num
@@ -107,7 +108,7 @@ def _targets(subject: object, places: int | None) -> Iterator[Target]:
             yield Posterior(subject) if isinstance(subject, Beta) else MixturePosterior(subject, places)
             return
         subject = subject.weights
-    truth = subject if isinstance(subject, Future | SummaryTable) else answer_of(subject, "check")
+    truth = subject if isinstance(subject, Future | SummaryTable | Answers) else answer_of(subject, "check")
     if isinstance(truth, Interval):
         yield Ends(truth, places)
     elif isinstance(truth, Result):
@@ -119,7 +120,7 @@ def _targets(subject: object, places: int | None) -> Iterator[Target]:
         yield Numbers(named, Setting(*named.values()), places)
 
 
-def _named(truth: PerArm | tuple[Result, ...] | Future | SummaryTable) -> dict[str, Result]:
+def _named(truth: PerArm | tuple[Result, ...] | Future | SummaryTable | Answers) -> dict[str, Result]:
     """Several numbers in the order in which they are shown, each under its title."""
     if isinstance(truth, PerArm):
         return dict(zip(truth, truth.results))
@@ -130,4 +131,7 @@ def _named(truth: PerArm | tuple[Result, ...] | Future | SummaryTable) -> dict[s
         ends = column.pop("interval", None)
         named = {key: x for key, x in column.items() if isinstance(x, Result)}
         return named | (dict(zip(("lower", "upper"), ends)) if isinstance(ends, Interval) else {})
-    return {str(i): x for i, x in enumerate(truth, 1)}
+    if not all(isinstance(x, Answer) for x in truth):
+        raise UsageError("a distribution or a table is checked by itself; ask for it alone")
+    numbers = [x for one in truth if isinstance(one, Answer) for x in one.results]
+    return {str(i): x for i, x in enumerate(numbers, 1)}

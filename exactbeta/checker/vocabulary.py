@@ -11,7 +11,7 @@ def _table(rows: dict[str, str]) -> dict[str, str]:
     return {word.replace("_", " "): meaning for meaning, words in rows.items() for word in words.split()}
 
 
-# Each function's own name, then its other spellings, in lower case and without dots. `meanings/functions.py` gives
+# Each function's own name, then its other spellings, in lower case and without dots. The evaluator gives
 # the values; a name that has none there is put to the reader of QUESTION text.
 _FUNCTIONS = _table(
     {
@@ -45,6 +45,9 @@ _FUNCTIONS = _table(
         "dhyper": "dhyper",
         "phyper": "phyper",
         "arcsin": "arcsin asin",
+        "Φ": "pnorm normcdf",
+        "ψ": "digamma psi",
+        "ψ′": "trigamma",
         "binomdist": "binomdist",
         "lgamma": "lgamma gammaln",
         "lbeta": "lbeta betaln",
@@ -57,7 +60,7 @@ _FUNCTIONS = _table(
         "odds_ratio": "oddsratio",
     }
 )
-_LETTERS = {**{letter: letter for letter in "BCEPΓfF"}, "β": "B", "V": "Var"}
+_LETTERS = {**{letter: letter for letter in "BCEPΓfFΦψ"}, "β": "B", "V": "Var"}
 
 
 def function_named(name: str) -> str | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import click
 
@@ -48,8 +48,14 @@ def _answer(words: tuple[str, ...], arm: str | None, exact: bool | None = None) 
 def _print(answer: Asked, digits: int, every_digit: bool) -> None:
     from exactbeta.document.blocks import Document, say
     from exactbeta.model.results.groups import Answer, Interval
+    from exactbeta.model.results.several import Answers
     from exactbeta.notation.printers import legible
 
+    if isinstance(answer, Answers):
+        for i, one in enumerate(answer):
+            click.echo("\n" if i else "", nl=False)
+            _print(cast("Asked", one), digits, every_digit)
+        return
     if not isinstance(answer, Answer):
         emit(answer.document())
         return

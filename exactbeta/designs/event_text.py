@@ -7,12 +7,12 @@ from collections.abc import Callable
 
 from exactbeta.errors import InputError, quoted
 from exactbeta.model import questions as q
-from exactbeta.model.rate_text import RateReader, TextScope
+from exactbeta.model.rate_text import RateReader
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.text_words import parse_words
 from exactbeta.notation.tree import Call, Sym
 
-_NAME = re.compile(r"(?<![\w.\\])(?!(?:and|of|out)\b)[^\W\d_]\w*\b(?!\s*[(=])")
+_NAME = re.compile(r"(?<![\w.\\])(?!(?:and|or|not|of|out)\b)[^\W\d_]\w*\b(?!\s*[(=])")
 
 
 def read_event(text: str, priors: Callable[[list[str]], dict[str, Rate]]) -> q.AnyEvent:
@@ -28,5 +28,7 @@ def read_event(text: str, priors: Callable[[list[str]], dict[str, Rate]]) -> q.A
     for symbol, rate in rates.items():
         rate.name = symbol.name
     node = parse_words(spaced, arms)
-    reader = RateReader(rates, TextScope(spaced, "give a number in its place", arms))
-    return reader.joint_event(node.args if isinstance(node, Call) and node.name == "P" else (node,))
+    event = RateReader(rates).event(*node.args if isinstance(node, Call) and node.name == "P" else (node,))
+    if isinstance(event, q.Condition):
+        raise InputError('a design needs a bound on one rate, or a comparison of two; write such as "B > A + 0.1"')
+    return event

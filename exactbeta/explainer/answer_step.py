@@ -18,7 +18,7 @@ from exactbeta.mistakes import slips
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names
 from exactbeta.model.results.estimate import Estimate
-from exactbeta.model.results.formula import Formula
+from exactbeta.model.results.formula import Formula, Truth
 from exactbeta.model.results.groups import Answer, Interval, PerArm, Weights
 from exactbeta.model.results.result import Result, result
 from exactbeta.notation import numerals
@@ -49,7 +49,7 @@ def _invited(question: q.AnyQuestion) -> list[str]:
             return ["best_for_mean" if len(question.rates) > 1 else "mode_for_mean"]
         case q.Assignments():
             return ["outcomes_multiplied"]
-        case q.Characteristic():
+        case q.Characteristic() | q.Calculation() | q.Average() | q.Search():
             return []
         case q.Successes():
             return ["mean_as_known_rate"]
@@ -74,7 +74,7 @@ def _invited(question: q.AnyQuestion) -> list[str]:
 
 def pitfall(answer: Result, names: Names, alone: bool = True) -> Piece:
     """A warning, with the wrong value, of the first invited mistake that visibly changes this answer."""
-    if answer.symbolic or answer.sampled:
+    if answer.symbolic or answer.sampled or isinstance(answer.asked, q.AnyComposed):
         return None
     for name in ["weights_not_updated", *_invited(answer.asked)]:
         for mistake, value in slips(answer.asked, [name])[:1]:
@@ -133,6 +133,8 @@ def _small(node: Expr) -> bool:
 
 def answer_step(answer: Answer, names: Names, length: Length, earlier: Sequence[Chain]) -> Step:
     """A lecture dwells on the answer. A booklet has its remarks first, so that it can end there."""
+    if isinstance(answer, Truth):
+        return step("answer", "Answer", say("{}", answer.sentence()))
     equations = show(*(final_equation(r, names, length, earlier) for r in answer.results))
     warning = pitfall(answer.results[0], names, len(answer.results) == 1)
     closing = aside(_note(answer.asked, names), warning), *_conclusion(answer, names, equations, earlier)
@@ -145,7 +147,7 @@ def _note(question: q.AnyQuestion, names: Names) -> Piece:
         question, q.Mean | q.Policy | q.Successes | q.Expectation | q.Variance | q.Deviation | q.Mode | q.Weight
     ):
         return None
-    if _is_greedy(question):
+    if _is_greedy(question) or isinstance(question, q.AnyComposed):
         return None
     kind = q.Compare if isinstance(question, q.Best | q.Within | q.Band) else type(question)
     meaning = question.meaning(names)
@@ -210,6 +212,8 @@ def _is_also_a_forecast(question: q.AnyQuestion, names: Names) -> bool:
 
 def _glossed_once(sentence: Phrase, names: Names) -> Piece:
     """A piece without its aside on what the symbols stand for, if the problem's solution has said that."""
+    if not names.rates:
+        return Paragraph(sentence)
     gloss, facts = names.glossed(names.symbols[0])[1:], introduced(names)
     for i in range(len(sentence)):
         if gloss and sentence[i : i + len(gloss)] == gloss:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 from exactbeta.core.numbers.real import Real
 from exactbeta.designs.planned import Planned
@@ -12,6 +13,7 @@ from exactbeta.errors import InputError
 from exactbeta.explainer.already_explained import Noted, if_all_known, in_lecture
 from exactbeta.explainer.answer_step import answer_step
 from exactbeta.explainer.derivation import Derivation, Step, assemble, step
+from exactbeta.explainer.earlier_parts import joint
 from exactbeta.explainer.equations import Length
 from exactbeta.explainer.many_arms import decisions
 from exactbeta.explainer.mixtures import evidence, tied_arms
@@ -29,6 +31,7 @@ from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.prior import Prior
 from exactbeta.model.rates.summary import SummaryTable
 from exactbeta.model.results.groups import Answer, Interval, PerArm, Weights
+from exactbeta.model.results.several import Answers
 from exactbeta.model.rewording import reworded
 from exactbeta.model.subjects import answer_of
 from exactbeta.model.trials.trial import Trial
@@ -77,6 +80,8 @@ def derive(subject: object, method: str | None, length: Length) -> tuple[Phrase,
         return ("Fitting the prior",), list(fitting.steps(subject, subject.fit))
     if isinstance(subject, Future | SummaryTable) and method is None:
         return _several(subject, length)
+    if isinstance(subject, Answers):
+        return ("The answers",), _in_turn(subject, method, length)
     if isinstance(subject, Mixture):
         subject = subject.weights
     if isinstance(subject, Beta) and method is None:
@@ -113,6 +118,16 @@ def _several(subject: Future | SummaryTable, length: Length) -> tuple[Phrase, li
     return (title,), [*steps, step("answer", "Answer", *blocks)]
 
 
+def _in_turn(answers: Answers, method: str | None, length: Length) -> list[Step]:
+    """The working for each, with no step told twice, and then all the answers."""
+    solutions = [derive(one, method, length)[1] for one in answers]
+    steps: list[Step] = []
+    for one in (one for solution in solutions for one in solution[:-1]):
+        if not one.blocks or all(one.blocks != earlier.blocks for earlier in steps):
+            steps.append(one)
+    return [*steps, step("answer", "Answers", *(piece for solution in solutions for piece in solution[-1].pieces))]
+
+
 def _update(rate: Beta) -> list[Step]:
     names = Names([rate])
     if (updated := update(names, asked=True)) is None:
@@ -146,6 +161,13 @@ def _trial(trial: Trial, method: str | None, length: Length) -> list[Step]:
 def _opening(question: q.AnyQuestion, names: Names, length: Length, method: str | None = None) -> Iterator[Step]:
     if isinstance(question, q.TwoPriors | q.SeparateRates | q.AnyOverTime):  # these state their own priors
         return
+    if isinstance(question, q.Calculation) and not (independent(names.rates) and _has_plain_leaves(question)):
+        firsts = {joint(Names(leaf.rates)): leaf for leaf in reversed(question.leaves)}
+        for leaf in reversed(firsts.values()):
+            yield from _opening(cast(q.AnyQuestion, leaf), Names(leaf.rates), length)
+        return
+    if not names.rates:
+        return
     for j, rate in enumerate(names.rates):
         if isinstance(rate, MixedMarginal) and rate.history and not any(map(rate.is_twin, names.rates[:j])):
             yield from evidence.bayes_table(names, j, length)
@@ -161,6 +183,10 @@ def _opening(question: q.AnyQuestion, names: Names, length: Length, method: str 
         yield tied_arms.assumptions(names)
     elif len(names.rates) > 1 or symbolic or not updated:
         yield _givens(names, _of_symbols(question, method) if symbolic else ())
+
+
+def _has_plain_leaves(question: q.Calculation) -> bool:
+    return not any(isinstance(leaf, q.TwoPriors | q.SeparateRates | q.AnyOverTime) for leaf in question.leaves)
 
 
 def _givens(names: Names, of_symbols: Phrase) -> Step:
@@ -198,6 +224,10 @@ def _solution(answer: Answer, names: Names, method: str | None, length: Length) 
         raise InputError("method= is only for P(X > Y) with two independent rates; leave it out here")
     if question.basis is Basis.DRAWS:
         steps = [tied_arms.from_draws(answer)]
+    elif isinstance(answer, Interval) and isinstance(question, q.Calculation):
+        from exactbeta.explainer.calculator import formulas
+
+        steps = list(formulas.interval(answer, names, length, quantile_steps))
     elif isinstance(answer, Interval) and not answer.densest:
         ends = [(end.asked, end.value) for end in answer if isinstance(end.asked, q.Quantile)]
         steps = list(quantile_steps(ends, names, length))

@@ -57,6 +57,10 @@ def _afresh(
             from exactbeta.explainer.over_time import designs
 
             return designs.steps(question, names, length)
+        case q.Calculation() | q.Average() | q.Search():
+            from exactbeta.explainer.calculator import formulas
+
+            return formulas.steps(question, names, value, length, working)
         case q.Band():
             return _band(question, names, length)
         case q.Mode() | q.DensestEnd() | q.InSymbol():

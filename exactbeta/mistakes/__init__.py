@@ -14,7 +14,7 @@ from exactbeta.errors import InputError
 from exactbeta.mistakes import in_counts, in_evidence, in_meaning, in_paths, in_summaries, in_the_sum
 from exactbeta.mistakes.catalogue import Mistake
 from exactbeta.model.marginals import Basis, basis_of
-from exactbeta.model.questions import AnyQuestion
+from exactbeta.model.questions import AnyQuestion, Written
 
 MISTAKES = {
     mistake.name: mistake
@@ -26,7 +26,9 @@ MISTAKES = {
 
 def slips(question: AnyQuestion, among: Iterable[str] = MISTAKES) -> list[tuple[Mistake, Real]]:
     """Each of the named mistakes that can be made on this question, with each value that it leads to."""
-    if basis_of(question.rates) is not Basis.NUMBERS:
+    if not question.rates or basis_of(question.rates) is not Basis.NUMBERS:
+        return []
+    if isinstance(question, Written) and question.symbols:
         return []
     found = [(MISTAKES[name], _values(MISTAKES[name], question)) for name in among]
     return [(_as_told(mistake, question), value) for mistake, values in found for value in values]

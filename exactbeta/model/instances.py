@@ -2,48 +2,89 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from typing import TypeVar
 
 from exactbeta import limits
-from exactbeta.core.numbers.conversions import Number, whole
+from exactbeta.core.numbers.conversions import Number, plain, whole
 from exactbeta.core.numbers.real import Real
+from exactbeta.errors import InputError
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Marginal
+from exactbeta.model.names import number
 from exactbeta.model.parts import Part, Variable
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.formula import Formula
 from exactbeta.model.results.result import Result, result
 from exactbeta.notation.numerals import symbol
-from exactbeta.notation.tree import Sym
+from exactbeta.notation.tree import Expr, Sym, rewrite
 from exactbeta.reading.values import inputs
 from exactbeta.reading.values.inputs import Shape, Symbolic
 
 # Small and unequal, so that a wrong formula does not agree with the right one by symmetry.
 _SAMPLES = (7, 3, 5, 4, 11, 6, 13, 8), (4, 9, 2, 7, 5, 10, 3, 12)
+# A mean may need larger shapes, and a formula such as √(p (1 − p)) smaller values.
+_SCALES = (1, 0), (1, 10), (Fraction(1, 17), 0), (1, 100)
+
+Q = TypeVar("Q", bound=q.Question)
 
 
 def of(answer: Result) -> list[tuple[Result, dict[Sym, Number]]]:
     """The result itself if it is a number; and otherwise two instances, each with its values."""
     if not isinstance(answer, Formula):
         return [(answer, {})]
-    question = answer.asked
+    return [_sampled(answer, sample) for sample in _SAMPLES]
+
+
+def _within(question: q.Question) -> Iterator[q.Question]:
+    """The question, and those that it is made from."""
+    yield question
+    for source in question.sources if isinstance(question, q.Written) else ():
+        yield from _within(source.question)
+
+
+def _sampled(answer: Formula, sample: tuple[int, ...]) -> tuple[Result, dict[Sym, Number]]:
+    from exactbeta.model.expressions.in_symbols import expression
+
+    question, parts = answer.asked, list(_within(answer.asked))
     shapes: list[Symbolic] = [
         x for rate in question.rates for v in rate.variables for x in v.shapes if inputs.is_symbolic(x)
     ]
+    letters = {expression(x, {}) for part in parts if isinstance(part, q.Written) for x in part.symbols}
     symbols = sorted({s for x in shapes for s in x.free_symbols}, key=str)
-    found: list[tuple[Result, dict[Sym, Number]]] = []
-    for sample in _SAMPLES:
-        values: dict[Symbolic, Number] = {s: sample[i % len(sample)] for i, s in enumerate(symbols)}
-        # A symbol that is subtracted, as in trials - successes, must be the smaller.
-        values |= {s: 1 + i % 2 for i, s in enumerate(symbols) if any(x.diff(s).is_negative for x in shapes)}
-        if isinstance(question, q.InSymbol):
-            values[question.x] = Fraction(sample[1], 10)
-            question = replace(question, sample=values[question.x])
-        rates = _substituted(question.rates, values)
-        named: dict[Sym, Number] = {symbol(s.name): k for s, k in values.items()}
-        found.append((_instance(answer, replace(question, rates=rates), values), named))
-    return found
+    symbols += sorted(letters - set(symbols), key=str)
+    # A symbol that is subtracted, as in trials - successes, must be the smaller.
+    fixed: dict[Symbolic, Number] = {
+        s: 1 + i % 2 for i, s in enumerate(symbols) if any(x.diff(s).is_negative for x in shapes)
+    }
+    fixed |= {part.x: Fraction(sample[1], 10) for part in parts if isinstance(part, q.InSymbol)}
+    failure = None
+    for size, shift in _SCALES:
+        values = {s: plain((sample[i % len(sample)] + shift) * size) for i, s in enumerate(symbols)} | fixed
+        named = {symbol(s.name): k for s, k in values.items()}
+        try:
+            instance = replace(_at(question, named), rates=_substituted(question.rates, values))
+            return _instance(answer, instance, values), named
+        except InputError as error:
+            failure = failure or error
+    assert failure
+    raise failure
+
+
+def _at(question: Q, values: dict[Sym, Number]) -> Q:
+    """The question with numbers for the symbols in its trees. Those in its shapes are left as they are."""
+
+    def put(node: Expr) -> Expr:
+        return rewrite(node, lambda x: number(values[x]) if isinstance(x, Sym) and x in values else None)
+
+    if isinstance(question, q.InSymbol):
+        return replace(question, sample=values[symbol(question.x.name)])
+    if not isinstance(question, q.Written):
+        return question
+    sources = tuple(x._replace(question=_at(x.question, values)) for x in question.sources)
+    return replace(question, tree=put(question.tree), written=put(question.written), sources=sources)
 
 
 def _substituted(rates: tuple[Marginal, ...], values: dict[Symbolic, Number]) -> tuple[Marginal, ...]:
@@ -63,5 +104,7 @@ def _instance(answer: Formula, question: q.AnyQuestion, values: dict[Symbolic, N
     shapes = [x for rate in question.rates for v in rate.variables for x in v.shapes]
     if isinstance(question, q.InSymbol) and not (whole(*shapes) and max(shapes) <= limits.SYMBOLIC_TERMS):
         return ask(question)
+    if isinstance(question, q.Written):
+        question.value()  # which refuses values at which the formula does not hold
     value = answer.exact.subs(values).doit()
     return result(Real.of(Fraction(value)), question) if value.is_Rational else ask(question)

@@ -43,8 +43,8 @@ CERTAIN = Mixing((Real.of(1),))
 class Marginal(Completed):
     """One rate's part in a joint distribution. The arms of one trial share a `source`."""
 
-    _internal = "afresh as_arm has_formula history in_trial is_prior is_twin learnt letter mixing parts same_as "
-    _internal += "source variable variables with_parts words"
+    _internal = "afresh among_others as_arm has_formula history in_trial is_prior is_twin learnt letter mixing "
+    _internal += "parts same_as source variable variables with_parts words"
 
     source: object
     name: str | None = None
@@ -53,6 +53,8 @@ class Marginal(Completed):
     history: History | None = None
     is_prior = False
     in_trial = False
+    among_others = False
+    """Whether it is one of several rates in a formula, so that its density and CDF need a subscript."""
     has_formula = True
     words: Words = USUAL
 

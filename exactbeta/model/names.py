@@ -104,7 +104,7 @@ class Names:
 
     def __init__(self, rates: Sequence[Marginal]) -> None:
         self.rates = rates
-        self.words = next((rate.words for rate in rates if rate.words.own), rates[0].words)
+        self.words = next((rate.words for rate in rates if rate.words.own), rates[0].words if rates else USUAL)
         stages = {"prior" if rate.is_prior else "posterior" for rate in rates}
         self.stage = stages.pop() if len(stages) == 1 else ""
         """What to call the distributions: "prior", "posterior", or nothing where they are of both kinds."""
@@ -114,7 +114,7 @@ class Names:
             self.symbols = [Sym(rates[0].letter)]
         self.tags = [symbol.sub or symbol.name for symbol in self.symbols]
         if len(rates) == 1:
-            self.tags = [self.symbols[0].sub]
+            self.tags = self.tags if rates[0].among_others else [self.symbols[0].sub]
         elif len(set(self.tags)) < len(rates) or "θ" in self.tags or any(map(self._numbered, range(len(rates)))):
             self.tags = [str(i + 1) for i in range(len(rates))]
             self.symbols = [Sym("θ", tag) for tag in self.tags]

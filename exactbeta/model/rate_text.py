@@ -1,41 +1,58 @@
-"""Rates and events as text, such as "Beta(3,2) > Beta(2,3) + 1/10"."""
+"""Rates, events and formulas as text, such as "Beta(3,2) > Beta(2,3) + 1/10"."""
 
 from __future__ import annotations
 
 import contextlib
-import operator
-from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import reduce
-from typing import NoReturn
+import copy
+from collections.abc import Iterator, Mapping
+from typing import Self, TypeAlias
 
+from exactbeta import limits
 from exactbeta.core.numbers.conversions import HALF, Number
-from exactbeta.errors import InputError, quoted
+from exactbeta.errors import InputError, LimitError, quoted
 from exactbeta.model import questions as q
+from exactbeta.model.distribution_text import MAKERS, Distributions
+from exactbeta.model.expressions.slots import Constant, as_number, has_rates, is_condition, joined
+from exactbeta.model.marginals import Basis
+from exactbeta.model.questions.composite import check_size
+from exactbeta.model.rates import usual_forms
 from exactbeta.model.rates.beta import Beta
-from exactbeta.model.rates.gap import Gap, odds_ratio
-from exactbeta.model.rates.linear import Linear
 from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.prior import Prior
 from exactbeta.model.rates.rate import Rate
-from exactbeta.model.rates.uncertain import Uncertain
-from exactbeta.model.text_words import bare_words, parse_words
+from exactbeta.model.rates.summary import SummaryTable
+from exactbeta.model.rates.uncertain import Function, Uncertain
+from exactbeta.model.results.groups import Answer
+from exactbeta.model.results.result import Result
+from exactbeta.model.text_words import parse_words
 from exactbeta.notation import printers
 from exactbeta.notation.evaluate import Scope, Unknown, shown
-from exactbeta.notation.tree import Add, Call, Chain, Expr, Frac, Mul, Neg, Sym, mul, walk
-from exactbeta.reading.values.inputs import ForeignNumber
+from exactbeta.notation.tree import (
+    ONE,
+    PI,
+    Blank,
+    Call,
+    Chain,
+    Expr,
+    Num,
+    Over,
+    Pow,
+    Sym,
+    add,
+    call,
+    expr,
+    free_symbols,
+    mul,
+    rewrite,
+    walk,
+)
+from exactbeta.reading.values.inputs import Shape
 
-_SIGNS: dict[str, Callable[[ForeignNumber, ForeignNumber], object]] = {
-    ">": operator.gt,
-    "<": operator.lt,
-    "≥": operator.ge,
-    "≤": operator.le,
-    "=": operator.eq,
-}
+Meaning: TypeAlias = Uncertain | q.Proposition | Answer | SummaryTable | Expr
+"""What a name or a part of the text stands for. A formula that has no rate in it stays a tree, with held leaves."""
+
 _PRIORS: dict[str, tuple[Number, Number]] = {"uniform": (1, 1), "jeffreys": (HALF, HALF)}
-
-
-_MAKERS = "Beta", "prior", "mixture", "update", "posterior"
-"""The functions whose value is a rate."""
+_E = Sym("e")
 
 
 def read_prior(prior: object) -> Beta | Mixture:
@@ -55,7 +72,7 @@ def read_rate(text: str) -> Beta | Mixture:
         if len(node.members) > 2 or node.members[0] not in (Sym("θ"), Sym("p")) or node.signs[0] not in "~=":
             raise InputError(f"{quoted(text)} has more than a distribution; give only that, as in Beta(1, 1)")
         node = node.members[1]
-    rate = RateReader({}, TextScope(text, "give a number in its place")).operand(node)
+    rate = RateReader({}).meaning(node)
     if not isinstance(rate, Beta | Mixture):
         raise InputError(f"{quoted(text)} is not a distribution such as Beta(1, 1)")
     return rate
@@ -74,166 +91,206 @@ def remedies_in_text() -> Iterator[None]:
         raise
 
 
-class TextScope(Scope):
-    """A scope in which no letter has a value. One that is met may begin a word, which is then what the error names."""
+class RateReader(Distributions):
+    """Builds from a tree the same objects that Python's operators would."""
 
-    def __init__(self, text: str, remedy: str, names: Collection[str] = ()) -> None:
-        super().__init__()
-        self._text, self._remedy, self._names = text, remedy, names
+    remedy = "give a number in its place"
+    """For a name that has no value."""
+    takes_symbols = False
+    outer: Scope | None = None
+    """If there is one, it gives every part that has no rate in it its value."""
 
-    def symbol(self, node: Sym) -> NoReturn:
-        name, words = shown(node), [word for word in bare_words(self._text) if word not in self._names]
-        word = name if name in words else next((word for word in words if word.startswith(name)), name)
-        raise Unknown(f"{word} has no value here; {self._remedy}")
+    def __init__(self, named: Mapping[Sym, Meaning]) -> None:
+        self.named = dict(named)
+        self.definitions: dict[Sym, Expr] = {}
+        """These are worked out on first use, since one may depend on the variable of a sum or of a search."""
+        self._within: tuple[RateReader, Sym] | None = None
+        self._open: list[Sym] = []
 
-    def function(self, node: Call) -> NoReturn:
-        raise Unknown(f"{shown(node)} has no value here; give a number in its place")
+    def supposing(self, variable: Sym, value: Expr) -> Self:
+        """A reader for which one more name has a value."""
+        inner = copy.copy(self)
+        inner.named, inner._within = {variable: value}, (self, variable)
+        return inner
 
+    def letters(self, node: Expr) -> set[Sym]:
+        """The names in a tree, and those in their definitions."""
+        found: set[Sym] = set()
+        pending = free_symbols(node)
+        while pending:
+            found |= pending
+            pending = {x for name in pending & self.definitions.keys() for x in free_symbols(self.definitions[name])}
+            pending -= found
+        return found
 
-class RateReader:
-    """Builds rates and events from their trees, with the same operators and methods that a user would call."""
+    def lookup(self, name: Sym) -> Meaning | None:
+        if name in self.named:
+            return self.named[name]
+        if self._within and self._within[1] not in self.letters(name):
+            return self._within[0].lookup(name)
+        if name not in self.definitions:
+            return None
+        if name in self._open or len(self._open) > limits.NESTING // 4:
+            raise InputError(f"{shown(name)} is defined by itself, or through too many names; use a new name for each")
+        self._open.append(name)
+        try:
+            self.named[name] = found = self.meaning(node := self.definitions[name])
+        finally:
+            self._open.pop()
+        if isinstance(found, Rate) and isinstance(node, Call) and (node.name != "posterior" or node.args[1:]):
+            found.name = printers.as_text(name)
+        return found
 
-    def __init__(self, rates: Mapping[Sym, Uncertain], scope: Scope) -> None:
-        self.rates, self.scope = dict(rates), scope
+    def called(self, node: Call) -> Meaning | None:
+        """What a call stands for, unless it is plain mathematics."""
+        if node.name == "future" and len(node.args) == 2:
+            return self.rate(node.args[0]).future(self.shape(node.args[1]))
+        return self.made(node) if node.name in MAKERS else None
 
-    def define(self, node: Expr) -> bool:
-        match node:
-            case Chain((Sym() as name, Call() as call), ("~" | "=",)) if call.name in (*_MAKERS, "B"):
-                if name in self.rates:
-                    raise InputError(f"{shown(name)} is defined twice; give each rate a name of its own")
-                self.rates[name] = rate = self.made(call)
-                rate.name = printers.as_text(name)
-                return True
-            case Chain((Chain(_, first), *_) as members, signs) if "and" in signs and "~" in first:
-                return all(map(self.define, members))
-        return False
-
-    def shapes(self, node: Call) -> tuple[Number, Number]:
-        if len(node.args) != 2:
-            raise InputError(f"{shown(node)} needs two shapes; with decimal commas, write it as Beta(1,5; 2)")
-        shapes = {}
-        for name, arg in zip("ab", node.args):
-            if isinstance(arg, Chain) and arg.signs == ("=",) and isinstance(arg.members[0], Sym):
-                name, arg = {"α": "a", "β": "b"}.get(arg.members[0].name, arg.members[0].name), arg.members[1]
-            shapes[name] = self.scope.number(arg)
-        if shapes.keys() != {"a", "b"}:
-            raise InputError(f"name the shapes in {shown(node)} as α and β, or as a and b")
-        return shapes["a"], shapes["b"]
-
-    def made(self, node: Call) -> Rate:
-        """A new rate, from one of the functions that make one."""
-        match node.name, node.args:
-            case "prior", (Chain((Call("Q"), _)), *_):
-                return Prior.from_quantiles(dict(map(self._quantile, node.args)))
-            case "prior", (Chain((Sym("mean" | "mode" | "sd" | "size"), _)), *_):
-                return self._centred(node)
-            case "prior", _:
-                return Prior(*self.shapes(node))
-            case "mixture", terms:
-                return Mixture([self._component(x) for t in terms for x in (t.terms if isinstance(t, Add) else [t])])
-            case "update" | "posterior", (prior, *data) if data:
-                rate = self.rate(prior)
-                for successes, failures in map(self.counts, data):
-                    rate = rate.update(successes=successes, failures=failures)
-                return rate
-            case "Beta" | "B", _:
-                return Beta(*self.shapes(node))
-        raise Unknown(f"{shown(node)} needs a prior and counts, as in update(Beta(2,3), 7 of 10)")
-
-    def counts(self, node: Expr) -> tuple[Number, Number]:
-        if not (isinstance(node, Call) and node.name == "counts"):
-            raise Unknown(f"{shown(node)} is ambiguous as counts; write them as in 7 of 10")
-        return self.scope.number(node.args[0]), self.scope.number(node.args[1])
-
-    def _quantile(self, node: Expr) -> tuple[object, object]:
-        match node:
-            case Chain((Call("Q", (p,)), x), ("=",)):
-                return self.scope.number(p), self.scope.number(x)
-        raise Unknown("give a prior's quantiles as in Prior(Q(0.5) = 0.3, Q(0.9) = 0.5)")
-
-    def _centred(self, node: Call) -> Prior:
-        given = {}
-        for arg in node.args:
-            if isinstance(arg, Chain) and isinstance(arg.members[0], Sym) and arg.signs == ("=",):
-                given[arg.members[0].name] = self.scope.number(arg.members[1])
-        if len(node.args) == 2 and given.keys() == {"mode", "size"}:
-            return Prior.from_mode(given["mode"], size=given["size"])
-        if len(node.args) == 2 and given.keys() in ({"mean", "size"}, {"mean", "sd"}):
-            return Prior.from_mean(given["mean"], sd=given.get("sd"), size=given.get("size"))
-        raise Unknown(
-            "fit a prior as in Prior(mean=0.3, sd=0.1), Prior(mean=0.3, size=20) or Prior(mode=0.25, size=10)"
-        )
-
-    def _component(self, term: Expr) -> tuple[Number, Rate | Number]:
-        """A weight times a distribution."""
-        *weight, last = term.factors if isinstance(term, Mul) else (term,)
-        if isinstance(last, Call) and last.name == "point" and len(last.args) == 1:
-            return self.scope.number(mul(weight)), self.scope.number(last.args[0])
-        if not self.is_uncertain(last):
-            raise Unknown("write a mixture as in mixture(0.5 point(1/2) + 0.5 Beta(10,10))")
-        return self.scope.number(mul(weight)), self.rate(last)
+    def is_call(self, node: Expr) -> bool:
+        """Whether `called` gives it a meaning."""
+        return calls(node, "future", *MAKERS)
 
     def is_uncertain(self, node: Expr) -> bool:
-        return any(x in self.rates if isinstance(x, Sym) else calls(x, *_MAKERS) for x in walk(node))
+        return any(
+            isinstance(self.lookup(x), Uncertain) if isinstance(x, Sym) else calls(x, *MAKERS) for x in walk(node)
+        )
 
-    def operand(self, node: Expr) -> Uncertain | Number:
-        """A rate, something built from rates, or a number."""
-        if not self.is_uncertain(node):
-            return self.scope.number(node)
-        match node:
-            case Sym():
-                return self.rates[node]
-            case Call("posterior", (rate,)):
-                return self.rate(rate)
-            case Call(name) if name in _MAKERS:
-                return self.made(node)
-            case Call("future", (rate, patients)):
-                return self.rate(rate).future(self.scope.number(patients))
-            case Call("OR", (x, y)):
-                return odds_ratio(self.rate(x), self.rate(y))
-            case Call("abs", (of,)) if isinstance(inside := self._term(of), Linear | Gap):
-                return abs(inside)
-            case Neg(of):
-                return -self._term(of)
-            case Add(parts) | Mul(parts):
-                return reduce(operator.add if isinstance(node, Add) else operator.mul, map(self._term, parts))
-            case Frac(top, bottom):
-                return reduce(operator.truediv, map(self._term, (top, bottom)))
-        raise Unknown(f"{shown(node)} is not a rate, or a difference or ratio of two")
+    def _whole(self, node: Expr) -> Meaning | None:
+        if isinstance(node, Sym):
+            return self.lookup(node)
+        return self.called(node) if isinstance(node, Call) else None
 
-    def _term(self, node: Expr) -> Linear | Gap | Number:
-        if not isinstance(value := self.operand(node), Linear | Gap | Number):
-            raise Unknown(f"{shown(node)} can only be compared with a number, as in future(Beta(5,3), 10) >= 7")
-        return value
+    def meaning(self, node: Expr) -> Meaning:
+        if (found := self._whole(node)) is not None:
+            return found
+        check_size(tree := self.held(node))
+        if not has_rates(tree):
+            return tree
+        return usual_forms.event(tree) if is_condition(tree) else Function(tree)
+
+    def held(self, node: Expr) -> Expr:
+        """The tree, with leaves that hold its rates and the answers to its questions."""
+        return rewrite(node, self._leaf)
+
+    def _leaf(self, node: Expr) -> Expr | None:
+        if self.outer and not isinstance(node, Num) and not is_condition(node) and not self.is_uncertain(node):
+            return Constant(self.outer.real(node))
+        match node, self._whole(node):
+            case _, Expr() as tree:
+                return tree
+            case _, Uncertain() | q.Proposition() | Result() as found:
+                return found.held()
+            case _, found if found is not None:
+                raise Unknown(
+                    f"{shown(node)} is several values, and one is needed; "
+                    "ask for one of them, as in quantile(X, 0.025) or P(X > max(Y, Z))"
+                )
+            case Pow(base, exponent), _ if base == _E and self.lookup(_E) is None:
+                return call("exp", self.held(exponent))
+            case Sym() as name, _:
+                return call("exp", ONE) if name == _E else self._symbol(name)
+            case Over() as over, _:
+                return self._over(over)
+            case Chain(members, ("and" | "or" as word, *_)), _:
+                return self._joined(word, members)
+            case Chain(_, signs), _ if not set(signs) <= set("<>≤≥=≠"):
+                raise Unknown(f"{shown(node)} is not a value or a comparison; a condition follows | in P, mean or sd")
+        return None
+
+    def _symbol(self, name: Sym) -> Sym:
+        """A capital is meant as a rate, and so is never taken for a symbol."""
+        if name == PI or (self.takes_symbols and len(name.name) == 1 and (name.name.islower() or name.name == "N")):
+            return name
+        raise self.unknown(name)
+
+    def unknown(self, name: Sym) -> Unknown:
+        return Unknown(f"{shown(name)} has no value here; {self.remedy}")
+
+    def _joined(self, word: str, members: tuple[Expr, ...]) -> Expr:
+        """A later condition need have no meaning, if those before it settle the matter."""
+        conditions: list[Expr] = []
+        for member in members:
+            try:
+                conditions.append(self.condition(member))
+            except InputError as error:
+                if isinstance(error, Unknown) or not conditions or has_rates(before := joined(word, *conditions)):
+                    raise
+                if bool(self._number_of(as_number(before))) != (word == "or"):
+                    raise
+                break
+        return joined(word, *conditions)
+
+    def _over(self, node: Over) -> Expr:
+        """A sum of answers is written out term by term."""
+        parts = [node.body, *(self.definitions[x] for x in self.letters(node.body) & self.definitions.keys())]
+        if node.operator not in "Σ∏" or not any(self.is_call(x) for part in parts for x in walk(part)):
+            body = self.supposing(node.variable, node.variable).held(node.body)
+            return Over(node.operator, node.variable, body, tuple(map(self.held, node.limits)))
+        low, high = map(self.number, node.limits)
+        if not isinstance(low, int) or not isinstance(high, int):
+            raise InputError("a sum runs between whole numbers, and these limits are not")
+        terms, size = [], 0
+        for k in range(low, high + 1):
+            terms.append(self.supposing(node.variable, expr(k)).held(node.body))
+            size += sum(1 for _ in walk(terms[-1]))
+            if max(size, high - low) > limits.FORMULA_NODES // 4:
+                raise LimitError("this sum of answers has too many terms; ask for a range, as in P(future(X, n) <= k)")
+        return add(terms) if node.operator == "Σ" else mul(terms)
+
+    def formula(self, node: Expr) -> Expr:
+        """The held tree of something that has to be one value."""
+        if has_rates(tree := self.held(node)) or is_condition(tree):
+            raise Unknown(f"{shown(node)} is not a number, which it must be here; use a summary such as mean(X)")
+        return tree
+
+    def _number_of(self, tree: Expr) -> Number:
+        if isinstance(tree, Num) and tree == Num(tree.digits[:18]) and tree.digits.isdigit():
+            return int(tree.digits)
+        from exactbeta.model.expressions.evaluator import Evaluator
+
+        if letters := free_symbols(tree) - {PI}:
+            raise self.unknown(min(letters, key=str))
+        if not any(isinstance(x, Blank) for x in walk(tree)):
+            return Evaluator().number(tree)
+        if (whole := q.Calculation.of(tree)).basis is Basis.SYMBOLS:
+            raise Unknown("a formula in symbols stands where a number is needed; give the symbols values")
+        return Evaluator(whole.answers).number(whole.tree)
+
+    def number(self, node: Expr) -> Number:
+        return self._number_of(self.formula(node))
+
+    def shape(self, node: Expr) -> Shape:
+        tree = self.formula(node)
+        if not isinstance(tree, Num) and (whole := q.Calculation.of(tree)).basis is Basis.SYMBOLS:
+            if dummies := [x for x in whole.symbols if self.lookup(x) == x]:
+                raise Unknown(f"only pdf and cdf can depend on {shown(dummies[0])} in an integral; ask for a mean")
+            return whole.formula()
+        return self._number_of(tree)
 
     def rate(self, node: Expr) -> Rate:
-        if not isinstance(rate := self.operand(node), Rate):
+        if not isinstance(found := self.uncertain(node), Rate):
             raise Unknown(f"{shown(node)} is not a rate such as Beta(5, 3)")
-        return rate
+        return found
+
+    def uncertain(self, node: Expr) -> Uncertain:
+        if not isinstance(found := self.meaning(node), Uncertain):
+            raise self._lacking(found) or Unknown(f"{shown(node)} is not a rate such as Beta(5, 3)")
+        return found
+
+    def _lacking(self, found: Meaning) -> Unknown | None:
+        letters = [x for x in walk(found) if isinstance(x, Sym) and x != PI] if isinstance(found, Expr) else []
+        return self.unknown(letters[0]) if letters else None
+
+    def condition(self, node: Expr) -> Expr:
+        if not is_condition(tree := self.held(node)):
+            raise Unknown(f"{shown(node)} is not an event such as X > Y")
+        return tree
 
     @remedies_in_text()
-    def joint_event(self, nodes: tuple[Expr, ...]) -> q.AnyEvent:
-        event: q.AnyEvent = reduce(operator.and_, map(self.event, nodes))
-        return event
-
-    def event(self, node: Expr) -> q.AnyEvent:
-        if not isinstance(node, Chain) or not set(node.signs) <= {"and", *_SIGNS}:
-            raise Unknown(f"{shown(node)} is not an event such as X > Y")
-        if "and" in node.signs:
-            return self.joint_event(node.members)
-        sides = [
-            [self.operand(x) for x in (m.args if isinstance(m, Call) and m.name in ("max", "min") else [m])]
-            for m in node.members
-        ]
-        events = []
-        for i, sign in enumerate(node.signs):
-            larger, smaller = node.members[i : i + 2][:: 1 if sign in ">≥" else -1]
-            if calls(larger, "max") or calls(smaller, "min"):
-                raise Unknown("a rate can be asked to be above a max or below a min, but not the other way")
-            for left in sides[i]:
-                for right in sides[i + 1]:
-                    random = isinstance(left, Uncertain) or isinstance(right, Uncertain)
-                    if not random or not isinstance(event := _SIGNS[sign](left, right), q.AnyEvent):
-                        raise Unknown(f"{shown(node)} is not an event such as X > Y")
-                    events.append(event)
-        return reduce(operator.and_, events)
+    def event(self, *nodes: Expr) -> q.AnyEvent | q.Condition:
+        """The event that all of these hold."""
+        check_size(tree := joined("and", *map(self.condition, nodes)))
+        if not has_rates(tree):
+            raise self._lacking(tree) or Unknown(f"{shown(nodes[0])} is not an event such as X > Y, as it has no rate")
+        return usual_forms.event(tree)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from dataclasses import replace
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from exactbeta.document.blocks import words as text
 from exactbeta.model import questions as q
@@ -13,8 +13,10 @@ from exactbeta.model.names import Names
 from exactbeta.model.rates.future import Future
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.rates.summary import SummaryTable
-from exactbeta.model.results.groups import Interval, PerArm, Weights
+from exactbeta.model.results.composing import P
+from exactbeta.model.results.groups import Answer, Interval, PerArm, Weights
 from exactbeta.model.results.result import Result, result
+from exactbeta.model.results.several import Answers
 from exactbeta.model.trials.path import Path
 from exactbeta.model.trials.trial import Trial
 from exactbeta.model.words import Words
@@ -41,6 +43,10 @@ def reworded(subject: object, words: object) -> object:
             return Interval(_result(subject.low, words), _result(subject.high, words), subject.level)
         case Weights():
             return Weights(_result(weight, words) for weight in subject)
+        case Answers():
+            return Answers(cast(Answer, reworded(one, words)) for one in subject)
+        case q.Condition():
+            return _result(P(subject), words)
         case Future():
             return Future(subject.rate.worded(words), subject.patients)
         case SummaryTable():
@@ -82,5 +88,6 @@ def _result(answer: Result, words: object) -> Result:
     made = copy.copy(answer)
     if made is answer:  # a fraction is its own copy
         made = result(answer.value)
+    made._arithmetic = None
     made.question = _question(answer.question, words)
     return made

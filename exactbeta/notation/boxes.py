@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum
 
-from exactbeta.notation.tree import Add, Call, Chain, Expr, Frac, Mul, Neg, Num, Over, Pow, Sym
+from exactbeta.notation.tree import Add, Blank, Call, Chain, Expr, Frac, Mul, Neg, Num, Over, Pow, Sym
 
 
 class Style(Enum):
@@ -93,10 +93,10 @@ def lay_out(node: Expr, style: Style) -> Item:
         case Over():
             return _over(node, style, small)
         case Chain(members, signs):
-            parts = [lay_out(members[0], style)]
-            for sign, member in zip(signs, members[1:]):
-                parts += [operator(sign), lay_out(member, style)]
-            return row(*parts)
+            first, *others = (_wrap(x, style, _joins(node) and _joins(x)) for x in members)
+            return row(first, *(part for sign, member in zip(signs, others) for part in (operator(sign), member)))
+        case Blank():
+            return Token("sign", "…")
         case Written(plain, typeset):
             return plain if style is Style.PLAIN else typeset
     raise TypeError(node)
@@ -113,6 +113,10 @@ def _number(node: Num, style: Style) -> Item:
 
 def _wrap(node: Expr, style: Style, enclose: bool) -> Item:
     return bracketed(lay_out(node, style)) if enclose else lay_out(node, style)
+
+
+def _joins(node: Expr) -> bool:
+    return isinstance(node, Chain) and node.signs[:1] in (("and",), ("or",))
 
 
 def _scientific(node: Expr) -> bool:
@@ -197,6 +201,8 @@ def _call(node: Call, style: Style, small: Style) -> Item:
         if style is Style.PLAIN:
             return row(Token("sign", "√"), _wrap(args[0], style, not isinstance(args[0], Num | Sym)))
         return Box("root", (lay_out(args[0], small),))
+    if name == "not":
+        return row(Token("word", name), SPACE, _wrap(args[0], style, _joins(args[0])))
     if name == "C" and style is not Style.PLAIN:
         return Box("binomial", tuple(lay_out(arg, small) for arg in args))
     short = all(isinstance(x, Sym) or (isinstance(x, Num) and x.digits.isdigit() and len(x.digits) < 3) for x in args)

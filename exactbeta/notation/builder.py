@@ -34,7 +34,7 @@ _FUNCTIONS = {
     "gamma": "Γ",
     "β": "B",
 }
-_RELATIONS = {**dict.fromkeys(["~=", "=~", "=≈", "≃"], "≈"), ">=": "≥", "<=": "≤", "∼": "~", "==": "="}
+_RELATIONS = {**dict.fromkeys(["~=", "=~", "=≈", "≃"], "≈"), ">=": "≥", "<=": "≤", "∼": "~", "==": "=", "∊": "of"}
 
 
 class ParseError(InputError):
@@ -96,7 +96,13 @@ class Builder:
         return ParseError(problem, self.text, token.start_pos or 0)
 
     def _condition(self, *parts: Expr | Token) -> Expr:
+        return Chain(_only(Expr, parts), ("or",) * (len(parts) // 2))
+
+    def _both(self, *parts: Expr | Token) -> Expr:
         return Chain(_only(Expr, parts), ("and",) * (len(parts) // 2))
+
+    def _opposite(self, _: Token, of: Expr) -> Expr:
+        return Call("not", (of,))
 
     def _chain(self, *parts: Expr | Token) -> Expr:
         return Chain(_only(Expr, parts), tuple(map(relation, _only(Token, parts))))
@@ -197,8 +203,10 @@ class Builder:
         return Sym(*token[1:-1].split("|"))
 
     def _quoted_call(self, token: Token, args: tuple[Expr, ...], given: tuple[Expr, ...] = ()) -> Expr:
+        return self._applied(self._quoted_name(token), args, given)
+
+    def _applied(self, name: Sym, args: tuple[Expr, ...], given: tuple[Expr, ...]) -> Expr:
         """A probability or a mean is given its conditions; for a density, the bar only introduces more arguments."""
-        name = self._quoted_name(token)
         if given and not (name.name in ("f", "F") and len(given) == 2):
             event, condition = (Chain(x, ("and",) * (len(x) - 1)) if len(x) > 1 else x[0] for x in (args, given))
             args, given = (Chain((event, condition), ("|",)),), ()
@@ -207,9 +215,11 @@ class Builder:
     def _group(self, inside: Expr) -> Expr:
         return Mul((inside,)) if isinstance(inside, Num) else inside  # (2)(3) is a product, unlike 2 3
 
-    def _call(self, token: Token, args: tuple[Expr, ...]) -> Expr:
+    def _call(self, token: Token, args: tuple[Expr, ...], given: tuple[Expr, ...] = ()) -> Expr:
         name, sub = _split_name(token)
-        return Call(_FUNCTIONS.get(name.lower(), name.lower() if len(name) > 1 else name), args, sub)
+        return self._applied(
+            Sym(_FUNCTIONS.get(name.lower(), name.lower() if len(name) > 1 else name), sub), args, given
+        )
 
     def _arguments(self, *args: Expr) -> tuple[Expr, ...]:
         return args

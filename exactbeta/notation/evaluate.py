@@ -104,6 +104,9 @@ class Scope:
         """E[factors; low < θ < high] for θ ~ Beta(a, b)."""
         return one_arm.cdf(a, b, high) - one_arm.cdf(a, b, low)
 
+    def sign(self, value: Real) -> int:
+        return sign(value)
+
     def spend(self, steps: int) -> None:
         self.work_left -= steps
         if self.work_left < 0:
@@ -182,7 +185,7 @@ class Scope:
         power = self.real(exponent)
         if power.is_rational:
             return self.power(base, self.number(exponent))
-        if isinstance(base, Kernel) or sign(base) <= 0:
+        if isinstance(base, Kernel) or self.sign(base) <= 0:
             raise Unknown("this irrational power cannot be evaluated")
         if sign(power * power - 10**12) > 0:
             raise LimitError("a power here is too large to work with; look for a mistyped exponent")
@@ -193,7 +196,7 @@ class Scope:
             return base if exponent else ONE
         if isinstance(base, Kernel):
             return self._kernel_power(base, exponent)
-        side = sign(base)
+        side = self.sign(base)
         if side == 0 and exponent < 0:
             raise Undefined("it divides by zero")
         if side < 0 and exponent.denominator > 1:

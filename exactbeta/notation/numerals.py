@@ -11,6 +11,7 @@ from flint import fmpq, fmpq_poly, fmpz
 
 from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import HALF, Number, plain, rational
+from exactbeta.core.numbers.functions import Applied
 from exactbeta.core.numbers.gamma import Gammas
 from exactbeta.core.numbers.real import Atom, Inverse, Product, Real
 from exactbeta.errors import UndecidedError
@@ -112,6 +113,8 @@ def _factors(atom: Atom) -> tuple[list[Expr], list[Expr]]:
         return [closed_form(atom.left), closed_form(atom.right)], []
     if isinstance(atom, Inverse):
         return [], [closed_form(atom.of)]
+    if isinstance(atom, Applied):
+        return [call(atom.name, closed_form(atom.of))], []
     assert isinstance(atom, Gammas)
     above = [_root(expr(base), exponent) for base, exponent in atom.powers]
     below: list[Expr] = []
@@ -158,7 +161,10 @@ def formula(e: Any) -> Expr:
         return Over("∫", symbol(variable.name), formula(e.function), (formula(low), formula(high)))
     if name == "Pi":
         return PI
-    return Call({"gamma": "Γ", "beta": "B", "binomial": "C"}.get(name, name), tuple(map(formula, e.args)))
+    return Call(
+        {"gamma": "Γ", "beta": "B", "binomial": "C", "log": "ln", "factorial": "!"}.get(name, name),
+        tuple(map(formula, e.args)),
+    )
 
 
 def _factor_order(factor: Expr) -> int:

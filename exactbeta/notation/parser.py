@@ -79,7 +79,7 @@ def _check_depth(parsed: Parsed) -> None:
         if not isinstance(node, Tree):
             continue
         divisions = sum(getattr(child, "type", "") in ("DIVIDE", "CHOOSE") for child in node.children)
-        depth += divisions + (node.data not in ("sum", "term", "run", "chain", "condition", "arguments"))
+        depth += divisions + (node.data not in ("sum", "term", "run", "chain", "condition", "both", "arguments"))
         if depth > limits.NESTING + 2:
             raise LimitError(f"the mathematics is nested more than {limits.NESTING} deep; write it in steps")
         pending += [(child, depth) for child in node.children]
@@ -98,7 +98,7 @@ def _marked(text: str) -> str:
     for match in re.finditer(r"[(\[)\];]|(?<=\d),(?=\d)", text):
         mark, position = match[0], match.start()
         if mark in "([":
-            name = re.search(r"[^\W\d][}⟫]? *$", text[max(0, position - 8) : position])
+            name = re.search(r"(?:[^\W\d]}?|⟫) *$", text[max(0, position - 8) : position])
             stack.append((bool(name), []))
         elif mark in ")]":
             stack = stack[:-1] or stack

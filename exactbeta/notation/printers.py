@@ -40,7 +40,10 @@ _SIGNS = {
     "⋯": (r"\cdots ", "⋯", "..."),
     "∏": (r"\prod", "product", "prod"),
     **{char: (f"\\{char}", f"\\{char}", char) for char in "{}$#&"},
-    "and": (r"\text{ and }", '" and "', "and"),
+    **{word: (rf"\text{{ {word} }}", f'" {word} "', word) for word in ("and", "or", "of")},
+    "≠": (r"\neq ", "!=", "!="),
+    "Φ": (r"\Phi ", "Phi", "Phi"),
+    "ψ": (r"\psi ", "psi", "psi"),
     **{letter: (f"\\{name} ", name, name) for name, letter in GREEK.items()},
 }
 ACCENTS = {

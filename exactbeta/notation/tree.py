@@ -110,10 +110,15 @@ class Over(Expr):
 
 @dataclass(frozen=True, slots=True)
 class Chain(Expr):
-    """members[0] signs[0] members[1] …, where a sign is one of = ≈ < > ≤ ≥ ~ or "and"."""
+    """members[0] signs[0] members[1] …, where a sign is one of = ≈ < > ≤ ≥ ~ or a word such as "and"."""
 
     members: tuple[Expr, ...]
     signs: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Blank(Expr):
+    """A leaf that a higher layer fills with something other than notation, such as a rate."""
 
 
 ONE, ZERO = Num("1"), Num("0")
@@ -204,7 +209,9 @@ def rewrite(node: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
     """Replace each outermost part for which `change` offers something."""
     if (new := change(node)) is not None:
         return new
-    fields = {name: getattr(node, name) for name in _CHILDREN.get(type(node), ())}
+    if type(node) not in _CHILDREN:
+        return node
+    fields = {name: getattr(node, name) for name in _CHILDREN[type(node)]}
     return replace(
         node,
         **{

@@ -26,6 +26,7 @@ from exactbeta.model.rates.uncertain import Uncertain
 from exactbeta.model.results.answering import for_display
 from exactbeta.model.results.groups import Interval, PerArm
 from exactbeta.model.results.result import Result
+from exactbeta.model.results.several import Answers
 from exactbeta.model.subjects import answer_of
 from exactbeta.model.trials.trial import Trial
 from exactbeta.notation import printers
@@ -45,13 +46,15 @@ def panels(subject: object) -> list[Panel]:
     if isinstance(subject, Uncertain):
         rates, of = subject.quantity()
         return [distributions.of_quantity(of, _names(rates))]
+    if isinstance(subject, Answers):
+        return panels(subject[0])
     if type(subject) in (list, tuple, dict):
         return [_several(subject)]
     answer = answer_of(subject, "plot", exact=False if isinstance(subject, Trial) else None)
     question, names = answer.asked, _names(answer.asked.rates)
     if isinstance(answer, PerArm):
         return [densities(names), _arms(answer.asked, names)]
-    if isinstance(answer, Interval):
+    if isinstance(answer, Interval) and not isinstance(question, q.Calculation):
         kind = "HDI" if answer.densest else "interval"
         title = words(phrase("{}% {}: {} to {}", number(100 * answer.level), kind, *answer.ends("≈ ")))
         return [_shaded(names, title, [(float(answer.low), float(answer.high))], answer.of)]
@@ -69,6 +72,8 @@ def _several(subject: object) -> Graph:
 
 
 def _names(rates: Sequence[Marginal]) -> Names:
+    if not rates:
+        raise InputError("this answer has no one distribution to plot; plot a rate, such as Beta(5, 3)")
     if basis_of(rates) is Basis.SYMBOLS:
         raise InputError("shapes in symbols cannot be plotted; give the symbols values")
     return Names(rates)
@@ -94,6 +99,8 @@ def _of_result(question: q.AnyQuestion, answer: Result, names: Names) -> list[Pa
             return [*paths.of_path(question, names), densities(Names(question.posteriors[-1]))]
         case q.Characteristic():
             return designs.of_number(question, names, shown)
+        case q.Calculation() | q.Average() | q.Search():
+            return [_marked(names, title, [])]
         case q.InSymbol():
             return [densities(names)]
         case q.Weight():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from exactbeta.designs.planned import Planned
@@ -15,15 +15,21 @@ from exactbeta.model.rates.future import Future
 from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.prior import Prior
 from exactbeta.model.rates.summary import SummaryTable
-from exactbeta.model.results.answering import P
+from exactbeta.model.results.answering import ask
+from exactbeta.model.results.composing import P
 from exactbeta.model.results.groups import Answer
-from exactbeta.model.results.result import Result
+from exactbeta.model.results.result import Result, result
+from exactbeta.model.results.several import Answers
 from exactbeta.model.subjects import answer_of
+from exactbeta.notation.printers import as_text
 from exactbeta.verification import by_density, by_symmetry, of_rates
 from exactbeta.verification.by_quadrature import quadrature
 from exactbeta.verification.by_simulation import simulation
 from exactbeta.verification.outcome import Outcome
 from exactbeta.verification.report import Check, Report
+
+_Checks = list[tuple[str, Callable[[q.Question], bool], Callable[[Sequence[Result]], Outcome]]]
+"""Each check's name, the questions that it applies to, and how it is made."""
 
 
 def verify(subject: object) -> Report:
@@ -38,8 +44,9 @@ def verify(subject: object) -> Report:
 
     if isinstance(subject, Planned):
         return of_designs.of_design(subject)
-    if isinstance(subject, Result) and isinstance(subject.question, q.Characteristic):
-        return of_designs.of_number(subject)
+    if isinstance(subject, Answers):
+        reports = enumerate(map(verify, subject), 1)
+        return Report(tuple(replace(x, name=f"answer {i}: {x.name}") for i, one in reports for x in one.checks))
     if isinstance(subject, SummaryTable):
         named = {f"{stage} {key}": x for stage, column in subject.items() for key, x in column.items()}
     elif isinstance(subject, Future):
@@ -73,16 +80,45 @@ def _made(run: Callable[[Sequence[Result]], Outcome], results: Sequence[Result])
 
 
 def _checks(subject: Answer) -> list[Check]:
+    if isinstance(subject, Result) and isinstance(subject.question, q.Characteristic):
+        from exactbeta.verification import of_designs
+
+        return list(of_designs.of_number(subject).checks)
     given = subject.results
     results = [instances.of(answer)[0][0] for answer in given]
     checks = []
-    for name, applies, run in _CHECKS:
+    is_composed = isinstance(results[0].asked, q.AnyComposed)
+    for name, applies, run in _of_composed() if is_composed else _CHECKS:
         if applies(results[0].asked):
             passed, detail = _made(run, results)
             checks.append(
                 Check(name, passed, detail + (" (at sample values of the symbols)" if given[0].symbolic else ""))
             )
+    for label, part in _parts(results) if is_composed else ():
+        checks += [replace(x, name=f"{label}: {x.name}") for x in _checks(part) if x.name != "bounds"]
     return checks
+
+
+def _parts(results: Sequence[Result]) -> Iterator[tuple[str, Result]]:
+    """The answers that these were worked out from, each with its label."""
+    for question in (one.asked for one in results):
+        if isinstance(question, q.Search):
+            yield from ((f"{as_text(question.variable)} = {k}", ask(tried)) for k, tried in question.tries)
+        elif isinstance(question, q.Written):
+            for label, leaf, value in zip(question.labels, question.leaves, question.answers):
+                assert isinstance(leaf, q.AnyQuestion)
+                yield as_text(label), result(value, leaf)
+
+
+def _of_composed() -> _Checks:
+    from exactbeta.verification import of_formulas
+
+    return [
+        ("bounds", lambda _: True, _bounds),
+        ("arithmetic", lambda question: isinstance(question, q.Calculation), of_formulas.arithmetic),
+        ("quadrature", lambda question: isinstance(question, q.Average), of_formulas.quadrature),
+        ("simulation", lambda question: isinstance(question, q.Average), of_formulas.simulation),
+    ]
 
 
 def _bounds(results: Sequence[Result]) -> Outcome:
@@ -103,7 +139,7 @@ def _compares(question: q.Question) -> bool:
     return isinstance(question, q.Compare) or q.two_arm_order(question) is not None
 
 
-_CHECKS: list[tuple[str, Callable[[q.Question], bool], Callable[[Sequence[Result]], Outcome]]] = [
+_CHECKS: _Checks = [
     ("bounds", lambda _: True, _bounds),
     ("reverse ordering", _compares, by_symmetry.reverse),
     ("identical arms", q.ranks, by_symmetry.identical),

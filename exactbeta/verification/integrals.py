@@ -88,6 +88,8 @@ class Integrals(Integrator):
                 return mp.fprod(self.value(question.allocation(t)) for t in range(len(question.visits)))
             case q.Characteristic():
                 raise TooHard("this value is a sum over paths, and no integral")
+            case q.Calculation() | q.Average() | q.Search():
+                raise TooHard("this value has checks of its own")
             case q.Quantile() | q.DensestEnd() | q.Mode():
                 raise TooHard("this value is a root, and no integral")
             case _:

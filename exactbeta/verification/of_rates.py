@@ -39,16 +39,20 @@ def update(posterior: Beta, past: History) -> Outcome:
 
 def fit(prior: Prior, wanted: CentreFit | QuantileFit) -> Outcome:
     if isinstance(wanted, QuantileFit):
-        claim = "the quantiles are those asked for, to within the rounding of the shapes"
+        beliefs = "quantiles" if wanted.mode is None else "mode and the quantile"
+        claim = f"the {beliefs} are those asked for, to within the rounding of the shapes"
         return _integrated(lambda integrals: _has_quantiles(prior, wanted, integrals), claim)
-    claim = f"the {wanted.centre} and the {'size' if wanted.sd is None else 'sd'} are those asked for"
+    spread = "variance" if wanted.variance else "sd" if wanted.sd else "size"
+    claim = f"the {wanted.centre} and the {spread} are those asked for"
     return _integrated(lambda integrals: _has_centre(prior.variable, wanted, integrals), claim)
 
 
 def _has_centre(part: Variable, wanted: CentreFit, integrals: Integrator) -> bool:
     mean = integrals.power(part, 1)
     variance = integrals.power(part, 1, 0, mean)
-    if wanted.sd is None:
+    if wanted.variance is not None:
+        spread = near(variance, real(wanted.variance))
+    elif wanted.sd is None:
         spread = near(integrals.power(part, 1, 1) / variance, real(wanted.size))
     else:
         spread = near(mp.sqrt(variance), real(wanted.sd))
@@ -67,4 +71,8 @@ def _has_quantiles(prior: Prior, wanted: QuantileFit, integrals: Integrator) -> 
         low, high = (integrals.mass((a + side * da, b - side * db), 0, x) for side in (1, -1))
         return bool(low <= p <= high) or near(low, p) or near(high, p)
 
+    if wanted.mode is not None:  # the mode rises with a and falls with b
+        excess = [(a + side * da - 1) * (1 - wanted.mode) - (b - side * db - 1) * wanted.mode for side in (-1, 1)]
+        if not excess[0] <= 0 <= excess[1]:
+            return False
     return all(between(real(p), x) for p, x in wanted.points)

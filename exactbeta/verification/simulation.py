@@ -45,7 +45,9 @@ def estimates(questions: Sequence[q.AnyQuestion], count: int, seed: int | None) 
     from exactbeta.model.results import averaging
 
     first = questions[0]
-    if basis_of(first.rates) is not Basis.NUMBERS:
+    if isinstance(first, q.Calculation | q.Search):
+        raise averaging.NoAverage("this is worked out from other answers, and is no average of draws; use verify")
+    if basis_of(first.rates) is not Basis.NUMBERS or (isinstance(first, q.Average) and first.symbols):
         raise InputError("only rates whose shapes are numbers can be simulated")
     if isinstance(first, q.Characteristic):
         from exactbeta.verification import of_designs
@@ -67,6 +69,10 @@ def estimates(questions: Sequence[q.AnyQuestion], count: int, seed: int | None) 
             drawn = simulated(first.rates, size, random)
             if isinstance(first, q.AnyArmQuestion) and len(questions) > 1:
                 seen = averaging.for_every_arm(first, drawn)
+            elif isinstance(first, q.Average):
+                from exactbeta.verification.of_formulas import observed
+
+                seen = np.array([observed(first, drawn, random)])
             else:
                 seen = np.array([averaging.observations(one, drawn, random) for one in questions], float)
             shift = seen.mean(axis=1) - mean

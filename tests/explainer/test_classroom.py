@@ -48,7 +48,7 @@ def test_the_default_method():
 @pytest.mark.parametrize(
     "attempt",
     [
-        lambda: explain(1 - P(EVENT)),
+        lambda: explain(P(EVENT) // 1),
         lambda: explain(0.5),
         lambda: explain(EVENT, method="guess"),
         lambda: explain(EVENT, terms="some"),

@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 import sympy
 
-from exactbeta import Beta, Design, Mixture, P, Prior, SameAs, Trial, bayes_factor
+from exactbeta import Beta, Design, Mixture, P, Prior, SameAs, Trial, bayes_factor, calc
 from exactbeta.document.blocks import words
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names
@@ -35,6 +35,10 @@ BOTH = "(where θ_A is the rate of arm A and θ_B is the rate of arm B)"
 
 # An answer, its label, and its statement without the full stop, or a first word that is "The".
 STATEMENTS = [
+    (1 - P(X > Y), "1 − P(X > Y)", "value of 1 − P(X > Y) is 17/70 ≈ 0.2429"),
+    ((U * V).mean(), "E[X Y]", "posterior mean of X Y is 1/4 = 0.25"),
+    (P(U > 0.75, given=U > 0.5), "P(θ > 3/4 | θ > 1/2)", f"{THAT} θ > 3/4 given that θ > 1/2 is 1/2 = 0.5"),
+    (calc("smallest(n, 2^n > 5)"), "n", "smallest n for which 2^n > 5 is 3"),
     (
         PATH.probability,
         "P_path",
@@ -187,6 +191,9 @@ FACTOR = (
 )
 
 MEANINGS = [
+    (1 - P(X > Y), "No value was rounded before it was used."),
+    ((U * V).mean(), f"The answer describes belief about the rates, {GIVEN}."),
+    (calc("smallest(n, 2^n > 5)"), "Every smaller n was tried. The condition need not hold at every larger n."),
     (
         PATH.probability,
         "This product is not the probability of the whole path. The whole path also has a factor for each outcome, "

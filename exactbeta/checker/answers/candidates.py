@@ -179,7 +179,7 @@ def _names_other_quantity(chain: EquationChain, accounts: Accounts) -> bool:
     tags = accounts.scope.tags
     arms = [tags[word] for word in (*chain.statement.lead, *sentence) if word.isupper() and word in tags]
     said = " ".join((getattr(chain.name, "name", ""), *sentence)).lower().replace("in other words", "")
-    turns = arms[:1] not in ([], [setting.order[0]]) or any(map(vocabulary.CONTRAST.match, said.split()))
+    turns = arms[:1] not in ([], list(setting.order[:1])) or any(map(vocabulary.CONTRAST.match, said.split()))
     return turns and accounts.is_headline(chain)
 
 

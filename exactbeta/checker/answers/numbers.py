@@ -30,12 +30,14 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, listed, phrase
 from exactbeta.errors import InputError, quoted
 from exactbeta.model.names import Names
+from exactbeta.model.results.formula import Truth
 from exactbeta.model.results.groups import Interval
 from exactbeta.model.results.result import Result
 from exactbeta.notation import numerals
 from exactbeta.notation.evaluate import Undefined, Unknown, literal
 from exactbeta.notation.tree import PI, Add, Call, Expr, Neg, Num, expr, is_numeral
 
+_YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 _FLOAT_DIGITS = 13  # the later digits of a float are noise
 _CARRIED = 3  # times its own rounding by which a last digit may be out, after rounding on the way
 _NUMERAL = re.compile(
@@ -53,6 +55,8 @@ class Numbers(Target):
         self.wanted = "one number" if len(truths) == 1 else f"{len(truths)} numbers"
 
     def judge_given(self, answer: object) -> Verdict:
+        if isinstance(answer, bool) and (verdict := self.judge_choice(str(answer))) is not None:
+            return verdict
         if isinstance(answer, Mapping) and set(map(str, answer)) == set(self.titles):
             answer = [{str(key): x for key, x in answer.items()}[title] for title in self.titles]
         given = [answer] if len(self.truths) == 1 else answer
@@ -61,7 +65,12 @@ class Numbers(Target):
         return self.judge(list(map(_as_notation, given, self.truths)))
 
     def judge_choice(self, text: str) -> Verdict | None:
-        """The verdict on an arm's name, where the greedy rule gives one arm for certain. Otherwise None."""
+        """The verdict on yes or no, for a claim; or on an arm's name, where the greedy rule gives one for certain."""
+        if isinstance(claim := self.truths[0], Truth) and len(self.truths) == 1:
+            if (holds := _YES_OR_NO.get(text.strip(" .!\n").casefold())) is None:
+                return None
+            is_right = holds == bool(claim)
+            return Verdict(is_right, phrase("The answer is right. {}" if is_right else "{}", claim.sentence()))
         certain = [title for title, truth in zip(self.titles, self.truths) if truth.value == Real.of(1)]
         if getattr(self.setting.question, "rule", "") != "greedy" or len(self.truths) < 2 or not certain:
             return None

@@ -5,17 +5,17 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import reduce
 
-from exactbeta.checker.meanings import counts, functions
+from exactbeta.checker.meanings import counts
 from exactbeta.checker.meanings.arm_names import Tags, tag_of
-from exactbeta.checker.meanings.densities import Densities
 from exactbeta.checker.meanings.setting import Setting, mentions
-from exactbeta.core.numbers import gamma
 from exactbeta.core.numbers.real import Real, total
-from exactbeta.notation.evaluate import Unknown, shown
+from exactbeta.model.expressions import functions
+from exactbeta.model.expressions.evaluator import Evaluator
+from exactbeta.model.expressions.slots import is_indicator
+from exactbeta.notation.evaluate import Unknown, shown, sign
 from exactbeta.notation.kernels import Value
 from exactbeta.notation.tree import (
     PI,
-    Add,
     Call,
     Chain,
     Expr,
@@ -28,6 +28,7 @@ from exactbeta.notation.tree import (
     integral,
     mul,
     substituted,
+    walk,
 )
 
 OF_RATES = ("P", "E", "Var", "sd", "mode", "median", "pdf", "cdf", "quantile", "predictive", "best", "loss")
@@ -36,7 +37,7 @@ OF_ARMS = {"q": "q", "m": "m", "r": "r", "L": "L", "μ": "m", "θbar": "m"}
 """Names that take an arm as their subscript, each with the letter that we use for the same quantity."""
 
 
-class Quantities(Densities):
+class Quantities(Evaluator):
     def __init__(self, setting: Setting, tags: Tags) -> None:
         super().__init__()
         self.setting, self.tags = setting, tags
@@ -45,6 +46,10 @@ class Quantities(Densities):
         """The distribution of each count that the writer introduces."""
         self.rates: set[Sym] = set()
         """The names that the writer gives a Beta distribution."""
+
+    def sign(self, value: Real) -> int:
+        """In working, two forms of one value are common, so what cannot be told from zero counts as zero."""
+        return sign(value)
 
     def has_value(self, name: Sym) -> bool:
         return name in self.bound or name == PI
@@ -56,7 +61,7 @@ class Quantities(Densities):
         if self.has_value(name):
             return None
         if self.setting.arms == 1:
-            counted = self.setting.patients is not None and name.name not in "θp"
+            counted = self.setting.futures and name.name not in "θp"
             return None if counted or (name.name in "abcdnkjixt" and len(name.name) == 1) else 0
         plain_name = not name.sub and name.name not in "xyz"
         return self.tags.get(tag_of(name)) if plain_name or name in self.rates or name.name in "θpπμXYλφρ" else None
@@ -74,7 +79,7 @@ class Quantities(Densities):
             return self._distribution(Call("f", (children(node.args[0])[0],), node.sub))
         if node.name in ("f", "F") and len(node.args) == 1:
             return self._distribution(node)
-        if node.name == "Q" and len(node.args) == 1:
+        if node.name == "Q" and len(node.args) == 1 and self.setting.arms:
             return self.value(call("quantile", self.setting.names.symbols[self.tags.get(node.sub, 0)], *node.args))
         if node.name == "others" and node.sub in self.tags:
             arms = {arm: tag for tag, arm in self.tags.items() if arm != self.tags[node.sub]}
@@ -85,6 +90,8 @@ class Quantities(Densities):
     def _distribution(self, node: Call) -> Value:
         """A density or a CDF. Without a subscript, f is the first rate's and F the second's."""
         order = self.setting.order
+        if not order or (self.setting.is_composed and len(order) > 1 and not node.sub):
+            return super().function(node)
         usual = order[0 if node.name == "f" else min(1, len(order) - 1)]
         arm = self.tags.get(node.sub) if node.sub and len(order) > 1 else usual
         if arm is None or not self.setting.has_density(arm):
@@ -117,28 +124,21 @@ class Quantities(Densities):
             return self.solved(self.setting.of_arm("r", *arms.values()))
         if node.name not in OF_RATES and not arms and not mentions(node, "Beta"):
             return super().function(node)
+        if len(set(arms.values())) < len(arms):  # two names are two variables, though both look like one arm
+            return super().function(node)
         if any(" " in name.name for name in free_symbols(node)) or (node.name == "P" and _is_outcome(node, self)):
             return super().function(node)
         match node.name, node.args:
-            case "P", (Chain((x, y), ("=",)),) if x in arms and y in arms:
-                weak, strict = (self.real(call("P", Chain((x, y), (sign,)))) for sign in "≥>")
-                return weak - strict
-            case "P", (Chain((x, y), (sign,)),) if sign != "=" and (tail := self._tail(x, sign, y, arms)) is not None:
+            case "P", (Chain((x, y), (way,)),) if way != "=" and (tail := self._tail(x, way, y, arms)) is not None:
                 return tail
-            case "E", (Call("max" | "min" as which, rates),) if all(x in arms for x in rates):
-                return self.solved(self.setting.extreme([arms[x] for x in rates if isinstance(x, Sym)], which == "max"))
-            case "E", (body,) if len(arms) == 1 and body not in arms:
-                return self._expectation(body, *arms.popitem())
-            case "Var", (body,) if len(arms) == 1 and body not in arms:
-                return self.real(call("E", body**2) - call("E", body) ** 2)
-            case "E", (Add(terms),) if arms:
-                return total(self.real(call("E", term)) for term in terms)
+            case "E", (body,) if len(arms) == 1 and self._has_own_function(body):
+                return self._as_integral(body, *arms.popitem())
         future = {name for name in free_symbols(node) - arms.keys() if not self.has_value(name)}
         return self.solved(self.setting.asked(node, arms, future - set(map(Sym, "ijkn")), self).value)
 
-    def _tail(self, x: Expr, sign: str, y: Expr, arms: dict[Sym, int]) -> Value | None:
+    def _tail(self, x: Expr, way: str, y: Expr, arms: dict[Sym, int]) -> Value | None:
         """P(Y < x), where x is a variable and so perhaps is being integrated over."""
-        rate, bound, below = (x, y, sign in "<≤") if x in arms else (y, x, sign in ">≥")
+        rate, bound, below = (x, y, way in "<≤") if x in arms else (y, x, way in ">≥")
         if (
             not isinstance(rate, Sym)
             or len(arms) != 1
@@ -149,18 +149,18 @@ class Quantities(Densities):
         cdf = call("F", bound, sub=next(tag for tag, arm in self.tags.items() if arm == arms[rate]))
         return self.value(cdf if below else 1 - cdf)
 
-    def _expectation(self, body: Expr, name: Sym, arm: int) -> Real:
+    def _has_own_function(self, body: Expr) -> bool:
+        """Whether it uses a density, a CDF or a function of the writer's, which only this scope can read."""
+        named = [x for x in walk(body) if isinstance(x, Call) and not is_indicator(x)]
+        return any((len(x.name) == 1 or x.sub) and x.name not in "√ΓBC!EP" for x in named)
+
+    def _as_integral(self, body: Expr, name: Sym, arm: int) -> Real:
         """E[g(X)] = ∫ g(x) f(x) dx + Σ g(p) P(X = p)."""
-        components, masses = self.setting.components(arm), self.setting.masses(arm)
-        if not components and not masses:
+        parts = [(w, integral(name, body * call("dbeta", name, *ab))) for w, ab in self.setting.components(arm)]
+        parts += [(w, substituted(body, name, expr(p))) for w, p in self.setting.masses(arm)]
+        if not parts:
             raise Unknown(f"the mean of {shown(body)} cannot be found for this rate")
-        spread = total(
-            self.real(integral(name, body * name ** (a - 1) * (1 - name) ** (b - 1)))
-            * gamma.beta(a, b).inverse()
-            * weight
-            for weight, (a, b) in components
-        )
-        return spread + total(self.real(substituted(body, name, expr(p))) * weight for weight, p in masses)
+        return total(self.real(part) * weight for weight, part in parts)
 
 
 def _is_posterior_density(node: Call) -> bool:
@@ -173,6 +173,8 @@ def _is_posterior_density(node: Call) -> bool:
 def _is_outcome(node: Call, scope: Quantities) -> bool:
     """Whether this is P(Y = 1), P(K > 4) or P(success), which is about patients and not about a rate."""
     match node.args:
+        case (Chain((Sym(), Num("0" | "1")), ("=",)),):
+            return scope.setting.patients is None and not any(map(scope.setting.masses, range(scope.setting.arms)))
         case (Chain((Sym(), Num(digits)), (_,)),) if digits.isdigit() and digits not in "01":
             return scope.setting.patients is None
     return isinstance(node.args[0], Sym)

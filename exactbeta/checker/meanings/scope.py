@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import cast
 
-from exactbeta.checker.meanings import functions
 from exactbeta.checker.meanings.arm_names import Tags
 from exactbeta.checker.meanings.quantities import OF_ARMS, OF_RATES, Quantities
 from exactbeta.checker.meanings.setting import Setting
@@ -15,6 +14,7 @@ from exactbeta.checker.meanings.usual_letters import Letters, conventions
 from exactbeta.core.numbers.conversions import Shapes
 from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError, LimitError
+from exactbeta.model.expressions import functions
 from exactbeta.notation.evaluate import Undefined, Unknown, shown
 from exactbeta.notation.kernels import Value
 from exactbeta.notation.tree import (

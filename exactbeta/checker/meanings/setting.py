@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from fractions import Fraction
 from functools import cached_property
@@ -12,6 +12,7 @@ from exactbeta.core.numbers.conversions import Number, Shapes, plain, whole
 from exactbeta.core.numbers.real import Real
 from exactbeta.mistakes.in_counts import prior_of
 from exactbeta.model import questions as q
+from exactbeta.model.expressions.slots import rate_slots
 from exactbeta.model.marginals import Basis, BetaMarginal, Marginal, MixedMarginal
 from exactbeta.model.names import Names
 from exactbeta.model.parts import Point, Variable
@@ -37,6 +38,8 @@ class Setting:
         self, truth: Result, *others: Result, given: Mapping[Sym, Number] | None = None, level: Number | None = None
     ) -> None:
         self.truth, self.question, self.given, self.level = truth, truth.asked, given or {}, level
+        if isinstance(search := self.question, q.Search):  # working on a search is about the rates that it ends on
+            self.question = replace(search, rates=search.tries[-1][1].rates)
         self.roots = [each.value for each in (truth, *others)]
         self.arms = len(self.question.rates)
 
@@ -62,6 +65,8 @@ class Setting:
         question = self.question
         if isinstance(question, q.Assignments):
             return [self.with_rates(rates) for rates in question.posteriors[1:_STAGES]]
+        if isinstance(question, q.Search):
+            return [self.with_rates(tried.rates) for _, tried in question.tries[:-1]]
         if question.basis is not Basis.NUMBERS or self.arms > _FEW_ARMS or not any(x.history for x in question.rates):
             return []
         return [self.with_rates([x.history.prior.afresh() if x.history else x for x in question.rates])]
@@ -136,9 +141,17 @@ class Setting:
         return type(self.question).__name__
 
     @property
+    def is_composed(self) -> bool:
+        return isinstance(self.question, q.AnyComposed)
+
+    @cached_property
+    def futures(self) -> set[tuple[int, int]]:
+        """The arm and the patients of each future count that the question is about."""
+        return set(_futures(self.question))
+
+    @property
     def patients(self) -> int | None:
-        count = self.question.of if isinstance(self.question, q.Summary) else self.question
-        return count.patients if isinstance(count, q.Successes | q.FutureCount) else None
+        return min(self.futures)[1] if len(self.futures) == 1 else None
 
     @property
     def ahead(self) -> int:
@@ -199,25 +212,30 @@ class Setting:
             return self.question.shares[arm]
         return self.value(self.arm_question(letter, arm))
 
-    def extreme(self, arms: list[int], highest: bool) -> Real:
-        """E[max] or E[min] of some rates."""
-        rates = tuple(self.question.rates[arm] for arm in arms)
-        loss = self.value(q.Loss(rates, 0, highest))
-        return (loss if highest else -loss) + self.value(q.Mean(rates, 0, highest))
-
     def asked(self, node: Call, arms: Mapping[Sym, int], counts: set[Sym], scope: Scope) -> Result:
         """What QUESTION text makes of a call, in which `arms` name rates and `counts` name future successes."""
         named: dict[Sym, Uncertain] = {
             name: rate for name, arm in arms.items() if isinstance(rate := self.question.rates[arm], Rate)
         }
-        if self.patients is not None and isinstance(self.question.rate, Rate):
-            named |= dict.fromkeys(counts, self.question.rate.future(self.patients))
-        answer = QuestionReader(named, scope).answer(
-            node, exact=False if self.question.basis is Basis.NUMBERS else None
-        )
+        if self.patients is not None and isinstance(counted := self.question.rates[min(self.futures)[0]], Rate):
+            named |= dict.fromkeys(counts, counted.future(self.patients))
+        reader = QuestionReader(named)
+        reader.outer = scope
+        answer = reader.answer(node, exact=False if self.question.basis is Basis.NUMBERS else None)
         if not isinstance(answer, Result):
             raise Unknown(f"{shown(node)} is several values, not one")
         return answer
+
+
+def _futures(question: q.Question) -> Iterator[tuple[int, int]]:
+    count = question.of if isinstance(question, q.Summary) else question
+    if isinstance(count, q.Successes | q.FutureCount):
+        yield 0, count.patients
+    elif isinstance(question, q.Search):
+        yield from _futures(question.tries[-1][1])
+    elif isinstance(question, q.Written):
+        yield from ((slot.place, slot.patients) for slot in rate_slots(question.tree) if slot.patients is not None)
+        yield from ((places[arm], n) for leaf, places in question.sources for arm, n in _futures(leaf))
 
 
 def mentions(node: Expr, name: str) -> bool:

@@ -24,6 +24,8 @@ def conventions(setting: Setting, tags: Tags, priors: Sequence[Shapes]) -> list[
         return [_counting(setting)]
     found = []
     tagged = {name: x for tag, arm in tags.items() for name, x in _pair(setting.shapes[arm], sub=tag).items()}
+    if not arms:
+        return [{}]
     for first, *others in (arms, arms[::-1]) if len(arms) == 2 else (arms,):
         letters = _pair(first) | _posterior(first) | tagged | dict(zip(map(Sym, "cd"), others[0] if others else ()))
         sizes = [a + b - 1 for a, b in sorted((*others[:1], first), key=lambda shapes: not whole(*shapes))]

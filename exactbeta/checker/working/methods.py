@@ -88,7 +88,7 @@ def _method_of(tree: Expr, scope: Meanings) -> str:
 
 def _is_formula(tree: Expr, scope: Meanings) -> bool:
     """Whether it is a/(a + b), or the like, with the right top and bottom."""
-    shapes = scope.setting.shapes[scope.setting.order[0]]
+    shapes = scope.setting.shapes[scope.setting.order[0]] if scope.setting.arms else None
     if isinstance(tree, Call):
         return tree.name in ("betamean", "betavar")
     if not shapes or not isinstance(tree, Frac):

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -11,19 +10,16 @@ from typing import TypeAlias
 
 from exactbeta.core.numbers.conversions import whole
 from exactbeta.document.blocks import Phrase, listed, phrase
-from exactbeta.errors import InputError, quoted
+from exactbeta.model.expressions.evaluator import HOLDS_AT
 from exactbeta.model.marginals import Marginal, shapes_of
 from exactbeta.model.names import Names, beta_of, written
+from exactbeta.model.results.formula import Truth
 from exactbeta.model.results.result import Result, result
 from exactbeta.notation.evaluate import Scope, sign
 from exactbeta.notation.parser import parse
-from exactbeta.notation.statements import split
 from exactbeta.notation.tree import Chain, Expr
 
 _parsed = lru_cache(maxsize=4096)(parse)
-_SIGNS = r"[<>=!]=|[<>≤≥≠=]"
-_SPELLINGS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
-_HOLDS_AT = {"<": (-1,), ">": (1,), "≤": (-1, 0), "≥": (0, 1), "=": (0,), "≠": (-1, 1)}
 _WORDS = {-1: "less than", 0: "equal to", 1: "greater than"}
 _SIGN_WORDS = {"<": "less than", ">": "greater than", "≤": "at most", "≥": "at least", "=": "equal to"}
 
@@ -47,7 +43,7 @@ class Comparison:
 
     @property
     def holds(self) -> bool:
-        return all(order in _HOLDS_AT[relation] for order, relation in zip(self.orders, self.signs))
+        return all(order in HOLDS_AT[relation] for order, relation in zip(self.orders, self.signs))
 
     @property
     def _rates(self) -> list[tuple[Marginal, ...]]:
@@ -109,47 +105,34 @@ class Integers:
         return phrase("the shapes of {} are integers", listed([beta_of(*shapes_of(rate)) for rate in self.rates]))
 
 
-Claim: TypeAlias = Comparison | Integers
+@dataclass(frozen=True, eq=False)
+class Compound:
+    """Comparisons that are joined by "and", "or" or "not"."""
+
+    truth: Truth
+
+    @property
+    def holds(self) -> bool:
+        return bool(self.truth)
+
+    def question(self) -> Phrase:
+        names = Names(self.truth.claim.rates)
+        return phrase("Is it true that {}?", names.glossed(self.truth.claim.label(names)))
+
+    def reason(self) -> Phrase:
+        return listed([Comparison(*one).reason() for one in self.truth.comparisons()])
+
+
+Claim: TypeAlias = Comparison | Compound | Integers
 
 
 def number(text: str) -> Result:
     return result(Scope().real(_parsed(text.strip())))
 
 
-def comparison(text: str, quantity: Callable[[str], object]) -> Comparison | None:
-    """The text as a comparison of numbers. None if it has no comparison outside brackets, or is an event on rates."""
-    pieces = split(text, _SIGNS)
-    if len(pieces) < 2:
-        return None
-    sides: list[Result | InputError] = []
-    for piece in pieces:
-        try:
-            sides.append(_side(piece, quantity))
-        except InputError as error:
-            sides.append(error)
-    found = tuple(side for side in sides if isinstance(side, Result))
-    if len(found) == len(sides):
-        return Comparison(found, _signs(text, pieces))
-    for piece, side in zip(pieces, sides):
-        if isinstance(side, InputError) and (re.match(r"\s*P\(", piece) or any(x.question is not None for x in found)):
-            raise side
-    return None
-
-
-def _side(text: str, quantity: Callable[[str], object]) -> Result:
-    if not re.search(r"[^\W\d]\w*\s*[(\[]", text):
-        return number(text)
-    if not isinstance(value := quantity(text.strip()), Result):
-        raise InputError(f"{quoted(text.strip())} is not one number, so it cannot be compared; ask of one rate")
-    return value
-
-
-def _signs(text: str, pieces: Sequence[str]) -> tuple[str, ...]:
-    signs, rest = [], text.removeprefix(pieces[0])
-    for piece in pieces[1:]:
-        if found := re.match(_SIGNS, rest):
-            signs.append(_SPELLINGS.get(found[0], found[0]))
-            rest = rest[found.end() :].removeprefix(piece)
-    if rest or len(signs) < len(pieces) - 1 or not text.startswith(pieces[0]):
-        raise InputError(f"{quoted(text)} has a sign with nothing on one side; write it as in P(X > Y) > 0.9")
-    return tuple(signs)
+def of(truth: Truth) -> Claim:
+    """A truth value from the calculator, as a question for a sheet."""
+    match truth.comparisons():
+        case [(sides, signs)] if isinstance(claim := truth.claim.tree, Chain) and claim.signs == signs:
+            return Comparison(sides, signs)
+    return Compound(truth)

@@ -65,7 +65,8 @@ def task(asked: Wanted, glossed: set[Phrase] | None = None) -> Paragraph:
         what = names.phrase("probability that {} assigns the next {unit} to each {arm}", q.RULES[question.rule])
     if isinstance(question, q.Assignments):
         return _path_task(question, names)
-    what = _without_repeat(what, names.glossed(names.symbols[0])[1:], glossed)
+    if names.rates:
+        what = _without_repeat(what, names.glossed(names.symbols[0])[1:], glossed)
     return say("Find the {}.{}", what, _conventions(question, names))
 
 
@@ -92,7 +93,10 @@ def _without_repeat(what: Phrase, gloss: Phrase, glossed: set[Phrase]) -> Phrase
 
 def _beliefs(fit: CentreFit | QuantileFit) -> list[Phrase]:
     if isinstance(fit, QuantileFit):
-        return [phrase("probability {} below {}", *written(p, x)) for p, x in fit.points]
+        mode = [] if fit.mode is None else [phrase("mode {}", number(fit.mode))]
+        return mode + [phrase("probability {} below {}", *written(p, x)) for p, x in fit.points]
+    if fit.variance:
+        return [phrase("mean {}", number(fit.value)), phrase("variance {}", number(fit.variance))]
     spread = (
         phrase("standard deviation {}", number(fit.sd))
         if fit.sd

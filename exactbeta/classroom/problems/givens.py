@@ -20,8 +20,10 @@ from exactbeta.model.rate_text import read_prior
 from exactbeta.model.rates.future import Future
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.rates.summary import SummaryTable
+from exactbeta.model.results.formula import Truth
 from exactbeta.model.results.groups import Answer, Interval, PerArm
 from exactbeta.model.results.result import Result
+from exactbeta.model.results.several import Answers
 from exactbeta.model.rewording import reworded
 from exactbeta.model.trials.arms import SameAs
 from exactbeta.model.trials.trial import Trial
@@ -40,7 +42,9 @@ def is_counts(text: str) -> bool:
     return "(" not in text and text.strip().lower() not in ("uniform", "jeffreys")
 
 
-def _seeks_highest(question: q.AnyQuestion) -> bool:
+def _seeks_highest(question: q.Question) -> bool:
+    if isinstance(question, q.Written):
+        return any(_seeks_highest(source.question) for source in question.sources)
     return isinstance(question, q.Best | q.Allocation | q.Loss | q.Policy | q.Assignments) and question.highest
 
 
@@ -145,7 +149,7 @@ class Givens:
     def answer(self, ask: Query) -> Wanted:
         with at("ask"):
             try:
-                asked = self.claim(ask.text) or self._read(ask.text)
+                asked = self._read(ask.text)
             except InputError:
                 self._check_names(ask.text)
                 raise
@@ -167,9 +171,7 @@ class Givens:
         return read_question(text, rates=self.named, trial=self.trial)
 
     def claim(self, text: str) -> Claim | None:
-        if listed := re.fullmatch(r"\s*integers\((.*)\)\s*", text):
-            return Integers(tuple(self._named(name.strip()) for name in listed[1].split(",")))
-        return claims.comparison(text, self._read)
+        return found if isinstance(found := self._read(text), Claim) else None
 
     def _check_names(self, text: str) -> None:
         """The grammar takes a misspelt name for a product of letters, and would blame one of those."""
@@ -185,8 +187,16 @@ class Givens:
             raise InputError(f"there is no rate {quoted(name)}; {remedy}") from None
         return self.named[name]
 
-    def _read(self, text: str) -> Answer | Rate:
+    def _read(self, text: str) -> Wanted:
+        if listed := re.fullmatch(r"\s*integers\((.*)\)\s*", text):
+            return Integers(tuple(self._named(name.strip()) for name in listed[1].split(",")))
+        asked = self._answered(text)
+        return claims.of(asked) if isinstance(asked, Truth) else asked
+
+    def _answered(self, text: str) -> Answer | Rate:
         asked = read_question(text, rates=self.named, trial=self.trial if len(self.named) > 1 else None)
+        if isinstance(asked, Answers):
+            raise InputError("this asks for several answers; ask for each of them as a part")
         if isinstance(asked, Future | SummaryTable):
             raise InputError("a table has no one answer to mark; ask for each of its values as a part")
         if not self.higher_is_better and not isinstance(asked, Rate) and _seeks_highest(asked.asked):

@@ -9,6 +9,7 @@ import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from exactbeta import limits
+from exactbeta.core.numbers.functions import Applied
 from exactbeta.core.numbers.gamma import LOW_DEGREE, Gammas
 from exactbeta.core.numbers.real import Atom, Inverse, Product, Real
 from exactbeta.errors import InputError, LimitError
@@ -17,6 +18,14 @@ from exactbeta.errors import InputError, LimitError
 _FACTORED_DEGREE = 12
 
 _EVALUATED = 2000  # SymPy writes a Gamma value out as a factorial, which past this is long and slow
+
+FUNCTIONS = {
+    "ln": sympy.log,
+    "exp": sympy.exp,
+    "arcsin": sympy.asin,
+    "√": sympy.sqrt,
+    "Φ": lambda x: (1 + sympy.erf(x / sympy.sqrt(2))) / 2,
+}
 
 
 def rational(x: Any) -> Any:
@@ -34,6 +43,8 @@ def _atom(atom: Atom) -> Any:
         return expression(atom.left) * expression(atom.right)
     if isinstance(atom, Inverse):
         return 1 / expression(atom.of)
+    if isinstance(atom, Applied):
+        return FUNCTIONS[atom.name](expression(atom.of))
     assert isinstance(atom, Gammas)
     factors = [sympy.gamma(rational(x)) ** k for x, k in atom.gammas]
     # SymPy simplifies a root by raising the base's factors to its numerator, which is ruinous if that is large.

@@ -14,6 +14,8 @@ from exactbeta.core.exact.symbolic import rational, shape
 
 def _reciprocal_beta(a: Any, b: Any) -> Any:
     """1/B(a, b), worked out where that leaves a short number."""
+    if a == 1 or b == 1:
+        return a * b
     short = a.is_Rational and b.is_Rational and a + b <= limits.SYMBOLIC_TERMS and max(a.q, b.q) <= 2
     return sympy.gamma(a + b) / (sympy.gamma(a) * sympy.gamma(b)) if short else 1 / sympy.beta(a, b, evaluate=False)
 

@@ -21,7 +21,8 @@ def steps(prior: Prior, fit: CentreFit | QuantileFit) -> Iterator[Step]:
 
 def _centre(prior: Prior, fit: CentreFit) -> Iterator[Step]:
     (m, n), (a, b) = map(number, (fit.value, fit.size)), written(prior.a, prior.b)
-    if fit.sd is not None:
+    variance = number(fit.sd) ** 2 if fit.sd is not None else fit.variance and number(fit.variance)
+    if variance:
         yield step(
             "size",
             "Find the size",
@@ -31,7 +32,7 @@ def _centre(prior: Prior, fit: CentreFit) -> Iterator[Step]:
                 _m,
                 _m * (1 - _m) / (a_ + b_ + 1),
             ),
-            show(chain(a_ + b_, m * (1 - m) / number(fit.sd) ** 2 - 1, n)),
+            show(chain(a_ + b_, m * (1 - m) / variance - 1, n)),
             hint="The variance of a Beta with mean m is m(1 − m)/(a + b + 1).",
         )
     mean = fit.centre == "mean"
@@ -46,26 +47,26 @@ def _centre(prior: Prior, fit: CentreFit) -> Iterator[Step]:
 
 
 def _quantiles(prior: Prior, fit: QuantileFit) -> Iterator[Step]:
-    p, x, p2, x2 = written(*fit.points[0], *fit.points[1])
-    first, second = (chain(F(Names([prior]), 0, at), level) for level, at in ((p, x), (p2, x2)))
+    typed = written(*(x for point in fit.points for x in point))
+    pairs = list(zip(typed[::2], typed[1::2]))
+    equations = [chain(F(Names([prior]), 0, at), level) for level, at in pairs]
+    if fit.mode is not None:
+        equations.insert(0, chain((a_ - 1) / (a_ + b_ - 2), number(fit.mode)))
     yield step(
         "solve",
         "Solve for the shapes",
         say(
-            "The CDF must satisfy {} and {}: two equations in the two shapes, which Newton's method solves. Rounded to "
+            "The {} must satisfy {} and {}: two equations in the two shapes, which are solved numerically. Rounded to "
             "{} significant digit{},",
-            first,
-            second,
+            "CDF" if fit.mode is None else "mode and the CDF",
+            *equations,
             fit.digits,
             "s" if fit.digits != 1 else "",
         ),
         show(*(chain(letter, shape) for letter, shape in zip((a_, b_), written(prior.a, prior.b)))),
-        hint="Two quantiles give two equations in a and b. Solve them numerically.",
+        hint="The two beliefs give two equations in a and b. Solve them numerically.",
     )
-    rows = [
-        (*wanted, prior.quantile(level).shown(fit.digits + 2, 0))
-        for wanted, (level, _) in zip(((p, x), (p2, x2)), fit.points)
-    ]
+    rows = [(*wanted, prior.quantile(level).shown(fit.digits + 2, 0)) for wanted, (level, _) in zip(pairs, fit.points)]
     yield step(
         "check",
         "Check the rounded shapes",

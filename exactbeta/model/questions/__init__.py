@@ -13,7 +13,8 @@ from typing import TypeAlias
 from exactbeta.core.arms.two_arms import FourShapes
 from exactbeta.model.marginals import shapes_of
 from exactbeta.model.questions.allocation import RULES, TIES, Allocation, Mean, Policy
-from exactbeta.model.questions.base import ArmQuestion, Bounds, Event, Question
+from exactbeta.model.questions.base import ArmQuestion, Bounds, Condition, Event, Proposition, Question
+from exactbeta.model.questions.calculator import Average, Calculation, Search, Written
 from exactbeta.model.questions.comparison import Compare
 from exactbeta.model.questions.contrast import AnyQuantity, Band, Contrast
 from exactbeta.model.questions.evidence import Hypothesis, OddsGained, SeparateRates, TwoPriors, Weight
@@ -31,7 +32,10 @@ AnySummary: TypeAlias = Expectation | Variance | Deviation | Density | Quantile
 AnyShape: TypeAlias = Mode | DensestEnd | InSymbol
 AnyEvidence: TypeAlias = Weight | TwoPriors | OddsGained | SeparateRates
 AnyOverTime: TypeAlias = Assignments | Characteristic
-AnyQuestion: TypeAlias = AnyEvent | AnyArmQuestion | Policy | AnySummary | AnyShape | AnyEvidence | AnyOverTime
+AnyComposed: TypeAlias = Calculation | Average | Search
+AnyQuestion: TypeAlias = (
+    AnyEvent | AnyArmQuestion | Policy | AnySummary | AnyShape | AnyEvidence | AnyOverTime | AnyComposed
+)
 
 __all__ = [
     "RATE",
@@ -39,6 +43,7 @@ __all__ = [
     "TIES",
     "Allocation",
     "AnyArmQuestion",
+    "AnyComposed",
     "AnyEvent",
     "AnyEvidence",
     "AnyOverTime",
@@ -48,11 +53,14 @@ __all__ = [
     "AnySummary",
     "ArmQuestion",
     "Assignments",
+    "Average",
     "Band",
     "Best",
     "Bounds",
+    "Calculation",
     "Characteristic",
     "Compare",
+    "Condition",
     "Contrast",
     "DensestEnd",
     "Density",
@@ -67,8 +75,10 @@ __all__ = [
     "Mode",
     "OddsGained",
     "Policy",
+    "Proposition",
     "Quantile",
     "Question",
+    "Search",
     "SeparateRates",
     "Successes",
     "Summary",
@@ -77,6 +87,7 @@ __all__ = [
     "Variance",
     "Weight",
     "Within",
+    "Written",
     "is_thompson",
     "ranks",
     "two_arm_order",

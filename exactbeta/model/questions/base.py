@@ -10,10 +10,11 @@ from exactbeta.core.numbers.conversions import Number
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, capitalised, phrase
 from exactbeta.errors import InputError, UsageError
+from exactbeta.model.expressions.slots import HeldRate, joined
 from exactbeta.model.marginals import Basis, Marginal, basis_of
 from exactbeta.model.names import Names
 from exactbeta.notation import printers
-from exactbeta.notation.tree import Expr, call
+from exactbeta.notation.tree import Expr, call, rewrite
 from exactbeta.reading.values.inputs import Symbolic
 
 
@@ -75,7 +76,7 @@ class Question(ABC):
     def formula(self) -> Symbolic:
         """The answer as a SymPy expression, where a shape is a symbol."""
         raise InputError(
-            "shapes in symbols work for P(X > Y), updates, means and variances; give the symbols values for this"
+            "shapes in symbols work for P(X > Y), updates, moments and densities; give the symbols values for this"
         )
 
 
@@ -99,8 +100,52 @@ class Situated(Question):
         return phrase("{}{}, the {}", capitalised(str(setting[0])), setting[1:], self.noun(names))
 
 
-class Event(Question):
+class Proposition(ABC):
     """Something that may or may not be true of the rates. `P` gives its probability."""
+
+    @abstractmethod
+    def held(self) -> Expr:
+        """The condition, as a tree whose leaves hold the rates."""
+
+    def __bool__(self) -> NoReturn:
+        raise UsageError(
+            "an event is not True or False; ask for P(event), and join conditions with &, "
+            "as in (X > 0.2) & (X < 0.6) or (X > Y) & (X > Z)"
+        )
+
+    def _with(self, word: str, other: object) -> Condition:
+        if not isinstance(other, Proposition):
+            raise UsageError("put brackets round each condition: (X > 0.2) & (X < 0.6)")
+        return Condition(joined(word, self.held(), other.held()))
+
+    def __and__(self, other: object) -> Proposition:
+        both = self.both(other) if isinstance(self, Event) and isinstance(other, Event) else None
+        return self._with("and", other) if both is None else both
+
+    def __or__(self, other: object) -> Condition:
+        return self._with("or", other)
+
+    def __invert__(self) -> Condition:
+        return Condition(call("not", self.held()), self if isinstance(self, Event) else None)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Condition(Proposition):
+    """An event with no method of its own. Its probability is the mean of its indicator."""
+
+    tree: Expr
+    opposite: Event | None = None
+    """Where that does have a method of its own."""
+
+    def held(self) -> Expr:
+        return self.tree
+
+    def __repr__(self) -> str:
+        return "an event; P(...) gives its probability"
+
+
+class Event(Question, Proposition):
+    """An event with a method of its own, and so a question in itself."""
 
     @abstractmethod
     def condition(self, names: Names) -> Expr:
@@ -124,26 +169,15 @@ class Event(Question):
     def bounds(self) -> Bounds:
         return UNIT
 
-    def __bool__(self) -> NoReturn:
-        raise UsageError(
-            "an event is not True or False; ask for P(event), and join conditions with &, "
-            "as in (X > 0.2) & (X < 0.6) or (X > Y) & (X > Z)"
-        )
+    def both(self, other: Event) -> Event | None:
+        """The event that both hold, if that has a method of its own."""
+        found = (first.joined(second) for first in self.readings() for second in other.readings())
+        return next((event for event in found if event is not None), None)
 
-    def __and__(self, other: object) -> Event:
-        for first in self.readings():
-            for second in other.readings() if isinstance(other, Event) else ():
-                if (joined := first.joined(second)) is not None:
-                    return joined
-        raise UsageError(
-            "a joint event has only bounds on one quantity, or one rate against several; write such as "
-            "(X > 0.2) & (X < 0.6) or (X > Y) & (X > Z), and for any other simulate the rates yourself"
-        ).or_in_text("write such as P(0.2 < X < 0.6) or P(X > Y and X > Z)")
-
-    def _unsupported(self, *_: object) -> NoReturn:
-        raise UsageError("events can only be joined with &; for the opposite of an event, use 1 - P(event)")
-
-    __or__ = __ror__ = __xor__ = __invert__ = __add__ = __mul__ = _unsupported
+    def held(self) -> Expr:
+        names = Names(self.rates)
+        leaves: dict[Expr, Expr] = {symbol: HeldRate(rate) for symbol, rate in zip(names.symbols, self.rates)}
+        return rewrite(self.condition(names), leaves.get)
 
     def __repr__(self) -> str:
         condition = printers.as_text(self.condition(Names(self.rates)))

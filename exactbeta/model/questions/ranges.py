@@ -10,10 +10,11 @@ from exactbeta.core.numbers.conversions import Number
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase
 from exactbeta.model.cases import averaged
+from exactbeta.model.expressions.slots import HeldRate
 from exactbeta.model.names import FUTURE, Names, number
 from exactbeta.model.parts import Part
 from exactbeta.model.questions.base import A_FORECAST, Event, Situated, inequality
-from exactbeta.notation.tree import Expr, chain
+from exactbeta.notation.tree import Expr, chain, substituted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,6 +102,9 @@ class Successes(Situated, Event):
         if self.high == self.patients:
             return chain(FUTURE, "≥", self.low)
         return chain(FUTURE, "≤", self.high) if self.low == 0 else chain(self.low, "≤", FUTURE, "≤", self.high)
+
+    def held(self) -> Expr:
+        return substituted(self.condition(Names(self.rates)), FUTURE, HeldRate(self.rate, self.patients))
 
     def _span(self) -> tuple[str, int]:
         """The counts in words, and the last number that those mention."""

@@ -149,7 +149,9 @@ class Quantile(Summary):
     def label(self, names: Names) -> Expr:
         if self.p == HALF:
             return call("median", self.of.symbol(names))
-        return call("Q", number(self.p)) if self.of == RATE else call("quantile", self.of.symbol(names), number(self.p))
+        if self.of == RATE and not self.rate.among_others:
+            return call("Q", number(self.p))
+        return call("quantile", self.of.symbol(names), number(self.p))
 
     def subject(self, names: Names) -> Phrase:
         if self.p == HALF:

@@ -48,7 +48,7 @@ def bayes_factor(
         for rate in first.rates:
             history_of(rate)
         return ask(q.OddsGained(first.rates, first), exact)
-    if isinstance(first, q.Event) or second is None:
+    if isinstance(first, q.Proposition) or second is None:
         raise no_hypotheses()
     s, f = inputs.whole_outcomes(successes, failures, trials)
     return ask(q.TwoPriors((_hypothesis(first), _hypothesis(second)), s, f), exact)

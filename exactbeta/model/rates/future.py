@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import math
 from decimal import Decimal
 from fractions import Fraction
-from typing import NoReturn
 
-from exactbeta.core.numbers.conversions import Number
 from exactbeta.document.blocks import Block, Document, say, table
 from exactbeta.document.display import Displayable
-from exactbeta.errors import UsageError
 from exactbeta.model import questions as q
+from exactbeta.model.expressions.slots import HeldRate
 from exactbeta.model.marginals import Basis, Marginal, basis_of
 from exactbeta.model.names import FUTURE, Names
-from exactbeta.model.rates.uncertain import Uncertain
+from exactbeta.model.rates.uncertain import Uncertain, comparison
+from exactbeta.model.rates.usual_forms import Form
 from exactbeta.model.results import columns
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.result import Result
-from exactbeta.notation.tree import Sym, call, chain
-from exactbeta.reading.values import inputs
+from exactbeta.notation.tree import Expr, Sym, call, chain
 
 _ROWS = 31  # of a table that is shown whole; a longer one gives this many counts from its bulk
 
@@ -32,23 +29,12 @@ class Future(Uncertain, Displayable):
     def __init__(self, rate: Marginal, patients: int) -> None:
         self.rate, self.patients = rate, patients
 
-    def _between(self, low: int, high: int) -> q.Event:
-        return q.Successes((self.rate,), self.patients, max(low, 0), min(high, self.patients))
+    __eq__, __ne__ = comparison("="), comparison("≠")  # type: ignore[assignment]
 
-    def _compare(self, other: object, above: bool, strict: bool) -> q.Event:
-        k = _count(other)
-        if above:
-            return self._between(math.floor(k) + 1 if strict else math.ceil(k), self.patients)
-        return self._between(0, math.ceil(k) - 1 if strict else math.floor(k))
+    def held(self) -> Expr:
+        return HeldRate(self.rate, self.patients)
 
-    def __eq__(self, k: object) -> q.Event:  # type: ignore[override]
-        successes = inputs.count(_count(k), "the number of successes")
-        return q.Successes((self.rate,), self.patients, successes, successes)
-
-    def __ne__(self, k: object) -> NoReturn:
-        raise UsageError("for the opposite of an event, use 1 - P(event)")
-
-    def quantity(self) -> tuple[tuple[Marginal, ...], q.AnyQuantity]:
+    def form(self) -> Form:
         return (self.rate,), q.FutureCount(self.patients)
 
     def counts(self) -> range:
@@ -92,11 +78,3 @@ class Future(Uncertain, Displayable):
         for lead, moment in (("Mean:", self.mean()), ("SD:", self.std())):
             blocks.append(say("{}", moment.shown(digits, max(6, digits) if moment.value.is_rational else 0), lead=lead))
         return Document((), tuple(blocks))
-
-
-def _count(k: object) -> Number:
-    if isinstance(k, Uncertain):
-        raise UsageError("compare future successes with a number; write such as X.future(10) >= 7").or_in_text(
-            "write such as future(X, 10) >= 7"
-        )
-    return inputs.number(k, "the number of successes")

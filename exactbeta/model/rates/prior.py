@@ -20,12 +20,13 @@ _MOST_DIGITS = 30  # far more than any belief has
 
 @dataclass(frozen=True)
 class CentreFit:
-    """A prior's mean or mode, and its size a + b, which came from `sd` if that is given."""
+    """A prior's mean or mode, and its size a + b, which came from `sd` or `variance` if one is given."""
 
     centre: Literal["mean", "mode"]
     value: Number
     size: Number
     sd: Number | None = None
+    variance: Number | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class QuantileFit:
     points: tuple[tuple[Number, Number], ...]
     """Each probability with its quantile."""
     digits: int
+    mode: Number | None = None
+    """Where only one quantile was given."""
 
 
 def _inside(value: object, name: str) -> Number:
@@ -74,33 +77,63 @@ class Prior(Beta):
         return prior
 
     @classmethod
-    def from_mean(cls, mean: object, *, sd: object = None, size: object = None, name: str | None = None) -> Self:
-        """The prior with this mean, and either this standard deviation or this `size`, which is a + b.
+    def from_mean(
+        cls, mean: object, *, sd: object = None, variance: object = None, size: object = None, name: str | None = None
+    ) -> Self:
+        """The prior with this mean, and this standard deviation, this variance or this `size`, which is a + b.
 
-        >>> Prior.from_mean(0.3, sd=0.1), Prior.from_mean(0.3, size=20)
-        (Prior(6, 14), Prior(6, 14))
+        >>> Prior.from_mean(0.3, sd=0.1), Prior.from_mean(0.3, variance=0.01), Prior.from_mean(0.3, size=20)
+        (Prior(6, 14), Prior(6, 14), Prior(6, 14))
         """
         m = _inside(mean, "the mean")
-        if (sd is None) == (size is None):
-            raise InputError("give either sd= or size= beside the mean")
+        if sum(x is not None for x in (sd, variance, size)) != 1:
+            raise InputError("give either sd=, variance= or size= beside the mean")
         spread = None if sd is None else _above(sd, "sd", 0)
+        square = None if variance is None else _above(variance, "variance", 0)
         if spread is not None and spread**2 >= m * (1 - m):
             raise InputError(
                 f"no Beta with mean {quoted(mean)} has sd {quoted(sd)}; "
                 f"it must be below √(mean × (1 − mean)) ≈ {float(m * (1 - m)) ** 0.5:.4g}"
             )
-        n = _above(size, "size", 0) if spread is None else plain(Fraction(m * (1 - m), spread**2) - 1)
-        return cls._fitted(m * n, (1 - m) * n, CentreFit("mean", m, n, spread), name)
+        if square is not None and square >= m * (1 - m):
+            raise InputError(
+                f"no Beta with mean {quoted(mean)} has variance {quoted(variance)}; "
+                f"it must be below mean × (1 − mean) ≈ {float(m * (1 - m)):.4g}"
+            )
+        wanted = square if spread is None else spread**2
+        n = _above(size, "size", 0) if wanted is None else plain(Fraction(m * (1 - m), wanted) - 1)
+        return cls._fitted(m * n, (1 - m) * n, CentreFit("mean", m, n, spread, square), name)
 
     @classmethod
-    def from_mode(cls, mode: object, *, size: object, name: str | None = None) -> Self:
-        """The prior whose density peaks at `mode`, with a + b = `size`.
+    def from_mode(
+        cls,
+        mode: object,
+        *,
+        size: object = None,
+        quantile: Mapping[object, object] | None = None,
+        digits: int = 4,
+        name: str | None = None,
+    ) -> Self:
+        """The prior whose density peaks at `mode`, with a + b = `size`; or with one `quantile`, as {probability: rate}.
 
-        >>> Prior.from_mode(0.25, size=10)
-        Prior(3, 7)
+        Shapes that are fitted to a quantile have `digits` significant digits.
+
+        >>> Prior.from_mode(0.25, size=10), Prior.from_mode(0.9, quantile={0.05: 0.7})
+        (Prior(3, 7), Prior(15.03, 2.559))
         """
-        m, n = inputs.probability(mode, "the mode"), _above(size, "size", 2, " for the density to have a peak")
-        return cls._fitted(m * (n - 2) + 1, (1 - m) * (n - 2) + 1, CentreFit("mode", m, n), name)
+        m = inputs.probability(mode, "the mode")
+        if (size is None) == (quantile is None):
+            raise InputError("give either size= or quantile= beside the mode")
+        if quantile is None:
+            n = _above(size, "size", 2, " for the density to have a peak")
+            return cls._fitted(m * (n - 2) + 1, (1 - m) * (n - 2) + 1, CentreFit("mode", m, n), name)
+        from exactbeta.core.search.mode_fitting import from_mode
+
+        if not isinstance(quantile, Mapping) or len(quantile) != 1:
+            raise InputError("give exactly one quantile beside the mode, as {probability: rate}, such as {0.05: 0.7}")
+        digits = inputs.integer(digits, "digits", 1, _MOST_DIGITS)
+        (point,) = ((_inside(p, "a probability"), _inside(x, "a quantile")) for p, x in quantile.items())
+        return cls._fitted(*from_mode(m, *point, digits), QuantileFit((point,), digits, m), name)
 
     @classmethod
     def from_quantiles(cls, quantiles: Mapping[object, object], digits: int = 4, name: str | None = None) -> Self:

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 from typing import Self
 
-from exactbeta.core.numbers.conversions import Number
 from exactbeta.document.blocks import Document
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import questions as q
+from exactbeta.model.expressions.slots import HeldRate
 from exactbeta.model.marginals import Marginal
 from exactbeta.model.names import Names, distribution
 from exactbeta.model.rates.future import Future
-from exactbeta.model.rates.linear import Linear, Terms
 from exactbeta.model.rates.summary import SummaryTable, record
-from exactbeta.model.rates.uncertain import KINDS
+from exactbeta.model.rates.uncertain import KINDS, Uncertain
+from exactbeta.model.rates.usual_forms import Form
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.result import Result
 from exactbeta.model.updating import updated
+from exactbeta.notation.tree import Expr
 from exactbeta.reading.values import inputs
 
 
-class Rate(Linear, Marginal):
+class Rate(Uncertain, Marginal):
     """An uncertain rate between 0 and 1."""
 
     _internal = "document"
@@ -29,10 +30,10 @@ class Rate(Linear, Marginal):
         """The `name=` argument for the end of a repr. An arm takes its name from its trial."""
         return f", name={self.name!r}" if self.name is not None and not self.in_trial else ""
 
-    def _terms(self) -> tuple[Terms, Number]:
-        return ((self, 1),), 0
+    def held(self) -> Expr:
+        return HeldRate(self)
 
-    def quantity(self) -> tuple[tuple[Marginal, ...], q.AnyQuantity]:
+    def form(self) -> Form:
         return (self,), q.RATE
 
     def predictive(self) -> Result:

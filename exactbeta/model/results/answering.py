@@ -6,37 +6,19 @@ from dataclasses import replace
 
 from exactbeta import limits
 from exactbeta.core.numbers.real import exact_if_affordable
-from exactbeta.errors import InputError, UsageError, quoted
+from exactbeta.errors import InputError
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import Basis, basis_of
-from exactbeta.model.results.formula import Formula
+from exactbeta.model.results.formula import Formula, Truth
 from exactbeta.model.results.groups import PerArm
 from exactbeta.model.results.result import Result, budget_for, result
-
-
-def P(event: q.Event, exact: bool | None = None) -> Result:
-    """The posterior probability of an event.
-
-    By default it is exact wherever that takes about two seconds or less. `exact=True` insists, and
-    `exact=False` goes straight to decimals, which are correct to as many digits as you ask for.
-
-    >>> from exactbeta import Beta, P
-    >>> P(Beta(3, 2) > Beta(2, 3))
-    53/70
-    >>> P(Beta(1.5, 0.5) > Beta(0.5, 1.5))
-    1/2 + 4/π² ≈ 0.905284734569351
-    >>> P(Beta(2.3, 4.6) > Beta(1.9, 3.1))
-    ≈ 0.435637067998149
-    """
-    if not isinstance(event, q.AnyEvent):
-        hint = "; X == Y only compares shapes, so for a tie use P(X >= Y) - P(X > Y)" if isinstance(event, bool) else ""
-        raise UsageError(f"P needs an event such as X > Y, but it got {quoted(event)}{hint}")
-    return ask(event, exact)
 
 
 def ask(question: q.AnyQuestion, exact: bool | None = None) -> Result:
     budget = budget_for(exact)
     match question.basis:
+        case Basis.NUMBERS if isinstance(question, q.Calculation) and question.is_claim:
+            return Truth.of(question)
         case Basis.NUMBERS:
             return result(exact_if_affordable([question.value()], exact)[0], question, budget)
         case Basis.SYMBOLS:

@@ -195,6 +195,8 @@ def observations(question: q.AnyQuestion, draws: JointDraws, random: np.random.G
             return _assignments(question, draws.count, random)
         case q.Characteristic():
             raise NoAverage("a design's number is an average over whole trials; use simulate")
+        case q.Calculation() | q.Average() | q.Search():
+            raise NoAverage("this is worked out from other answers, and is no average of draws; use verify")
         case _:
             assert_never(question)
 

@@ -125,7 +125,17 @@ class Interval(Completed, tuple[Result, Result]):
 
     @property
     def of(self) -> q.AnyQuantity:
-        return self.asked.of if isinstance(self.asked, q.Summary) else q.RATE
+        """The quantity that the interval is for; or that it is for a function of."""
+        inner = self._inner
+        return inner.of if isinstance(inner, q.Summary) else q.RATE
+
+    @property
+    def _inner(self) -> q.Question:
+        return self.asked.inner_quantile if isinstance(self.asked, q.Calculation) else self.asked
+
+    def _noun(self) -> Phrase:
+        question, names = self.asked, Names(self.asked.rates)
+        return question.summarised(names) if isinstance(question, q.Calculation) else self.of.noun(names)
 
     @property
     def statement(self) -> str:
@@ -136,7 +146,7 @@ class Interval(Completed, tuple[Result, Result]):
         of, kind = self.of, "highest-density" if self.densest else "credible"
         if isinstance(of, q.FutureCount):
             kind = "predictive"
-        return phrase("{}% {} interval for {}", number(100 * self.level), kind, of.noun(Names(self.asked.rates)))
+        return phrase("{}% {} interval for {}", number(100 * self.level), kind, self._noun())
 
     def ends(self, about: str = "") -> list[Phrase]:
         """Both ends, with enough digits to show the distance between them; `about` goes before a rounded one."""
@@ -147,9 +157,9 @@ class Interval(Completed, tuple[Result, Result]):
         return [phrase("{}{}", about if sign else "", value) for *sign, value in briefly]
 
     def sentence(self) -> Phrase:
-        question, names, of = self.asked, Names(self.asked.rates), self.of
+        question, names, of = self._inner, Names(self.asked.rates), self.of
         opening = phrase("With {}probability", of.stage(names))
-        level, noun = number(100 * self.level), of.noun(names)
+        level, noun = number(100 * self.level), self._noun()
         low, high = self.ends("about ")
         if of.is_discrete(question.rates):
             return phrase("{} at least {}%, {} lies from {} to {}, ends included.", opening, level, noun, low, high)

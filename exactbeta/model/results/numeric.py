@@ -77,7 +77,10 @@ def _arithmetic(plainly: Operator, exactly: Operator | None = None) -> tuple[Ope
             return NotImplemented
         outcome = (exactly or plainly)(*(self.value, value)[::order])
         # A float as an exponent is exact, and the power of a tiny value may be too small for a float.
-        return rounding.to_float(outcome) if _is_float(other) and exactly is not power else self.derived(outcome, other)
+        if _is_float(other) and exactly is not power:
+            return rounding.to_float(outcome)
+        operands = self, other if isinstance(other, Numeric) else value
+        return self.derived(outcome, plainly if exactly in (None, power) else None, *operands[::order])
 
     return forward, lambda self, other: forward(self, other, -1)
 
@@ -106,8 +109,8 @@ class Numeric(Completed):
     value: Real
 
     @abstractmethod
-    def derived(self, value: Real, other: object = None) -> Outcome:
-        """The outcome of arithmetic on this number and another."""
+    def derived(self, value: Real, operation: Operator | None, *operands: Numeric | Real) -> Outcome:
+        """The outcome of arithmetic. The `operation` is given if a formula can write it."""
 
     @abstractmethod
     def _sympy_(self) -> Symbolic: ...

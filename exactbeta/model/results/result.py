@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
+import operator
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -15,10 +16,12 @@ from exactbeta.core.numbers.long_arithmetic import limit_nesting
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase, plural, words
 from exactbeta.errors import InputError, UsageError
+from exactbeta.model.expressions.slots import Constant
 from exactbeta.model.names import Names
-from exactbeta.model.questions import AnyQuestion
+from exactbeta.model.questions import AnyQuestion, Calculation, Written
+from exactbeta.model.questions.composite import HeldAnswer
 from exactbeta.model.results.formatting import formatted
-from exactbeta.model.results.numeric import ROUNDED, Numeric, Outcome
+from exactbeta.model.results.numeric import ROUNDED, Numeric, Operator, Outcome
 from exactbeta.notation import numerals, printers
 from exactbeta.notation.boxes import Style, lay_out
 from exactbeta.notation.tree import Expr, chain
@@ -40,16 +43,35 @@ class Result(Numeric):
     'The posterior probability that X exceeds Y is 53/70 ≈ 0.7571.'
     """
 
-    _internal = "asked brief budget equated equation of question remark results sampled sentence shown written"
+    _internal = "asked brief budget equated equation held of question remark results sampled sentence shown written"
 
     sampled = False
-    question: AnyQuestion | None = None
+    _arithmetic: Expr | None = None
+    """How this result was made from others, if it was."""
+    _operations = 0
     budget: float = limits.EXACT_BY_DEFAULT
     """The most that may be spent on the exact form; negative if decimals were asked for."""
 
     def __new__(cls, value: Fraction) -> Outcome:
         """The `statistics` module hands its outcome to the class of its data. That is no longer a result."""
         return Fraction(value) if issubclass(cls, Fraction) and Fraction(value).denominator % ROUNDED else float(value)
+
+    @cached_property
+    def question(self) -> AnyQuestion | None:
+        """What this answers. After arithmetic, the question is put together only if it is wanted."""
+        return None if self._arithmetic is None else Calculation.of(self._arithmetic)
+
+    def held(self) -> Expr:
+        """This result as part of a formula."""
+        if self._arithmetic:
+            return self._arithmetic
+        if self.sampled:
+            raise InputError("an estimate from draws cannot be part of a formula; ask for each value by itself")
+        if isinstance(question := self.question, Calculation) and not question.kind:
+            return question.held(question.tree)
+        if question is None:
+            return Constant(self.value)
+        return HeldAnswer(question, None if self.symbolic else self.value)
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -59,7 +81,7 @@ class Result(Numeric):
     @property
     def asked(self) -> AnyQuestion:
         if self.question is None:
-            raise UsageError("arithmetic on a result leaves no question; pass the result itself")
+            raise UsageError("this value has no question on record; pass a result such as P(X > Y)")
         return self.question
 
     @cached_property
@@ -158,6 +180,8 @@ class Result(Numeric):
     def sentence(self, digits: int = 4, longest: int = 12) -> Phrase:
         question = self.question
         what = "The value" if question is None else question.opening(Names(question.rates))
+        if self.symbolic and isinstance(question, Written) and (caveat := question.caveat(Names(question.rates))):
+            return phrase("{} is {}, {}.", what, self.shown(), caveat)
         return phrase("{} is {}.", what, self.shown(digits, longest))
 
     def equation(self, digits: int = 15, every_digit: bool = False) -> str:
@@ -186,7 +210,7 @@ class Result(Numeric):
 
     def _displayed(self) -> Phrase:
         parts, remark = self._display()
-        if self.question is not None:
+        if not self._arithmetic and self.question is not None:
             remark = self.question.caveat(Names(self.question.rates)) or remark
         return phrase("{} ({})", parts, remark) if remark else parts
 
@@ -226,13 +250,23 @@ class Result(Numeric):
         known = self._certain(30)
         return sympy.Float(known, len(known.as_tuple().digits))
 
-    def derived(self, value: Real, other: object = None) -> Outcome:
+    def derived(self, value: Real, operation: Operator | None, *operands: Numeric | Real) -> Outcome:
         """The outcome of arithmetic. On estimates it is a float, since their errors are not independent."""
-        results = [x for x in (self, other) if isinstance(x, Result)]
+        results = [x for x in operands if isinstance(x, Result)]
         if any(x.sampled for x in results):
             return rounding.to_float(value)
         budget = min((x.budget for x in results if x.value.terms), default=limits.EXACT_BY_DEFAULT)
-        return result(limit_nesting(value), None, budget)
+        made, operations = result(limit_nesting(value), None, budget), 1 + sum(x._operations for x in results)
+        if operation is None or operations > limits.NESTING:
+            made._operations = limits.NESTING
+            return made
+        trees = [x.held() if isinstance(x, Result) else Constant(x) for x in operands if isinstance(x, Result | Real)]
+        if not all(isinstance(tree, Constant) for tree in trees):
+            del made.question
+            is_from_nothing = trees[0] == Constant(Real.of(0)) and operation in (operator.add, operator.sub)
+            lone = trees[1] if operation is operator.add else -trees[1]
+            made._arithmetic, made._operations = lone if is_from_nothing else operation(*trees), operations
+        return made
 
     def __hash__(self) -> int:
         solved = self.value.closed(limits.EXACT_BY_DEFAULT)

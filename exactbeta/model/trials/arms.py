@@ -15,8 +15,8 @@ from exactbeta.model.marginals import CERTAIN, Basis, Mixing, basis_of
 from exactbeta.model.rate_text import read_prior
 from exactbeta.model.rates.beta import Beta
 from exactbeta.model.rates.mixture import Mixture
-from exactbeta.model.rates.operands import same_rate_twice
 from exactbeta.model.rates.rate import Rate
+from exactbeta.model.rates.usual_forms import same_rate_twice
 from exactbeta.model.results.estimate import Estimate
 from exactbeta.model.results.groups import find_arm
 from exactbeta.model.results.result import Result

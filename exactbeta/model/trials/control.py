@@ -5,8 +5,6 @@ from __future__ import annotations
 from fractions import Fraction
 
 from exactbeta.core.numbers.conversions import HALF
-from exactbeta.model import questions as q
-from exactbeta.model.rates.gap import Gap
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Interval
 from exactbeta.model.results.result import Result
@@ -17,12 +15,12 @@ LEVEL = Fraction(95, 100)
 
 def mean_difference(rate: Rate, control: Rate) -> Result:
     """This exists even where ties or point masses leave no interval."""
-    return Gap((rate, control), q.Contrast("difference")).mean()
+    return (rate - control).mean()
 
 
 def against(rate: Rate, control: Rate, highest: bool) -> dict[str, tuple[Result, Interval]]:
     """Each contrast's centre and interval. A ratio's centre is its median, since it may have no mean."""
-    difference, lift = (Gap((rate, control), of) for of in (q.Contrast("difference"), q.Contrast("ratio", 1, -1)))
+    difference, lift = rate - control, rate / control - 1
     ratios = {"lift": lift} if highest else {"lift": lift, "efficacy": -lift}
     found = {"difference": (difference.mean(), difference.interval(LEVEL))}
     return found | {key: (gap.quantile(HALF), gap.interval(LEVEL)) for key, gap in ratios.items()}

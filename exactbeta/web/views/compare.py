@@ -11,15 +11,17 @@ from exactbeta.errors import InputError, quoted
 from exactbeta.explainer import Derivation, explain
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names, distribution
-from exactbeta.model.question_text import Asked
+from exactbeta.model.question_text import Asked, OneAnswer
 from exactbeta.model.rates.beta import Beta
 from exactbeta.model.rates.future import Future
 from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.prior import Prior
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.rates.summary import SummaryTable
+from exactbeta.model.results.formula import Truth
 from exactbeta.model.results.groups import Answer, Interval, PerArm, Weights
 from exactbeta.model.results.result import Result
+from exactbeta.model.results.several import Answers
 from exactbeta.notation.tree import Chain, Expr, chain
 from exactbeta.web.messages import Reply, Request, blaming, download
 from exactbeta.web.views import markup
@@ -69,6 +71,10 @@ def _interval_ends(interval: Interval) -> Phrase:
 
 def _answer_html(answer: Asked) -> str:
     match answer:
+        case Answers():
+            return "".join(_answer_html(one) for one in answer if isinstance(one, OneAnswer))
+        case Truth():
+            return markup.blocks([say("{}", answer.sentence())])
         case Result():
             return markup.headline(_equation(answer)) + markup.blocks([say("{}", answer.sentence())])
         case Weights():

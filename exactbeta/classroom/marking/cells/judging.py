@@ -72,7 +72,7 @@ def read(part: StoredPart, cell: str) -> Reading:
     """A cell may give every arm's value where one arm's was asked for."""
     asked = part.asked
     rates = asked.question.rates if isinstance(asked, Result) and asked.question is not None else [asked]
-    if len(rates) > 1 or not isinstance(rate := rates[0], Rate) or len(cell) > limits.CELL_BYTES:
+    if len(rates) != 1 or not isinstance(rate := rates[0], Rate) or len(cell) > limits.CELL_BYTES:
         return Reading(cell)
     others = [name for name, x in part.givens.named.items() if not x.is_twin(rate)]
     arm = next((name for name in part.givens.named if name not in others), None)

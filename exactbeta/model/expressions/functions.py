@@ -1,19 +1,20 @@
 """The functions whose values do not depend on the question. To add one, add a row here and its spellings to
-`vocabulary.py`. Most rows rewrite a call as other notation, which also serves inside an integral."""
+`model/text_words.py` and `checker/vocabulary.py`. Most rows rewrite a call as other notation, which also serves inside
+an integral."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from flint import arb
-
-from exactbeta.checker.meanings.densities import Densities
+from exactbeta import limits
 from exactbeta.core.arms import two_arms
 from exactbeta.core.exact import series
-from exactbeta.core.numbers.conversions import Number, precision
-from exactbeta.core.numbers.real import Atom, Real
-from exactbeta.notation.evaluate import Unknown, shown, sign
+from exactbeta.core.numbers.conversions import Number
+from exactbeta.core.numbers.functions import applied, polygamma
+from exactbeta.core.numbers.real import Real
+from exactbeta.errors import LimitError
+from exactbeta.model.expressions.densities import Densities
+from exactbeta.notation.evaluate import Undefined, Unknown, shown
 from exactbeta.notation.kernels import Kernel, Value
 from exactbeta.notation.tree import ONE, ZERO, Call, Chain, Expr, Sym, call, summation
 from exactbeta.reading.values import inputs
@@ -92,6 +93,7 @@ _REWRITES: dict[str, tuple[str, Callable[..., Expr]]] = {
     "lgamma": ("x", lambda x: call("ln", call("Γ", x))),
     "lbeta": ("a b", lambda a, b: call("ln", _B(a, b))),
     "lchoose": ("n k", lambda n, k: call("ln", call("C", n, k))),
+    "OR": ("x y", lambda x, y: x * (1 - y) / ((1 - x) * y)),
     "pow": ("x y", lambda x, y: x**y),
     "C": ("x y exact", lambda n, k, exact: call("C", n, k)),
 }  # fmt: skip
@@ -108,28 +110,20 @@ _KEYWORDS = {
 }
 
 
-@dataclass(frozen=True)
-class _Elementary(Atom):
-    function: str
-    """The name of a method of a ball."""
-    of: Real
-
-    def enclose(self, bits: int) -> arb:
-        with precision(bits + 60):
-            enclosure: arb = getattr(self.of.ball(bits + 40), self.function)()
-            return enclosure
-
-
-def _elementary(function: str, low: int, high: int | None) -> Callable[[Densities, Expr], Value]:
-    """A function of a number strictly between these bounds."""
-
+def _elementary(name: str, is_allowed: Callable[[Densities, Real], bool]) -> Callable[[Densities, Expr], Value]:
     def evaluate(scope: Densities, x: Expr) -> Value:
         value = scope.real(x)
-        if sign(value - low) <= 0 or (high is not None and sign(value - high) >= 0):
-            raise Unknown(f"{function} cannot be evaluated at {shown(x)}")
-        return Real.of(_Elementary(function, value))
+        if name in ("exp", "Φ") and scope.sign(value * value - _LARGEST_EXPONENT**2) > 0:
+            raise LimitError(f"{name} is limited to values between -1e6 and 1e6; look for a mistyped number")
+        if not is_allowed(scope, value):
+            raise Undefined(f"it takes {name} of a value that {name} is not defined at")
+        return applied(name, value)
 
     return evaluate
+
+
+def _polygamma(order: int) -> Callable[[Densities, Expr], Value]:
+    return lambda scope, x: polygamma(order, *_shapes(scope, x))
 
 
 def _shapes(scope: Densities, *nodes: Expr) -> list[Number]:
@@ -138,7 +132,7 @@ def _shapes(scope: Densities, *nodes: Expr) -> list[Number]:
 
 def point(scope: Densities, x: Expr) -> Value:
     value = scope.value(x)
-    return value if isinstance(value, Kernel) else Real.of(scope.number(x))
+    return value if isinstance(value, Kernel) else value.closed(limits.EXACT_FOR_DISPLAY) or value
 
 
 def _of_shapes(function: Callable[[Densities, Number, Number, Value], Value]) -> Callable[..., Value]:
@@ -154,10 +148,12 @@ _VALUES: dict[str, tuple[str, Callable[..., Value]]] = {
     "dbeta": ("x a b", _of_shapes(Densities.density)),
     "g": ("a b c d", lambda scope, *shapes: scope.solved(two_arms.greater(*_shapes(scope, *shapes)))),
     "h": ("a b c d", lambda scope, *shapes: scope.solved(Real.of(series.step_size(*_shapes(scope, *shapes))))),
-    "ln": ("x", _elementary("log", 0, None)),
-    "exp": ("x", _elementary("exp", -_LARGEST_EXPONENT, _LARGEST_EXPONENT)),
-    "arcsin": ("x", _elementary("asin", -1, 1)),
-    "abs": ("x", lambda scope, x: scope.real(x) * sign(scope.real(x))),
+    "ln": ("x", _elementary("ln", lambda scope, x: scope.sign(x) > 0)),
+    "exp": ("x", _elementary("exp", lambda scope, x: True)),
+    "Φ": ("x", _elementary("Φ", lambda scope, x: True)),
+    "arcsin": ("x", _elementary("arcsin", lambda scope, x: scope.sign(1 - x * x) >= 0)),
+    "ψ": ("x", _polygamma(0)),
+    "ψ′": ("x", _polygamma(1)),
 }
 
 
@@ -177,10 +173,17 @@ def _arguments(node: Call, signature: str) -> list[Expr] | None:
     return ordered if len(ordered) == len(node.args) and all(name in found for name in required) else None
 
 
+def rewritten(node: Call) -> Expr | None:
+    """The notation that a call stands for, if the table has that."""
+    if node.name in _REWRITES and (arguments := _arguments(node, _REWRITES[node.name][0])):
+        return _REWRITES[node.name][1](*arguments)
+    return None
+
+
 def value_of(node: Call, scope: Densities) -> Value | None:
     """The value of a function at these arguments. None if the table has no such function."""
-    if node.name in _REWRITES and (arguments := _arguments(node, _REWRITES[node.name][0])):
-        return scope.value(_REWRITES[node.name][1](*arguments))
+    if (other := rewritten(node)) is not None:
+        return scope.value(other)
     if node.name in _VALUES and (arguments := _arguments(node, _VALUES[node.name][0])):
         return _VALUES[node.name][1](scope, *arguments)
     return None

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exactbeta.core.arms import many_arms, one_arm
-from exactbeta.core.differences import margins
 from exactbeta.core.numbers import gamma
 from exactbeta.core.numbers.conversions import Number, Shapes, plain, whole
 from exactbeta.core.numbers.real import Real
@@ -39,15 +38,21 @@ class Densities(Scope):
         if isinstance(x, Real) and x.is_rational:
             return self.solved(one_arm.pdf(a, b, plain(x.constant)))
         rest = kernels.add(kernels.ONE, kernels.negated(x))
+        if isinstance(x, Real) and self.sign(x * (1 - x)) < 0:
+            return kernels.ZERO
         scale = gamma.beta(a, b).inverse()
         return self.times(scale, self.times(self.power(x, a - 1), self.power(rest, b - 1)))
 
     def cdf(self, a: Number, b: Number, x: Value) -> Value:
         if isinstance(x, Real) and x.is_rational:
             return self.solved(one_arm.cdf(a, b, plain(x.constant)))
-        line = x.line() if isinstance(x, Kernel) else None
+        if isinstance(x, Real):
+            from exactbeta.core.arms.regions import cdf
+
+            return cdf(a, b, x)
+        line = x.line()
         ends = [plain(end.constant) for end in line or () if isinstance(end, Real) and end.is_rational]
-        if isinstance(x, Kernel) and len(ends) == 2 and ends[1] > 0:
+        if len(ends) == 2 and ends[1] > 0:
             factor = _Cdf((a, b), plain(Fraction(1, ends[1])), plain(Fraction(-ends[0], ends[1])))
             if not (whole(a, b) and a + b <= _POLYNOMIAL and factor == _Cdf((a, b), 1, 0)):
                 return Kernel(x.depth, {(0, 0, (factor,)): kernels.ONE})
@@ -61,6 +66,8 @@ class Densities(Scope):
             return super().area(a, b, factors, low, high)
         if (low, high) == (0, 1) and all((cdf.ratio, cdf.margin) == (1, 0) for cdf in cdfs):
             return self.solved(many_arms.best([(a, b), *(cdf.shapes for cdf in cdfs)])[0])
+        from exactbeta.core.differences import margins
+
         cdf = cdfs[0]
         if len(cdfs) > 1 or (low, high) != margins.overlap(cdf.ratio, cdf.margin):
             raise Unknown("this integral cannot be evaluated here")

@@ -1,0 +1,1 @@
+"""Derivations for the calculator: formulas and searches in `formulas.py`, and means of functions in `averages.py`."""

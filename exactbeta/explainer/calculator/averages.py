@@ -1,0 +1,296 @@
+"""The working for the mean of a function of rates: its terms, each term as Beta values, and their total."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from exactbeta.core.arms import regions
+from exactbeta.core.numbers.conversions import Number, Shapes, plain, whole
+from exactbeta.core.numbers.real import Real
+from exactbeta.document.blocks import Block, listed, plural, say, show
+from exactbeta.explainer.already_explained import Piece, once
+from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.equations import B, Length, Links, applied, equation, kernel
+from exactbeta.explainer.shared_steps.beta_values import FACTORS, cancelled_ratio
+from exactbeta.model import questions as q
+from exactbeta.model.cases import cases, count_cases, independent
+from exactbeta.model.expressions import beta_sums
+from exactbeta.model.expressions.pieces import Factor, Region
+from exactbeta.model.expressions.slots import joined, rate_slots
+from exactbeta.model.marginals import Basis
+from exactbeta.model.names import Names, beta_of, number
+from exactbeta.model.parts import Part
+from exactbeta.notation import numerals
+from exactbeta.notation.tree import ONE, Chain, Expr, Mul, Neg, Sym, add, call, chain, integral, power, product
+
+_TERMS = 12  # of a sum that is written out in full
+_CELLS = 3  # of a region whose integrals are written out
+_a, _b, _x = map(Sym, "abx")
+
+
+@dataclass(frozen=True)
+class _Mean:
+    """The mean of one variable's factor on its range, or of several that a condition ties together."""
+
+    label: Expr
+    forms: tuple[Expr, ...]
+    """In Beta values, and then perhaps with those cancelled."""
+    value: Real
+    rule: str
+
+
+@dataclass(frozen=True)
+class _Term:
+    weight: Real
+    means: list[_Mean]
+
+
+def steps(question: q.Average, names: Names, value: Real, length: Length) -> Iterator[Step]:
+    label = question.label(names)
+    if question.basis is Basis.SYMBOLS:
+        yield _in_symbols(question, names)
+        return
+    if not independent(question.rates):
+        yield _by_cases(question, names, value, length)
+        return
+    terms = _terms(question, names, [rate.parts[0] for rate in question.rates], length)
+    means = list({mean.label: mean for term in terms for mean in term.means}.values())
+    is_one = [mean.label for mean in means] == [label]
+    short = len(terms) <= _TERMS
+    if not is_one:
+        split = [show(equation(label, *_sum(terms, [[x.label for x in t.means] for t in terms], length)))]
+        many = [say("That gives {}.", plural(len(terms), "term"))]
+        hint = "Write it as a sum of terms, and take the mean of each."
+        yield step("terms", "Split it into terms", _how(question, means), *(split if short else many), hint=hint)
+    if means:
+        lines = [equation(x.label, *x.forms, *length.links(x.value)) for x in means]
+        rules = [_rule(name) for name in dict.fromkeys(["powers", *(x.rule for x in means)])]
+        rules = rules[1:] if all(x.rule == "region" for x in means) else rules
+        shown = Length(_TERMS, length.digits) if length.terms == Length().terms else length
+        blocks = shown.each(range(len(lines)), lines.__getitem__)
+        yield step("beta values", "Find the Beta values", *rules, *blocks, hint="Write each mean with Beta values.")
+    if not is_one and means:
+        flat = [x.value for term in terms for x in term.means]
+
+        def filled(values: list[Expr]) -> Expr:
+            rest = iter(values)
+            total = _sum(terms, [[next(rest) for _ in term.means] for term in terms], length)[-1]
+            assert isinstance(total, Expr)
+            return total
+
+        links = length.worked(filled, flat) if short else []
+        if any(length.exact(term.weight) is None for term in terms) and links:
+            links[0] = "≈"
+        yield step("total", "Add the terms", show(equation(label, *links, *length.links(value))), hint="Add the terms.")
+
+
+def _how(question: q.Average, means: Sequence[_Mean]) -> Block:
+    sentences = []
+    if any(slot.patients is not None for slot in rate_slots(question.tree)):
+        sentences.append("Given its rate, a future count is binomial, so add over its values, each times its chance.")
+    if any(x.rule in ("range", "region") for x in means):
+        sentences.append("Take each part of the range on its own, and write I for 1 on that part and 0 elsewhere.")
+    sentences.append("The mean of a sum is the sum of the means.")
+    if len({slot.place for slot in rate_slots(question.tree)}) > 1:
+        sentences.append("For independent rates, the mean of a product is the product of the means.")
+    return say("{}", " ".join(sentences))
+
+
+def _rule(name: str) -> Piece:
+    r, s = Sym("r"), Sym("s")
+    powers = say(
+        "Multiplying the density of {} by {} moves its shapes, so the mean of that product is {}.",
+        call("Beta", _a, _b),
+        _x**r * (1 - _x) ** s,
+        B(_a + r, _b + s) / B(_a, _b),
+    )
+    sentences = {
+        "powers": powers,
+        "range": say(
+            "On part of the range the CDF comes in: {} is that of {} at {}.",
+            call("I", _x, r, s),
+            call("Beta", r, s),
+            _x,
+        ),
+        "log": say(
+            "A factor {} is a derivative in the first shape, and {} in the second. They give the digamma function {}, "
+            "which is the derivative of {}, and its own derivatives.",
+            call("ln", _x),
+            call("ln", 1 - _x),
+            Sym("ψ"),
+            call("ln", call("Γ", _x)),
+        ),
+        "region": say("Where the condition ties rates together, integrate over the region in which it holds."),
+    }
+    return once(("mean as Beta values", name), sentences[name])
+
+
+def _constant(value: Real, length: Length) -> Expr:
+    return length.exact(value) or numerals.rounded(value, 6)
+
+
+def _sum(terms: Sequence[_Term], factors: Sequence[Sequence[Expr]], length: Length) -> Links:
+    written_terms = []
+    for term, own in zip(terms, factors):
+        weight = _constant(term.weight, length)
+        size = weight.of if isinstance(weight, Neg) else weight
+        whole_term = product(size, *own) if size == ONE or not own else Mul((size, *own))
+        written_terms.append(Neg(whole_term) if isinstance(weight, Neg) else whole_term)
+    is_exact = all(length.exact(term.weight) is not None for term in terms)
+    return ["=" if is_exact else "≈", add(written_terms)]
+
+
+def _terms(question: q.Average, names: Names, parts: Sequence[Part], length: Length) -> list[_Term]:
+    variables, pieces = question.pieces(parts)
+    symbols, shapes = [names.symbols[list(parts).index(v)] for v in variables], [v.shapes for v in variables]
+    terms = []
+    for piece in pieces:
+        groups = beta_sums.linked_groups(piece.region)
+        alone = [v for v in range(len(variables)) if not any(v in group for group in groups)]
+        for factors, weight in beta_sums.convergent(piece, shapes).items():
+            means = [_of_one(symbols[v], factors[v], shapes[v], piece.region.ranges[v], length) for v in alone]
+            means += [_of_linked(group, symbols, factors, piece.region, shapes) for group in groups]
+            terms.append(_Term(weight, [mean for mean in means if mean is not None]))
+    return terms
+
+
+def _factor(x: Expr, factor: Factor) -> Expr:
+    return product(kernel(factor.p, factor.q, x), power(call("ln", x), factor.i), power(call("ln", 1 - x), factor.j))
+
+
+def _labelled(body: Expr, conditions: Sequence[Expr]) -> Expr:
+    if not conditions:
+        return call("E", body)
+    condition = joined("and", *conditions)
+    return call("P", condition) if body == ONE else call("E", body * call("I", condition))
+
+
+def _range(x: Expr, low: Expr | None, high: Expr | None) -> list[Expr]:
+    if low is not None and high is not None:
+        return [Chain((low, x, high), ("<", "<"))]
+    return [chain(x, ">", low)] if low is not None else [chain(x, "<", high)] if high is not None else []
+
+
+def _ratio(factor: Factor, shapes: Shapes) -> Expr:
+    return B(*beta_sums.moved(factor, shapes)) / B(*shapes) if factor.p or factor.q else ONE
+
+
+def _of_one(x: Sym, factor: Factor, shapes: Shapes, ends: tuple[Real, Real], length: Length) -> _Mean | None:
+    low, high = (None if end == Real.of(k) else _end(end, length) for k, end in enumerate(ends))
+    conditions, (a, b) = _range(x, low, high), beta_sums.moved(factor, shapes)
+    if factor == Factor() and not conditions:
+        return None
+    label, value = _labelled(_factor(x, factor), conditions), beta_sums.mean_of_factor(factor, shapes, *ends)
+    p, k, logs = factor.p, factor.q, factor.i + factor.j
+    if not conditions and not logs:
+        cancels = whole(p, k) and min(p, k) >= 0 and p + k <= FACTORS
+        cancelled = [cancelled_ratio(*shapes, int(p + k), int(p))] if cancels else []
+        return _Mean(label, (_ratio(factor, shapes), *cancelled), value, "powers")
+    if not conditions:
+        return _Mean(label, tuple(product(_ratio(factor, shapes), x) for x in _digammas(factor, a, b)), value, "log")
+    if any(length.exact(end) is None for end in ends):
+        return _Mean(label, (), value, "range")
+    if logs or min(a, b) <= 0:
+        body = _factor(_x, factor._replace(p=a - 1, q=b - 1))
+        return _Mean(label, (integral(_x, body, low or 0, high or 1) / B(*shapes),), value, "range")
+    top = ONE if high is None else applied("I", high, a, b)
+    mass = top if low is None else top - applied("I", low, a, b)
+    return _Mean(label, (product(_ratio(factor, shapes), mass),), value, "range")
+
+
+def _end(end: Real, length: Length) -> Expr:
+    """An end of a range. One with no short exact form has all the digits that could matter."""
+    if end.is_rational and length.exact(end):
+        return number(plain(end.constant))
+    return length.exact(end) or numerals.rounded(end, 15)
+
+
+def _digammas(factor: Factor, a: Number, b: Number) -> list[Expr]:
+    """The mean of one or two logs under Beta(a, b). That of more is too long to be worth writing."""
+    firsts = [applied("ψ", x) - applied("ψ", a + b) for x in [a] * factor.i + [b] * factor.j]
+    if len(firsts) != 2:
+        return firsts if len(firsts) == 1 else []
+    shared = applied("ψ′", a + b)
+    if factor.i == 1:
+        return [Mul(tuple(firsts)) - shared]
+    return [firsts[0] ** 2 + applied("ψ′", a if factor.i else b) - shared]
+
+
+def _line(line: regions.Line, symbols: Sequence[Expr]) -> Expr:
+    terms = [(k, x) for k, x in zip(line, [*symbols, *[ONE] * len(line)]) if k]
+    terms.sort(key=lambda term: term[0] < 0)
+    return add(product(number(k), x) if k > 0 else Neg(product(number(-k), x)) for k, x in terms)
+
+
+def _inequality(side: regions.Line, symbols: Sequence[Expr]) -> Expr:
+    above, below = (tuple(max(sign * k, 0) for k in side) for sign in (1, -1))
+    return chain(_line(above, symbols), ">", _line(below, symbols))
+
+
+def _of_linked(
+    group: list[int], symbols: Sequence[Sym], factors: Sequence[Factor], region: Region, shapes: Sequence[Shapes]
+) -> _Mean:
+    linked = beta_sums.Linked.of(group, factors, region, shapes)
+    own = [symbols[v] for v in linked.variables]
+    conditions = [_inequality(side, own) for side in linked.sides]
+    for x, (low, high) in zip(own, linked.ranges):
+        conditions += _range(x, number(low) if low else None, number(high) if high < 1 else None)
+    label = _labelled(product(*(_factor(symbols[v], factors[v]) for v in group)), conditions)
+    value = linked.chance()
+    for v in group:
+        value *= beta_sums.beta_ratio(factors[v], shapes[v])
+    cells = regions.cells(linked.all_sides(), len(own)) if len(own) <= _CELLS else []
+    if linked.is_polynomial and 0 < len(cells) <= _CELLS:
+        letters = list(map(Sym, "xyt"))[: len(own)]
+        areas = []
+        for cell in cells:
+            inner: Expr = ONE
+            for x, (a, b), ends in reversed(list(zip(letters, linked.shapes, cell))):
+                inner = integral(x, product(kernel(a - 1, b - 1, x), inner), *(_line(end, letters) for end in ends))
+            areas.append(inner)
+        return _Mean(label, (product(1 / product(*(B(*shapes[v]) for v in group)), add(areas)),), value, "region")
+    if len(conditions) == 1 and any(factors[v] != Factor() for v in group):
+        chance = call("P", _inequality(linked.sides[0], [beta_of(*pair) for pair in linked.shapes]))
+        return _Mean(label, (product(*(_ratio(factors[v], shapes[v]) for v in group), chance),), value, "powers")
+    return _Mean(label, (), value, "region")
+
+
+def _by_cases(question: q.Average, names: Names, value: Real, length: Length) -> Step:
+    """For mixtures and tied arms: the mean in each case, as Beta values, and then their weighted total."""
+    label, weighted = question.label(names), cases(question.rates)
+    blocks: list[Piece] = [say("Find the mean in each case, and weight it by the probability of that case.")]
+    links: Links = []
+    if count_cases(question.rates) <= _TERMS:
+        means = [question.in_case(parts) for _, parts in weighted]
+        lines, rules = [], []
+        for i, ((_, parts), mean) in enumerate(zip(weighted, means), 1):
+            terms = _terms(question, names, parts, length)
+            in_full = len(terms) <= _TERMS and all(x.forms for term in terms for x in term.means)
+            forms = _sum(terms, [[x.forms[0] for x in term.means] for term in terms], length) if in_full else []
+            rules += [x.rule for term in terms for x in term.means if in_full]
+            lines.append(equation(Sym("e", str(i)), *forms, *length.links(mean)))
+        blocks += [*map(_rule, dict.fromkeys(rules)), say("Case by case, the means are"), show(*lines), say("So")]
+        values = [x for (weight, _), mean in zip(weighted, means) for x in (weight, mean)]
+        links = length.worked(lambda xs: add(Mul(pair) for pair in zip(xs[::2], xs[1::2])), values)
+    total = show(equation(label, *links, *length.links(value)))
+    return step("total", "Average over the cases", *blocks, total, hint="Find the mean in each case, and weight it.")
+
+
+def _in_symbols(question: q.Average, names: Names) -> Step:
+    terms = []
+    for weight, powers in question.powers():
+        ratios = [
+            B(*(numerals.formula(k + x) for x, k in zip(v.shapes, pair))) / B(*v.shapes)
+            for v, pair in powers.items()
+            if pair != (0, 0)
+        ]
+        negative = weight.could_extract_minus_sign()
+        term = product(numerals.formula(-weight if negative else weight), *ratios)
+        terms.append(Neg(term) if negative else term)
+    line = chain(question.label(names), add(terms), numerals.formula(question.formula()))
+    provisos = (
+        [say("This needs {}, or the integral diverges.", listed(found))] if (found := question.provisos()) else []
+    )
+    hint = "Write each term with Beta values, and cancel."
+    return step("beta values", "Find the Beta values", _rule("powers"), show(line), *provisos, hint=hint)

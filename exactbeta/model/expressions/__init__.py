@@ -1,0 +1,5 @@
+"""The evaluator: the value of a notation tree whose leaves are numbers, rates, future counts and answers.
+
+`evaluator.py` gives a formula its value. `pieces.py` runs the same evaluator with the rates as variables, which
+turns a function of them into sums of x^p (1 − x)^q on regions; `beta_sums.py` then averages those, as Beta values.
+"""

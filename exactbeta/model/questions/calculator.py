@@ -1,0 +1,240 @@
+"""The calculator's three questions: a formula of answers, the mean of a function of rates, and a search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, final
+
+from exactbeta.core.numbers.real import Real, total
+from exactbeta.document.blocks import Phrase, listed, phrase
+from exactbeta.errors import InputError
+from exactbeta.model.cases import averaged, independent
+from exactbeta.model.expressions.slots import AnswerSlot, as_number, is_condition, rate_slots
+from exactbeta.model.marginals import Basis
+from exactbeta.model.names import Names, written
+from exactbeta.model.parts import Part, Variable
+from exactbeta.model.questions.base import POSITIVE, UNIT, Bounds, Question
+from exactbeta.model.questions.composite import Composite
+from exactbeta.model.questions.summaries import Quantile
+from exactbeta.notation import numerals
+from exactbeta.notation.tree import Call, Chain, Expr, Sym, chain, children
+from exactbeta.reading.values.inputs import Symbolic
+
+if TYPE_CHECKING:
+    from exactbeta.model.expressions.pieces import Piece
+
+_NOUNS = {"E": "mean", "Var": "variance", "sd": "standard deviation", "median": "median"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Written(Composite):
+    """A question that is written as a formula, or as one summary such as Var(XY) or P(X > Y | X > 1/2)."""
+
+    @property
+    def kind(self) -> str:
+        """The name of that summary; or nothing, for a formula."""
+        return self.written.name if isinstance(self.written, Call) and self.written != self.tree else ""
+
+    def subject(self, names: Names) -> Phrase:
+        label = self.label(names)
+        if not self.kind or not isinstance(label, Call):
+            noun = "claim that" if is_condition(label) else "value of"
+            return phrase("{} {}{}", noun, names.glossed(label), self._legend())
+        what = self.summarised(names)
+        if self.kind == "quantile":
+            return phrase("{} quantile of {}", label.args[1], what)
+        if self.kind == "P":
+            return names.phrase("{posterior} probability that {}", what)
+        return names.phrase("{posterior} {} of {}", _NOUNS[self.kind], what)
+
+    def summarised(self, names: Names) -> Phrase:
+        """What a summary is of, with its condition."""
+        of = children(self.label(names))[0]
+        given: Phrase = ()
+        if isinstance(of, Chain) and of.signs == ("|",):
+            of, condition = of.members
+            given = phrase(" given that {}", condition)
+        return (*phrase("{}{}", of, given), *names.glossed(of)[1:], *self._legend())
+
+    def _legend(self) -> Phrase:
+        """What a bare letter in the formula stands for."""
+        letters = [
+            phrase("{} is the {}", label, leaf.subject(Names(leaf.rates)))
+            for leaf, label in zip(self.leaves, self.labels)
+            if isinstance(label, Sym)
+        ]
+        return phrase(" (where {})", listed(letters)) if letters else ()
+
+    def meaning(self, names: Names) -> Phrase:
+        if self.kind:
+            return names.phrase(
+                "The answer describes belief about the {}, {}.", "rates" if self.rates[1:] else "rate", names.given()
+            )
+        return ("No value was rounded before it was used.",)
+
+    def bounds(self) -> Bounds:
+        return {"P": UNIT, "Var": POSITIVE, "sd": POSITIVE}.get(self.kind, Bounds(None, None))
+
+    @contextmanager
+    def _named_in_errors(self) -> Iterator[None]:
+        from exactbeta.notation.evaluate import Undefined, shown
+
+        try:
+            yield
+        except Undefined as error:
+            reason = str(error).replace("it divides by zero", "it has a division by zero")
+            raise Undefined(
+                f"{shown(self.label(Names(self.rates)))} is undefined, as {reason}; check the formula"
+            ) from None
+
+    def _leaves_in_symbols(self) -> dict[Expr, Symbolic]:
+        from exactbeta.core.exact.symbolic import expression
+
+        found: dict[Expr, Symbolic] = {}
+        for i, (leaf, value) in enumerate(zip(self.leaves, self.answers)):
+            if leaf.basis is Basis.SYMBOLS:
+                found[AnswerSlot(i)] = leaf.formula()
+            elif (solved := value.closed(1)) is not None:
+                found[AnswerSlot(i)] = expression(solved)
+            else:
+                raise InputError("a value with no exact form cannot be part of a formula in symbols; type it rounded")
+        return found
+
+    def provisos(self) -> list[Chain]:
+        """What the symbols must satisfy, for a formula in them to hold."""
+        return list(dict.fromkeys(x for leaf in self.leaves if isinstance(leaf, Written) for x in leaf.provisos()))
+
+    def caveat(self, names: Names) -> Phrase:
+        provisos = self.provisos() if self.basis is Basis.SYMBOLS else []
+        return phrase("if {}", listed(provisos)) if provisos else ()
+
+
+@final
+class Calculation(Written):
+    """A formula whose leaves are the answers to other questions."""
+
+    @property
+    def is_claim(self) -> bool:
+        """Whether it compares values, and so is true or false."""
+        return is_condition(self.tree)
+
+    @property
+    def inner_place(self) -> int:
+        """For the quantile of a function: the place of the quantile that is carried through it."""
+        return max(i for i, source in enumerate(self.sources) if isinstance(source.question, Quantile))
+
+    @property
+    def inner_quantile(self) -> Quantile:
+        inner = self.leaves[self.inner_place]
+        assert isinstance(inner, Quantile)
+        return inner
+
+    def value(self) -> Real:
+        return self.value_with({})
+
+    def value_with(self, instead: Mapping[int, Real]) -> Real:
+        """The formula's value, with these values in place of the answers to the leaves at these places."""
+        from exactbeta.model.expressions.evaluator import Evaluator
+
+        with self._named_in_errors():
+            return Evaluator([instead.get(i, x) for i, x in enumerate(self.answers)]).real(as_number(self.tree))
+
+    def formula(self) -> Symbolic:
+        from exactbeta.model.expressions import in_symbols
+
+        with self._named_in_errors():
+            return in_symbols.tidy(in_symbols.expression(self.tree, self._leaves_in_symbols()))
+
+
+@final
+class Average(Written):
+    """The mean of a function of rates and future counts. That of a condition is its probability."""
+
+    def pieces(self, parts: Sequence[Part]) -> tuple[list[Variable], list[Piece]]:
+        """In one case of the rates: the variables that the function depends on, and its pieces."""
+        from exactbeta.model.expressions import pieces
+
+        with self._named_in_errors():
+            return pieces.variables_of(self.tree, parts), pieces.pieces_of(self.tree, parts, self.answers)
+
+    def in_case(self, parts: Sequence[Part]) -> Real:
+        from exactbeta.model.expressions import beta_sums
+
+        variables, pieces = self.pieces(parts)
+        try:
+            return total(beta_sums.mean_of(piece, [v.shapes for v in variables]) for piece in pieces)
+        except beta_sums.Infinite as error:
+            from exactbeta.notation.evaluate import shown
+
+            rate = Names(self.rates).symbols[list(parts).index(variables[error.variable])]
+            terms = [term for piece in pieces for term in piece.terms.items()]
+            sizes = {weight.constant > 0 if weight.is_rational else None for _, weight in terms}
+            one_sign = len(terms) == 1 or (
+                sizes in ({True}, {False}) and not any(f.i or f.j for x, _ in terms for f in x)
+            )
+            error.args = (
+                f"the mean is infinite{'' if one_sign else ' or undefined'}, as {shown(rate)} is too likely to be near "
+                f"{error.end}; ask for a median and an interval",
+            )
+            raise
+
+    def value(self) -> Real:
+        return averaged(self.rates, self.in_case)
+
+    def powers(self) -> list[tuple[Symbolic, dict[Variable, tuple[Symbolic, Symbolic]]]]:
+        """For shapes in symbols: the function as a sum of powers."""
+        from exactbeta.model.expressions import in_symbols
+
+        slots = rate_slots(self.tree)
+        if is_condition(self.tree) or not independent(self.rates) or any(x.patients is not None for x in slots):
+            super().formula()
+        variables: dict[Expr, Variable] = {slot: self.rates[slot.place].variables[0] for slot in slots}
+        with self._named_in_errors():
+            return in_symbols.powers(self.tree, variables, self._leaves_in_symbols())
+
+    def formula(self) -> Symbolic:
+        import sympy
+
+        from exactbeta.model.expressions.in_symbols import ratio, tidy
+
+        terms = [sympy.Mul(k, *(ratio(v, *pair) for v, pair in powers.items())) for k, powers in self.powers()]
+        return tidy(sympy.Add(*terms))
+
+    def provisos(self) -> list[Chain]:
+        from exactbeta.model.expressions import in_symbols
+
+        own = in_symbols.provisos(self.powers()) if self.basis is Basis.SYMBOLS else []
+        return [*super().provisos(), *(chain(*written(shape), ">", numerals.formula(least)) for shape, least in own)]
+
+
+@final
+@dataclass(frozen=True, eq=False, repr=False)
+class Search(Question):
+    """The smallest whole number at which a condition holds. It has no rates of its own, as they change with it."""
+
+    variable: Sym
+    condition: Expr
+    found: int
+    tries: tuple[tuple[int, Calculation], ...]
+    """The last failure, if there was one, and then the first success; each with the condition at that number."""
+    skipped: bool
+    """Whether some smaller numbers were passed over, as the condition had no meaning at them."""
+
+    def value(self) -> Real:
+        return Real.of(self.found)
+
+    def label(self, names: Names) -> Expr:
+        return self.variable
+
+    def subject(self, names: Names) -> Phrase:
+        return phrase("smallest {} for which {}", self.variable, self.condition)
+
+    def meaning(self, names: Names) -> Phrase:
+        return phrase(
+            "Every smaller {} was tried. The condition need not hold at every larger {}.", *[self.variable] * 2
+        )
+
+    def bounds(self) -> Bounds:
+        return POSITIVE

@@ -1,0 +1,194 @@
+"""The calculator's language. The stored values come from mpmath's quadrature; the others are worked by hand."""
+
+import json
+import pickle
+import subprocess
+import sys
+from decimal import Decimal
+from fractions import Fraction as F
+from pathlib import Path
+
+import pytest
+import sympy
+from click.testing import CliRunner
+
+from exactbeta import Beta, ExactBetaError, P, Prior, calc, check, explain, verify
+from exactbeta.cli import main
+from exactbeta.core.numbers.real import Real
+from exactbeta.model import substitution
+
+CASES = json.loads((Path(__file__).parent / "questions.json").read_text("utf-8"))
+X, Y = Beta(3, 2, name="X"), Beta(2, 3, name="Y")  # densities 12x²(1 − x) and 12y(1 − y)²
+U, V, W = (Beta(1, 1, name=name) for name in "UVW")  # so that events are areas in the unit square or cube
+
+
+def stored(key):
+    return [pytest.param(case["question"], case[key], id=case["question"]) for case in CASES if key in case]
+
+
+def command(*words):
+    return CliRunner().invoke(main, ["calc", *words])
+
+
+@pytest.mark.parametrize(("text", "value"), stored("value"))
+def test_stored_values(text, value):
+    values = value if isinstance(value, list) else [value]
+    wanted = [Decimal(f"{Decimal(x):.24e}") for x in values]
+    found, printed = calc(text), json.loads(command(text, "--digits", "25", "--json").output)
+    assert [x.decimal(25) for x in (found if isinstance(value, list) else [found])] == wanted
+    assert [Decimal(x["decimal"]) for x in printed.get("answers", [printed])] == wanted
+
+
+@pytest.mark.parametrize(("text", "formula"), stored("formula"))
+def test_stored_formulas(text, formula):
+    assert sympy.simplify(calc(text).exact - sympy.sympify(formula)) == 0
+    assert json.loads(command(text, "--json").output)["exact"] in command(text).output
+    assert check(calc(text), formula).correct and check(calc(text), f"2*({formula})").correct is False
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("text", "reason"), stored("refused"))
+def test_stored_refusals(text, reason):
+    with pytest.raises(ExactBetaError, match=reason):
+        calc(text)
+    assert command(text).exit_code == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("text", [case["question"] for case in CASES if "refused" not in case])
+def test_every_stored_answer_is_explained_and_verified(text):
+    answer = calc(text)
+    report = verify(answer)
+    assert explain(answer)[-1].kind == "answer" and report.passed
+    assert any(one.passed and not one.name.endswith("bounds") for one in report.checks)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1/2 + 1/3", F(5, 6)),
+        ("c = B(3,2); 1/c", 12),
+        ("Z = B(3,2); P(Z > 1/2)", F(11, 16)),
+        ("size = 4; post ~ update(Beta(1,1), 3 of size); 2post_mean; post_mean = mean(post)", F(4, 3)),
+        ("D = U - V; variance(D)", F(1, 6)),
+        ("mean(UV)", F(1, 4)),
+        ("P(U > V > W)", F(1, 6)),
+        ("P(U + V > 3/2)", F(1, 8)),
+        ("P(U > V + W)", F(1, 6)),
+        ("P(U > 1/2 or V > 1/2)", F(3, 4)),
+        ("P(U > 1/2 and not (V > 1/2 or W > 1/2))", F(1, 8)),
+        ("P(U < max(V, W))", F(2, 3)),
+        ("P(U(1 - U) > 3/16)", F(1, 2)),
+        ("P(|U - V| < 1/2 | U < 1/2)", F(3, 4)),
+        ("P(U > 3/4 | U > 1/2)/P(V > 3/4 given V > 1/4)", F(3, 2)),
+        ("P(U > mean(X))", F(2, 5)),
+        ("mean(max(U, V, W)), 0", (F(3, 4), 0)),
+        ("mean(min(U, V))", F(1, 3)),
+        ("mean((U - mean(U))^4)", F(1, 80)),
+        ("mean(log(U))", -1),
+        ("S ~ Binomial(3, U); P(S != 1)", F(3, 4)),
+        ("P(future(U, 1) + future(V, 1) = 1)", F(1, 2)),
+        ("sum(k=0 to 2) k P(future(U, 2) = k)", 1),
+        ("Σ_{j=1}^{4} j^2", 30),
+        ("∫_0^1 x pdf(X, x) dx", F(3, 5)),
+        ("mean(cdf(Y, X))", F(53, 70)),
+        ("pbeta(1/2, 3, 2) + dbinom(1, 2, 1/2) + qbeta(1/4, 2, 1)", F(21, 16)),
+        ("median(1/U)", 2),
+        ("Z ~ update(Beta(1,1), 0 of n); smallest(n, mean(Z) < 0.1)", 9),
+        ("smallest(n, mean(update(Beta(1,1), 3 of n)) < 1/2)", 7),
+        ("smallest(n, (n - 5)^2 < 2)", 4),
+        ("mean(Prior(mean=0.4, variance=0.02))", F(2, 5)),
+    ],
+)
+def test_text(text, value):
+    assert calc(text, X=X, Y=Y, U=U, V=V, W=W) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("P(X > Y) > 0.75 and n < 20", True),
+        ("P(X > Y) > 0.76 or not n = 12", False),
+        ("n == 3*4", True),
+        ("0.5 < mean(X) <= 0.6", True),
+        ("n > 13 and mean(update(X, 13 of n)) > 0", False),
+    ],
+)
+def test_a_comparison_of_answers_is_true_or_false(text, holds):
+    truth = calc(text, X=X, Y=Y, n=12)
+    assert bool(truth) is holds and repr(truth) == str(holds) and truth.as_dict()["holds"] is holds
+    assert check(truth, "yes").correct is holds and explain(truth)[-1].kind == "answer"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("variance(1/Y)", "the variance is infinite"),
+        ("mean(1/U - 1/(1 - U))", "infinite or undefined"),
+        ("mean(exp(X))", "no exact mean"),
+        ("median(X(1 - X))", "only rises or only falls"),
+        ("log(mean(X) - 1)", "undefined"),
+        ("1 + interval(X)", "several values"),
+        ("X + Y", "no one number"),
+        ("mean(X)^(10^9)", "too large|300,000 digits"),
+        ("mean((1 + X)^100000)", "too long"),
+        ("sum(k=0 to 10^9) P(future(X, 5) = k)", "too many terms"),
+        ("smallest(n, smallest(k, k > n) > 3)", "search within a search"),
+        ("smallest(n, n > 9, 5)", "no n up to the limit of 5"),
+        ("q = 1 - q; q", "defined by itself"),
+        ("q = 1; q = 2; q", "defined twice"),
+        ("mean(X) + rate", "rate has no value"),
+        ("ppf(X, 0.5)", "quantile"),
+        ("; ".join(["a0 = mean(X)", *(f"a{i + 1} = a{i}*a{i}" for i in range(20)), "a20"]), "too long"),
+    ],
+)
+def test_refusals(text, message):
+    with pytest.raises(ExactBetaError, match=message):
+        calc(text, X=X, Y=Y, U=U)
+
+
+def test_operators_build_what_text_does():
+    pairs = {
+        "mean(X/(1 - X))": (X / (1 - X)).mean(),
+        "variance(2X - Y)": (2 * X - Y).variance(),
+        "P(X > Y | X > 1/2)": P(X > Y, given=X > 0.5),
+        "P(not X > Y)": P(~(X > Y)),
+        "P(X > 1/2 or Y > 1/2)": P((X > 0.5) | (Y > 0.5)),
+        "9 P(X > Y)": 9 * P(X > Y),
+        "1 - P(X > Y)": 1 - P(X > Y),
+    }
+    for text, built in pairs.items():
+        assert explain(calc(text, X=X, Y=Y)).render() == explain(built).render()
+        assert pickle.loads(pickle.dumps(built)).statement == built.statement
+
+
+def test_long_arithmetic_on_results_stays_a_number():
+    assert sum([P(X > Y)] * 7000) == 5300
+
+
+def test_a_prior_from_its_mode_and_a_quantile():
+    prior = calc("Prior(mode=0.9, Q(0.05) = 0.7)")
+    assert prior.shapes == (F("15.03"), F("2.559"))  # mpmath's findroot gives 15.0342 and 2.55936
+    assert verify(prior).passed and "mode" in explain(prior).render()
+    assert Prior.from_mode(1, quantile={0.125: 0.5}).shapes == (3, 1)
+
+
+def test_follow_through_by_substitution():
+    def again(text, earlier, value):
+        return substitution.with_answers(calc(text, X=X, Y=Y), [(calc(earlier, X=X, Y=Y), Real.of(value))])
+
+    assert again("q = P(X > Y); q/(1 - q)", "P(X > Y)", F(3, 4)) == 3
+    assert again("10 (1 - P(X > Y))", "1 - P(X > Y)", F(1, 5)) == 2
+    assert again("mean(X) + 2 sd(X)", "variance(X)", F(1, 100)) == F(4, 5)
+    assert again("P(X > 3/4 | X > 1/2)", "P(X > 1/2)", F(1, 2)) == F(67, 128)
+    assert again("P(X > mean(Y))", "mean(Y)", F(1, 2)) == F(11, 16)
+    assert bool(again("P(X > Y) > 0.9", "P(X > Y)", F(19, 20)))
+    assert again("mean(X) + 1", "mean(Y)", 0) is None
+    assert substitution.with_rates(calc("1 - P(X > Y)", X=X, Y=Y), {"X": Beta(2, 3)}) == F(1, 2)
+
+
+@pytest.mark.slow
+def test_a_numeric_question_imports_no_heavy_library():
+    script = "import sys, exactbeta; exactbeta.calc('X ~ Beta(3,2); sd(log(X)) + 1').statement; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"sympy", "numpy", "mpmath"} & set(loaded)
