@@ -1,4 +1,4 @@
-"""Lark's parse tree into the notation tree."""
+"""The grammar's parse tree into the notation tree."""
 
 from __future__ import annotations
 
@@ -10,21 +10,18 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import TypeAlias, TypeVar
 
-from lark import Token, Tree
-
 from exactbeta.errors import InputError, LimitError, quoted
 from exactbeta.notation import tree
+from exactbeta.notation.grammar import COMMA, Parsed, Token, Tree
 from exactbeta.notation.numerals import GREEK
 from exactbeta.notation.printers import TO_DIGITS, as_text, harmless
 from exactbeta.notation.tree import Add, Call, Chain, Expr, Frac, Mul, Neg, Num, Over, Pow, Sym
 
-Parsed: TypeAlias = Tree[Token] | Token
 Built: TypeAlias = Expr | Token | tuple[Expr, ...]
 """A rule's child once it is built: mathematics, a token as it was, or a list of arguments or limits."""
 
 _Kind = TypeVar("_Kind")
 
-COMMA = "٫"
 _FUNCTIONS = {
     **dict.fromkeys(["beta", "be"], "Beta"),
     **dict.fromkeys(["binomial", "binom", "choose", "comb", "ncr"], "C"),
@@ -93,7 +90,7 @@ class Builder:
         return built
 
     def _fail(self, problem: str, token: Token) -> ParseError:
-        return ParseError(problem, self.text, token.start_pos or 0)
+        return ParseError(problem, self.text, token.start_pos)
 
     def _condition(self, *parts: Expr | Token) -> Expr:
         return Chain(_only(Expr, parts), ("or",) * (len(parts) // 2))
@@ -101,8 +98,11 @@ class Builder:
     def _both(self, *parts: Expr | Token) -> Expr:
         return Chain(_only(Expr, parts), ("and",) * (len(parts) // 2))
 
-    def _opposite(self, _: Token, of: Expr) -> Expr:
-        return Call("not", (of,))
+    def _opposite(self, *parts: Expr | Token) -> Expr:
+        (of,) = _only(Expr, parts)
+        for _ in parts[1:]:
+            of = Call("not", (of,))
+        return of
 
     def _chain(self, *parts: Expr | Token) -> Expr:
         return Chain(_only(Expr, parts), tuple(map(relation, _only(Token, parts))))
@@ -142,7 +142,7 @@ class Builder:
         def tight(sign: Parsed) -> bool:
             if not isinstance(sign, Token) or sign != "/":
                 return False
-            place = sign.start_pos or 0
+            place = sign.start_pos
             return " " not in self.text[place - 1 : place + 2]
 
         grouped: list[Parsed] = []

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-
-from lark import Lark, Tree, UnexpectedInput
 
 from exactbeta import limits
 from exactbeta.errors import InputError, LimitError, quoted
-from exactbeta.notation import latex_commands
-from exactbeta.notation.builder import COMMA, Builder, Parsed, ParseError
+from exactbeta.notation import grammar, latex_commands
+from exactbeta.notation.builder import Builder, ParseError
+from exactbeta.notation.grammar import COMMA, Parsed, Tree
 from exactbeta.notation.tree import Expr
 
 _BLANK = " ".join([latex_commands.SIZES, latex_commands.STYLES, latex_commands.THIN_SPACES, latex_commands.WIDE_SPACES])
@@ -29,11 +26,6 @@ class Reading:
     assumed: tuple[str, ...] = ()
 
 
-@cache
-def _parser() -> Lark:
-    return Lark(files("exactbeta.notation").joinpath("grammar.lark").read_text("utf-8"), parser="lalr")
-
-
 def check_length(text: str) -> None:
     if len(text) > limits.TEXT_BYTES or len(text.encode(errors="replace")) > limits.TEXT_BYTES:
         raise LimitError(f"the text is longer than {limits.TEXT_BYTES // 1000} kB; check it in parts")
@@ -44,12 +36,11 @@ def readings(text: str) -> list[Reading]:
     check_length(text)
     text = text.replace("{,}", ",")
     try:
-        parsed = _parser().parse(_marked(text))
-    except UnexpectedInput as error:
-        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
-        if ended or error.pos_in_stream is None:
+        parsed = grammar.parse(_marked(text))
+    except grammar.Unexpected as error:
+        if error.position >= len(text):
             raise ParseError("the mathematics ends too soon", text, len(text.rstrip())) from None
-        raise ParseError("cannot read the mathematics", text, error.pos_in_stream) from None
+        raise ParseError("cannot read the mathematics", text, error.position) from None
     _check_depth(parsed)
     found: dict[Expr, Reading] = {}
     for thousands, tight in ((True, True), (True, False), (False, True), (False, False)):
@@ -78,10 +69,10 @@ def _check_depth(parsed: Parsed) -> None:
         node, depth = pending.pop()
         if not isinstance(node, Tree):
             continue
-        divisions = sum(getattr(child, "type", "") in ("DIVIDE", "CHOOSE") for child in node.children)
+        divisions = sum(getattr(child, "type", "") in ("DIVIDE", "CHOOSE", "NOT") for child in node.children)
         depth += divisions + (node.data not in ("sum", "term", "run", "chain", "condition", "both", "arguments"))
         if depth > limits.NESTING + 2:
-            raise LimitError(f"the mathematics is nested more than {limits.NESTING} deep; write it in steps")
+            raise grammar.too_deep()
         pending += [(child, depth) for child in node.children]
 
 
@@ -111,5 +102,5 @@ def _marked(text: str) -> str:
         else:
             chars[position] = COMMA
         if len(stack) > limits.NESTING + 1:
-            raise LimitError(f"the mathematics is nested more than {limits.NESTING} deep; write it in steps")
+            raise grammar.too_deep()
     return "".join(chars)

@@ -145,7 +145,7 @@ def test_a_plain_fraction_loads_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "exactbeta", "calc", "3", "2", "2", "3"]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert "53/70 ~= 0.757" in done.stdout
-    assert not {"sympy", "numpy", "lark", "rich", "mpmath"} & {line.split()[-1] for line in done.stderr.splitlines()}
+    assert not {"sympy", "numpy", "rich", "mpmath"} & {line.split()[-1] for line in done.stderr.splitlines()}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")

@@ -55,7 +55,8 @@ def test_the_sum_over_tied_arms_is_explained():
 @pytest.mark.parametrize("seed", range(1000, 1060))
 def test_every_quantity_passes_its_quadrature(seed):
     report = verify(any_result(random.Random(seed)))
-    assert report.passed and (report["quadrature"].passed or "no integral" in report["quadrature"].detail)
+    own = [check for check in report.checks if check.name.endswith(("quadrature", "arithmetic"))]
+    assert report.passed and own and all(check.passed or "no integral" in check.detail for check in own)
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ FONTS = {
 
 # Wheels that are fetched together. "core" joins exactbeta itself at the start, and the others wait until needed.
 BUNDLES = {
-    "core": ("python-flint==0.9.0", "lark==1.3.1", "pylatexenc==2.11"),
+    "core": ("python-flint==0.9.0", "pylatexenc==2.11"),
     "NumPy": ("numpy==2.6.0",),
     "SymPy": ("sympy==1.14.0",),
     "mpmath": ("mpmath==1.3.0",),
