@@ -9,6 +9,20 @@ from bs4 import BeautifulSoup
 from exactbeta.web.answering import exchange
 from exactbeta.web.views.form import Form
 
+_RATES = "X ~ Beta(3,2), Y ~ Beta(2,3); "
+CALCULATIONS = {
+    f"{_RATES}1 - P(X > Y)": "17/70",
+    f"{_RATES}q = P(X > Y); q/(1 - q)": "53/17",
+    f"{_RATES}mean(X), sd(X)": "3/5, 1/5",
+    f"{_RATES}mean(X/(1 - X))": "3",
+    f"{_RATES}P(not X > 1/2)": "5/16",
+    f"{_RATES}mean(X | X > 1/2)": "39/55",
+    "6 B(5,4)/B(3,2)": "9/35",
+    "X ~ Beta(a,b); mean(1 - X)": "b/(a+b)",
+    "smallest(n, P(update(Beta(1,1), 0 of n) < 0.05) >= 0.95)": "58",
+}
+"""A typed question in each form of the calculator's language, with its answer, worked by hand."""
+
 
 def send(action, **fields):
     return json.loads(exchange(json.dumps({"action": action, **fields}), lambda *_: None))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.web.messages import form, send, soup, text
+from tests.web.messages import CALCULATIONS, form, send, soup, text
 
 
 def statuses(working, answer=""):
@@ -74,3 +74,17 @@ def test_a_bayes_factor_is_asked_with_what_it_needs(question, stated):
 def test_a_gap_in_a_line_is_shown_as_a_space(line):
     shown = text(send("check", form=form(), working=f"B(3,2) = 1/12\n{line}\nP = 53/70"), "verdict")
     assert "Linebyline" in shown and "x0b" not in shown
+
+
+@pytest.mark.parametrize("question, right", CALCULATIONS.items())
+def test_a_calculation_is_checked(question, right):
+    for answer, tone in ((right, "right"), (", ".join("1/7" for _ in right.split(",")), "wrong")):
+        reply = send("check", form=form(ask="typed", typed=question), answer=answer)
+        assert soup(reply, "verdict").select(f".judged.{tone}") and "find" in text(reply, "asked").lower()
+
+
+def test_one_of_several_answers_can_be_chosen():
+    given = form(ask="typed", typed="X ~ update(Beta(1,1), 2 of 3); posterior(X), mean(X)")
+    for whose, answer in (("0", "Beta(3, 2)"), ("1", "0.6")):
+        reply = send("check", form=given, whose=whose, answer=answer)
+        assert soup(reply, "verdict").select(".judged.right") and len(soup(reply, "whose").select("option")) == 2

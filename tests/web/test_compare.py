@@ -4,8 +4,9 @@ import re
 import pytest
 from pypdf import PdfReader
 
+from exactbeta.web.answering import failure
 from exactbeta.web.views.question_menu import EXAMPLES, MENU, REPLAY, TYPED
-from tests.web.messages import form, saved, send, soup, text, upload
+from tests.web.messages import CALCULATIONS, form, saved, send, soup, text, upload
 
 MARKUP = '<img src=x onerror="1"> & </script>'
 
@@ -194,9 +195,8 @@ def test_each_arm_is_set_against_a_control():
 
 
 def test_the_symbol_a_keeps_its_case_in_an_error_and_the_article_does_not():
-    symbol, article = (form(ask=TYPED, typed=q) for q in ("P(Beta(a,1) > 1/2)", "bayes_factor(Beta(2,3) > 1/2)"))
-    assert send("answer", form=symbol)["error"]["message"].startswith("a has")
-    assert send("answer", form=article)["error"]["message"].startswith("A Bayes")
+    assert failure("a has no value")["error"]["message"] == "a has no value."
+    assert failure("a Bayes factor needs counts")["error"]["message"] == "A Bayes factor needs counts."
 
 
 @pytest.mark.parametrize(
@@ -215,3 +215,12 @@ def test_a_file_to_step_through_gets_a_remedy_that_would_work(content, remedy):
 def test_an_error_in_the_menus_question_is_not_blamed_on_the_empty_box():
     error = send("answer", form=form(ask=TYPED, copied_ask="interval", level="95"))["error"]
     assert error["message"].startswith("Type a question")
+
+
+@pytest.mark.parametrize("question, values", CALCULATIONS.items())
+def test_a_calculation_is_answered_and_derived_and_a_missing_plot_is_no_error(question, values):
+    given = form(ask=TYPED, typed=question)
+    for slot in ("answer", "steps"):
+        shown = text(send(slot, form=given), slot).replace("(", "").replace(")", "")
+        assert all(re.sub("[()]", "", value) in shown for value in values.split(", "))
+    assert "error" not in send("plot", form=given)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from exactbeta.web.views.question_menu import EXAMPLES, MENU, TYPED
+from tests.web.messages import CALCULATIONS
 
 pytestmark = pytest.mark.slow
 
@@ -38,7 +39,11 @@ LINKS = [
     *({"method": method, **TEN_EACH} for method in ("integral", "recurrence", "fisher", "series")),
     {"ask": "best", "names": ["Low", "High", "Placebo"], "data": ["4 of 6", "3 of 4", "2 of 6"]},
     {"prior": "Jeffreys"},
-    *({"q": example} for example in EXAMPLES),
+    *({"q": example} for example in (*EXAMPLES, *CALCULATIONS)),
+    {"q": "posterior(update(Beta(a,b), s of n))"},
+    {"q": "X ~ Beta(3,2); variance(10 + 20X + 4X^2), interval(X/(1 - X), 0.9), P(X > 1/2) > 0.9"},
+    {"q": "X ~ Beta(3,2), Y ~ Beta(2,3); sd(log(X/(1 - X))), mean(max(X - Y, 0)), P(future(X, 9) = 6 | X > 1/2)"},
+    {"q": "Prior(mode=0.9, Q(0.05) = 0.7)"},
     {"q": "weights(update(mixture(0.5 point(1/2) + 0.5 Beta(2,2)), 7 of 10))"},
     {"q": "A ~ Beta(1,1), B ~ Beta(1,1); path(A, B, success(A), failure(B), success(A))"},
     {"q": "Prior(mean=0.3, sd=0.1)"},

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from exactbeta.checker.checking import check
@@ -11,19 +11,20 @@ from exactbeta.checker.markup.latex import GAP
 from exactbeta.checker.markup.lines import lines_of
 from exactbeta.checker.statements.statement import LEADS, RESTATES
 from exactbeta.checker.verdict import LineVerdict, Side, Verdict
-from exactbeta.document.blocks import Block, Phrase, listed, phrase, say
+from exactbeta.document.blocks import Block, Phrase, capitalised, listed, phrase, say
 from exactbeta.document.html import escape
-from exactbeta.errors import InputError
 from exactbeta.model import questions as q
-from exactbeta.model.marginals import History, Marginal
+from exactbeta.model.marginals import History
 from exactbeta.model.names import Names, distribution, written
 from exactbeta.model.question_text import Asked
+from exactbeta.model.rate_text import remedies_in_text
 from exactbeta.model.rates.rate import Rate
-from exactbeta.model.results.groups import Interval, PerArm
+from exactbeta.model.results.formula import Truth
+from exactbeta.model.results.groups import Answer, Interval, PerArm
 from exactbeta.model.results.result import Result
-from exactbeta.web.messages import Reply, Request, blaming
+from exactbeta.web.messages import FieldError, Reply, Request, blaming
 from exactbeta.web.views import markup
-from exactbeta.web.views.form_subject import Subject
+from exactbeta.web.views.form_subject import Subject, each_answer
 from exactbeta.web.views.question_menu import TYPED
 
 # Each status's style, sign and name.
@@ -40,13 +41,13 @@ _LINKS_IN_WORDS = {RESTATES: "that is,", LEADS: "gives", "~": "∼"}
 def on_check(request: Request) -> Reply:
     """The question, and the verdict. With no final answer, the checker looks for one in the working."""
     given, answer, working = Subject(request), request.text("answer"), request.text("working")
-    subject, html = _checkable(given.answer()), {}
-    if isinstance(subject, PerArm):
-        by_position = {str(i): name for i, name in enumerate(subject)}
-        html["whose"] = markup.options(by_position.items(), request.text("whose"))
-        subject = subject[by_position.get(request.text("whose"), by_position["0"])]
+    choices, html = _choices(given.answer()), {}
+    labels = {str(i): label for i, label in enumerate(choices)}
+    subject = choices[labels.get(request.text("whose"), labels["0"])]
+    if len(choices) > 1:
+        html["whose"] = markup.options(labels.items(), request.text("whose"))
     html["asked"] = markup.blocks([_task(subject)])
-    with blaming("working" if working.strip() else "final"):
+    with blaming("working" if working.strip() else "final"), remedies_in_text():
         if answer.strip() and working.strip():
             html["verdict"] = _verdict_by_line(working, check(subject, answer, working=working))
         elif working.strip():
@@ -57,27 +58,41 @@ def on_check(request: Request) -> Reply:
     return {"html": html, "typed": given.typed}
 
 
-def _checkable(subject: Asked) -> Result | Interval | Rate | PerArm:
-    if isinstance(subject, Result | Interval | Rate | PerArm):
-        return subject
-    with blaming(TYPED):
-        raise InputError("one value, interval or posterior is checked at a time; ask for one of those")
+def _choices(answer: Asked) -> Mapping[str, Asked]:
+    """What can be checked, by its label in the menu. Several answers can be checked together if all are numbers."""
+    if isinstance(answer, PerArm):
+        return dict(zip(answer, answer.results))
+    each = {f"Answer {n}": one for n, one in enumerate(each_answer(answer), 1)}
+    if len(each) > 1 and all(isinstance(one, Answer) and not one.results[0].symbolic for one in each.values()):
+        return {"All the answers": answer, **each}
+    return each
 
 
-def _task(subject: Result | Interval | Rate) -> Block:
+def _task(subject: Asked) -> Block:
     """What is given, and what is to be found."""
     if isinstance(subject, Rate):
         rate, past = Names([subject]).rate(0), subject.history
         if past is None:
             return say("State the distribution of {}.", rate, lead="Question.")
         return say("From {}, find the posterior of {}.", _prior_and_counts(past), rate, lead="Question.")
-    names = Names(subject.asked.rates)
-    wanted = subject.title() if isinstance(subject, Interval) else subject.asked.subject(names)
-    if isinstance(subject.asked, q.TwoPriors):
-        return say("Find the {}.", wanted, lead="Question.")
-    is_bayes_factor = isinstance(subject.asked, q.OddsGained | q.SeparateRates)
-    givens = [_given(phrase("{}", symbol), rate, is_bayes_factor) for symbol, rate in zip(names.symbols, names.rates)]
-    return say("With {}, find the {}.", listed(givens), wanted, lead="Question.")
+    wanted: list[Result | Interval] = []
+    for one in each_answer(subject):
+        if not isinstance(one, Answer):
+            raise FieldError(TYPED, "a table is not checked; ask for one of its values")
+        wanted += [one] if isinstance(one, Interval) else one.results
+    givens = list(dict.fromkeys(given for one in wanted for given in _givens(one.asked)))
+    if isinstance(subject, Truth):
+        task = phrase("say whether the {} is true.", _title(subject))
+    else:
+        order = " Give them in that order." if len(wanted) > 1 else ""
+        task = phrase("find {}.{}", listed([phrase("the {}", _title(one)) for one in wanted]), order)
+    if givens:
+        return say("With {}, {}", listed(givens), task, lead="Question.")
+    return say("{}", (capitalised(str(task[0])), *task[1:]), lead="Question.")
+
+
+def _title(wanted: Result | Interval) -> Phrase:
+    return wanted.title() if isinstance(wanted, Interval) else wanted.asked.subject(Names(wanted.asked.rates))
 
 
 def _prior_and_counts(past: History) -> Phrase:
@@ -85,12 +100,16 @@ def _prior_and_counts(past: History) -> Phrase:
     return phrase("the prior {} and {} of {}", distribution(past.prior), *counts)
 
 
-def _given(symbol: Phrase, rate: Marginal, is_bayes_factor: bool) -> Phrase:
-    """A rate as the question gives it. A Bayes factor needs its prior and counts too."""
-    stated = phrase("{} ∼ {}", symbol, distribution(rate))
-    if is_bayes_factor and rate.history:
-        return phrase("{} (from {})", stated, _prior_and_counts(rate.history))
-    return stated
+def _givens(question: q.AnyQuestion) -> Iterator[Phrase]:
+    """Each rate as the question gives it. A Bayes factor needs the prior and the counts too."""
+    if isinstance(question, q.TwoPriors):
+        return
+    names = Names(question.rates)
+    for symbol, rate in zip(names.symbols, names.rates):
+        stated = phrase("{} ∼ {}", symbol, distribution(rate))
+        if isinstance(question, q.OddsGained | q.SeparateRates) and rate.history:
+            stated = phrase("{} (from {})", stated, _prior_and_counts(rate.history))
+        yield stated
 
 
 def _verdict_by_line(working: str, verdict: Verdict) -> str:

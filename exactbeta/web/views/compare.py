@@ -11,7 +11,8 @@ from exactbeta.errors import InputError, quoted
 from exactbeta.explainer import Derivation, explain
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names, distribution
-from exactbeta.model.question_text import Asked, OneAnswer
+from exactbeta.model.question_text import Asked
+from exactbeta.model.rate_text import remedies_in_text
 from exactbeta.model.rates.beta import Beta
 from exactbeta.model.rates.future import Future
 from exactbeta.model.rates.mixture import Mixture
@@ -25,7 +26,7 @@ from exactbeta.model.results.several import Answers
 from exactbeta.notation.tree import Chain, Expr, chain
 from exactbeta.web.messages import Reply, Request, blaming, download
 from exactbeta.web.views import markup
-from exactbeta.web.views.form_subject import Subject
+from exactbeta.web.views.form_subject import Subject, each_answer
 
 _DIGITS = 6
 _PANELS = 2  # that fit side by side, and leave the table in sight
@@ -60,7 +61,7 @@ def _equation(result: Result) -> Phrase:
     *sign, value = result.shown(_DIGITS, _LONGEST_FRACTION)
     assert isinstance(value, Expr)
     if isinstance(value, Chain):
-        return (Chain((label, *value.members), ("=", *value.signs)),)
+        return (value if label == value.members[0] else Chain((label, *value.members), ("=", *value.signs)),)
     return (chain(label, "≈", value) if sign else chain(label, value),)
 
 
@@ -72,7 +73,7 @@ def _interval_ends(interval: Interval) -> Phrase:
 def _answer_html(answer: Asked) -> str:
     match answer:
         case Answers():
-            return "".join(_answer_html(one) for one in answer if isinstance(one, OneAnswer))
+            return "".join(_answer_html(one) for one in each_answer(answer))
         case Truth():
             return markup.blocks([say("{}", answer.sentence())])
         case Result():
@@ -92,10 +93,18 @@ def _answer_html(answer: Asked) -> str:
             assert_never(answer)
 
 
+def _was_given(answer: object) -> bool:
+    """Whether an answer is a Beta that was neither updated nor fitted."""
+    return isinstance(answer, Beta) and not answer.history and not (isinstance(answer, Prior) and answer.fit)
+
+
+@remedies_in_text()
 def _derivation(request: Request) -> Derivation:
     answer = Subject(request).answer()
-    if isinstance(answer, Beta) and not answer.history and not (isinstance(answer, Prior) and answer.fit):
+    if all(map(_was_given, each_answer(answer))):
         return Derivation(("This distribution was given, so there is nothing to derive.",), ())
+    if isinstance(answer, Answers):
+        return explain(Answers(one for one in answer if not _was_given(one)))
     if not request.text("method"):
         return explain(answer)
     with blaming("method"):
@@ -118,5 +127,9 @@ def on_plot(request: Request) -> Reply:
     from exactbeta.plots.layout import figure
     from exactbeta.plots.panels import panels
 
-    shown = panels(Subject(request).quick_answer())[:_PANELS]
+    answer = Subject(request).quick_answer()
+    try:
+        shown = panels(answer)[:_PANELS]
+    except InputError:  # a formula in symbols, or plain arithmetic, has no picture
+        shown = []
     return {"html": {"plot": markup.blocks(list(map(figure, shown)))}}

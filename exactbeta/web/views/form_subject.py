@@ -8,10 +8,11 @@ from functools import cached_property
 
 from exactbeta import limits
 from exactbeta.errors import InputError
-from exactbeta.model.question_text import Asked, read_question
+from exactbeta.model.question_text import Asked, OneAnswer, read_question
 from exactbeta.model.rate_text import read_prior, read_rate
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Answer
+from exactbeta.model.results.several import Answers
 from exactbeta.model.trials.trial import Trial
 from exactbeta.web.messages import Request, blaming
 from exactbeta.web.views.form import Form
@@ -26,6 +27,11 @@ _OF_THE_TRIAL: dict[str, Callable[[Trial, bool | None], Answer]] = {
     REPLAY: lambda trial, exact: trial.allocation(exact=exact),
     "factor": lambda trial, exact: trial.bayes_factor(exact=exact),
 }
+
+
+def each_answer(answer: Asked) -> list[OneAnswer]:
+    """The answers to a question that may ask for several."""
+    return [one for one in answer if isinstance(one, OneAnswer)] if isinstance(answer, Answers) else [answer]
 
 
 class Subject:
@@ -101,6 +107,7 @@ class Subject:
     def quick_answer(self) -> Asked:
         """The answer, exact only if that is cheap enough to follow a keystroke."""
         answer = self.answer(exact=False)
-        forms = [result.value.exact_form() for result in answer.results] if isinstance(answer, Answer) else []
+        results = [result for one in each_answer(answer) if isinstance(one, Answer) for result in one.results]
+        forms = [result.value.exact_form() for result in results if not result.symbolic]
         cheap = sum(form.cost for form in forms if form) <= limits.EXACT_FOR_DISPLAY
         return self.answer() if cheap and any(forms) else answer

@@ -18,9 +18,12 @@ NUMBERS = {
 """The label of each box for a number. Each keeps its own text, whichever question is chosen."""
 
 EXAMPLES = (
-    "P(Beta(3,2) > Beta(2,3) + 1/10)",
-    "quantile(Beta(5,3), 0.9)",
-    "X ~ update(Beta(2,3), 7 of 10); P(future(X, 5) >= 4)",
+    "X ~ update(Beta(2,3), 7 of 10); mean(X), sd(X), interval(X, 0.9)",
+    "X ~ Beta(3,2), Y ~ Beta(2,3); P(X > Y | X > 1/2)",
+    "X ~ Beta(5,3); P(future(X, 5) >= 4)",
+    "X ~ Beta(a,b); mean(1/X)",
+    "smallest(n, P(update(Beta(1,1), 0 of n) < 0.05) >= 0.95)",
+    "6 B(5,4)/B(3,2)",
 )
 """The typed questions that the page offers to click."""
 
