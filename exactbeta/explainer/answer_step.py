@@ -110,9 +110,7 @@ def final_equation(answer: Result, names: Names, length: Length, earlier: Sequen
     if exact is None:
         return chain(label, *near(answer.value, 15))
     # A short sum of fractions is worth seeing again beside its total.
-    recap: Links = [
-        last.members[1] for last in earlier[-1:] if last.members[0] == label and _short_sum(last.members[1])
-    ]
+    recap: Links = [x for last in earlier[-1:] for x in last.members[1:2] if last.members[0] == label and _short_sum(x)]
     if answer.value.is_rational and answer.value.constant.q == 1:
         return chain(label, *recap, exact)
     return chain(label, *recap, exact, *near(answer.value, 4 if answer.value.is_rational else 15))

@@ -96,7 +96,7 @@ def read_question(
     """
     if (answer := read_shapes(text, exact)) is not None:
         return answer
-    given = rates or {}
+    given, text = rates or {}, re.sub(r",?\s+where\s", "; ", text)
     names = {*given, *(name for name in re.findall(_DEFINED, text) if len(name) == 1 or not is_symbol(name))}
     reader = QuestionReader({Sym(name): _given(name, value) for name, value in given.items()})
     reader.trial, reader.higher_is_better, reader.takes_symbols = trial, higher_is_better, True

@@ -17,6 +17,8 @@ CALCULATIONS = {
     f"{_RATES}mean(X/(1 - X))": "3",
     f"{_RATES}P(not X > 1/2)": "5/16",
     f"{_RATES}mean(X | X > 1/2)": "39/55",
+    "P(X > Y) where X ~ Beta(3,2) and Y ~ Beta(2,3)": "53/70",
+    "1/2": "1/2",
     "6 B(5,4)/B(3,2)": "9/35",
     "X ~ Beta(a,b); mean(1 - X)": "b/(a+b)",
     "smallest(n, P(update(Beta(1,1), 0 of n) < 0.05) >= 0.95)": "58",
