@@ -64,7 +64,7 @@ def test_three_probabilities():
     assert trial.predictive(trial.allocation()) == F(11, 18)
     assert dict(trial.allocation("greedy")) == {"1": 1, "2": 0}
     assert "r₁ m₁ + r₂ m₂" in text(trial.predictive(trial.allocation()))
-    assert "predictive probability is therefore the posterior mean" in text(trial.predictive("1"))
+    assert "This average is the posterior mean" in text(trial.predictive("1"))
     assert "is best" in trial.best()["1"].statement and "future patient" in trial.predictive("1").statement
 
 
@@ -90,7 +90,7 @@ def test_the_theorem_from_the_densities_on():
         "B(a,b) = ∫₀¹ t^(a−1) (1 − t)^(b−1) dt",
         "∫₀¹ f_X(x) F_Y(x) dx",
         "dy dx",
-        "telescopes",
+        "cancels the first part",
         "n!/((c − 1)! (d − 1)!) = 1/B(c,d)",
         "the same derivative",
         "= B(a + j, b + n − j)",
@@ -143,4 +143,4 @@ def test_a_series_for_the_upper_tail_is_not_subtracted_back():
 
 
 def test_an_interval_explains_its_ends_together():
-    assert text(Beta(5, 3).interval()).count("rises steadily") == 1
+    assert text(Beta(5, 3).interval()).count("A computer finds") == 1

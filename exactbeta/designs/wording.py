@@ -38,7 +38,7 @@ def _priors(protocol: Protocol, names: Names) -> Paragraph:
         each.append(phrase("{}{} is {}", names.symbols[j], whose, prior_in_full(protocol.rates[j])))
     if len(each) == 1:
         return say("{}.", each[0], lead="Prior:")
-    return say("{}; {}. They are independent.", *each, lead="Priors:")
+    return say("{}; {}. The rates are independent.", *each, lead="Priors:")
 
 
 def _split(protocol: Protocol, names: Names, sizes: ArmSizes) -> Phrase:
@@ -55,27 +55,27 @@ def _size(protocol: Protocol, names: Names) -> Paragraph:
 
 def _allocation(rule: AllocationRule, names: Names, patients: int) -> Paragraph:
     if rule.is_coin(patients - 1):
-        return names.say("A fair coin for each {unit}.", lead="Allocation:")
+        return names.say("A fair coin assigns each {unit}.", lead="Allocation:")
     best, q, c = "higher" if rule.highest else "lower", Sym("q"), number(rule.power)
-    text = names.phrase("Greedy: each {unit} goes to the {arm} with the {} posterior mean", best)
+    text = names.phrase("The greedy rule assigns each {unit} to the {arm} with the {} posterior mean", best)
     if rule.name == "thompson":
         text = names.phrase(
-            "Thompson sampling: for every {unit}, each {arm} is picked with the posterior probability that it has "
-            "the {} rate",
+            "Thompson sampling assigns each {unit}. The chance of each {arm} is the posterior probability that its "
+            "rate is the {}",
             best,
         )
     if rule.name == "greedy" or any(len(rate.variables) < len(rate.parts) for rate in names.rates):
-        text += (", with a fair coin for a tie",)
-    text += (". Every earlier outcome is known by then.",)
+        text += (". A fair coin breaks a tie",)
+    text += (". Each assignment uses all earlier outcomes.",)
     if rule.name == "thompson" and rule.power != 1:
-        text += phrase(" That probability {} is tempered to {}.", q, q**c / (q**c + (1 - q) ** c))
+        text += phrase(" Each chance {} is then replaced by {}.", q, q**c / (q**c + (1 - q) ** c))
     if rule.clip:
         low, high = number(rule.clip), number(1 - rule.clip)
         text += names.phrase(" Each {arm}'s chance is then kept between {} and {}.", low, high)
     if rule.burn_in == 1:
-        text += names.phrase(" The first {unit} goes by a fair coin instead.")
+        text += names.phrase(" For the first {unit}, a fair coin is used instead.")
     elif rule.burn_in:
-        text += names.phrase(" Each of the first {} {units} goes by a fair coin instead.", str(rule.burn_in))
+        text += names.phrase(" For the first {} {units}, a fair coin is used instead.", str(rule.burn_in))
     return say("{}", text, lead="Allocation:")
 
 
@@ -100,12 +100,16 @@ def _looks(protocol: Protocol, names: Names) -> Paragraph:
     watched = phrase("the posterior probability {}", probability(protocol, names))
     if protocol.monitor == "predictive":
         watched = ("the predictive probability of success at the end, ignoring later looks",)
-    stops = []
+    stops: list[Phrase] = []
     if protocol.futility is not None:
-        stops.append(phrase("for futility if it is strictly below {}", number(protocol.futility)))
+        stops.append(phrase(" Stop for futility if this probability is strictly below {}.", number(protocol.futility)))
     if protocol.efficacy is not None:
-        stops.append(phrase("for efficacy, as a success, if it is strictly above {}", number(protocol.efficacy)))
-    return say("After {}, compute {}. Stop {}.", _when(protocol, names), watched, listed(stops), lead="Looks:")
+        stops.append(
+            phrase(
+                " Stop with success (for efficacy) if this probability is strictly above {}.", number(protocol.efficacy)
+            )
+        )
+    return say("After {}, compute {}.{}", _when(protocol, names), watched, sum(stops, ()), lead="Looks:")
 
 
 def rule(protocol: Protocol, names: Names) -> list[Paragraph]:
@@ -116,7 +120,10 @@ def rule(protocol: Protocol, names: Names) -> list[Paragraph]:
     if len(plan.analyses) > 1:
         blocks.append(_looks(protocol, names))
     test = chain(probability(protocol, names), ">", number(protocol.threshold))
-    return [*blocks, say("At the end, the posterior must have {}, strictly.", test, lead="Success:")]
+    return [
+        *blocks,
+        say("At the end, the posterior must have {}. Equality is not enough.", test, lead="Success:"),
+    ]
 
 
 def as_dict(protocol: Protocol) -> dict[str, object]:

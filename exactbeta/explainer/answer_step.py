@@ -12,7 +12,7 @@ from exactbeta.document.blocks import Block, Equations, Paragraph, Phrase, liste
 from exactbeta.explainer.already_explained import Fact, Noted, Piece, aside, if_all_known, in_lecture, once
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import Length, Links, near
-from exactbeta.explainer.mixtures.evidence import nouns
+from exactbeta.explainer.mixtures.evidence import in_its_nouns
 from exactbeta.explainer.shared_steps.update import introduced
 from exactbeta.mistakes import slips
 from exactbeta.model import questions as q
@@ -108,12 +108,12 @@ def final_equation(answer: Result, names: Names, length: Length, earlier: Sequen
         return chain(label, "≈", answer.shown()[1])
     exact = answer.written(digits=_answer_digits(length))
     if exact is None:
-        return chain(label, *near(answer.value, 15))
+        return chain(label, *near(answer.value, length.figures))
     # A short sum of fractions is worth seeing again beside its total.
     recap: Links = [x for last in earlier[-1:] for x in last.members[1:2] if last.members[0] == label and _short_sum(x)]
     if answer.value.is_rational and answer.value.constant.q == 1:
         return chain(label, *recap, exact)
-    return chain(label, *recap, exact, *near(answer.value, 4 if answer.value.is_rational else 15))
+    return chain(label, *recap, exact, *near(answer.value, 4 if answer.value.is_rational else length.figures))
 
 
 def _answer_digits(length: Length) -> int:
@@ -167,13 +167,8 @@ def _conclusion(answer: Answer, names: Names, equations: Equations, earlier: Seq
         case Result() | Interval():
             return [_glossed_once(spoken(answer.sentence()), names)]
         case Weights():
-            return [
-                names.say(
-                    "The {posterior} probabilities of the {}, in the order given, are",
-                    nouns(answer.asked.rate.parts)[1],
-                ),
-                equations,
-            ]
+            words = "The {posterior} probabilities of the {}, in the order given, are"
+            return [in_its_nouns(answer.asked.rate, lambda _, several: [names.say(words, several)]), equations]
         case PerArm():
             return [Paragraph(_each(answer, names))]
         case _:
@@ -222,7 +217,7 @@ def _glossed_once(sentence: Phrase, names: Names) -> Piece:
 
 def _each(answer: PerArm, names: Names) -> Phrase:
     first, *rest = answer.results
-    others = (phrase(" For {}, it is {}.", names.arm(j), _readable(r, 12)) for j, r in enumerate(rest, 1))
+    others = (phrase(" For {}, the value is {}.", names.arm(j), _readable(r, 12)) for j, r in enumerate(rest, 1))
     return *spoken(first.sentence()), *(part for other in others for part in other)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from exactbeta.core.numbers.real import Real
-from exactbeta.document.blocks import Phrase, say
+from exactbeta.document.blocks import Phrase, listed, phrase, say
 from exactbeta.explainer.already_explained import Fact, Noted, Piece, Quoted, if_all_known, if_known, once
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import Length, equation
@@ -14,6 +14,8 @@ from exactbeta.model import questions as q
 from exactbeta.model.names import Names, written_part
 from exactbeta.notation import numerals
 from exactbeta.notation.tree import Chain, Sym
+
+_LISTED = 3  # symbols, beyond which a list of them is tedious
 
 
 def joint(names: Names) -> Hashable:
@@ -26,15 +28,12 @@ def joint(names: Names) -> Hashable:
 
 
 def letter(names: Names, symbol: Sym, meaning: Phrase, for_each: bool) -> Piece:
-    """A sentence that defines a letter, such as: write q_A for the probability that page A is best, and likewise for
-    the other pages.
-    """
-    one, several = ("{arm}", "{arms}") if all(map(names.is_arm, range(len(names.rates)))) else ("rate", "rates")
-    ending = (
-        f", and likewise for the other {names.words.counted(len(names.rates) - 1, one, several)}" if for_each else ""
-    )
+    """A sentence that defines a letter, such as: write q_A for the probability that page A is best."""
+    others = [names.of(symbol.name, j) for j in range(len(names.rates)) if names.tags[j] != symbol.sub]
+    rest = listed(others) if len(others) <= _LISTED else phrase("the other values of {}", Sym(symbol.name))
+    ending = phrase(" Define {} in the same way.", rest) if for_each else ()
     topic = Fact((symbol, tuple(rate.name for rate in names.rates)))
-    return once(topic, say("Write {} for the {}{}.", symbol, meaning, ending))
+    return once(topic, say("Write {} for the {}.{}", symbol, meaning, ending))
 
 
 def defined(question: q.AnyArmQuestion, names: Names, arms: Iterable[int]) -> Piece:

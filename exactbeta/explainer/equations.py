@@ -20,7 +20,7 @@ from exactbeta.errors import LimitError
 from exactbeta.explainer.already_explained import Piece, in_lecture, once
 from exactbeta.model.names import Names, written
 from exactbeta.notation import numerals
-from exactbeta.notation.tree import Call, Chain, Expr, Num, Sym, Term, add, call, chain, expr, power, product
+from exactbeta.notation.tree import Call, Chain, Expr, Frac, Num, Sym, Term, add, call, chain, expr, power, product
 from exactbeta.reading.values.inputs import Shape
 
 a_, b_, c_, d_, j_, k_, n_, x_ = map(Sym, "abcdjknx")
@@ -57,8 +57,15 @@ def kernel(p: Number, q: Number, x: Expr = x_) -> Expr:
     return product(power(x, up), power(1 - x, down))
 
 
-def density(a: Number, b: Number) -> Expr:
-    return kernel(a - 1, b - 1) / B(a, b)
+def density(a: Shape, b: Shape, x: Expr = x_) -> Expr:
+    up, down = written(a - 1, b - 1)
+    return product(power(x, up), power(1 - x, down)) / B(a, b)
+
+
+def quotient(top: Number, bottom: Number) -> Expr:
+    """top/bottom as it stands, as in 4/10; but simplified where it would be a fraction of fractions."""
+    above, below = written(top, bottom)
+    return expr(Fraction(top, bottom)) if isinstance(above, Frac) or isinstance(below, Frac) else above / below
 
 
 def beta_variance(a: Expr, b: Expr) -> Expr:
@@ -155,13 +162,6 @@ def near(value: Real, digits: int = 6) -> Links:
     return [*decimal(value, digits)]
 
 
-def neighbours(estimate: float) -> tuple[Number, Number]:
-    """The numbers of four significant digits on either side."""
-    unit = Fraction(10) ** (math.floor(math.log10(abs(estimate))) - 3)
-    below = math.floor(Fraction(estimate) / unit) * unit
-    return plain(below), plain(below + unit)
-
-
 def equation(first: Term, *links: Term | str) -> Chain:
     """A chain in which, once a value has been rounded, nothing later claims to equal it exactly."""
     made = chain(first, *links)
@@ -185,5 +185,5 @@ def at_most(value: Real) -> Expr:
 def error_bound(value: Real) -> Piece:
     """Fifteen correctly rounded digits are out by at most half a unit in the last place."""
     bound = Num("10") ** (rounding.significant(value, 15).adjusted() - 14)
-    how = "Every rounding and every omitted part is bounded along the way, which proves the error to be below {}."
+    how = "The calculation keeps a bound on every error that it makes. The total error is below {}."
     return in_lecture(once("error bound", say(how, bound), again=[say("The error is below {}.", bound)]))

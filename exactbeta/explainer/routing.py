@@ -58,7 +58,7 @@ def explain(
     >>> steps = explain(Beta(3, 2) > Beta(2, 3))
     >>> steps[-2]
     7. Add the terms
-       Over a common denominator,
+       Use a common denominator:
     <BLANKLINE>
           P(X > Y) = 9/35 + 2/7 + 3/14 = (18 + 20 + 15)/70 = 53/70
     """
@@ -133,7 +133,7 @@ def _update(rate: Beta) -> list[Step]:
     if (updated := update(names, asked=True)) is None:
         raise InputError("this Beta has not been updated, so there is nothing to derive; try explain(X.mean())")
     posterior = chain(given_data(names.symbols[0]), "~", beta_of(rate.a, rate.b))
-    words = say("The posterior is {}. It is as sound as the prior and the model of independent outcomes.", posterior)
+    words = say("The posterior is {}. This assumes the prior above, and that the outcomes are independent.", posterior)
     assert rate.history
     briefly = say("The posterior is {}.", posterior_line(names, 0, rate.history))
     return [updated, step("answer", "Answer", in_lecture(words, booklet=[briefly]))]
@@ -196,7 +196,7 @@ def _givens(names: Names, of_symbols: Phrase) -> Step:
     if names.stage == "prior":
         rates = "The priors are {}, and they are independent.{}" if several else "The prior is {}.{}"
     laws = listed([names.distribution(j) for j in arms])
-    short = say("Here {}{}.", laws, ", independently" if several else "")
+    short = say("Here {}.{}", laws, " The rates are independent." if several else "")
     unless_printed = if_all_known([printed(names.distribution(j)) for j in arms], (), [short])
     booklet = [
         symbols(names),

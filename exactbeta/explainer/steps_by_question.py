@@ -25,7 +25,7 @@ from exactbeta.model.marginals import Basis, BetaMarginal
 from exactbeta.model.names import Names
 from exactbeta.notation.tree import chain
 
-_BEATING = "With two rates and no ties, being best means beating the other"
+_BEATING = "There are only two rates, and a tie has probability 0"
 
 
 def working(
@@ -147,8 +147,8 @@ def quantile_steps(found: Sequence[tuple[q.Quantile, Real]], names: Names, lengt
     """The working for one quantile, or for both ends of an interval."""
     of = found[0][0].of
     if isinstance(of, q.Contrast):
-        yield from contrasts.quantiles(found, of, names)
-    elif of.is_discrete(names.rates):
+        yield from contrasts.tail_integral(of, names)
+    if not isinstance(of, q.Contrast) and of.is_discrete(names.rates):
         yield future_counts.at_jumps(found, names)
     else:
         yield from quantiles.steps(names, found)
@@ -203,7 +203,7 @@ def _allocation(
     question: q.Allocation, names: Names, values: Mapping[int, Real], method: str | None, length: Length
 ) -> Iterator[Step]:
     steps = _by_rule(question, names, values, method, length)
-    if method is not None or question.basis is Basis.SYMBOLS:
+    if method is not None or question.basis is Basis.SYMBOLS or question.rule == "greedy":
         return steps
     return earlier_parts.unless_found(question, names, values, steps, length)
 
@@ -224,13 +224,13 @@ def _by_rule(
 
 def _two_arms(question: q.AnyQuestion, pair: Pair, method: str | None, values: Mapping[int, Real]) -> Iterator[Step]:
     if isinstance(question, q.Best) and not question.strict:
-        goal = say("{}, so find {}.", _BEATING, pair.label)
+        goal = say("{}. So find {}.", _BEATING, pair.label)
         yield step("goal", "", in_booklet(once(Fact(("goal", pair.label)), goal)))
     if isinstance(question, q.Compare) and not question.above and question.strict:
         turned = say("The event {} is the same as {}.", chain(pair.Y, "<", pair.X), chain(pair.X, ">", pair.Y))
         yield step("goal", "", in_booklet(turned))
     elif isinstance(question, q.Compare) and not question.strict:
-        same = say("Ties have probability 0, so {}.", chain(question.label(pair.names), pair.label))
+        same = say("A tie has probability 0, so {}.", chain(question.label(pair.names), pair.label))
         yield step("goal", "", in_booklet(same))
     yield from methods.steps(pair, method)
     if isinstance(question, q.Best) and not question.strict:
@@ -241,7 +241,7 @@ def _two_arms(question: q.AnyQuestion, pair: Pair, method: str | None, values: M
             else chain(names.of("q", j), pair.label if j == question.arm else 1 - own)
             for j, value in values.items()
         ]
-        words = say(_BEATING + ":")
+        words = say("{}. So", _BEATING)
         title = "Name the probabilities of being best" if len(values) > 1 else "Name the probability of being best"
         named = earlier_parts.defined(question, names, values)
         # In a booklet, one value is followed by its conclusion, and needs no letter.

@@ -63,7 +63,7 @@ def _misread(question: AnyQuestion, name: str) -> Iterator[Real]:
 
 
 @mistake(
-    "the prior was left out, so that the counts alone, or the sample proportion, stood for the posterior",
+    "the prior was left out, and only the counts were used",
     "Add the prior's shapes to the {successes} and the {failures}.",
     needs_prior=True,
 )
@@ -72,7 +72,9 @@ def prior_left_out(question: AnyQuestion) -> Iterator[Real]:
 
 
 @mistake(
-    "the prior was added twice", "The posterior's shapes already include it; use them as they are.", needs_prior=True
+    "the prior was added twice",
+    "The posterior's shapes already include the prior, so do not add the prior again.",
+    needs_prior=True,
 )
 def prior_added_twice(question: AnyQuestion) -> Iterator[Real]:
     return _misread(question, "prior_added_twice")
@@ -89,7 +91,7 @@ def trials_as_failures(question: AnyQuestion) -> Iterator[Real]:
 
 @mistake(
     "{successes} and {failures} were exchanged",
-    "Add the {successes} to the first shape and the {failures} to the second.",
+    "Add the {successes} to the first shape and the {failures} to the second shape.",
     needs_prior=True,
 )
 def counts_exchanged(question: AnyQuestion) -> Iterator[Real]:

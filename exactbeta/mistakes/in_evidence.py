@@ -14,8 +14,8 @@ from exactbeta.model.updating import normalised
 
 @mistake(
     "the Bayes factor was inverted",
-    "Put the first hypothesis's chance of the data on top.",
-    warning="Do not invert the factor: the first hypothesis goes on top.",
+    "Divide the likelihood of the first hypothesis by the likelihood of the second hypothesis.",
+    warning="Do not invert the Bayes factor. The first hypothesis goes in the numerator.",
 )
 def inverted_factor(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.TwoPriors | q.OddsGained | q.SeparateRates) and (value := question.value()) != Real.of(0):
@@ -24,7 +24,7 @@ def inverted_factor(question: q.AnyQuestion) -> Iterator[Real]:
 
 @mistake(
     "the posterior odds were given for the Bayes factor",
-    "Divide them by the prior odds.",
+    "Divide the posterior odds by the prior odds.",
     warning="Do not stop at the posterior odds.",
 )
 def odds_for_factor(question: q.AnyQuestion) -> Iterator[Real]:
@@ -34,9 +34,9 @@ def odds_for_factor(question: q.AnyQuestion) -> Iterator[Real]:
 
 
 @mistake(
-    "the mixture kept its prior weights",
-    "Multiply each prior probability by its likelihood, and rescale the products to add up to 1.",
-    warning="Do not keep the prior probabilities: the data change them.",
+    "the prior probabilities were used in place of the posterior probabilities",
+    "Multiply each prior probability by its likelihood. Then divide each product by the total.",
+    warning="Do not use the prior probabilities in place of the posterior probabilities.",
 )
 def weights_not_updated(question: q.AnyQuestion) -> Iterator[Real]:
     rate = question.rate
@@ -44,7 +44,10 @@ def weights_not_updated(question: q.AnyQuestion) -> Iterator[Real]:
         yield replace(question, rates=(rate.with_parts(rate.parts, Mixing(rate.history.prior.mixing.weights)),)).value()
 
 
-@mistake("the prior weights were left out", "Multiply each likelihood by its prior weight before rescaling.")
+@mistake(
+    "the prior probabilities were left out",
+    "Multiply each likelihood by its prior probability before you divide by the total.",
+)
 def prior_weights_left_out(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Weight) and (past := question.rate.history):
         chances = [part.likelihood(int(past.successes), int(past.failures)) for part in past.prior.parts]

@@ -24,9 +24,9 @@ _PAIRED = 12  # arms: each pairwise probability is cheap, so this mistake reache
 
 
 @mistake(
-    "the comparison was reversed, as happens when 1 − F stands for F",
-    "Condition again: another rate lies below x with probability F(x), and above it with probability 1 − F(x).",
-    warning="Do not reverse the ordering, as happens when the CDF is replaced by its complement.",
+    "the comparison was reversed, perhaps by using 1 − F in place of F",
+    "A rate is below x with probability F(x), and above x with probability 1 − F(x).",
+    warning="Do not give the probability of the opposite event.",
 )
 def reversed_comparison(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Compare) or two_arm_shapes(question):
@@ -43,7 +43,7 @@ def wrong_tail(question: q.AnyQuestion) -> Iterator[Real]:
 
 @mistake(
     "a posterior mean was given for the probability of being best",
-    "A mean describes one rate alone; to rank the rates, average over all of them together.",
+    "A mean describes only one rate. The probability of being best depends on all the rates.",
 )
 def mean_for_best(question: q.AnyQuestion) -> Iterator[Real]:
     if q.ranks(question):
@@ -52,7 +52,7 @@ def mean_for_best(question: q.AnyQuestion) -> Iterator[Real]:
 
 @mistake(
     "the probability of being best was given in place of {chance}",
-    "Use the mean of the rate, which for Beta(a, b) is a/(a + b): that is {chance}.",
+    "To find {chance}, use the mean of the rate. The mean of Beta(a, b) is a/(a + b).",
     warning="Do not give the probability of being best in place of {chance}.",
 )
 def best_for_mean(question: q.AnyQuestion) -> Iterator[Real]:
@@ -61,8 +61,8 @@ def best_for_mean(question: q.AnyQuestion) -> Iterator[Real]:
 
 
 @mistake(
-    "one rate was replaced by its mean, inside the other's CDF",
-    "Average F(x) over the whole density, rather than evaluating it at one point.",
+    "the mean of one rate was put into the CDF of the other rate",
+    "Do not evaluate F(x) at one point. Multiply F(x) by the density, and integrate.",
 )
 def mean_in_cdf(question: q.AnyQuestion) -> Iterator[Real]:
     if shapes := two_arm_shapes(question):
@@ -71,9 +71,9 @@ def mean_in_cdf(question: q.AnyQuestion) -> Iterator[Real]:
 
 
 @mistake(
-    "the two orderings were assumed to be equally likely",
-    "They are for identical distributions, but not for these; work the probability out.",
-    warning="Do not take the two orderings to be equally likely because the rates have mirrored shapes.",
+    "each rate was assumed to be equally likely to be the larger",
+    "The two distributions are different, so calculate the probability.",
+    warning="Do not treat mirrored shapes as equal shapes. One rate is more likely to be the larger.",
 )
 def assumed_half(question: q.AnyQuestion) -> Iterator[Real]:
     if two_arm_shapes(question):
@@ -82,7 +82,7 @@ def assumed_half(question: q.AnyQuestion) -> Iterator[Real]:
 
 @mistake(
     "the pairwise probabilities were multiplied",
-    "The comparisons share one rate, so they are not independent: multiply the CDFs inside a single integral.",
+    "The comparisons share one rate, so they are not independent. Multiply the CDFs inside a single integral.",
     warning=(
         "Do not multiply the pairwise probabilities. "
         "The comparisons all involve the same rate, so they are not independent."
@@ -98,8 +98,8 @@ def pairwise_product(question: q.AnyQuestion) -> Iterator[Real]:
 
 @mistake(
     "the mode was given for the mean",
-    "The mean is a/(a + b); (a − 1)/(a + b − 2) is where the density peaks.",
-    warning="Do not give the mode, where the density peaks, in place of the mean.",
+    "The mean is a/(a + b). The formula (a − 1)/(a + b − 2) gives the mode.",
+    warning="Do not give the mode in place of the mean.",
 )
 def mode_for_mean(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Mean) and isinstance(question.rate, BetaMarginal):
@@ -121,9 +121,9 @@ def proportion_for_mean(question: q.AnyQuestion) -> Iterator[Real]:
 
 
 @mistake(
-    "the means were averaged equally",
-    "Weight each mean by the probability of allocation to its {arm}.",
-    warning="Do not take a plain average of the means: the choices are not equally likely.",
+    "the means were given equal weights",
+    "Multiply each mean by the probability that its {arm} is chosen, and add.",
+    warning="Do not give the means equal weights. The choices are not equally likely.",
 )
 def unweighted_average(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Policy):
@@ -131,9 +131,9 @@ def unweighted_average(question: q.AnyQuestion) -> Iterator[Real]:
 
 
 @mistake(
-    "the probabilities of being best, which count a tie for every tied {arm}, were used to allocate",
-    "Share each tie out by the tie rule, so that the allocation adds up to 1.",
-    warning="Do not allocate by the probabilities of being best: with these ties they add up to more than 1.",
+    "a tie was counted in full for every tied {arm}",
+    "Only one {arm} is chosen in a tie. Apply the rule for ties, so that the allocation probabilities add up to 1.",
+    warning="Do not count a tie in full for every tied {arm}. Only one {arm} can be chosen.",
 )
 def ties_not_shared(question: q.AnyQuestion) -> Iterator[Real]:
     rule = question.allocation if isinstance(question, q.Policy) else question
@@ -144,9 +144,9 @@ def ties_not_shared(question: q.AnyQuestion) -> Iterator[Real]:
 
 
 @mistake(
-    "a tie was shared out",
-    "Every {arm} that ties for the best rate counts as best in full.",
-    warning="Do not share a tie out: each tied {arm} counts as best in full.",
+    "the probability of a tie was divided among the tied {arms}",
+    "Every {arm} that ties for the best rate counts as best. Give each tied {arm} the whole probability of the tie.",
+    warning="Do not divide the probability of a tie. Each tied {arm} counts as best.",
 )
 def ties_shared(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Best) and not question.strict and not independent(question.rates):
@@ -154,9 +154,9 @@ def ties_shared(question: q.AnyQuestion) -> Iterator[Real]:
 
 
 @mistake(
-    "the mean was used as though it were the known rate, as in squaring it for two {successes}",
-    "Future {units} share one unknown rate: average the binomial probability over its distribution.",
-    warning="Do not use a binomial at the mean: future outcomes share one unknown rate, so they are not independent.",
+    "the rate was treated as known and equal to its mean",
+    "Future {units} share one unknown rate. Average the binomial probability over the distribution of the rate.",
+    warning="Do not put the mean into the binomial formula. Future outcomes are dependent, through the unknown rate.",
 )
 def mean_as_known_rate(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Successes) and question.low <= question.high:
@@ -179,7 +179,10 @@ def boundary_count(question: q.AnyQuestion) -> Iterator[Real]:
                 yield replace(question, high=high + step).value()
 
 
-@mistake("the margin or the ratio was ignored", "Put it inside the CDF, and adjust the limits of the integral.")
+@mistake(
+    "the margin or the ratio was ignored",
+    "Include the margin or the ratio inside the CDF, and adjust the limits of the integral.",
+)
 def margin_ignored(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Compare) and not question.direct:
         yield replace(question, ratio=1, margin=0).value()

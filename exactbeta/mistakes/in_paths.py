@@ -12,9 +12,9 @@ from exactbeta.model.cases import mean
 
 
 @mistake(
-    "the chances of the outcomes were multiplied in too",
+    "the probabilities of the outcomes were included in the product",
     "The product has one factor for each assignment, and none for the outcomes.",
-    "Do not multiply in the predictive chances of the outcomes: an outcome only updates the posteriors.",
+    "Do not include the probabilities of the outcomes in the product. An outcome only updates the posteriors.",
 )
 def outcomes_multiplied(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Assignments):
@@ -24,7 +24,7 @@ def outcomes_multiplied(question: q.AnyQuestion) -> Iterator[Real]:
 
 
 @mistake(
-    "the first {unit}'s allocation was used throughout",
+    "the allocation probabilities of the first {unit} were used for every {unit}",
     "Update after each outcome, and find the next allocation from the new posteriors.",
 )
 def never_updated(question: q.AnyQuestion) -> Iterator[Real]:

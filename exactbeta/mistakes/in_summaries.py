@@ -20,7 +20,8 @@ def _spread(question: q.Variance | q.Deviation, variance: Real) -> Real:
 
 @mistake(
     "the mean was given for the mode",
-    "The mode is where the density peaks: for Beta(a, b) with both shapes above 1, at (a − 1)/(a + b − 2).",
+    "The mode is where the density is highest. If both shapes are above 1, the mode of Beta(a, b) is (a − 1)/(a + b − "
+    "2).",
     warning="Do not give the mean in place of the mode.",
 )
 def mean_for_mode(question: q.AnyQuestion) -> Iterator[Real]:
@@ -41,7 +42,7 @@ def mean_for_median(question: q.AnyQuestion) -> Iterator[Real]:
 @mistake(
     "the variance was given for the standard deviation",
     "Take the square root.",
-    warning="Do not stop at the variance.",
+    warning="Do not give the variance in place of the standard deviation.",
 )
 def variance_for_sd(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Deviation):
@@ -56,8 +57,8 @@ def sd_for_variance(question: q.AnyQuestion) -> Iterator[Real]:
 
 @mistake(
     "an interval with equal tails was given for the highest-density interval",
-    "Move the interval towards the peak, keeping its probability, until it is as short as it can be.",
-    warning="Do not cut equal tails.",
+    "Find the shortest interval that has the required probability. Its two tails need not be equal.",
+    warning="Do not give the interval with equal tails.",
 )
 def equal_tails_for_hdi(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.DensestEnd):
@@ -67,8 +68,8 @@ def equal_tails_for_hdi(question: q.AnyQuestion) -> Iterator[Real]:
 
 @mistake(
     "each rate was replaced by its mean",
-    "The mean of a ratio is not the ratio of the means: average the reciprocal of the denominator.",
-    warning="Do not replace each rate by its mean: the mean of a ratio is not the ratio of the means.",
+    "The mean of a ratio is not the ratio of the means. For independent rates, E[X/Y] = E[X] E[1/Y].",
+    warning="Do not replace each rate by its mean. The mean of a ratio is not the ratio of the means.",
 )
 def ratio_of_means(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Expectation) and isinstance(of := question.of, q.Contrast) and of.scale != "difference":
@@ -104,9 +105,9 @@ def sds_added(question: q.AnyQuestion) -> Iterator[Real]:
 
 
 @mistake(
-    "the binomial variance at the mean was used, as though the rate were known",
-    "Add the variance that comes from not knowing the rate.",
-    warning="Do not use the binomial variance at the mean, which leaves out the uncertainty about the rate.",
+    "the rate was treated as known, and the binomial variance was used",
+    "The rate is unknown, so use Var(S) = n E[θ(1 − θ)] + n² Var(θ).",
+    warning="Do not put the mean into the binomial variance. Doing so ignores the uncertainty about the rate.",
 )
 def binomial_variance(question: q.AnyQuestion) -> Iterator[Real]:
     if isinstance(question, q.Variance | q.Deviation) and isinstance(question.of, q.FutureCount):

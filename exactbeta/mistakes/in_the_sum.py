@@ -18,7 +18,7 @@ from exactbeta.mistakes.catalogue import Values, mistake
 from exactbeta.model.questions import AnyQuestion, two_arm_shapes
 
 _TERMS_BY_HAND = 5000  # nobody makes a slip in each term of a longer sum
-_DIVIDE = "Divide every term by the Beta value of the rate whose density is integrated."
+_DIVIDE = "Divide every term by B(a, b), where a and b are the shapes of the density that you integrate."
 
 
 def _in_the_sum(values: Callable[[Number, Number, int, int], Iterable[Real]]) -> Values:
@@ -37,7 +37,7 @@ def _in_the_sum(values: Callable[[Number, Number, int, int], Iterable[Real]]) ->
     return of_question
 
 
-@mistake("the binomial coefficients were dropped", "Multiply each Beta value by its binomial coefficient.")
+@mistake("the binomial coefficients were dropped", "Multiply each term by its binomial coefficient.")
 @_in_the_sum
 def dropped_coefficients(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     if d <= _TERMS_BY_HAND:
@@ -51,13 +51,13 @@ def not_normalised(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield greater(a, b, c, d) * beta(a, b)
 
 
-@mistake("the terms were divided by the other rate's Beta value", _DIVIDE)
+@mistake("the terms were divided by the Beta function of the wrong rate", _DIVIDE)
 @_in_the_sum
 def wrong_denominator(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield greater(a, b, c, d) * (Real.of(beta(a, b)) / beta(c, d))
 
 
-@mistake("the sum started one term late", "Start it at the first shape of the rate whose CDF is expanded.")
+@mistake("the sum started one term late", "For the CDF of Beta(c, d), start the sum at j = c.")
 @_in_the_sum
 def first_term_missing(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield one_arm.at_least(a, b, c + d - 1, c + 1)
@@ -70,15 +70,15 @@ def last_term_missing(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
 
 
 @mistake(
-    "the top of the binomial coefficients was 1 too large",
-    "Add the shapes of the rate whose CDF is expanded, subtract 1, and set up the sum again.",
+    "n in the binomial coefficients C(n, j) was too large by 1",
+    "For the CDF of Beta(c, d), use n = c + d − 1.",
 )
 @_in_the_sum
 def n_too_large(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield greater(a, b, c, d + 1)
 
 
-@mistake("Γ(n) was taken as n!", "Work out the Beta values again with Γ(n) = (n − 1)!.")
+@mistake("Γ(n) was taken as n!", "Evaluate the Beta functions again with Γ(n) = (n − 1)!.")
 @_in_the_sum
 def gamma_as_factorial(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
     yield greater(a + 1, b + 1, c, d) * Fraction(a + b + c + d, a + b + 1)
@@ -94,9 +94,10 @@ def rounded_early(a: Number, b: Number, c: int, d: int) -> Iterator[Real]:
 
 
 @mistake(
-    "the fractional shapes were rounded, so that factorials or the finite sum could be used",
-    "Keep the shapes as they are: the sum needs integer shapes for one rate only, and Gamma values replace factorials.",
-    warning="Do not round fractional shapes in order to use factorials: that changes the distributions.",
+    "the fractional shapes were rounded to integers",
+    "Do not round the shapes. The finite sum needs integer shapes for only one rate. Use Gamma values in place of "
+    "factorials.",
+    warning="Do not round the shapes to integers. Rounding changes the distributions.",
 )
 def shapes_rounded(question: AnyQuestion) -> Iterator[Real]:
     if (shapes := two_arm_shapes(question)) and not whole(*shapes):

@@ -33,21 +33,21 @@ def test_the_whole_rule_is_shown():
             "θ_A, the rate of arm A, is Beta(1, 1)",
             "is exactly 0.5 with probability 1/4 or Beta(2, 5) with probability 3/4",
             "At most 30 patients",
-            "has the lower rate, with a fair coin for a tie",
+            "its rate is the lower. A fair coin breaks a tie",
             "q²/(q² + (1 − q)²)",
             "between 0.1 and 0.9",
             "first 4 patients",
             "After 10 and 20 patients, compute the predictive probability",
-            "futility if it is strictly below 0.05",
+            "futility if this probability is strictly below 0.05",
             "strictly above 0.99",
-            "P(θ_B ≤ θ_A − 0.1) > 0.9, strictly",
+            "P(θ_B ≤ θ_A − 0.1) > 0.9. Equality is not enough",
         ):
             assert fact in shown
 
 
 def test_other_rules_are_shown():
-    assert "higher posterior mean, with a fair coin for a tie" in text(Design(B > A, 5, 0.9, "greedy"))
-    assert "A fair coin for each patient" in text(Design(B > A, 5, 0.9, "equal"))
+    assert "higher posterior mean. A fair coin breaks a tie" in text(Design(B > A, 5, 0.9, "greedy"))
+    assert "A fair coin assigns each patient" in text(Design(B > A, 5, 0.9, "equal"))
     fixed = text(Design(B > A, {"A": 10, "B": 20}, 0.9, looks=[15], futility=0.1))
     assert "30 patients: 10 on arm A and 20 on arm B" in fixed and "After 5 on arm A and 10 on arm B" in fixed
     assert "After 5, 6, 7, …, 39 patients" in text(Design(A > 0.2, 40, 0.9, looks=range(5, 41), futility=0.1))

@@ -120,7 +120,7 @@ def test_bayes_table_is_made_once():
     coin = Mixture([(1, 1 / 2), (1, Prior(10, 10))]).update(successes=5, trials=20)
     first, second = solved(("1(a)", coin), ("1(b)", coin.mean()))
     assert "(14! 24!/39!)/(9! 9!/19!)" in first
-    assert "Chance of data" in first and "Chance of data" not in second and "that of part (a)" in second
+    assert "Likelihood" in first and "Likelihood" not in second and "posterior from part (a)" in second
 
 
 def test_a_value_is_not_quoted_for_another_number_of_outcomes():
@@ -148,7 +148,7 @@ def test_symbols_are_glossed_once_and_an_integral_has_six_digits():
     north, south = trial["north"], trial["south"]
     a, b = solved(("1(a)", (north - south).mean()), ("1(b)", north > south + 0.1))
     assert "Write θ_north for" in a and "(where" not in a + b
-    assert not re.search(r"\d{7}", b) and " 0.5 " in b
+    assert not re.search(r"\d{7}", b) and "Integrate numerically" in b and "integrand" not in b
 
 
 def test_the_last_of_three_arms_is_what_the_others_leave():

@@ -66,7 +66,10 @@ def test_rows_that_are_left_out_may_tie_with_those_shown():
     """The weights are symmetric about 1/2 and come in pairs, so any eleven of them split a pair."""
     grid = Mixture([(1, F(2 * k + 1, 100)) for k in range(50)]).update(successes=1, trials=2)
     eleventh, twelfth = sorted(grid.weights, reverse=True)[10:12]
-    assert eleventh == twelfth and "The other 39 values are not shown. None ends up more probable" in text(grid.weights)
+    assert (
+        eleventh == twelfth
+        and "The other 39 values are not shown. Their posterior probabilities are no higher" in text(grid.weights)
+    )
 
 
 def test_a_path_is_a_product_and_no_conditional_probability():

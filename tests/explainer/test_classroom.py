@@ -33,7 +33,7 @@ def test_names_are_carried_through():
 
 
 def test_an_impossible_count():
-    assert "No number of successes" in explain(Beta(3, 2).future(3) == 5).render()
+    assert "no number of successes" in explain(Beta(3, 2).future(3) == 5).render()
 
 
 def test_the_default_method():

@@ -66,7 +66,9 @@ def test_every_quantity_in_a_booklet(seed):
         assert_every_link_holds(subject, booklet.solve(subject, where), ends_in_equations=False)
 
 
-@pytest.mark.parametrize("shapes", [(30, 45, 28, 40), (30.5, 70.5, 4.5, 40.5), (2.3, 4.7, 5, 40), (200, 300, 180, 290)])
+@pytest.mark.parametrize(
+    "shapes", [(30, 45, 28, 40), (30.5, 70.5, 4.5, 40.5), (2.3, 4.7, 25, 40), (200, 300, 180, 290)]
+)
 def test_abridged_derivations(shapes):
     answer = P(Beta(*shapes[:2]) > Beta(*shapes[2:]))
     derivation = explain(answer)

@@ -153,5 +153,5 @@ def test_the_largest_seed_is_named_as_a_power():
 
 def test_the_integral_of_thompson_sampling_is_described_once():
     said = " ".join(explain(uniform().replay(PATIENTS)).render("markdown").split())
-    assert said.count("integral of the rate's density") == 1 and "density at $x$" in said and "is above $x$" in said
-    assert "integral of the rate's density" not in explain(uniform().replay(PATIENTS, "greedy")).render()
+    assert said.count("multiply the arm's density by the CDF of the other rate") == 1
+    assert "density" not in explain(uniform().replay(PATIENTS, "greedy")).render()

@@ -73,7 +73,7 @@ STATEMENTS = [
     (U.median(), "median(θ)", "posterior median of θ is 1/2 = 0.5"),
     (RISING.interval(0.75, "hdi").low, "x_L", "lower end of the 75% highest-density interval of θ is 1/2 = 0.5"),
     (RISING.cdf(x), "F(x)", "posterior CDF of θ at x between 0 and 1 is x²"),
-    (COIN.weights[1], "w₂", "prior weight of component 2 (Beta(1, 1)) is 1/2 = 0.5"),
+    (COIN.weights[1], "w₂", "prior probability of the second hypothesis is 1/2 = 0.5"),
     (COIN.update(**HEADS).weights[0], "w₁", f"{THAT} θ is exactly 0.5 is 3/7 ≈ 0.4286"),
     (
         bayes_factor(1 / 2, Prior(1, 1), **HEADS),
@@ -218,11 +218,7 @@ MEANINGS = [
     ),
     (X.interval(kind="hdi").low, "No shorter interval holds as much probability."),
     (X.pdf(x), "The density is 0 below 0 and above 1."),
-    (
-        COIN.weights[0],
-        "The weight of a component is the probability that the rate comes from that component, "
-        "under the prior, before any data.",
-    ),
+    (COIN.weights[0], "Each probability is a degree of belief about the rate, under the prior, before any data."),
     (bayes_factor(1 / 2, Prior(1, 1), **HEADS), FACTOR),
     (bayes_factor(Prior(1, 1).update(**HEADS) > 0.5), FACTOR),
     (Trial.from_counts(["1/1", "0/1"]).bayes_factor(), FACTOR),

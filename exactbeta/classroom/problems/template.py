@@ -158,6 +158,8 @@ class Draft:
         for part, ask, asked in zip(self.template.parts, self.asks, self.answers):
             with at(part.place):
                 parts.append(self._part(part, ask, asked, glossed))
+        question = [*story, *(block for made in parts for block in made.blocks)]
+        parts = [replace(made, spelling=made.spelling.printed_in(question)) for made in parts]
         if not self.template.parts[0].place:
             asking = max((i for i, block in enumerate(story) if isinstance(block, Paragraph)), default=0)
             story, parts = story[:asking], [replace(parts[0], blocks=story[asking:])]

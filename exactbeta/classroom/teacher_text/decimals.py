@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exactbeta.document.blocks import Block, Equations, Paragraph, Phrase
+from exactbeta.document.blocks import Block, Document, Equations, Paragraph, Phrase
+from exactbeta.document.formats import render
 from exactbeta.model.names import number
 from exactbeta.notation.tree import Expr, Frac, Num, chain, rewrite, walk
 
-_DECIMAL = r"(?<![\w.])\d{1,9}\.\d{1,9}(?![\w.%])"
+_DECIMAL = r"(?<![\w.])\d{1,9}\.\d{1,9}(?![\w%]|\.\d)"
 _FRACTION = r"(\d{1,9}) */ *([1-9]\d{0,8})"
 
 
@@ -32,6 +33,13 @@ class Spelling:
     def as_typed(self, inputs: Phrase) -> Phrase:
         """A phrase with its numbers as the teacher typed them. All must be given, and none worked out."""
         return tuple(part if isinstance(part, str) else rewrite(part, dict(self.pairs).get) for part in inputs)
+
+    def printed_in(self, question: Iterable[Block]) -> Spelling:
+        """Only the decimals that the student sees. The others were typed for the calculator alone."""
+        if not self.pairs:
+            return self
+        seen = set(map(Num, re.findall(_DECIMAL, render(Document((), tuple(question)), "text"))))
+        return Spelling(tuple(pair for pair in self.pairs if pair[1] in seen))
 
     def conversions(self, working: Iterable[Block]) -> list[Phrase]:
         """An equation such as 0.25 = 1/4, for each of the fractions that the working uses."""

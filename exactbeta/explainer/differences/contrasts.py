@@ -3,38 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from exactbeta.core.arms import one_arm
-from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import Number, plain
 from exactbeta.core.numbers.gamma import beta
 from exactbeta.core.numbers.real import Real
-from exactbeta.document.blocks import Block, listed, say, show
+from exactbeta.document.blocks import say, show
 from exactbeta.explainer.already_explained import in_booklet
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import (
-    B,
-    F,
-    Length,
-    a_,
-    b_,
-    beta_variance,
-    equation,
-    error_bound,
-    f,
-    near,
-    neighbours,
-    x_,
-)
+from exactbeta.explainer.equations import B, F, Length, a_, b_, beta_variance, equation, error_bound, f, x_
 from exactbeta.explainer.shared_steps import numerical
 from exactbeta.model import questions as q
-from exactbeta.model.cases import independent
+from exactbeta.model.cases import independent, mean
 from exactbeta.model.names import Names, number, written
 from exactbeta.model.parts import Variable
-from exactbeta.notation import numerals
 from exactbeta.notation.tree import ONE, Chain, Expr, Sym, call, chain, integral, mul, power, product
 
 
@@ -65,11 +49,9 @@ def _product_moment(of: q.Contrast, names: Names, k: int) -> list[Chain]:
 def _of_difference(question: q.Expectation | q.Variance, names: Names, length: Length) -> Step:
     base, rates = replace(question, of=q.Contrast("difference")), question.rates
     if isinstance(question, q.Expectation):
-        lines = [chain(call("E", x), *_mean_links(*names.shapes(j))) for j, x in enumerate(names.symbols)]
-        values, why = (
-            [Real.of(one_arm.mean(*names.shapes(j))) for j in (0, 1)],
-            "The mean of a difference is the difference of the means",
-        )
+        values, shapes = [mean(rate) for rate in rates], [written(*names.shapes(j)) for j in (0, 1)]
+        lines = [chain(call("E", x), a / (a + b), m.constant) for x, (a, b), m in zip(names.symbols, shapes, values)]
+        why = "The mean of a difference is the difference of the means"
         rule = say("The mean of {} is {}.", call("Beta", a_, b_), a_ / (a_ + b_))
     else:
         values = [q.Variance((rate,)).value() for rate in rates]
@@ -84,43 +66,38 @@ def _of_difference(question: q.Expectation | q.Variance, names: Names, length: L
     return step("moments", "Combine the two rates", rule, say(f"{why}:"), show(*lines, total), hint=f"{why}.")
 
 
-def _mean_links(a: Number, b: Number) -> list[Expr | Fraction]:
-    first, second = written(a, b)
-    return [first / (first + second), one_arm.mean(a, b)]
-
-
 def _of_ratio(question: q.Expectation | q.Variance, of: q.Contrast, names: Names, length: Length) -> Iterator[Step]:
     (first, _, _), (second, _, _) = _factors(of, names)
     yield step(
         "moments",
-        "Split it into independent factors",
+        "Split into independent factors",
         say(
-            "The {} is the product of {} and {}, which are independent, so their means multiply. Multiplying a Beta "
-            "density by such a factor only moves its shapes, so each mean is a ratio of Beta values:",
+            "The {} is the product of {} and {}. These two factors are independent, so multiply their means. To find "
+            "each mean, integrate the factor times the density. The result is a ratio of Beta functions:",
             of.scale,
             first,
             second,
         ),
         show(*_product_moment(of, names, 1)),
-        hint="Write it as a product of independent factors, and find the mean of each.",
+        hint="Write the quantity as a product of two independent factors. Find the mean of each factor.",
     )
     if isinstance(question, q.Variance):
         base = replace(question, of=of.base)
-        square, mean = (of.base.moment(question.rates, k) for k in (2, 1))
-        worked = length.worked(lambda p: p[0] - p[1] ** 2, [square, mean])
+        square, average = (of.base.moment(question.rates, k) for k in (2, 1))
+        worked = length.worked(lambda p: p[0] - p[1] ** 2, [square, average])
         yield step(
             "variance",
             "Subtract the square of the mean",
-            say("The mean square comes in the same way:"),
+            say("Find the mean of the square in the same way. Then subtract the square of the mean:"),
             show(*_product_moment(of, names, 2), equation(base.label(names), *worked, *length.links(base.value()))),
-            hint="Find the mean square in the same way, and subtract the square of the mean.",
+            hint="Find the mean of the square, and subtract the square of the mean.",
         )
 
 
 def moments(question: q.Expectation | q.Variance, of: q.Contrast, names: Names, length: Length) -> Iterator[Step]:
     base = replace(question, of=of.base)
     if not independent(question.rates):
-        words = say("Find the moments within each case, and average them with the cases' weights:")
+        words = say("Find the moments in each case. Then take their weighted averages over the cases:")
         line = chain(base.label(names), *length.links(base.value()))
         yield step("cases", "Combine", words, show(line), hint="Average the moments over the cases.")
     elif of.scale == "difference":
@@ -128,14 +105,16 @@ def moments(question: q.Expectation | q.Variance, of: q.Contrast, names: Names, 
     else:
         yield from _of_ratio(question, of, names, length)
     if of != of.base:
-        mean = isinstance(question, q.Expectation)
-        moved = replace(of, slope=of.slope if mean else of.slope**2, shift=of.shift if mean else 0)
-        why = (
-            "The mean moves with the quantity:" if mean else "A shift leaves a variance alone, and a factor is squared:"
-        )
+        is_mean = isinstance(question, q.Expectation)
+        moved = replace(of, slope=of.slope if is_mean else of.slope**2, shift=of.shift if is_mean else 0)
+        why = "Adding a constant does not change the variance. A constant factor is squared:"
+        if is_mean:
+            why = "The quantity is a linear function, so apply the same function to the mean:"
         worked = length.worked(lambda p: moved.applied_to(p[0]), [base.value()])
         line = equation(question.label(names), *worked, *length.links(question.value()))
-        yield step("rescale", "Rescale", say(why), show(line), hint="Apply the shift and the factor.")
+        yield step(
+            "rescale", "Rescale", say(why), show(line), hint="Use E[kZ + c] = k E[Z] + c, or Var(kZ + c) = k² Var(Z)."
+        )
 
 
 def tails(band: q.Band) -> list[q.Compare | q.Band]:
@@ -171,15 +150,27 @@ def through_tails(band: q.Band, names: Names) -> Iterator[Step]:
     if is_empty(band):
         yield step("impossible", "Look at the range", say("At most one value lies between these bounds."))
     elif (formula := _combined(band, [tail.label(names) for tail in tails(band)])) != band.label(names):
-        words = say("Put the event in terms of exceeding a bound:")
-        yield step("tails", "Restate the event", words, show(chain(band.label(names), formula)), hint="Restate it.")
+        words = say("Rewrite the probability using only events of the form “above a bound”:")
+        yield step(
+            "tails",
+            "Restate the event",
+            words,
+            show(chain(band.label(names), formula)),
+            hint="Rewrite the probability using events of the form “above a bound”.",
+        )
 
 
 def from_tails(band: q.Band, names: Names, length: Length) -> Iterator[Step]:
     if len(tails(band)) > 1 or band.on_base().low is None:
         worked = length.worked(lambda parts: _combined(band, parts), [tail.value() for tail in tails(band)])
         line = equation(band.label(names), *worked, *length.links(band.value()))
-        yield step("difference", "Subtract", in_booklet(say("In all,")), show(line), hint="Subtract.")
+        yield step(
+            "difference",
+            "Subtract",
+            in_booklet(say("Substitute the values found above:")),
+            show(line),
+            hint="Subtract.",
+        )
 
 
 def tail(band: q.Band, names: Names, length: Length) -> Iterator[Step]:
@@ -187,25 +178,16 @@ def tail(band: q.Band, names: Names, length: Length) -> Iterator[Step]:
     assert band.low is not None
     t, value, (X, Y), label = band.low, band.value(), names.symbols, band.label(names)
     if t <= 0 or not independent(band.rates):
-        why = f"The {band.of.scale} is never negative." if t <= 0 else "Average over the cases, with their weights."
+        why = f"The {band.of.scale} is never negative." if t <= 0 else "Take the weighted average over the cases."
         yield step("range", "Evaluate", say(why), show(chain(label, *length.links(value))))
         return
     bound = x_ / (x_ + product(number(t), 1 - x_))
     yield step(
         "condition",
         "Condition on one rate",
-        say(
-            "If {} equals {}, the odds ratio exceeds {} when {} lies below {}. Average that probability over {}, "
-            "to get {}.",
-            X,
-            x_,
-            number(t),
-            Y,
-            bound,
-            X,
-            integral(x_, f(names, 0) * F(names, 1, bound)),
-        ),
-        hint="Fix the first rate at x, and solve the inequality for the second.",
+        say("Suppose that {}. Then the odds ratio exceeds {} when {}.", chain(X, x_), number(t), chain(Y, "<", bound)),
+        say("Averaging over the density of {} gives {}.", X, integral(x_, f(names, 0) * F(names, 1, bound))),
+        hint="Set the first rate to x, and solve the inequality for the second rate.",
     )
     other = Variable(*names.shapes(1))
     yield step(
@@ -226,49 +208,26 @@ def _other_rate(of: q.Contrast, t: Expr) -> Expr:
     return {"difference": x_ - t, "ratio": x_ / t, "odds ratio": x_ / (x_ + t * (1 - x_))}[of.scale]
 
 
-def quantiles(found: Sequence[tuple[q.Quantile, Real]], of: q.Contrast, names: Names) -> Iterator[Step]:
-    t, symbol = Sym("t"), of.symbol(names)
+def tail_integral(of: q.Contrast, names: Names) -> Iterator[Step]:
+    """The chance of exceeding any bound, from which a quantile is found."""
     if independent(names.rates):
+        t = Sym("t")
         above = call("P", chain(of.base.symbol(names), ">", t))
         chance = integral(x_, f(names, 0) * F(names, 1, _other_rate(of, t)))
         words = say("Conditioning on {} gives {}.", names.symbols[0], chain(above, chance))
         yield step("condition", "Write the tail as an integral", words, hint="Condition on the first rate.")
-    levels = listed([number(question.p) for question, _ in found])
-    blocks: list[Block] = [
-        say("What is wanted is the {} at which {} reaches {}.", t, call("P", chain(symbol, "≤", t)), levels)
-    ]
-    if lines := [line for question, value in found for line in _bracket(question, of, names, value)]:
-        blocks += [
-            say("Numerical integration brackets it:" if len(found) == 1 else "Numerical integration brackets each:"),
-            show(*lines),
-        ]
-    if not all(value.is_rational for _, value in found):
-        blocks.append(say("Newton's method then gives"))
-    blocks.append(show(*(chain(question.label(names), *near(value)) for question, value in found)))
-    yield step("quantile", "Invert the CDF", *blocks, hint="The CDF rises, so bracket the root and narrow it.")
-
-
-def _bracket(question: q.Quantile, of: q.Contrast, names: Names, value: Real) -> list[Chain]:
-    """The CDF at the four-digit neighbours of a quantile that is of a readable size."""
-    if value.is_rational or not 1e-12 < abs(estimate := rounding.to_float(value)) < 1e12:
-        return []
-    lines = []
-    for x in neighbours(estimate):
-        label = call("P", chain(of.symbol(names), "≤", numerals.terminating(x) or x))
-        lines.append(chain(label, *near(q.Band.one_sided(question.rates, of, x, False, False).value(), 7)))
-    return lines
 
 
 def density(question: q.Density, of: q.Contrast, names: Names, value: Real, length: Length) -> Iterator[Step]:
     t = Sym("t")
     jacobians = {"difference": ONE, "ratio": x_ / t**2, "odds ratio": x_ * (1 - x_) / (x_ + t * (1 - x_)) ** 2}
     formula = integral(x_, product(f(names, 0), f(names, 1, _other_rate(of, t)), jacobians[of.scale]))
-    lead = "For independent rates, the density of {} at {} is {}, with each density 0 outside (0, 1). Here {}{}."
-    scaled = f", and the outcome is divided by {abs(of.slope)}" if abs(of.slope) != 1 else ""
+    lead = "For independent rates, the density of {} at {} is {}. Each rate's density is 0 outside (0, 1). Put {}{}:"
+    scaled = f", and divide the result by {abs(of.slope)}" if abs(of.slope) != 1 else ""
     yield step(
         "density",
         "Integrate over one rate",
         say(lead, of.base.symbol(names), t, formula, chain(t, number(of.on_base(question.x))), scaled),
         show(chain(question.label(names), *length.links(value))),
-        hint="Fix the first rate at x, and take the density of the second where the contrast has this value.",
+        hint="Set the first rate to x. Which value must the second rate have? Integrate over x.",
     )

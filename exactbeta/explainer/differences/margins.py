@@ -14,11 +14,11 @@ from exactbeta.core.exact import polynomials
 from exactbeta.core.numbers.conversions import plain, rational, whole
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import phrase, say, show
-from exactbeta.explainer.already_explained import WHERE, Fact, in_booklet, once
+from exactbeta.explainer.already_explained import WHERE, Fact, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import F, Length, density, equation, error_bound, f, near, x_
+from exactbeta.explainer.equations import F, Length, density, error_bound, f, near, x_
 from exactbeta.explainer.many_arms import best
-from exactbeta.explainer.shared_steps import numerical
+from exactbeta.explainer.shared_steps import numerical, totals
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import shapes_of
 from exactbeta.model.names import Names, affine, number
@@ -38,10 +38,9 @@ def steps(event: q.Compare, names: Names, value: Real, length: Length) -> Iterat
         return
     label, opposite = event.label(names), replace(event, above=True, strict=True).label(names)
     words = say("Equality has probability 0, so work with the opposite event:")
-    yield step("reverse", "Reverse the comparison", words, show(chain(label, 1 - opposite)))
+    yield step("reverse", "Use the opposite event", words, show(chain(label, 1 - opposite)))
     yield from _above(event, names, 1 - value, length)
-    line = equation(label, *length.worked(lambda p: 1 - p[0], [1 - value]), *length.links(value))
-    yield step("complement", "Subtract from 1", in_booklet(say("Subtract from 1:")), show(line))
+    yield totals.subtraction(label, value, length)
 
 
 def _above(event: q.Compare, names: Names, value: Real, length: Length) -> Iterator[Step]:
@@ -52,7 +51,12 @@ def _above(event: q.Compare, names: Names, value: Real, length: Length) -> Itera
     low, high = margins.overlap(ratio, margin)
     if low >= high:
         words = say("Both rates lie between 0 and 1, so {} {} holds.", condition, "always" if margin < 0 else "never")
-        yield step("range", "Look at the ranges", words, hint="Can the event fail, or hold, at all?")
+        yield step(
+            "range",
+            "Look at the ranges",
+            words,
+            hint="Both rates lie between 0 and 1. Is the event certain, or impossible?",
+        )
         return
 
     shifted, inverse = affine(x_, 1, -margin), plain(1 / Fraction(ratio))
@@ -60,29 +64,27 @@ def _above(event: q.Compare, names: Names, value: Real, length: Length) -> Itera
     cdf = F(names, 1, bound)
     area = integral(x_, f(names, 0) * cdf, number(low), number(high))
     above = call("P", chain(X, ">", number(high)))
-    edges = phrase(" For {} that is impossible.", chain(x_, "<", number(low))) if low > 0 else ()
-    edges += phrase(" For {} it is certain.", chain(x_, ">", number(high))) if high < 1 else ()
+    edges = phrase(" For {}, the event is impossible.", chain(x_, "<", number(low))) if low > 0 else ()
+    edges += phrase(" For {}, the event is certain.", chain(x_, ">", number(high))) if high < 1 else ()
     yield step(
         "condition",
         "Condition on one rate",
         say(
-            "If {} equals {}, the event says that {} lies below {}.{} Average its probability over the density of {}:",
-            X,
-            x_,
-            Y,
-            bound,
+            "Suppose that {}. Then the event means {}.{} Average over the density of {}:",
+            chain(X, x_),
+            chain(Y, "<", bound),
             edges,
             X,
         ),
         show(chain(label, area + above if high < 1 else area)),
-        hint="Fix the first rate at x, and solve the inequality for the second. Watch where the bound leaves (0, 1).",
+        hint="Set the first rate to x, and solve for the second rate. Check where the bound is outside (0, 1).",
     )
 
     if polynomials_of := _short_polynomials(event):
         yield _by_hand(event, names, *polynomials_of, cdf, value)
         return
     rest = show(chain(above, *length.links(1 - one_arm.cdf(*x, high)))) if high < 1 else None
-    exact = say("A CDF with integer shapes is a polynomial, so the integral can be done exactly, one power at a time.")
+    exact = say("With integer shapes, a CDF is a polynomial. A computer can then integrate each power exactly.")
     form = value.exact_form()
     by_hand = form is not None and form.cost <= 2
     yield step(
@@ -95,7 +97,7 @@ def _above(event: q.Compare, names: Names, value: Real, length: Length) -> Itera
         rest,
         show(chain(label, *(length.links(value) if by_hand else near(value, length.figures)))),
         None if by_hand else error_bound(value),
-        hint="Evaluate the integral: exactly if the shapes are integers, and otherwise numerically.",
+        hint="If the shapes are integers, integrate exactly. Otherwise integrate numerically.",
     )
 
 
@@ -125,7 +127,7 @@ def _by_hand(event: q.Compare, names: Names, f_x: fmpq_poly, F_y: fmpq_poly, cdf
     )
     beyond = (value - Real(top - bottom)).solve().constant
     certain = (
-        say("Add the part in which the event is certain:"),
+        say("Add the probability of the range where the event is certain:"),
         show(
             chain(above, integral(x_, polynomial(f_x, x_), limits[1], 1), beyond),
             chain(label, add([top - bottom, beyond]), top - bottom + beyond),
@@ -140,10 +142,10 @@ def _by_hand(event: q.Compare, names: Names, f_x: fmpq_poly, F_y: fmpq_poly, cdf
             show(*factors),
             again=[say("The density and the CDF are the polynomials in {}.", WHERE)],
         ),
-        say("Put the bound into the CDF, and expand:"),
+        say("Substitute the bound into the CDF, and expand:"),
         show(chain(cdf, polynomial(F_y, x_))),
         say("Multiply by the density, and integrate each power:"),
         show(line),
         *(certain if high < 1 else ()),
-        hint="Both factors are polynomials: multiply them out and integrate.",
+        hint="The density and the CDF are polynomials. Multiply, and integrate each power.",
     )

@@ -65,17 +65,11 @@ def beaten_polynomial(names: Names, arms: list[int], highest: bool) -> fmpq_poly
 
 
 def _reason(names: Names, j: int, highest: bool) -> Block:
-    return say(
-        "If {} equals {}, it is the {} when every other rate lies {} {}. Those events are independent, so {} "
-        "multiply. Then average over the density {}:",
-        names.symbols[j],
-        x_,
-        "highest" if highest else "lowest",
-        "below" if highest else "above",
-        x_,
-        "the CDFs" if highest else "their probabilities",
-        f(names, j),
-    )
+    rate, (best, side) = names.symbols[j], ("highest", "below") if highest else ("lowest", "above")
+    event = phrase("Then {} is the {} rate if every other rate is {} {}.", rate, best, side, x_)
+    factors = "the CDFs of the other rates" if highest else "the probabilities of these events"
+    words = "Suppose that {}. {} The rates are independent, so multiply {}. Then average over the density of {}:"
+    return say(words, chain(rate, x_), event, factors, rate)
 
 
 def steps(names: Names, values: Mapping[int, Real], highest: bool, length: Length) -> Iterator[Step]:
@@ -88,16 +82,14 @@ def steps(names: Names, values: Mapping[int, Real], highest: bool, length: Lengt
         earlier_parts.defined(q.Best(tuple(names.rates), 0, highest), names, values),
         once(("conditioning on one of many", highest), _reason(names, arms[0], highest), again=[again]),
         show(*(chain(names.of("q", j), integral(x_, f(names, j) * beaten(names, others[j], highest))) for j in arms)),
-        say("The rest are found in the same way.", lead="…") if len(arms) < len(values) else None,
-        hint="Fix one rate at x. Every other rate must then do worse than x: multiply those probabilities.",
+        say("The other probabilities are found in the same way.", lead="…") if len(arms) < len(values) else None,
+        hint="Set one rate to x. Multiply the probabilities that each other rate is worse than x.",
     )
     integers = all(whole(*shapes_of(rate)) for rate in names.rates)
     exact = all(value.is_rational for value in values.values())
     if by_hand(names):
         general = x_ ** (a_ - 1) * (1 - x_) ** (b_ - 1) / B(a_, b_)
-        words = say(
-            "The shapes are integers, so each density, {}, is a polynomial, and its integral is the CDF:", general
-        )
+        words = say("The shapes are integers, so each density {} is a polynomial. Integrate to get each CDF:", general)
         yield step(
             "expand",
             "Write out the CDFs",
@@ -108,10 +100,13 @@ def steps(names: Names, values: Mapping[int, Real], highest: bool, length: Lengt
     elif integers and exact:
         yield _binomial_tails()
     elif len({names.shapes(j) for j in range(len(names.rates))}) == 1:
-        words = names.say("The rates have the same distribution, so these integrals are equal, and they add up to 1.")
+        words = names.say("The rates have the same distribution, so they are equally likely to be best.")
         yield step("method", "Choose the method", words)
     elif exact:
-        words = say("All rates but one have polynomial CDFs, so the moments of that one give each integral exactly.")
+        words = say(
+            "Only one rate has a CDF that is not a polynomial. A computer finds each integral exactly from that "
+            "rate's moments."
+        )
         yield step("method", "Choose the method", words)
     else:
         how = numerical.method(*(values[j] for j in arms))
@@ -132,7 +127,10 @@ def steps(names: Names, values: Mapping[int, Real], highest: bool, length: Lengt
 def _remainder(names: Names, j: int, values: Mapping[int, Real], length: Length) -> Iterator[Piece]:
     others = [value for i, value in values.items() if i != j]
     worked = length.worked(lambda parts: add([expr(1), *map(Neg, parts)]), others)
-    yield say("Ties have probability 0, so the probabilities add up to 1, and the last needs no integral:")
+    yield say(
+        "A tie has probability 0, so the probabilities of being best add up to 1. Find the last probability by "
+        "subtraction:"
+    )
     yield show(equation(names.of("q", j), *worked, *length.links(values[j])))
 
 
@@ -141,11 +139,8 @@ def _expanded(names: Names, j: int, others: list[int], highest: bool, value: Rea
     rivals = beaten_polynomial(names, others, highest)
     whose = phrase(" of {}", names.of("q", j)) if several else ()
     yield say("The two factors of the integrand{} are", whose)
-    yield show(
-        density_line(names, j),
-        chain(beaten(names, others, highest), polynomial(rivals, x_)),
-    )
-    yield say("Multiply them together, and integrate each power:")
+    yield show(density_line(names, j), chain(beaten(names, others, highest), polynomial(rivals, x_)))
+    yield say("Multiply the two factors, and integrate each power:")
     yield show(chain(names.of("q", j), *polynomial_integrals.integrated(own * rivals), value.solve().constant))
 
 
@@ -155,11 +150,11 @@ def _binomial_tails() -> Step:
         "expand",
         "Multiply the binomial tails",
         say(
-            "The shapes are integers, so each factor is a binomial tail. Their product is again a sum of terms {}, "
-            "with whole-number coefficients, and each such term integrates to a Beta function.",
+            "The shapes are integers, so each factor is a binomial tail. The product of the tails is a sum of "
+            "multiples of {}. Each term of this sum integrates to a Beta function.",
             x_**k_ * (1 - x_) ** (n - k_),
         ),
-        hint="Each CDF is a binomial tail. Multiply them, and integrate each term to a Beta function.",
+        hint="Each CDF is a binomial tail. Multiply the tails, and integrate each term to a Beta function.",
     )
 
 
@@ -182,12 +177,12 @@ def _beta_sum(names: Names, j: int, others: list[int], highest: bool, value: Rea
         term = [product(expr(weight), ratio)] if weight.bit_length() < 3 * length.digits else []
         lines.append(chain(Sym("t", str(k + 1)), *term, *near(size)))
     yield (
-        say("The sum has {} terms, and begins", f"{spare + 1:,}")
+        say("The sum has {} terms. The first three are", f"{spare + 1:,}")
         if spare > 2
-        else say("The terms are" if spare else "The one term is")
+        else say("The terms are" if spare else "The only term is")
     )
     yield show(*lines)
-    yield say("Added without rounding, the terms give" if spare else "Without rounding,")
+    yield say("The sum of all the terms is" if spare else "So")
     yield show(chain(names.of("q", j), *length.links(value)))
 
 
@@ -200,9 +195,9 @@ def _numerically(
         factors = (one_arm.cdf(*names.shapes(i), x) for i in others)
         return math.prod((p if highest else 1 - p for p in factors), start=Real.of(1))
 
-    yield show(chain(f(names, j), density(*shapes)))
+    yield in_lecture(show(chain(f(names, j), density(*shapes))))
     if len(others) < 10:
-        factor = beaten(names, others, highest) if len(others) < 3 else "Others do worse"
+        factor = beaten(names, others, highest) if len(others) < 3 else "P(all others are worse)"
         yield from numerical.integrand(shapes, f(names, j), factor, chance)
     yield show(chain(names.of("q", j), *length.integrated(value)))
     if not value.is_rational:

@@ -10,7 +10,7 @@ from exactbeta.document.blocks import Phrase, listed, say, show
 from exactbeta.explainer import earlier_parts
 from exactbeta.explainer.already_explained import WHERE, Fact, in_booklet, in_lecture, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import Length, Links, equation, error_bound, x_
+from exactbeta.explainer.equations import Length, Links, a_, b_, equation, error_bound, x_
 from exactbeta.explainer.many_arms import best
 from exactbeta.explainer.many_arms.ranking_within_case import Contests
 from exactbeta.explainer.one_rate.moments import mean_letter, mean_values
@@ -20,7 +20,6 @@ from exactbeta.model import questions as q
 from exactbeta.model.cases import mean
 from exactbeta.model.marginals import Basis, shapes_of
 from exactbeta.model.names import Names
-from exactbeta.model.questions import RULES
 from exactbeta.notation.tree import Expr, add, call, chain, integral
 
 
@@ -35,26 +34,26 @@ def thompson(question: q.Allocation, names: Names, values: Mapping[int, Real], l
         direct_lines = [chain(names.of("r", j), beats if j == question.arm else 1 - beats, *ends[j]) for j in values]
     named = earlier_parts.defined(question, names, values)
     # In a booklet, one value is followed by its conclusion, and needs no letter.
-    booklet = [named, say("Then"), show(*direct_lines)] if len(values) > 1 or symbolic else []
+    booklet = [named, show(*direct_lines)] if len(values) > 1 or symbolic else []
     return step(
         "thompson",
         "Allocate by Thompson sampling",
         in_lecture(named, say("{}:", _thompson_rule(question, names)), show(*lines), booklet=booklet),
-        hint=names.words.text("Thompson sampling picks each {arm} with its probability of being best."),
+        hint=names.words.text("Thompson sampling chooses each {arm} with its probability of being best."),
     )
 
 
 def _thompson_rule(question: q.Allocation, names: Names) -> Phrase:
     return names.phrase(
-        "Thompson sampling draws one value of each rate, and picks the {arm} with the {} draw. Ties have "
-        "probability 0, so each {arm} is picked with its probability of being best",
+        "Thompson sampling draws one value of each rate, and chooses the {arm} with the {} draw. So the probability "
+        "of choosing each {arm} is its probability of being best",
         "highest" if question.highest else "lowest",
     )
 
 
 def thompson_goal(question: q.Allocation, names: Names) -> Step:
     """A lecture comes to the rule last. A booklet opens with it, to say why the working follows."""
-    again = names.say("As in {}, each {arm} is picked with its probability of being best.", WHERE)
+    again = names.say("As in {}, the probability of choosing each {arm} is its probability of being best.", WHERE)
     rule = once("thompson", say("{}.", _thompson_rule(question, names)), again=[again])
     return step("goal", "", in_booklet(once(Fact("thompson"), rule)))
 
@@ -63,24 +62,28 @@ def fixed_rule(question: q.Allocation, names: Names, values: Mapping[int, Real],
     shares = show(*(chain(names.of("r", j), value.constant) for j, value in values.items()))
     named = earlier_parts.defined(question, names, values)
     if question.rule == "equal":
-        words = names.say("The rule ignores the data, and gives every {arm} the same share:")
-        hint = names.words.text("Every {arm} gets the same share.")
+        words = names.say("Equal allocation ignores the data. Every {arm} has the same probability:")
+        hint = names.words.text("Every {arm} has the same probability.")
         yield step("equal", "Share equally", named, words, shares, hint=hint)
         return
     yield _means(names, length)
     leaders = [names.arm(j) for j in question.leaders([mean(rate) for rate in question.rates])]
-    tie = " The tie is shared equally." if question.ties == "uniform" else " The tie goes to the first of them."
+    extreme = "largest" if question.highest else "smallest"
+    tie = (
+        " The rule breaks the tie at random."
+        if question.ties == "uniform"
+        else " The rule takes the first in this list."
+    )
     yield step(
         "greedy",
-        "Pick the best mean",
-        named,
+        "Compare the means",
         say(
-            "The rule picks the {} mean, which belongs to {}.{}",
-            "largest" if question.highest else "smallest",
+            "The greedy rule looks for the {} mean. This mean belongs to {}.{}",
+            extreme,
             listed(leaders),
             tie if len(leaders) > 1 else "",
         ),
-        shares,
+        in_lecture(named),
         hint="The greedy rule looks only at the means.",
     )
 
@@ -91,35 +94,36 @@ def _means(names: Names, length: Length) -> Step:
 
 
 def policy(question: q.Policy, names: Names, length: Length, shares_known: bool) -> Iterator[Step]:
-    arms = range(len(names.rates))
-    if not shares_known:
-        source = f"from {RULES[question.allocation.rule]}" if question.allocation is not None else "given"
-        shares = show(*(chain(names.of("r", j), *length.links(question.shares[j])) for j in arms))
-        yield step("allocation", "Note the allocation", say("The allocation probabilities are {}:", source), shares)
-    if not shares_known or question.allocation is None or question.allocation.rule != "greedy":
-        yield _means(names, length)
+    arms, label, ending = range(len(names.rates)), question.label(names), length.links(question.value())
     means = [mean(rate) for rate in names.rates]
+    event = "that the next {unit} {does}" if names.words.does else "of {outcome} for the next {unit}"
+    named = say("Write {} for the probability {}.", label, names.phrase(event))
+    if (rule := question.allocation) is not None and rule.rule == "greedy":
+        words = names.say("This probability is the mean of the chosen {arm}'s rate:")
+        line = equation(label, names.of("m", rule.leaders(means)[0]), *ending)
+        yield step("weighted average", "Use the chosen mean", named, words, show(line), hint="Use the chosen mean.")
+        return
+    if not shares_known:
+        shares = show(*(chain(names.of("r", j), *length.links(question.shares[j])) for j in arms))
+        yield step("allocation", "Note the allocation", say("The allocation probabilities are"), shares)
+    yield _means(names, length)
     parts = [x for pair in zip(question.shares, means) for x in pair]
     products = [r * m for r, m in zip(question.shares, means)]
-    event = "that the next {unit} {does}" if names.words.does else "of {outcome} for the next {unit}"
     first = names.say(
-        "Once the {arm} is chosen, that probability is the mean of its rate. The choice comes before the outcome is "
-        "seen, so weight each mean by the chance of that choice:"
+        "If we knew the chosen {arm}, this probability would be the mean of that {arm}'s rate. So multiply each mean "
+        "by the probability of choosing that {arm}, and add:"
     )
+    links = length.worked(lambda p: add(r * m for r, m in zip(p[::2], p[1::2])), parts)
+    if all(x.is_rational and length.exact(x) for x in products):
+        links += length.worked(add, products)
     yield step(
         "weighted average",
         "Weight the means by the allocation",
-        say("Write {} for the probability {}.", question.label(names), names.phrase(event)),
-        once("policy", first, again=[say("Weight the means by the allocation, as in {}:", WHERE)]),
-        show(
-            equation(
-                question.label(names),
-                add(names.of("r", j) * names.of("m", j) for j in arms),
-                *length.worked(lambda p: add(r * m for r, m in zip(p[::2], p[1::2])), parts),
-                *(length.worked(add, products) if all(x.is_rational and length.exact(x) for x in products) else ()),
-                *length.links(question.value()),
-            )
+        named,
+        once(
+            "policy", first, again=[say("Multiply each mean by its allocation probability, and add, as in {}:", WHERE)]
         ),
+        show(equation(label, add(names.of("r", j) * names.of("m", j) for j in arms), *links, *ending)),
         hint=names.words.text("Weight each mean by the probability that its {arm} is chosen."),
     )
 
@@ -136,9 +140,12 @@ def loss(question: q.Loss, names: Names, values: Mapping[int, Real], length: Len
         "Define the loss",
         earlier_parts.defined(question, names, values),
         mean_letter(names, range(len(names.rates))),
-        say("The loss is the gap between the chosen rate and the best, which is 0 if they are the same. On average,"),
+        say(
+            "The loss is the gap between the best rate and the chosen rate. So the expected loss is a difference of "
+            "two means:"
+        ),
         show(*(chain(names.of("L", j), shortfall(extreme, names.of("m", j))) for j in list(values)[:8])),
-        hint="The expected loss is the gap between the expected best rate and the mean of the chosen one.",
+        hint="The expected loss is the gap between the expected best rate and the mean of the chosen rate.",
     )
     yield _means(names, length)
     j, value = next(iter(values.items()))
@@ -146,11 +153,7 @@ def loss(question: q.Loss, names: Names, values: Mapping[int, Real], length: Len
     expected = means[j] + value if highest else means[j] - value
     yield from _expected_best(names, extreme, expected, highest, length)
     lines = [
-        equation(
-            names.of("L", j),
-            *length.worked(lambda p: shortfall(*p), [expected, means[j]]),
-            *length.links(value),
-        )
+        equation(names.of("L", j), *length.worked(lambda p: shortfall(*p), [expected, means[j]]), *length.links(value))
         for j, value in values.items()
     ]
     yield step("difference", "Subtract", in_booklet(say("Subtract:")), show(*lines))
@@ -165,16 +168,14 @@ def _expected_best(names: Names, label: Expr, value: Real, highest: bool, length
         parts = [
             v for own, four in zip((x, y), contests) for v in (Real.of(one_arm.mean(*own)), two_arms.greater(*four))
         ]
-        named = Contests(contests)
+        named, raised = Contests(contests), (x_, call("Beta", a_, b_), a_ / (a_ + b_), call("Beta", a_ + 1, b_))
         yield from named.steps(length)
         yield step(
             "expected best",
             title,
-            say(
-                "Split the expectation by which rate is the best. Multiplying that rate's density by {} raises its "
-                "first shape by 1 and brings out its mean, which leaves the comparisons above:",
-                x_,
-            ),
+            say("Split the expectation into two parts, according to which rate is best."),
+            say("Use the fact that {} times the {} density is {} times the {} density.", *raised),
+            say("So each part is a mean times a probability found above:"),
             show(
                 equation(
                     label,
@@ -183,7 +184,7 @@ def _expected_best(names: Names, label: Expr, value: Real, highest: bool, length
                     *length.links(value),
                 )
             ),
-            hint="Split the expected best rate by which rate is the best; each part is a mean times a probability.",
+            hint="Consider each rate being best in turn. Each part is a mean times a probability.",
         )
         return
     chance = best.beaten(names, arms, highest)
@@ -196,7 +197,8 @@ def _expected_best(names: Names, label: Expr, value: Real, highest: bool, length
         title,
         *([say("The CDFs are polynomials:"), best.cdfs(names, arms)] if best.by_hand(names) else []),
         say(
-            "The mean of a rate is the integral of the chance that it exceeds {}. For the best rate, by independence,",
+            "To find the mean of the best rate, integrate the probability that the best rate exceeds {}. By "
+            "independence,",
             x_,
         ),
         show(chain(label, *links, *length.links(value))),

@@ -8,7 +8,7 @@ from exactbeta.core.arms import two_arms
 from exactbeta.core.arms.two_arms import FourShapes
 from exactbeta.core.numbers.conversions import whole
 from exactbeta.document.blocks import say, show
-from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Quoted, if_known, in_lecture
+from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Quoted, if_known, in_lecture, once
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import Length, density, equation, j_, n_, x_
 from exactbeta.explainer.shared_steps import beta_binomial
@@ -55,13 +55,15 @@ class Contests:
 def _working(shapes: FourShapes, name: Sym, length: Length) -> Iterator[Step]:
     a, b, c, d = shapes
     value = two_arms.greater(*shapes)
-    title, hint = "Compare the distinct rates", "Compare the distinct rates, as you would any two independent rates."
+    title, hint = "Compare the two different rates", "Use the usual method for two independent rates."
     if (a, b) == (c, d) or not whole(c, d):
-        how = "By symmetry," if (a, b) == (c, d) else "By the methods for two independent rates,"
+        how = "By symmetry," if (a, b) == (c, d) else "The method for two independent rates gives"
         yield step("contests", title, say(how), show(chain(name, *length.links(value))), hint=hint)
         return
     if (c, d) == (1, 1):
-        uniform = say("The second is uniform, so its CDF is {}. The average of that is the mean of the first:", x_)
+        uniform = say(
+            "The second rate is uniform, so its CDF is {}. Therefore {} is the mean of the first rate:", x_, name
+        )
         first_shape, second_shape = written(a, b)
         mean = chain(name, first_shape / (first_shape + second_shape), *length.links(value))
         yield step("contests", title, uniform, show(mean), hint=hint)
@@ -71,21 +73,15 @@ def _working(shapes: FourShapes, name: Sym, length: Length) -> Iterator[Step]:
     general = beta_binomial.general_term(a, b, n)
     size, span = chain(n_, expr(c) + d - 1, n), index_range(indices)
     first = (
-        say(
-            "Average the CDF of the second over the density of the first. With {}, that CDF is the binomial tail", size
-        ),
+        say("Average the second rate's CDF over the first rate's density. With {}, the CDF is the binomial tail", size),
         show(chain(summation(j_, indices[0], n, binomial_term(n)) if d > 1 else x_**n)),
-        say(
-            "Multiplied by the density, {}, {} integrates to a Beta function:",
-            density(a, b),
-            "each term" if d > 1 else "it",
-        ),
+        say("Multiply by the density {}, and integrate. Each integral is a Beta function:", density(a, b)),
     )
-    again = say("The finite sum in {} applies, with {}, and {}:", WHERE, size, span)
+    again = say("Use the finite sum in {}. Here {}, and {}:", WHERE, size, span)
     yield step(
         "contests",
         title,
-        if_known(FINITE_SUM, (again,), first),
+        if_known(FINITE_SUM, [again], [once("contest", *first, again=[again])]),
         in_lecture(
             show(chain(Sym("t", "j"), general), chain(name, summation(j_, indices[0], n, Sym("t", "j")))),
             booklet=[beta_binomial.written_out(a, b, n, indices, name)],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from exactbeta.core.numbers.conversions import whole
 from exactbeta.core.numbers.real import Real, total
@@ -25,6 +25,8 @@ from exactbeta.notation.tree import Chain, Expr, Frac, Sym, add, call, chain, ex
 
 _SHORT = Length(digits=12)  # in a table or a product, a longer fraction hides the pattern
 _HEAVIEST = 11  # rows of a long table: those that carry the most posterior weight
+_LISTED = 6  # updated components that fit in a sentence
+_COLUMNS = "Prior", "Likelihood", "Product", "Posterior"
 _s, _f = Sym("s"), Sym("f")
 
 
@@ -34,6 +36,13 @@ def nouns(parts: Sequence[Part]) -> tuple[str, str]:
     if all(points):
         return "value", "values"
     return ("hypothesis", "hypotheses") if any(points) else ("component", "components")
+
+
+def in_its_nouns(rate: Marginal, pieces: Callable[[str, str], Iterable[Piece]]) -> Piece:
+    """Pieces that call a mixture's parts hypotheses, if a Bayes factor has compared them, and else by their `nouns`."""
+    past, usual = rate.history, pieces(*nouns(rate.parts))
+    compared = past and _chances(past.prior.parts, int(past.successes), int(past.failures))
+    return if_known(compared, pieces("hypothesis", "hypotheses"), usual)
 
 
 def _chance(part: Part, shown: Expr, s: int, f: int) -> Expr:
@@ -59,15 +68,12 @@ def _cell(value: Real, in_decimals: bool = False, digits: int = 7) -> Phrase:
 
 
 def _why(names: Names, parts: list[Part], s: int, f: int) -> Block:
-    theta, a, b = Sym("θ"), Sym("a"), Sym("b")
-    words = names.phrase(
-        "At a rate {}, a given sequence with these outcomes has probability {}.", theta, kernel(s, f, theta)
-    )
+    theta = names.symbols[0] if len(names.rates) == 1 else Sym("θ")
+    words = phrase("At a rate {}, the likelihood of the observed sequence is {}.", theta, kernel(s, f, theta))
     if all(isinstance(part, Point) for part in parts):
         return say("{}", words)
-    return say(
-        "{} Averaged over {}, that is {}.", words, call("Beta", a, b), B(a + s if s else a, b + f if f else b) / B(a, b)
-    )
+    average = B(a_ + s if s else a_, b_ + f if f else b_) / B(a_, b_)
+    return say("{} For a {} prior, average over {} to get {}.", words, call("Beta", a_, b_), theta, average)
 
 
 def _data(names: Names, s: int, f: int, of: Phrase = ()) -> list[Piece]:
@@ -83,7 +89,7 @@ def bayes_table(names: Names, j: int, length: Length) -> Iterator[Step]:
     """The table, or a reference to it if an earlier part made it."""
     fact = Fact(("bayes table", earlier_parts.joint(Names([names.rates[j]]))))
     whose = phrase(" for {}", names.arm(j)) if len(names.rates) > 1 else ()
-    reference = say("The posterior{} is that of {}.", whose, WHERE)
+    reference = say("Use the posterior{} from {}.", whose, WHERE)
     yield from (one.unless(fact) for one in _table(names, j, length))
     yield step("recall", "", once(fact, again=[reference]))
 
@@ -99,25 +105,27 @@ def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
         shown = sorted(sorted(shown, key=lambda i: sizes[i].ball(30).mid())[-_HEAVIEST:])
     one, several = nouns(prior.parts)
     omitted = say(
-        "The other {} {} are not shown. None ends up more probable than these.", f"{hidden:,}", several, lead="…"
+        "The other {} {} are not shown. Their posterior probabilities are no higher than any in the table.",
+        f"{hidden:,}",
+        several,
+        lead="…",
     )
     of = names.phrase(" for {}", names.arm(j)) if len(names.rates) > 1 else ()
     worked: list[Piece] = [
         *_data(names, s, f, of),
         _why(names, list(prior.parts), s, f),
-        say("So the {}, in order, give that sequence the chances", several),
+        say("The likelihood {} each {} is", "at" if one == "value" else "of", one),
         show(*(_likelihood(_name(j, i, names), prior.parts[i], as_written[prior.parts[i]], s, f) for i in shown)),
         omitted if hidden else None,
     ]
     yield step(
         "likelihood",
-        f"Find each {one}'s chance of the data",
-        if_known(_chances(prior.parts, s, f), [say("The chances of the data are those in {}.", WHERE)], worked),
+        "Find the likelihoods",
+        if_known(_chances(prior.parts, s, f), [say("The likelihoods were found in {}.", WHERE)], worked),
         hint=f"How probable does each {one} make the data?",
     )
     in_decimals = all(_is_decimal(*pair) for pair in as_written.items())
     decimal_weights = in_decimals and all(decimal(weight)[0] == "=" for weight in prior.mixing.weights)
-    header = one.capitalize(), "Prior", "Chance of data", "Product", "Posterior"
     rows = [
         [
             (_row_name(prior.parts[i], as_written[prior.parts[i]], names.symbols[j], one),),
@@ -126,33 +134,23 @@ def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
         ]
         for i in shown
     ]
-    updated = [written_part(part) for part in rate.variables[:6]]
+    rows.append([("Total",), _cell(Real.of(1)), (), _cell(total(sizes), in_decimals, 9), _cell(Real.of(1))])
+    updated = [written_part(part) for part in rate.variables]
+    each = "each Beta prior" if len(updated) > 1 else "the Beta prior"
+    to = phrase(", which gives {}", listed(updated)) if 0 < len(updated) <= _LISTED else ()
     yield step(
         "bayes table",
         "Update the probabilities",
-        say("Multiply each prior probability by its chance of the data, and divide by the total of the products:"),
-        table(
-            header, [*rows, [("Total",), _cell(Real.of(1)), (), _cell(total(sizes), in_decimals, 9), _cell(Real.of(1))]]
-        ),
+        say("Multiply each prior probability by its likelihood. Then divide each product by the total:"),
+        in_its_nouns(rate, lambda noun, _: [table((noun.capitalize(), *_COLUMNS), rows)]),
         say("The totals include the {} that are not shown.", several) if hidden else None,
-        say(
-            "Within its {}, {} Beta prior is updated as usual{}.",
-            one,
-            "each" if len(updated) > 1 else "the",
-            _listing(updated, len(rate.variables)),
-        )
-        if updated
-        else None,
+        say("Also update {} with the data{}.", each, to) if updated else None,
         hint="Posterior probabilities are proportional to prior probability times likelihood.",
     )
 
 
 def _row_name(part: Part, shown: Expr, rate: Sym, noun: str) -> Expr:
     return chain(rate, "=" if isinstance(part, Point) else "~", shown) if noun == "hypothesis" else shown
-
-
-def _listing(components: list[Expr], count: int) -> Phrase:
-    return phrase(", to {}", listed(components)) if len(components) == count else ()
 
 
 def _name(j: int, i: int, names: Names) -> Sym:
@@ -187,11 +185,11 @@ def two_priors(question: q.TwoPriors, names: Names, length: Length) -> Iterator[
     parts = [part for rate in question.rates for part in rate.parts]
     yield step(
         "likelihood",
-        "Find each hypothesis's chance of the data",
+        "Find the likelihoods",
         say("The first hypothesis is {}, and the second is {}.", question.hypothesis(0), question.hypothesis(1)),
         *_data(names, s, f),
         _why(names, parts, s, f),
-        say("So the two hypotheses give that sequence the chances"),
+        say("The likelihoods of the two hypotheses are"),
         show(*(_marginal(name, rate, s, f, length) for name, rate in zip(letters, question.rates))),
         Noted(_chances(parts, s, f)) if len(parts) == len(letters) else None,
         hint="How probable does each hypothesis make the data?",
@@ -202,32 +200,32 @@ def two_priors(question: q.TwoPriors, names: Names, length: Length) -> Iterator[
 
 def _divide(line: Chain) -> Step:
     words = say(
-        "The number of such sequences is the same under both hypotheses, so it cancels from the Bayes factor {}:",
+        "The Bayes factor {} is the ratio of the likelihoods. A binomial coefficient would cancel in this ratio:",
         line.members[0],
     )
-    return step("divide", "Divide", words, show(line), hint="Divide the first by the second.")
+    return step(
+        "divide",
+        "Divide",
+        words,
+        show(line),
+        hint="Divide the first hypothesis's likelihood by the second hypothesis's.",
+    )
 
 
 def separate_rates(question: q.SeparateRates, names: Names, length: Length) -> Iterator[Step]:
-    counts = question.counts()
+    counts, prior, average = question.counts(), call("Beta", a_, b_), B(a_ + _s, b_ + _f) / B(a_, b_)
     letters = [*(Sym("M", tag) for tag in names.tags), Sym("M", "all")]
     lines = [_marginal(name, *counted, length) for name, counted in zip(letters, counts)]
     yield step(
         "likelihood",
-        "Find each hypothesis's chance of the data",
+        "Find the likelihoods",
         definition(names),
-        names.say(
-            "With separate rates, each {arm}'s own sequence of outcomes has the chance that its prior gives it. "
-            "For {} {successes} and {} {failures}, a {} prior gives {}:",
-            _s,
-            _f,
-            call("Beta", a_, b_),
-            B(a_ + _s, b_ + _f) / B(a_, b_),
-        ),
+        names.say("First suppose that each {arm} has its own rate."),
+        names.say("For {} {successes} and {} {failures}, a {} prior gives the likelihood {}:", _s, _f, prior, average),
         show(*lines[:-1]),
-        say("With one rate, all {} outcomes come from one draw of it:", f"{sum(counts[-1][1:]):,}"),
+        say("Now suppose that there is one common rate, and pool all {} outcomes:", f"{sum(counts[-1][1:]):,}"),
         show(lines[-1]),
-        hint="Find the chance of the data with separate rates, and with the outcomes pooled.",
+        hint="Find the likelihood with separate rates. Then find the likelihood with all outcomes pooled.",
     )
     worked = _SHORT.worked(lambda p: mul(p[:-1]) / p[-1], [likelihood(*counted) for counted in counts])
     yield _divide(
@@ -248,7 +246,7 @@ def odds_gained(question: q.OddsGained, names: Names, length: Length) -> Step:
             priors,
             result(before).shown(4, 12),
         ),
-        say("The Bayes factor is the posterior odds over the prior odds:"),
+        say("The Bayes factor is the posterior odds divided by the prior odds:"),
         show(equation(question.label(names), *worked, *length.links(question.value()))),
         hint="Find the event's probability under the prior too. Divide the posterior odds by the prior odds.",
     )

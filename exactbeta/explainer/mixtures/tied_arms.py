@@ -11,9 +11,9 @@ from exactbeta.core.numbers.conversions import Number
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Paragraph, Phrase, listed, phrase, say, show, table
 from exactbeta.explainer import earlier_parts
-from exactbeta.explainer.already_explained import Fact, Piece, in_lecture, once
+from exactbeta.explainer.already_explained import Fact, Piece, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import Length, decimal, equation
+from exactbeta.explainer.equations import Length, equation
 from exactbeta.explainer.many_arms.ranking_within_case import Contests
 from exactbeta.explainer.mixtures import within_cases
 from exactbeta.explainer.shared_steps.update import symbols
@@ -33,7 +33,7 @@ ByCases: TypeAlias = q.AnyArmQuestion | q.Compare | q.Within | q.Successes | q.D
 
 _CASES = 25  # that are written out one by one
 _WORKED = 4  # cases whose formulas fit into one equation
-_AVERAGE = "So average the values, weighting each by its probability:"
+_AVERAGE = "So multiply each value by its probability, and add:"
 
 
 def _as_written(names: Names) -> dict[Part, Expr]:
@@ -47,47 +47,45 @@ def structure(names: Names, variables: Sequence[Part]) -> Phrase:
         first, *tied = (symbol for symbol, v in zip(names.symbols, variables) if v == part)
         groups.append(chain(first, *tied, "~" if isinstance(part, Variable) else "=", shown[part]))
     several = sum(isinstance(part, Variable) for part in set(variables)) > 1
-    return phrase("{}, independently", listed(groups)) if several else listed(groups)
+    return phrase("{} (independent)", listed(groups)) if several else listed(groups)
 
 
 def assumptions(names: Names) -> Step:
     rates = names.rates
     if isinstance(rates[0], DrawnMarginal):
         count = f"{len(rates[0].draws):,}"
-        words = names.say("The joint {distribution} is known through {} paired draws, taken to be independent.", count)
+        words = names.say(
+            "The joint {distribution} is given by {} draws of all the rates. The draws are assumed to be independent.",
+            count,
+        )
         return step("assumptions", "What is assumed", words)
     if (size := count_cases(rates)) > _CASES:
         many = names.say("The {distribution} is a mixture of {} cases.", f"{size:,}")
         return step("assumptions", "What is assumed", symbols(names), once(Fact(many), many))
     weighted = cases(rates)
     if len(weighted) == 1:
-        pieces: list[Piece] = [names.say("The joint {distribution} has {}.", structure(names, weighted[0][1]))]
+        pieces: list[Piece] = [names.say("Under the {distribution}, {}.", structure(names, weighted[0][1]))]
     else:
         rows = [(str(i), result(w).shown(4, 12), structure(names, v)) for i, (w, v) in enumerate(weighted, 1)]
-        in_words = [
-            say("Case {}, with weight {}, has {}.", i, _briefly(w), has) for (i, _, has), (w, _) in zip(rows, weighted)
+        pieces = [
+            names.say("The {distribution} is a mixture of these cases."),
+            table(("Case", "Probability", "Rates"), rows),
         ]
-        mixture = names.say("The {distribution} is a mixture of these cases.")
-        counted = names.say("The {distribution} has {} cases.", len(rows))
-        pieces = [in_lecture(mixture, table(("Case", "Weight", "Rates"), rows), booklet=[counted, *in_words])]
     return step("assumptions", "What is assumed", symbols(names), once(Fact(earlier_parts.joint(names)), *pieces))
-
-
-def _briefly(weight: Real) -> Phrase:
-    exact = Length().exact(weight)
-    return (exact,) if exact else phrase("about {}", decimal(weight)[1])
 
 
 def _rule(question: q.Question, names: Names) -> Paragraph:
     if isinstance(question, q.Allocation):
-        rule = "each is equally likely to be" if question.ties == "uniform" else "the first of them is"
-        return names.say("Tied {arms} have the same draw. When that draw is the best, {} picked.", rule)
+        rule = "at random" if question.ties == "uniform" else "that is listed first"
+        return names.say(
+            "Tied {arms} have the same draw. If this draw is the best, the rule chooses a tied {arm} {}.", rule
+        )
     if isinstance(question, q.Best) and not question.strict:
-        return names.say("To be best is to be at least as good as every other, so a tie counts for each tied {arm}.")
+        return names.say("Here “best” means at least as good as all others, so tied rates can all be best.")
     if isinstance(question, q.Best) or (isinstance(question, q.Compare) and question.direct):
-        kind = "strict inequality between them never" if question.strict else "weak inequality between them always"
-        return say("Tied rates are equal, so a {} holds.", kind)
-    return say("In a case with a tie, the tied rates are equal.")
+        kind = "a strict inequality between them is false" if question.strict else "both ≤ and ≥ hold between them"
+        return say("Tied rates are equal, so {}.", kind)
+    return say("Treat tied rates as one variable.")
 
 
 def _in_case(question: ByCases, parts: Sequence[Part]) -> Real:
@@ -122,7 +120,7 @@ def _ties(question: ByCases, names: Names, arms: Sequence[int], any_ties: bool) 
     if isinstance(question, q.Best) and not question.strict:
         one = replace(question, arm=arms[0])
         weak = show(chain(one.label(names), call("P", one.condition(names))))
-    hint = "Tied rates are one variable. Decide what a tie counts as."
+    hint = "Tied rates are one variable. Decide how a tie affects the answer."
     return step("ties", "Deal with the ties", named, _rule(question, names), weak, hint=hint)
 
 
@@ -169,28 +167,28 @@ def steps(question: ByCases, names: Names, values: Mapping[int, Real], length: L
         in_letters = [mixed(known)] if any(inside) and len(known) == 2 * len(weights) else []
         if in_letters and len(each) == 1 < len(weighted) <= _WORKED and any(found[j]):
             answers = [phrase("{} in case {}", x, i) for i, x in enumerate(known[len(weights) :], 1)]
-            how = say("The probability is then {}. Average these with the weights of the cases:", listed(answers))
+            how = say("The probability is {}. Take the weighted average over the cases:", listed(answers))
         worked = length.worked(mixed, weights + parts)
         if in_letters and isinstance(one, q.Mean) and all(isinstance(part, Point) for part in shown):
             worked = []  # the points are their own means
         lines.append(equation(one.label(names), *in_letters, *worked, *length.links(values[j])))
     yield step(
         "cases",
-        "Combine the cases" if len(weighted) > 1 else "Work it out",
+        "Combine the cases" if len(weighted) > 1 else "Find the answer",
         within_cases.rule(question, joints, list(values), names),
         how,
         show(*lines),
-        hint="Answer the question in each case, and weight the answers." if len(weighted) > 1 else "",
+        hint="Answer the question in each case, and take the weighted average." if len(weighted) > 1 else "",
     )
 
 
 def _combining(only_case: Sequence[Part] | None) -> str:
     if only_case is None:
-        return "Work within each case, then average with the weights of the cases:"
+        return "Find the answer in each case. Then take the weighted average over the cases:"
     if len(set(only_case)) == 1:
-        return "There is only one distinct rate here, so"
+        return "All the rates are equal, so"
     if len(set(only_case)) < len(only_case):
-        return "The tied rates count as one rate, and the rule for ties then gives"
+        return "This gives"
     return "Every rate is known, so" if all(isinstance(part, Point) for part in only_case) else "So"
 
 
@@ -200,7 +198,10 @@ def variance(names: Names, value: Real, length: Length) -> Iterator[Step]:
     yield step(
         "variance",
         "Combine the moments",
-        say("The mean and the mean square are weighted averages over the cases, though the variance need not be:"),
+        say(
+            "Find the mean and the mean of the square as weighted averages over the cases. Do not average the "
+            "variances. Then"
+        ),
         show(equation(call("Var", theta), call("E", theta**2) - call("E", theta) ** 2, *links, *length.links(value))),
         hint="Average the first two moments over the cases, then subtract the square of the mean.",
     )
@@ -210,21 +211,21 @@ def from_draws(answer: Answer) -> Step:
     question, results = answer.asked, answer.results
     assert isinstance(results[0], Estimate)
     count = results[0].draws
-    how = "Record in each draw whether the event holds; the estimate is the proportion of draws in which it does."
+    how = "The estimate is the proportion of draws in which the event holds."
     if not isinstance(question, q.Event):
-        how = "Work the quantity out from the draws, keeping the rates of each draw together."
-    blocks = [say("{} Pairing keeps whatever dependence the rates have.", how)]
+        how = "Estimate the quantity from the draws."
+    blocks = [say("{} Keep the rates of each draw together, because the rates may be dependent.", how)]
     if isinstance(question, q.Event) and len(results) == 1 and 0 < results[0] < 1:
         hits = results[0].value.constant * count
         p = expr(hits) / count
         error = call("√", p * (1 - p) / (count - 1))
         blocks.append(
             say(
-                "It holds in {} of the {} draws, so the estimate is {}, with standard error {}.",
+                "The event holds in {} of the {} draws. So the estimate is {}, with standard error {}.",
                 hits,
                 count,
                 p,
                 error,
             )
         )
-    return step("draws", "Average over the draws", *blocks, hint="Work the quantity out from the paired draws.")
+    return step("draws", "Average over the draws", *blocks, hint="Estimate the quantity from the draws.")

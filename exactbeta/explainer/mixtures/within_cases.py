@@ -97,13 +97,16 @@ def formula(question: q.Question, part: Part, shown: Expr) -> Expr | None:
 def _against_points(question: q.Compare | q.Best | q.Allocation, several: bool) -> Paragraph:
     if isinstance(question, q.Compare):
         return say(
-            "A known rate puts a bound on the other, whose density is then integrated up to that bound, or from it."
+            "If one rate is known, the event is a range for the other rate. Integrate the other rate's density over "
+            "this range."
         )
     best, worse, better = ("highest", "below", "above") if question.highest else ("lowest", "above", "below")
-    rivals = f", times the chance that each other unknown rate is {worse} it," if several else ""
+    rivals = (
+        f" First multiply the density by the probability that every other unknown rate is {worse} x." if several else ""
+    )
     return say(
-        f"The {best} known rate wins if every unknown rate lies {worse} it. "
-        f"For an unknown rate to win, integrate its density{rivals} over the values {better} that known rate."
+        f"The {best} known rate wins if every unknown rate is {worse} that value. To find the probability that an "
+        f"unknown rate wins, integrate its density {better} that value.{rivals}"
     )
 
 
@@ -117,15 +120,15 @@ def rule(question: q.Question, joints: Sequence[Sequence[Part]], arms: Sequence[
         ]
         return _against_points(question, max(map(len, unknown)) > 1) if any(unknown) else None
     if isinstance(question, q.Loss):
-        return names.say(
-            "The loss is the gap between the best rate and that of the chosen {arm}, averaged over the rates."
-        )
+        return names.say("The expected loss is the mean gap between the best rate and the rate of the chosen {arm}.")
     points = [isinstance(parts[j], Point) for parts in joints for j in arms]
     if isinstance(question, q.Within) and any(points):
-        return say("A single value counts 1 if it lies in the range, and 0 if it does not.")
+        return say("For a known rate, the probability is 1 if the rate is in the range, and 0 otherwise.")
     if not isinstance(question, q.Mean):
         return None
     if all(points):
-        return names.say("At a known rate, {} is that rate.", names.words.chance if question.predictive else "the mean")
-    ending = ", and that of a single value is the value" if any(points) else ""
-    return say("The mean of {} is {}{}.", call("Beta", a_, b_), a_ / (a_ + b_), ending)
+        return names.say(
+            "If the rate is known, {} equals the rate.", names.words.chance if question.predictive else "the mean"
+        )
+    ending = " The mean of a known rate is the rate itself." if any(points) else ""
+    return say("The mean of {} is {}.{}", call("Beta", a_, b_), a_ / (a_ + b_), ending)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from exactbeta.document.blocks import say, show, table
+from exactbeta.document.blocks import plural, say, show, table
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import F, a_, b_
 from exactbeta.model.names import Names, beta_of, number, written
@@ -25,9 +25,9 @@ def _centre(prior: Prior, fit: CentreFit) -> Iterator[Step]:
     if variance:
         yield step(
             "size",
-            "Find the size",
+            "Find the sum of the shapes",
             say(
-                "If {} has mean {}, its variance is {}. Solve for the sum of the shapes:",
+                "A {} distribution with mean {} has variance {}. Solve for the sum of the shapes:",
                 call("Beta", a_, b_),
                 _m,
                 _m * (1 - _m) / (a_ + b_ + 1),
@@ -39,8 +39,8 @@ def _centre(prior: Prior, fit: CentreFit) -> Iterator[Step]:
     formula = a_ / (a_ + b_) if mean else (a_ - 1) / (a_ + b_ - 2)
     yield step(
         "shapes",
-        "Share it between the shapes",
-        say("The {} of {} is {}, and {}. So", fit.centre, call("Beta", a_, b_), chain(formula, m), chain(a_ + b_, n)),
+        "Find each shape",
+        say("The {} of {} is {}. Since {},", fit.centre, call("Beta", a_, b_), chain(formula, m), chain(a_ + b_, n)),
         show(chain(a_, m * n if mean else m * (n - 2) + 1, a), chain(b_, n - a, b)),
         hint=f"Set the formula for the {fit.centre} equal to the value wanted, and solve for a.",
     )
@@ -56,12 +56,10 @@ def _quantiles(prior: Prior, fit: QuantileFit) -> Iterator[Step]:
         "solve",
         "Solve for the shapes",
         say(
-            "The {} must satisfy {} and {}: two equations in the two shapes, which are solved numerically. Rounded to "
-            "{} significant digit{},",
+            "The {} must satisfy {} and {}. A computer solves these two equations for the two shapes. To {},",
             "CDF" if fit.mode is None else "mode and the CDF",
             *equations,
-            fit.digits,
-            "s" if fit.digits != 1 else "",
+            plural(fit.digits, "significant digit"),
         ),
         show(*(chain(letter, shape) for letter, shape in zip((a_, b_), written(prior.a, prior.b)))),
         hint="The two beliefs give two equations in a and b. Solve them numerically.",
@@ -70,6 +68,6 @@ def _quantiles(prior: Prior, fit: QuantileFit) -> Iterator[Step]:
     yield step(
         "check",
         "Check the rounded shapes",
-        table(("Probability", "Quantile wanted", "Quantile given"), rows),
-        hint="Work out the quantiles that the rounded shapes really give.",
+        table(("Probability", "Quantile wanted", "Quantile of this prior"), rows),
+        hint="Find the quantiles of the rounded prior, and compare them with the quantiles wanted.",
     )

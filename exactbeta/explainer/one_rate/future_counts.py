@@ -33,13 +33,11 @@ def distribution(future: Future, names: Names) -> Step:
         "Average the binomial probability",
         *_count(names, n),
         names.say(
-            "If the rate were known, {} would be binomial. Average over the {distribution}, to get the "
-            "probability {} that {} equals {}{}",
+            "If the rate were known, {} would be binomial. To find {}, average the binomial probability over the "
+            "{distribution}{}",
             FUTURE,
-            Sym("t", "j"),
-            FUTURE,
-            j_,
-            ":" if general else ", component by component.",
+            chain(Sym("t", "j"), call("P", chain(FUTURE, j_))),
+            ":" if general else ", one component at a time.",
         ),
         show(chain(Sym("t", "j"), general)) if general else None,
         hint="Given the rate, the count is binomial. Average each probability over the rate.",
@@ -55,25 +53,24 @@ def moments(question: q.Expectation | q.Variance, n: int, names: Names, length: 
             "mean",
             "Average the binomial mean",
             *_count(names, n),
-            names.say("Given {}, the count {} is binomial with mean {}. Average that:", theta, FUTURE, n * theta),
+            names.say(
+                "Given {}, the count {} is binomial with mean {}. Average this mean over the {distribution}:",
+                theta,
+                FUTURE,
+                n * theta,
+            ),
             show(equation(label, n * call("E", theta), *links, *length.links(question.value()))),
             hint="Given the rate, the mean count is n times the rate.",
         )
         return
     chance, spread = call("E", theta * (1 - theta)), call("Var", theta)
-    parts = [mean - square, square - mean * mean]
+    parts, binomial = [mean - square, square - mean * mean], n * theta * (1 - theta)
     yield step(
         "variance",
         "Add the two sources of variation",
         *_count(names, n),
-        say(
-            "Given {}, the count {} is binomial with mean {} and variance {}. Its variance is the average of that "
-            "variance, plus the variance of that mean:",
-            theta,
-            FUTURE,
-            n * theta,
-            n * theta * (1 - theta),
-        ),
+        say("Given {}, the count {} is binomial with mean {} and variance {}.", theta, FUTURE, n * theta, binomial),
+        say("By the law of total variance, add the mean of {} to the variance of {}:", binomial, n * theta),
         show(
             equation(
                 chance,
@@ -100,20 +97,26 @@ def at_jumps(found: Sequence[tuple[q.Quantile, Real]], names: Names) -> Step:
         "quantile",
         "Invert the CDF",
         *(_count(names, of.patients) if isinstance(of, q.FutureCount) else ()),
-        once("jumps", say("The CDF has jumps, so a quantile is the least value at which it reaches the level.")),
+        once(
+            "jumps",
+            say(
+                "The CDF has jumps. So a quantile is the smallest value where the CDF reaches or passes the given "
+                "probability."
+            ),
+        ),
         *(piece for question, value in found for piece in _at_a_jump(question, names, value)),
-        hint="Add up the probabilities from the left until they reach p.",
+        hint="Add up the probabilities from the left until the total reaches p.",
     )
 
 
 def _at_a_jump(question: q.Quantile, names: Names, value: Real) -> list[Piece]:
     level, of = number(question.p), question.of
     if not value.is_rational:
-        return [say("The level {} is reached away from any jump, at a point that Newton's method finds.", level)]
+        return [say("The CDF reaches {} between jumps. A computer finds that point numerically.", level)]
     x, lines = plain(value.constant), []
     for sign in "<≤":
         event: q.Event = q.Within(question.rates, None, x, True, sign == "<")
         if isinstance(of, q.FutureCount):
             event = q.Successes(question.rates, of.patients, 0, int(x) - (sign == "<"))
         lines.append(chain(call("P", chain(of.symbol(names), sign, number(x))), *Length().read(event.value())))
-    return [say("The level {} is reached at {}:", level, number(x)), show(*lines)]
+    return [say("The CDF first reaches or passes {} at {}:", level, number(x)), show(*lines)]

@@ -22,7 +22,21 @@ from exactbeta.explainer.already_explained import (
     once,
 )
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import B, Length, Links, a_, b_, beta_variance, density, equation, f, j_, kernel, x_
+from exactbeta.explainer.equations import (
+    B,
+    Length,
+    Links,
+    a_,
+    b_,
+    beta_variance,
+    density,
+    equation,
+    f,
+    j_,
+    kernel,
+    quotient,
+    x_,
+)
 from exactbeta.explainer.shared_steps import beta_binomial
 from exactbeta.explainer.shared_steps.beta_values import beta_value
 from exactbeta.explainer.shared_steps.update import definition
@@ -57,18 +71,16 @@ def mean_values(names: Names, arms: Sequence[int], length: Length) -> Piece:
     """The means, by the formula, or from an earlier part."""
     lines = [mean_equation(names, j, length) for j in arms]
     facts = [Fact(("mean", names.rates[j].name, line.members[1:])) for j, line in zip(arms, lines)]
-    general = say(
-        "Multiplying a {} density by {} raises its first shape by 1, so its mean is {}:",
+    rule = say("The mean of {} is {}:", call("Beta", a_, b_), a_ / (a_ + b_))
+    why = say(
+        "To find the mean of {}, integrate {} times the density. The result is {}:",
         call("Beta", a_, b_),
         x_,
         chain(B(a_ + 1, b_) / B(a_, b_), a_ / (a_ + b_)),
     )
-    again = say("The mean of {} is {}:", call("Beta", a_, b_), a_ / (a_ + b_))
-    how: Piece = once(
-        "mean", general, Noted(Fact("mean")), again=[once(Fact("mean"), again, again=[say("By the same formula,")])]
-    )
+    how: Piece = in_lecture(once("mean", why, again=[rule]), booklet=[rule])
     if not all(isinstance(names.rates[j], BetaMarginal) for j in arms):
-        how = say("The mean of a mixture is the weighted average of the means in its cases:")
+        how = say("The mean of a mixture is the weighted average of the means of its components:")
     named = mean_letter(names, arms)
     values = [Chain((line.members[0], line.members[-1]), line.signs[-1:]) for line in lines]
     new = [if_known(fact, (), [show(line)]) for fact, line in zip(facts, lines)]
@@ -89,8 +101,9 @@ def means(question: q.Mean, names: Names, arms: list[int]) -> Iterator[Step]:
 
 def _predictive(names: Names, arms: list[int]) -> Step:
     first = names.say(
-        "If the rate were known to be {}, then {chance} would be {} itself. The rate is not known, so average over its "
-        "{distribution}. The predictive probability is therefore the {posterior} mean",
+        "If the rate were {}, then {chance} would be {}. The rate is unknown, so average {} over the {distribution}. "
+        "This average is the {posterior} mean",
+        x_,
         x_,
         x_,
     )
@@ -101,11 +114,9 @@ def _predictive(names: Names, arms: list[int]) -> Step:
         "predictive",
         "Average over the unknown rate",
         once(
-            "predictive",
-            in_lecture(say("{}:", first.parts), average, booklet=[say("{}.", first.parts)]),
-            again=[again],
+            "predictive", in_lecture(say("{}:", first.parts), average, booklet=[say("{}.", first.parts)]), again=[again]
         ),
-        hint=names.words.text("If the rate were known, what would {chance} be? Average that over the rate."),
+        hint=names.words.text("If the rate were known, what would {chance} be? Average your answer over the rate."),
     )
 
 
@@ -122,7 +133,11 @@ def variance(question: q.Variance, names: Names, length: Length) -> Iterator[Ste
         if length.exact(value):
             last = length.worked(lambda p: p[0] - p[1] ** 2, [value + m * m, m])
         ending = length.links(value)
-    how = say("Multiplying the density by {} raises its first shape by 1, and by {} raises it by 2:", x_, x_**2)
+    how = say(
+        "Integrate {} times the density, and then {} times the density. Each integral is a ratio of Beta functions:",
+        x_,
+        x_**2,
+    )
     yield step(
         "moments",
         "Find the first two moments",
@@ -133,15 +148,8 @@ def variance(question: q.Variance, names: Names, length: Length) -> Iterator[Ste
         ),
         hint="Find the mean of the rate and the mean of its square.",
     ).in_lecture()
-    general = beta_variance(a_, b_)
-    moments = chain(call("E", theta**2), B(a_ + 2, b_) / B(a_, b_), a_ * (a_ + 1) / ((a_ + b_) * (a_ + b_ + 1)))
-    derived = say(
-        "For {}, {}. Subtracting the square of the mean leaves the variance {}:", call("Beta", a_, b_), moments, general
-    )
-    briefly: list[Piece] = [
-        once("variance", derived, again=[say("The variance is {}, as in {}:", general, WHERE)]),
-        show(equation(call("Var", theta), beta_variance(a, b), *ending)),
-    ]
+    rule = say("The variance of {} is {}:", call("Beta", a_, b_), beta_variance(a_, b_))
+    briefly: list[Piece] = [rule, show(equation(call("Var", theta), beta_variance(a, b), *ending))]
     yield step(
         "variance",
         "Subtract the square of the mean",
@@ -155,17 +163,27 @@ def pdf(question: q.Density, names: Names, length: Length) -> Iterator[Step]:
     yield step(
         "density",
         "Write down the density",
-        say("Between 0 and 1,"),
+        say("Between 0 and 1, the density is"),
         show(chain(f(names, 0), density(a, b)), beta_value(a, b, length)),
         hint="The density is x^(a − 1) (1 − x)^(b − 1) divided by B(a, b).",
     )
     if not 0 <= x <= 1:
-        yield step("substitute", "Substitute", say("The point {} lies outside, where the density is 0.", number(x)))
+        yield step(
+            "substitute",
+            "Substitute",
+            say("The point {} is not between 0 and 1, so the density there is 0.", number(x)),
+        )
         return
     top = kernel(a - 1, b - 1, number(x))
     links = length.worked(lambda parts: top / parts[0], [Real.of(beta(a, b))])
     line = equation(f(names, 0, number(x)), *links, *length.links(question.value(), tidy=True))
-    yield step("substitute", "Substitute", in_booklet(say("So")), show(line), hint="Put the point in.")
+    yield step(
+        "substitute",
+        "Substitute",
+        in_booklet(say("Substitute {}:", chain(x_, number(x)))),
+        show(line),
+        hint="Substitute the value of x.",
+    )
 
 
 def future(question: q.Successes, names: Names, value: Real, length: Length) -> Iterator[Step]:
@@ -173,21 +191,25 @@ def future(question: q.Successes, names: Names, value: Real, length: Length) -> 
     indices, t = range(question.low, min(question.high, n) + 1), Sym("t", "j")
     units = phrase("{} future {}", f"{n:,}", names.words.for_units(n))
     if not indices:
-        yield step("impossible", "Count the cases", names.say("No number of {successes} among {} fits.", units))
+        yield step(
+            "impossible",
+            "Count the cases",
+            names.say("With {}, no number of {successes} satisfies the condition.", units),
+        )
         return
     how = (
-        "If the rate were known to be {}, then {} would be binomial. Average over the {posterior} density {} to get "
-        "the probability{} of exactly {} {successes}:"
+        "If the rate were {}, then {} would be binomial. Average the binomial probability over the {posterior} "
+        "density {}. This gives the probability{} of exactly {} {successes}:"
     )
     average = integral(x_, binomial_term(n) * f(names, 0)), beta_binomial.general_term(a, b, n)
     which = say("Put {}:", chain(j_, indices[0]))
     if len(indices) > 1:
-        which = say("Add these for {} from {} to {}:", j_, indices[0], indices[-1])
+        which = say("Add these probabilities for {} from {} to {}:", j_, indices[0], indices[-1])
     # A booklet writes a short sum out, and so has no use for a letter for its terms.
     first = in_lecture(
         names.say(how, x_, FUTURE, f(names, 0), phrase(" {}", t), j_),
         show(chain(t, *average)),
-        say("The event takes {}:", plural(len(indices), "term")),
+        say("The sum for this event has {}:", plural(len(indices), "term")),
         booklet=[names.say(how, x_, FUTURE, f(names, 0), (), j_), show(chain(*average)), which],
     )
     terms = summation(j_, indices[0], indices[-1], t) if len(indices) > 1 else Sym("t", str(indices[0]))
@@ -202,7 +224,7 @@ def future(question: q.Successes, names: Names, value: Real, length: Length) -> 
             again=[names.say("Average the binomial probability over the {distribution}, as in {}:", WHERE)],
         ),
         in_lecture(show(chain(label, terms)), booklet=[beta_binomial.written_out(a, b, n, indices, label)]),
-        hint="Given the rate, the count is binomial. Average that probability over the rate.",
+        hint="Given the rate, the count is binomial. Average the binomial probability over the rate.",
     )
     yield from beta_binomial.sum_steps(a, b, n, indices, label, value, length)
     if 1 < indices[0] == n <= _IN_TURN:
@@ -210,9 +232,8 @@ def future(question: q.Successes, names: Names, value: Real, length: Length) -> 
 
 
 def _in_turn(a: Number, b: Number, n: int, label: Expr, value: Real, names: Names, length: Length) -> Step:
-    shapes = [written(a + k, a + b + k) for k in range(n)]
     words = names.say(
-        "As a check, take the {units} in turn. Each chance is the mean after updating on the {successes} before it:"
+        "As a check, take the {units} one at a time. Update after each {success}, and multiply the means:"
     )
-    line = equation(label, mul(top / bottom for top, bottom in shapes), *length.links(value))
-    return step("check", "Check it another way", aside(words, show(line)))
+    line = equation(label, mul(quotient(a + k, a + b + k) for k in range(n)), *length.links(value))
+    return step("check", "Check by another method", aside(words, show(line)))

@@ -10,10 +10,10 @@ from exactbeta.core.arms import one_arm
 from exactbeta.core.numbers.conversions import Number, whole
 from exactbeta.core.numbers.gamma import gammas
 from exactbeta.core.numbers.real import Real
-from exactbeta.document.blocks import plural, say, show
-from exactbeta.explainer.already_explained import WHERE, Piece, in_booklet, once
+from exactbeta.document.blocks import say, show
+from exactbeta.explainer.already_explained import Fact, Piece, in_booklet, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import B, F, Length, Links, equation, error_bound, j_, kernel, near, x_
+from exactbeta.explainer.equations import B, F, Length, Links, equation, error_bound, f, j_, kernel, near, quotient, x_
 from exactbeta.explainer.shared_steps import totals
 from exactbeta.explainer.two_arms.finite_sum import binomial_term
 from exactbeta.model import questions as q
@@ -28,16 +28,23 @@ _SERIES_TERMS = 4  # enough to show the pattern
 class _Tail:
     """F(x), or if `upper` 1 - F(x): whichever is the quicker to find."""
 
+    names: Names
     a: Number
     b: Number
     x: Number
-    cdf: Expr
+    upper_wanted: bool
+
+    @property
+    def cdf(self) -> Expr:
+        return F(self.names, 0, number(self.x))
 
     @property
     def upper(self) -> bool:
         a, b, x = self.a, self.b, self.x
         if not 0 < x < 1:
             return False
+        if 1 in (a, b):
+            return self.upper_wanted
         return a < b if whole(a, b) else x * (b + 1) > (1 - x) * (a + 1)
 
     @property
@@ -53,79 +60,75 @@ class _Tail:
         if not 0 < self.x < 1:
             yield say("A rate lies between 0 and 1, so")
             yield show(chain(self.label, self.value.constant))
+        elif 1 in (self.a, self.b):
+            yield power_cdf(self.names, self.a, self.b)
+            worked = power(number(1 - self.x), number(self.b)) if self.b != 1 else power(number(self.x), number(self.a))
+            worked = worked if self.upper == (self.b != 1) else 1 - worked
+            yield show(equation(self.label, worked, *length.links(self.value)))
         elif whole(self.a, self.b):
             yield from _binomial_tail(self, letter, length)
         else:
             yield from _series(self, letter, length)
 
-    def other(self, label: Expr, length: Length) -> Chain:
-        """The other tail, by subtraction."""
-        return equation(label, *length.worked(lambda p: 1 - p[0], [self.value]), *length.links(1 - self.value))
+
+def power_cdf(names: Names, a: Number, b: Number) -> Piece:
+    """The CDF of a rate with a shape of 1."""
+    pdf = chain(f(names, 0), product(number(a * b), kernel(a - 1, b - 1)))
+    cdf = chain(F(names, 0), kernel(a, 0) if b == 1 else 1 - kernel(0, b))
+    words = say("The density is {}. Integrating from 0 to {} gives {}.", pdf, x_, cdf)
+    return once(Fact(cdf), words, again=[say("Recall that {}.", cdf)])
 
 
 def within(question: q.Within, names: Names, length: Length) -> Iterator[Step]:
     label = question.label(names)
     (a, b), low, high = shapes_of(question.rate), question.low, question.high
     if low is not None and high is not None and low >= high:
-        words = say("The range holds one point at most, so its probability is 0.")
+        words = say("The range contains at most one point, so its probability is 0.")
         yield step("impossible", "Look at the range", words)
         return
-    tails = [_Tail(a, b, x, F(names, 0, number(x))) for x in (high, low) if x is not None]
+    tails = [_Tail(names, a, b, x, high is None) for x in (high, low) if x is not None]
     if length.digits <= Length().digits and any(tail.x.denominator % 5 == 0 for tail in tails):
         length = replace(length, digits=0)  # a bound that is written as a decimal is worked in decimals
     chance = 1 - tails[0].cdf if high is None else tails[0].cdf
     if len(tails) > 1:
         chance -= tails[1].cdf
-    bounds = "the bounds are" if len(tails) > 1 else "the bound is"
     yield step(
         "cdf",
         "Use the CDF",
         once(
             "cdf",
             say(
-                "The CDF {} is the probability that {} lies below {}. A single point has probability 0, so it does "
-                "not matter whether {} included:",
+                "The CDF {} is the probability that {} is below {}. A single point has probability 0, so < and ≤ give "
+                "the same answer. Therefore",
                 F(names, 0),
                 names.symbols[0],
                 x_,
-                bounds,
             ),
-            again=[say("In terms of the CDF,")],
+            again=[say("Write the probability with the CDF:")],
         ),
         show(chain(label, chance)),
         hint="Write the probability in terms of the CDF.",
     )
-    hint = "With integer shapes the CDF is a binomial tail; otherwise it is a series."
+    hint = "Integrate the density. If both shapes are integers, the CDF is also a sum of binomial probabilities."
     if len(tails) == 1:
         (tail,) = tails
         title = "Evaluate the upper tail" if tail.upper else "Evaluate the CDF"
         yield step("cdf value", title, *tail.pieces("t", length), hint=hint)
         if tail.upper != (high is None):
-            yield step("difference", "Subtract from 1", in_booklet(say("So")), show(tail.other(label, length)))
+            yield totals.subtraction(label, 1 - tail.value, length)
         return
     for tail, letter, end in zip(tails, "tu", ("upper", "lower")):
         title = f"Evaluate the CDF at the {end} bound"
-        yield step("cdf value", title, *cdf_blocks(a, b, tail.x, tail.cdf, letter, length), hint=hint)
+        other = totals.subtraction(tail.cdf, 1 - tail.value, length).pieces if tail.upper else ()
+        yield step("cdf value", title, *tail.pieces(letter, length), *other, hint=hint)
     top, bottom = (one_arm.cdf(a, b, tail.x) for tail in tails)
     line = equation(label, *length.worked(lambda p: p[0] - p[1], [top, bottom]), *length.links(top - bottom))
     yield step("difference", "Subtract", in_booklet(say("Subtract:")), show(line))
 
 
-def cdf_blocks(a: Number, b: Number, x: Number, label: Expr, letter: str, length: Length) -> Iterator[Piece]:
-    """The working that ends with F(x)."""
-    tail = _Tail(a, b, x, label)
-    yield from tail.pieces(letter, length)
-    if tail.upper:
-        yield show(tail.other(label, length))
-
-
 def _binomial_tail(tail: _Tail, letter: str, length: Length) -> Iterator[Piece]:
     a, x = int(tail.a), tail.x
     n = a + int(tail.b) - 1
-    if n == 1:
-        yield say("The distribution is uniform, so")
-        yield show(chain(tail.cdf, number(x)))
-        return
     indices = range(a) if tail.upper else range(a, n + 1)
     length = length.for_sum(len(indices))
     values = {
@@ -142,28 +145,24 @@ def _binomial_tail(tail: _Tail, letter: str, length: Length) -> Iterator[Piece]:
         last = length.links(values[j]) if in_fractions else near(values[j])
         return chain(Sym(letter, str(j)), term(j), *last)
 
-    reason = say(
-        "The shapes are integers, so {} is a binomial tail: the chance that a count from {}, each with chance {}, "
-        "is at least {}.",
+    count = Sym("N")
+    law = chain(count, "~", call("Binomial", n, number(x)))
+    yield say(
+        "The shapes are integers, so {} equals the binomial tail {}, where {}.",
         tail.cdf,
-        plural(n, "independent attempt"),
-        number(x),
-        a,
+        call("P", chain(count, "≥", a)),
+        law,
     )
-    yield once("cdf as a tail", reason, again=[say("The CDF is a binomial tail, as in {}.", WHERE)])
     if tail.upper:
-        yield say("The other tail has fewer terms:")
-    if len(indices) == 1:
-        yield show(equation(tail.label, term(indices[0]), *length.links(tail.value)))
-        return
+        yield say("The opposite event, {}, has fewer terms:", chain(count, "<", a))
     yield show(chain(tail.label, summation(j_, indices[0], indices[-1], binomial_term(n, j_, number(x)))))
     yield say("The terms are")
     yield from length.each(indices, line)
     if len(values) == len(indices):
-        yield say("and their sum is")
+        yield say("Add the terms:")
         links: Links = totals.added(list(values.values()), tail.value, length, in_fractions)
     else:
-        yield say("Added without rounding, all {} terms give", f"{len(indices):,}")
+        yield say("The sum of all {} terms is", f"{len(indices):,}")
         links = length.links(tail.value)
     yield show(equation(tail.label, *links))
 
@@ -175,17 +174,14 @@ def _series(tail: _Tail, letter: str, length: Length) -> Iterator[Piece]:
     lines = [chain(terms[0], kernel(p, r, number(y)) / product(number(p), B(p, r)), *near(size))]
     for k in range(1, _SERIES_TERMS):
         size *= Fraction((p + r + k - 1) * y, p + k)
-        lines.append(chain(terms[k], terms[k - 1] * number(y) * (number(p + r + k - 1) / number(p + k)), *near(size)))
+        lines.append(chain(terms[k], terms[k - 1] * number(y) * quotient(p + r + k - 1, p + k), *near(size)))
     first = say(
-        "The shapes are not both integers, so the binomial tail does not apply. Integrating by parts again and again "
-        "gives {} as a series of positive terms, each a multiple of the one before:",
+        "A shape is not an integer, so the CDF is not a binomial tail. Repeated integration by parts gives {} as a "
+        "series. The first terms are:",
         tail.label,
     )
-    yield once("cdf as a series", first, again=[say("As in {}, {} is a series:", WHERE, tail.label)])
+    yield once("cdf as a series", first, again=[say("Use the same series for {}:", tail.label)])
     yield show(*lines)
-    yield say(
-        "The multipliers stay below 1 and tend to {}, so a geometric series bounds what is left. In all,",
-        number(y),
-    )
+    yield say("The ratio of each term to the previous term tends to {}, so the series converges. Its sum is", number(y))
     yield show(chain(tail.label, *near(tail.value, length.figures)))
     yield error_bound(tail.value)

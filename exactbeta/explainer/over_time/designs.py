@@ -67,13 +67,13 @@ def _tree(sums: Sums, branches: Sequence[tree.Branch], names: Names, truth: Sequ
     final = wording.probability(protocol, names)
     last = "Last test" if protocol.predicts else phrase("Last {}", final)
     key = say(
-        "The last test is of the predictive probability where a look stops the trial, and otherwise of {}.", final
+        "If the trial stops early, “Last test” is the predictive probability. Otherwise “Last test” is {}.", final
     )
     header: list[str | Phrase] = ["Path", "Factors", *(["Probability"] if truth else []), last, "The trial"]
     text = names.say(
-        "A path lists the {units} in order, with + for {outcome} and − otherwise. Its probability has a factor for "
-        "each outcome, at the true rate{}:",
-        ", and before it one for the assignment, unless that is certain" if protocol.plan.rule else "",
+        "A path lists the {units} in order, with + for {outcome} and − otherwise. To find the probability of a path, "
+        "multiply the probabilities of its outcomes at the true rate.{}",
+        " Each random assignment gives a factor too." if protocol.plan.rule else "",
     )
     rows = [_row(branch, sums, names, truth) for branch in branches]
     hint = "Draw the tree of every path, and multiply along each branch."
@@ -102,12 +102,12 @@ def _count(question: q.Characteristic, branch: tree.Branch) -> int:
 def _added(question: q.Characteristic, branches: Sequence[tree.Branch], names: Names, length: Length) -> list[Block]:
     counted = [(_count(question, branch), _chance(branch, question.truth)) for branch in branches]
     if not question.is_count:
-        text = say("For the {}, add the paths on which that happens:", _event_noun(question, names))
+        text = say("For the {}, add the probabilities of the matching paths:", _event_noun(question, names))
         return [text, sum_of(question, [chance for count, chance in counted if count], names, length)]
     counts = sorted({count for count, _ in counted} - {0}) or [0]
     chances = [total(chance for count, chance in counted if count == k) for k in counts]
     working = Length(length.terms, 12).worked(lambda shown: add(mul(pair) for pair in zip(counts, shown)), chances)
-    text = say("For the {}, weight each count by the paths that give it:", question.noun(names))
+    text = say("For the {}, multiply each possible count by its probability, and add:", question.noun(names))
     return [text, show(equation(question.label(names), *working, *length.links(question.found)))]
 
 
@@ -127,10 +127,11 @@ def _states(sums: Sums, names: Names) -> Iterator[Step]:
         "states",
         "Merge the paths into states",
         names.say(
-            "Paths with the same counts have the same posteriors, and so the same future. The probability of each "
-            "state is passed on, one {unit} at a time, to the states that can follow it{}. A state that ends the "
-            "trial keeps its probability. No path is left out, and nothing is simulated.",
-            names.phrase(", in proportion to the chances of each {arm} and each outcome") if plan.rule else (),
+            "A state is the counts of {successes} and {failures} so far. Paths that reach the same state have the "
+            "same posteriors, so treat those paths together. Go forward one {unit} at a time. Share the probability "
+            "of each state among the states that can follow, using the probability of each {}. Stop at any state that "
+            "ends the trial. This covers every path, with no simulation.",
+            "assignment and outcome" if plan.rule else "outcome",
         ),
         hint="Track the counts, not the order of the outcomes.",
     )
@@ -144,7 +145,7 @@ def _endings(sums: Sums, truth: tuple[Number, ...], names: Names, length: Length
     header = names.words.text("After this many {units}"), "Ends without success", "Ends with success"
     hidden = say("{} looks are not shown.", f"{len(plan.analyses) - len(looks):,}", lead="…")
     return [
-        say("The trial ends in each way with these chances:"),
+        say("The table gives the probability of each way that the trial can end:"),
         table(header, rows),
         *([hidden] if len(runs) > 1 else []),
     ]
@@ -171,28 +172,34 @@ def _at_truth(asked: Sequence[q.Characteristic], sums: Sums, names: Names, lengt
     else:
         yield from _states(sums, names)
         lines = [equation(x.label(names), *_binomial_tail(x, sums), *length.links(x.found)) for x in asked]
-        text = say("Summing over the states in which the trial can end gives")
+        text = say("Add over the states in which the trial can end:")
         blocks = [*_endings(sums, truth, names, length), text, show(*lines)]
     yield step("add", "Add up", *blocks, hint="Add over the ways in which the trial can end.")
 
 
 def _worst_place(question: q.Characteristic, names: Names) -> Step:
     region = region_of(question.protocol.event)
-    null = "The null is the rates outside the event, with its boundary."
+    null = "The null hypothesis is that the true rates are outside the event, or on its boundary."
     if len(names.rates) == 1 == len(region.edges):
         text = say(
-            "{} The chance of success never falls as the rate moves towards the event, so it is largest at {}.",
+            "{} The chance of success never falls as the rate moves towards the event. So the worst case is {}.",
             null,
             question.at_truth(names),
         )
     else:
         text = say(
-            "{} The chance of success is a polynomial in the true rates. In Bernstein form it never exceeds its "
-            "largest coefficient, so halving the range again and again encloses its maximum, which is {}.",
+            "{} The chance of success is a polynomial in the true rates. In Bernstein form, a polynomial never "
+            "exceeds its largest coefficient. A computer applies this bound to smaller and smaller ranges of rates. "
+            "The maximum is {}.",
             null,
             question.caveat(names),
         )
-    return step("worst", "Find the worst case", text, hint="Look on the boundary of the event, and then beyond it.")
+    return step(
+        "worst",
+        "Find the worst case",
+        text,
+        hint="Search the boundary of the event first. Then search the rest of the null hypothesis.",
+    )
 
 
 def steps(question: q.Characteristic, names: Names, length: Length) -> Iterator[Step]:
@@ -215,7 +222,7 @@ def whole(subject: Planned, words: object, detail: str, length: Length) -> Deriv
     found = [_rule(sums, names)]
     if isinstance(subject, Operating):
         found += _at_truth([characteristic(answer) for answer in subject.results], sums, names, length)
-        meaning = say("These describe the design over repeated trials at those true rates.")
+        meaning = say("These numbers are averages over many trials with this design and these true rates.")
         found.append(step("answer", "Answer", subject.table(names), meaning))
     elif tree.most_branches(sums.plan) <= _BRANCHES:
         found.append(_tree(sums, tree.branches(sums.decisions), names, ()))

@@ -11,7 +11,8 @@ from exactbeta.core.numbers.real import Real, total
 from exactbeta.core.paths.backward import futures
 from exactbeta.designs import wording
 from exactbeta.designs.decisions import Decisions
-from exactbeta.document.blocks import Block, Phrase, phrase, say, show, table
+from exactbeta.document.blocks import Block, Phrase, phrase, plural, say, show, table
+from exactbeta.explainer.already_explained import in_booklet
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import Length, equation
 from exactbeta.model import questions as q
@@ -84,8 +85,8 @@ class _Futures:
             chance = total(self.v[j] for j in winners)
             terms += [self.u[i] * chance] if winners else []
             rows.append(((str(i),), cell(self.u[i]), (_runs(winners),), cell(chance), cell(self.u[i] * chance)))
-        needs = self.names.phrase("Succeeds with these on {}", self.names.arm(1))
-        blocks = [table([self._more(0), "Probability", needs, "Their probability", "Product"], rows)]
+        needs = self.names.phrase("Counts that succeed on {}", self.names.arm(1))
+        blocks = [table([self._more(0), "Probability", needs, "Probability of these counts", "Product"], rows)]
         return [*blocks, *_hidden(len(self.u) - len(shown))], terms if len(shown) == len(self.u) else []
 
 
@@ -97,18 +98,23 @@ def steps(question: q.Characteristic, names: Names, length: Length) -> Iterator[
     found, now = _Futures(question, names, length), question.protocol.in_state(question.state).rates
     left = [len(found.u) - 1, len(found.v) - 1]
     each = [
-        say("The posterior of {} is {}, with {} still to come.", names.rate(j), distribution(now[j]), f"{left[j]:,}")
+        say(
+            "The posterior of {} is {}, with {} still to come.",
+            names.rate(j),
+            distribution(now[j]),
+            plural(left[j], "outcome"),
+        )
         for j in question.protocol.order
     ]
     yield step("so_far", "Update on the data so far", say("The counts are {}.", question.so_far(names)), *each)
     by_rows = len(names.rates) > 1 and found.wins.size > length.terms
     blocks, terms = found.row_by_row() if by_rows else found.one_by_one()
     text = names.say(
-        "The probability of a number of further {successes} is the binomial probability, averaged over the "
-        "posterior{}. Each future gives a final posterior, which passes the test or does not:",
-        names.phrase("; the {arms} are independent, so theirs multiply") if len(names.rates) > 1 else (),
+        "List each possible number of further {successes}. Its probability is the binomial probability, averaged over "
+        "the posterior.{} Then check whether the final posterior meets the rule for success:",
+        names.phrase(" The {arms} are independent, so multiply their probabilities.") if len(names.rates) > 1 else (),
     )
-    hint = "List every future, with its predictive probability and the decision that it leads to."
-    yield step("futures", "List the futures", text, *blocks, hint=hint)
-    added = sum_of(question, terms, names, length)
-    yield step("add", "Add those that succeed", added, hint="Add the probabilities of the futures that succeed.")
+    hint = "List every way that the trial can end. Find the predictive probability and the decision for each."
+    yield step("futures", "List the possible endings", text, *blocks, hint=hint)
+    added, words = sum_of(question, terms, names, length), "Add the probabilities of the endings that succeed."
+    yield step("add", "Add the successful endings", in_booklet(say(words)), added, hint=words)

@@ -22,14 +22,11 @@ from exactbeta.notation.tree import Sym, integral, mul, product
 
 _BY_HAND = 16  # the total of the shapes, up to which the polynomials fit on a line
 
-_HOW = (
-    "That is the integral of the rate's density at {} times the chance that no other rate is {} {}. "
-    "Each integrand below is that density, as a polynomial, times {}."
-)
+_HOW = "To find this probability, multiply the {arm}'s density by {}, and integrate."
 _RULES = {
-    "thompson": "Thompson sampling picks each {arm} with the probability that its rate is the {}, "
+    "thompson": "Thompson sampling chooses each {arm} with the probability that its rate is the {}, "
     "given the outcomes so far.",
-    "greedy": "The greedy rule sends each {unit} to the {arm} with the {} mean so far, and shares a tie equally.",
+    "greedy": "The greedy rule chooses the {arm} with the {} mean so far. The rule breaks a tie at random.",
 }
 
 
@@ -46,7 +43,7 @@ def _both_symmetric(asked: q.Allocation) -> bool:
 def _therefore(asked: q.Allocation) -> Phrase:
     if not _alike(asked):
         return ("So",)
-    return phrase("Both are symmetric about {}, so", HALF) if _both_symmetric(asked) else ("By symmetry,",)
+    return phrase("Both densities are symmetric about {}, so", HALF) if _both_symmetric(asked) else ("By symmetry,",)
 
 
 def _integral(asked: q.Allocation) -> Links:
@@ -91,7 +88,7 @@ def steps(path: q.Assignments, names: Names, length: Length) -> Iterator[Step]:
     parts = [part for rate in path.rates for part in set(rate.parts)]
     may_tie = len(set(parts)) < len(parts)
     ties = (
-        names.say("If rates tie for that place, each of them is equally likely to be picked.")
+        names.say("If rates tie for the best, the rule chooses among them at random.")
         if may_tie and path.rule == "thompson"
         else None
     )
@@ -101,15 +98,17 @@ def steps(path: q.Assignments, names: Names, length: Length) -> Iterator[Step]:
     by_hand = any(_integral(path.allocation(t)) for t in shown)
     tail = "the CDF" if path.highest else "1 minus the CDF"
     rivals = phrase("{} of {} other rate", tail, "the" if len(names.rates) == 2 else "each")
-    how = say(_HOW, x_, "above" if path.highest else "below", x_, rivals)
+    how = names.say(_HOW, rivals)
     yield step("rule", "The rule", rule, ties, once(("thompson integral", path.highest), how) if by_hand else None)
     for t in shown:
         yield _patient(path, t, names, length)
     label, value = path.label(names), path.value()
-    text = say("Each of these probabilities is given the assignments and outcomes before it. Their product is")
+    text = say("Multiply the probabilities of the assignments:")
     if len(runs) > 1:
         hidden = names.say("The other {} {units} are not shown.", f"{count - sum(map(len, runs)):,}", lead="…")
         blocks: list[Block] = [hidden, text, show(equation(label, *length.links(value)))]
     else:
         blocks = [text, show(equation(label, *length.worked(mul, path.factors()), *length.links(value)))]
-    yield step("product", "Multiply", *blocks, hint="Multiply the chances of the assignments, but not of the outcomes.")
+    yield step(
+        "product", "Multiply", *blocks, hint="Multiply the probabilities of the assignments. Leave out the outcomes."
+    )

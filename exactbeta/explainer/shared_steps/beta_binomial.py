@@ -107,7 +107,7 @@ def sum_steps(a: Number, b: Number, n: int, indices: range, label: Expr, value: 
     if links is not None and len(put_in) == len(indices) <= _ON_A_LINE:
         sign = "=" if all(sign == "=" for sign, _ in put_in) else "≈"
         compact = show(equation(label, sign, add(x for _, x in put_in), *links))
-        each = [in_lecture(*each, booklet=[say("Put these values in:"), compact])]
+        each = [in_lecture(*each, booklet=[say("Substitute these values:"), compact])]
         added = added and added.in_lecture()
     else:
         each.insert(0, in_booklet(say("The terms are:" if len(indices) > 1 else "The term is:")))
@@ -131,7 +131,7 @@ def _betas(total: _Sum, exact: bool) -> Step:
         *why,
         Equations((beta_value(a, b, length, exact), *first.chains)),
         *later,
-        hint="Use factorials only if both arguments of B are integers; otherwise use Gamma values.",
+        hint="If both arguments of B are integers, use factorials. Otherwise use Gamma values.",
     )
 
 
@@ -150,7 +150,7 @@ def _ratios(total: _Sum) -> Step:
         "beta values",
         "Cancel the Gamma values",
         beta_values.by_gammas(a, b, cancelling=True),
-        say("In each ratio, pair off the Gamma values that are a whole number apart:"),
+        say("In each ratio, pair the Gamma values whose arguments differ by an integer:"),
         *total.length.each(total.indices, line, "ratio"),
-        hint="Write each ratio of Beta functions in Gamma values, and cancel those that are a whole number apart.",
+        hint="Write each Beta function with Gamma values. Then cancel with Γ(r + 1) = r Γ(r).",
     )

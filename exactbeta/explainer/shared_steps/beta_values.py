@@ -54,8 +54,8 @@ def by_factorials() -> Piece:
     rule = chain(B(_r, _s), call("!", _r - 1) * call("!", _s - 1) / call("!", _r + _s - 1))
     return once(
         "factorials",
-        say("Every argument is a positive integer, so factorials apply. The rule {} gives", rule),
-        again=[say("By factorials,")],
+        say("Every argument of B is a positive integer, so use {}:", rule),
+        again=[say("Evaluate the Beta functions with factorials:")],
     )
 
 
@@ -64,19 +64,16 @@ def by_gammas(a: Number, b: Number, cancelling: bool) -> Piece:
     reason = phrase("{} {}", listed(odd), "is not an integer" if len(odd) == 1 else "are not integers")
     rule = chain(B(_r, _s), call("Γ", _r) * call("Γ", _s) / call("Γ", _r + _s))
     if not cancelling:
-        return say("Factorials do not apply, because {}. Instead {}, which a computer evaluates:", reason, rule)
+        return say("Factorials do not apply, because {}. Use {}, and evaluate Γ with a computer:", reason, rule)
     first = say(
-        "Factorials do not apply, because {}. Instead {}, and the Gamma values cancel: since {}, for a whole number {} "
-        "the ratio {} is the product of {} factors that rise by 1 from {}.",
+        "Factorials do not apply, because {}. Use {} instead. Then cancel Gamma values with the rule {}. For example, "
+        "{}.",
         reason,
         rule,
         chain(call("Γ", _r + 1), _r * call("Γ", _r)),
-        _k,
-        call("Γ", _r + _k) / call("Γ", _r),
-        _k,
-        _r,
+        chain(call("Γ", _r + 2) / call("Γ", _r), mul([_r, _r + 1])),
     )
-    return once("gamma values", first, again=[say("Since {}, use Gamma values, which cancel as in {}.", reason, WHERE)])
+    return once("gamma values", first, again=[say("Since {}, use Gamma values, and cancel as in {}.", reason, WHERE)])
 
 
 def at_an_integer(with_one: bool) -> Piece:
@@ -85,7 +82,7 @@ def at_an_integer(with_one: bool) -> Piece:
     if with_one:
         return once(
             "B(r,1)",
-            say("Also {}, and in particular {}. So", gamma, chain(B(1, _r), B(_r, 1), 1 / _r)),
+            say("For a positive integer {}, {}. Also, {}. So", _k, gamma, chain(B(1, _r), B(_r, 1), 1 / _r)),
             Noted(_INTEGER),
         )
-    return once(_INTEGER, say("Also {}, so", gamma))
+    return once(_INTEGER, say("For a positive integer {}, {}. So", _k, gamma))

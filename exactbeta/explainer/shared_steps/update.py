@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from exactbeta.document.blocks import Paragraph, Phrase, listed, phrase, say, show, words
+from exactbeta.document.blocks import Paragraph, listed, phrase, say, show, words
 from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Piece, Quoted, if_known, in_lecture, once
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import x_
@@ -48,11 +48,9 @@ def symbols(names: Names) -> Piece:
     named = [j for j in range(len(names.rates)) if names.is_arm(j)]
     if not named:
         return None
-    first, *others = named
-    meanings = [phrase("{} for {}", names.symbols[first], names.rate(first))]
-    meanings += [phrase("{} for that of {}", names.symbols[j], names.arm(j)) for j in others]
+    meanings = [phrase("{} for {}", names.symbols[j], names.rate(j)) for j in named]
     topics = introduced(names)
-    singly = [once(topic, say("Write {} for {}.", names.symbols[j], names.rate(j))) for topic, j in zip(topics, named)]
+    singly = [once(topic, say("Write {}.", meaning)) for topic, meaning in zip(topics, meanings)]
     together: list[Piece] = [say("Write {}.", listed(meanings)), *map(Noted, topics)]
     return if_known(topics[0], singly, [if_known(topics[-1], singly, together)])
 
@@ -62,7 +60,7 @@ def update(names: Names, asked: bool = False) -> Step | None:
     pasts = {j: r.history for j, r in enumerate(names.rates) if isinstance(r, BetaMarginal) and r.history}
     if not pasts:
         return None
-    later = "Later probabilities are all given the data, though the notation leaves that out."
+    later = "From here on, every probability is conditional on the data. The notation does not show this."
     return step(
         "update",
         "Update the prior" if len(pasts) == 1 else "Update the priors",
@@ -71,16 +69,18 @@ def update(names: Names, asked: bool = False) -> Step | None:
         once("conjugacy", _conjugacy(names)),
         *(_one(names, j, past, asked) for j, past in pasts.items()),
         in_lecture(say(later)) if len(names.rates) > 1 else None,
-        hint=names.words.text("Add the {successes} to the prior's first shape, and the {failures} to its second."),
+        hint=names.words.text(
+            "Add the {successes} to the prior's first shape, and the {failures} to its second shape."
+        ),
     )
 
 
 def _conjugacy(names: Names) -> Paragraph:
     s, f, alpha, beta = map(Sym, "sfαβ")
     return names.say(
-        "A posterior density is proportional to prior × likelihood. At a rate {}, a {} prior is proportional to {}, "
-        "and independent outcomes with {} {successes} and {} {failures} have likelihood {}. "
-        "The exponents add, so the posterior is {}.",
+        "The posterior density is proportional to prior × likelihood. At a rate {}, a {} prior is proportional to {}. "
+        "For independent outcomes with {} {successes} and {} {failures}, the likelihood is {}. Multiplying adds the "
+        "exponents, so the posterior is {}.",
         x_,
         call("Beta", alpha, beta),
         _kernel(alpha - 1, beta - 1),
@@ -99,24 +99,28 @@ def _kernel(p: Expr, q: Expr) -> Expr:
 def _one(names: Names, j: int, past: History, asked: bool) -> Piece:
     alpha, beta, s, f, a, b = written(*shapes_of(past.prior), past.successes, past.failures, *names.shapes(j))
     theta, counts = names.symbols[j], names.tally(past.successes, past.failures)
-    whose: Phrase = phrase("For {}, with", names.arm(j)) if len(names.rates) > 1 or names.is_arm(j) else ("With",)
+    whose = phrase("For {},", names.arm(j)) if len(names.rates) > 1 or names.is_arm(j) else ("Here",)
+    given = say("{} the prior is {}, and the data are {}.", whose, call("Beta", alpha, beta), counts)
     shapes = call("Beta", alpha + s, beta + f), call("Beta", a, b)
     product: Chain = chain(Mul((_kernel(alpha - 1, beta - 1), _kernel(s, f))), _kernel(a - 1, b - 1))
     lecture = (
-        say("{} a {} prior, {}, prior × likelihood is proportional to", whose, call("Beta", alpha, beta), counts),
+        say("{} Prior × likelihood is proportional to", given.parts),
         show(product),
-        say("That is the form of a Beta density. So, given the data,"),
+        say("This has the form of a Beta density. So the posterior is"),
         show(chain(theta, "~", *shapes)),
     )
     reminder = Quoted(chain(given_data(theta), "~", shapes[1]))
     line = posterior_line(names, j, past)
-    given = say("Here the prior is {}, and the data are {}.", call("Beta", alpha, beta), counts)
-    briefly: list[Piece] = [given if asked else say("{} {}, {}.", whose, counts, line)]
+    briefly: list[Piece] = [given if asked else say("{} the data are {}, so {}.", whose, counts, line)]
     if len(names.rates) > _IN_A_SENTENCE:
-        adding = names.say("Add the {successes} and the {failures} to the shapes of each prior:")
+        adding = names.say("Add the {successes} to each prior's first shape, and the {failures} to its second shape:")
         briefly = [once(Fact(adding), adding), show(line)]
     return once(
         stated(names, j),
         in_lecture(*lecture, booklet=briefly),
-        again=[say("This was found in {}.", WHERE) if asked else once(Fact(("reminder", stated(names, j))), reminder)],
+        again=[
+            say("The posterior was found in {}.", WHERE)
+            if asked
+            else once(Fact(("reminder", stated(names, j))), reminder)
+        ],
     )

@@ -28,28 +28,17 @@ def steps(pair: Pair) -> Iterator[Step]:
     first, second, lowest = a + b - 1, c + d - 1, a + c - 1
     indices = range(min(a, d))
     length = pair.length.for_sum(len(indices))
+    beats = chain(pair.X, ">", pair.Y), lowest, c
     general = call("C", a_ + b_ - 1, a_ - 1 - k_) * call("C", c_ + d_ - 1, c_ + k_)
     yield step(
         "order statistics",
         "Turn the comparison into counting",
-        say(
-            "With integer shapes, {} is distributed as the value of rank {} among {}, counting from the "
-            "smallest, and {} as the value of rank {} among {} more. Pool all {} draws. Then {} exactly when the "
-            "ranks up to {} include at least {} from the second set. Every way of sharing out the ranks is equally "
-            "likely. Add the chances that they include exactly {}, for each {}:",
-            pair.X,
-            a,
-            plural(first, "uniform draw"),
-            pair.Y,
-            c,
-            second,
-            first + second,
-            chain(pair.X, ">", pair.Y),
-            lowest,
-            c,
-            c + k_,
-            k_,
-        ),
+        say("A Beta rate with integer shapes is distributed as one of several uniform draws, put in increasing order."),
+        say("So take {} to be number {} in a set of {}.", pair.X, a, plural(first, "draw")),
+        say("Take {} to be number {} in a second set of {}.", pair.Y, c, plural(second, "draw")),
+        say("Now put all {} draws in order. Every order is equally likely.", first + second),
+        say("Then {} exactly when the lowest {} include at least {} from the second set.", *beats),
+        say("Let {} be the probability that the lowest {} include exactly {}:", Sym("t", "k"), lowest, c + k_),
         show(
             chain(Sym("t", "k"), general / call("C", a_ + b_ + c_ + d_ - 2, a_ + c_ - 1)),
             chain(pair.label, summation(k_, 0, indices[-1], Sym("t", "k"))),
@@ -81,10 +70,16 @@ def steps(pair: Pair) -> Iterator[Step]:
     yield step(
         "fisher",
         "Compare with Fisher's exact test",
-        say("The same sum is the one-sided p-value of Fisher's test on this table, for a lower rate in row one:"),
+        say(
+            "The same sum is a one-sided p-value of Fisher's exact test on the table below. The alternative is that "
+            "the first row has the lower rate."
+        ),
         table(
             ("", pair.names.words.successes.capitalize(), pair.names.words.failures.capitalize()),
             [(pair.X, expr(a - 1), expr(b)), (pair.Y, expr(c), expr(d - 1))],
         ),
-        say("The two numbers agree, but a p-value is a probability of data, and this is a probability of rates."),
+        say(
+            "The numbers agree, but their meanings differ. A p-value is a probability about data. Our answer is a "
+            "probability about the rates."
+        ),
     )

@@ -10,6 +10,7 @@ from exactbeta.errors import InputError
 from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Piece, Quoted
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import equation
+from exactbeta.explainer.shared_steps import totals
 from exactbeta.explainer.two_arms import finite_sum, fisher, polynomial_integrals, recurrence, series
 from exactbeta.explainer.two_arms.pair import Pair
 from exactbeta.model.marginals import Basis, basis_of
@@ -37,10 +38,9 @@ def steps(pair: Pair, method: str | None) -> Iterator[Step]:
         return
     found, opposite, length = _found(pair, method), _found(reverse, method), pair.length
     recalled = Quoted(equation(pair.label, *length.links(pair.value)))
-    subtraction = equation(pair.label, *length.worked(lambda p: 1 - p[0], [reverse.value]), *length.links(pair.value))
     by_complement: list[Piece] = [
-        say("Ties have probability 0, so subtract {}, which {} gave, from 1:", reverse.label, WHERE),
-        show(subtraction),
+        say("We found {} in {}. A tie has probability 0, so subtract from 1:", reverse.label, WHERE),
+        *totals.subtraction(pair.label, pair.value, length).blocks,
     ]
     yield from (one.unless(opposite).unless(found) for one in working)
     yield last.unless(opposite, by_complement).unless(found, [recalled])
@@ -58,9 +58,8 @@ def _by_symmetry(pair: Pair) -> Step:
         "symmetry",
         "Argue by symmetry",
         say(
-            "{} and {} are independent and have the same distribution, so exchanging them changes nothing, and the two "
-            "orderings are equally likely. The distribution is continuous, so a tie has probability 0, and the two "
-            "probabilities add up to 1:",
+            "{} and {} are independent and have the same distribution. So each rate is equally likely to be the "
+            "larger. A tie has probability 0, so the two probabilities add up to 1:",
             pair.X,
             pair.Y,
         ),
@@ -86,5 +85,7 @@ def _working(pair: Pair, method: str | None) -> Iterator[Step]:
             f'method "{method}" needs {METHODS[method].obstacle(pair)}, but here {shapes}; '
             f"the methods that apply are {', '.join(usable)}"
         )
+    if method is None and "sum" in usable:
+        return finite_sum.steps(pair, shortest=True)
     chosen: Iterator[Step] = METHODS[method or usable[0]].steps(pair)
     return chosen

@@ -53,20 +53,19 @@ class Pair:
 
     def conditioning(self) -> Step:
         first = say(
-            "If {} equals {}, then {} says that {} lies below {}. By independence, the chance of that is the CDF {}. "
-            "Average it over the density {}:",
-            self.X,
-            x_,
+            "Suppose that {}. Then {} means {}. By independence, this event has probability {}, the CDF of {}. "
+            "Average over the density of {}:",
+            chain(self.X, x_),
             chain(self.X, ">", self.Y),
-            self.Y,
-            x_,
+            chain(self.Y, "<", x_),
             self.F,
-            self.f,
+            self.Y,
+            self.X,
         )
         return step(
             "condition",
             "Condition on one rate",
-            once("conditioning", first, again=[say("Condition on {}, by the argument of {}:", self.X, WHERE)]),
+            once("conditioning", first, again=[say("Condition on {}, as in {}:", self.X, WHERE)]),
             show(chain(self.label, integral(x_, self.f * self.F))),
-            hint="Fix the value of one rate. What must the other then do, and which function gives that probability?",
+            hint="Suppose that one rate equals x. What is the probability that the other rate is below x?",
         )

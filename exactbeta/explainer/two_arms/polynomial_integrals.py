@@ -25,7 +25,7 @@ _y = Sym("y")
 
 POWERS = once(
     "powers",
-    say("From 0 to 1, the power {} integrates to {}:", x_**k_, 1 / (k_ + 1)),
+    say("The integral of {} from 0 to 1 is {}, so", x_**k_, 1 / (k_ + 1)),
     again=[say("Integrate each power:")],
 )
 
@@ -71,12 +71,12 @@ def steps(pair: Pair) -> Iterator[Step]:
     yield step(
         "expand",
         "Expand the density and the CDF",
-        say("Multiply out the densities, using {}:", listed(constants)),
+        say("Expand the densities, using {}:", listed(constants)),
         show(
             chain(pair.f, density(a, b), product(constant, kernel(a - 1, b - 1)), powers(f, a - 1)),
             chain(call("f", _y, sub=tag), kernel(c - 1, d - 1, _y) / B(c, d), other, polynomial(cdf.derivative(), _y)),
         ),
-        say("Integrating the second from 0 to {} gives the CDF of {}:", x_, pair.Y),
+        say("Integrate the density of {} from 0 to {} to get its CDF:", pair.Y, x_),
         show(chain(pair.F, integral(_y, polynomial(cdf.derivative(), _y), 0, x_), *unexpanded, polynomial(cdf, x_))),
         hint="Write the first density and the second CDF as sums of powers of x.",
     )
@@ -85,7 +85,7 @@ def steps(pair: Pair) -> Iterator[Step]:
         "Multiply",
         in_booklet(say("The integrand is")),
         show(chain(pair.f * pair.F, both, powers(f * cdf, a - 1))),
-        hint="Multiply them out.",
+        hint="Multiply the density by the CDF, and expand.",
     )
     yield step(
         "integrate",

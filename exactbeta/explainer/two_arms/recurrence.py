@@ -10,7 +10,8 @@ from exactbeta.core.arms.two_arms import FourShapes, Route
 from exactbeta.core.exact import series
 from exactbeta.core.numbers.conversions import HALF, Number, whole
 from exactbeta.core.numbers.real import Real
-from exactbeta.document.blocks import say, show
+from exactbeta.document.blocks import Phrase, phrase, say, show
+from exactbeta.explainer.already_explained import in_booklet
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import B, Length, Links, a_, applied, b_, c_, d_, equation, x_
 from exactbeta.explainer.two_arms.pair import Pair
@@ -54,32 +55,19 @@ def rules(pair: Pair, shown: tuple[int, ...]) -> Step:
         "recurrences",
         "Change one shape at a time",
         say(
-            "Write {} for {}, where {} has the shapes {} and {}, and {} has {} and {}. Integration by parts shows "
-            "that raising one shape by 1 changes it by a single ratio of Beta functions:",
-            g,
-            pair.label,
-            pair.X,
-            a_,
-            b_,
-            pair.Y,
-            c_,
-            d_,
+            "{} Raising one shape by 1 changes {} by a known step, which integration by parts gives:",
+            _defined(pair),
+            Sym("g"),
         ),
         show(chain(h, step_size(*LETTERS)), *moves),
-        hint="Raising a or d by 1 adds h/a or h/d, and raising b or c subtracts h/b or h/c, "
-        "where h = B(a + c, b + d)/(B(a, b) B(c, d)).",
+        hint="Let h = B(a + c, b + d)/(B(a, b) B(c, d)). "
+        "Raising a by 1 adds h/a, and raising d adds h/d. Raising b subtracts h/b, and raising c subtracts h/c.",
     )
 
 
-def _notation(pair: Pair) -> Step:
-    words = say(
-        "Write {} for {}, as a function of the shapes of {} and then of {}.",
-        call("g", *LETTERS),
-        pair.label,
-        pair.X,
-        pair.Y,
-    )
-    return step("recurrences", "Name the probability", words)
+def _defined(pair: Pair) -> Phrase:
+    laws = chain(pair.X, "~", call("Beta", a_, b_)), chain(pair.Y, "~", call("Beta", c_, d_))
+    return phrase("Write {} for {} when {} and {}.", call("g", *LETTERS), pair.label, *laws)
 
 
 def _move(shapes: FourShapes, i: int, length: Length) -> Chain:
@@ -109,7 +97,7 @@ def _from_identical_arms(pair: Pair, shapes: FourShapes) -> Step:
         "start",
         "Start from identical distributions",
         exchange if shapes != pair.shapes else None,
-        say("For two independent rates with one distribution, the two orderings are equally likely:"),
+        say("If two independent rates have the same distribution, each is equally likely to be the larger:"),
         show(chain(start, HALF)),
         hint="The shapes differ by whole numbers. Start from two identical distributions, where the answer is known.",
     )
@@ -126,11 +114,12 @@ def _from_a_shape_of_one(start: FourShapes, i: int, length: Length) -> Step:
         "start",
         "Start from a shape of 1",
         say(
-            "With {} set to 1, that rate's CDF holds a single power, and the integral is one Beta function:",
-            LETTERS[i],
+            "Start with {}. A rate with a shape of 1 has a simple CDF, so the integral is a single ratio of Beta "
+            "functions:",
+            chain(LETTERS[i], 1),
         ),
         show(chain(applied("g", *start), at_one(*start, i), *length.links(two_arms.greater(*start), tidy=True))),
-        hint="One shape is an integer. Start with it set to 1, where the integral is a single Beta function.",
+        hint="One shape is an integer. First find the probability when that shape is 1.",
     )
 
 
@@ -144,7 +133,11 @@ def steps(pair: Pair) -> Iterator[Step]:
         first = raised(pair.shapes, i, -count)
         legs = [(first, i, count)] if count else []
         start = _from_a_shape_of_one(first, i, length)
-    yield rules(pair, tuple(i for _, i, _ in legs)) if legs else _notation(pair)
+    yield (
+        rules(pair, tuple(i for _, i, _ in legs))
+        if legs
+        else step("recurrences", "Name the probability", say("{}", _defined(pair)))
+    )
     yield start
     if legs:
         yield _first_step_size(legs[0][0], length)
@@ -156,7 +149,7 @@ def _leg(origin: FourShapes, i: int, count: int, length: Length) -> Step:
     return step(
         "steps",
         f"Raise {LETTERS[i].name}",
-        say("Take {} from {} to {}:", LETTERS[i], number(origin[i]), number(origin[i] + count)),
+        say("Raise {} from {} to {}, in steps of 1:", LETTERS[i], number(origin[i]), number(origin[i] + count)),
         *length.each(range(count), lambda k: _move(raised(origin, i, k), i, length), "step"),
         hint="Raise one shape at a time until you reach the shapes in the question.",
     )
@@ -165,8 +158,7 @@ def _leg(origin: FourShapes, i: int, count: int, length: Length) -> Step:
 def _first_step_size(shapes: FourShapes, length: Length) -> Step:
     links: Links = length.links(Real.of(series.step_size(*shapes)))
     pi = say(
-        "Since {}, the Beta function of two half-integers is a fraction times {}. Two of them stand in the "
-        "denominator, which is where {} comes from.",
+        "Since {}, each Beta function in the denominator is a fraction times {}. This explains the factor {}.",
         chain(call("Γ", HALF), call("√", PI)),
         PI,
         1 / PI**2,
@@ -174,6 +166,7 @@ def _first_step_size(shapes: FourShapes, length: Length) -> Step:
     return step(
         "step size",
         "Find the first step",
+        in_booklet(say("The first step uses")),
         show(chain(applied("h", *shapes), step_size(*shapes), *links)),
         pi if all(x % 1 == HALF for x in shapes) else None,
         say(

@@ -23,7 +23,6 @@ def obstacle(pair: Pair) -> str:
 
 
 def steps(pair: Pair) -> Iterator[Step]:
-    yield pair.conditioning()
     a, b, c, d = shapes = pair.shapes
     forwards = a * d >= b * c
     moving = (0, 3) if forwards else (2, 1)
@@ -40,18 +39,12 @@ def steps(pair: Pair) -> Iterator[Step]:
     yield step(
         "series",
         "Sum the steps",
-        say(
-            "Raise {} and {} in turn, for ever. The two rates move to opposite ends of the interval, so {} tends to "
-            "{}, and the sizes of the steps add up to {}. Because {}, each step is smaller than the one two before it. "
-            "The first are:",
-            *letters,
-            Sym("g"),
-            str(int(forwards)),
-            wanted.label,
-            chain(a_ * d_, "≥" if forwards else "<", b_ * c_),
-        ),
+        say("Raise {} and {} in turn, without end.", *letters),
+        say("The two rates move towards opposite ends of (0, 1), so {} tends to {}.", Sym("g"), int(forwards)),
+        say("Therefore the sizes of the steps add up to {}.", wanted.label),
+        say("Because {}, the steps for each shape get smaller:", chain(a_ * d_, "≥" if forwards else "<", b_ * c_)),
         show(*lines),
-        hint="Raise two of the shapes in turn for ever. The steps form a series of positive terms.",
+        hint="Raise two of the shapes in turn, without end. The steps form a series of positive terms.",
     )
 
     a, b, c, d = shapes if forwards else (*shapes[2:], *shapes[:2])
@@ -59,11 +52,11 @@ def steps(pair: Pair) -> Iterator[Step]:
     yield step(
         "error bound",
         "Bound the rest",
-        say("Every term is positive, so nothing cancels, and the later terms lie below a geometric series. So far,"),
+        say("Every term is positive, and a geometric series bounds the remaining terms. After the terms above,"),
         show(chain(0, "<", wanted.label - add(terms), "<", at_most(bound))),
-        say("The sum continues until this bound is negligible:"),
+        say("A computer adds more terms, until the bound is too small to change the digits:"),
         show(chain(wanted.label, *near(wanted.value, wanted.length.figures))),
         error_bound(wanted.value),
-        say("Ties have probability 0, so {}.", chain(pair.label, 1 - wanted.label)) if forwards else None,
+        say("A tie has probability 0, so {}.", chain(pair.label, 1 - wanted.label)) if forwards else None,
         hint="Stop when a geometric series shows that the remaining terms cannot change the digits you want.",
     )

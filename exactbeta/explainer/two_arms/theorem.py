@@ -55,11 +55,8 @@ def steps(pair: Pair) -> Iterator[Step]:
         return
     if side == 0:
         reverse = pair.reversed()
-        words = say(
-            "The integer shapes here are those of {}, so find the reverse ordering and subtract:",
-            pair.X,
-        )
-        yield step("reverse", "Reverse the comparison", words, show(chain(pair.label, 1 - reverse.label)))
+        words = say("The finite sum must use the integer shapes of {}. So work with the opposite event:", pair.X)
+        yield step("reverse", "Use the opposite event", words, show(chain(pair.label, 1 - reverse.label)))
         pair = reverse
     a, b, c, d = pair.shapes
     taken = {symbol.name for x in written(a, b, c, d) for symbol in free_symbols(x)}
@@ -88,10 +85,11 @@ def _densities(pair: Pair, y: Sym, t: Sym) -> Step:
         show(
             chain(pair.f, _kernel(x_, a, b) / B(a, b)), chain(f(pair.names, pair.second, y), _kernel(y, c, d) / B(c, d))
         ),
-        say("The Beta function is the integral that makes each area 1:"),
+        say("The Beta function is the constant that makes each density integrate to 1:"),
         show(chain(B(a, b), integral(t, _kernel(t, a, b)))),
         say(
-            "By independence, the joint density is the product of the two. A tie therefore has probability 0, and {}.",
+            "By independence, the joint density is the product of the two densities. A tie therefore has probability "
+            "0, and {}.",
             chain(pair.label + pair.reversed().label, 1),
         ),
         hint="Write down the two densities. By independence, the joint density is their product.",
@@ -104,10 +102,10 @@ def _double_integral(pair: Pair, y: Sym) -> Step:
     double = 1 / (B(a, b) * B(c, d)) * integral(x_, integral(y, _kernel(x_, a, b) * _kernel(y, c, d), 0, x_))
     return step(
         "double integral",
-        "The same, as a double integral",
+        "Write a double integral",
         say(
-            "The CDF is itself an integral, so this is the joint density integrated over {}. "
-            "It holds for all positive shapes:",
+            "The CDF is itself an integral. So the probability is the integral of the joint density over {}. This "
+            "formula holds for all positive shapes:",
             chain(0, "<", y, "<", x_, "<", 1),
         ),
         show(chain(pair.label, single, double)),
@@ -123,46 +121,40 @@ def _proof(pair: Pair, n: Sym, j: Sym) -> Iterator[Step]:
     yield step(
         "binomial tail",
         "The CDF is a binomial tail",
-        say("The claim is that, since {} and {} are positive integers,", c, d),
+        say("The shapes {} and {} are positive integers. We will prove that", c, d),
         show(chain(n, c + d - 1), chain(pair.F, tail)),
-        say("To prove it, differentiate one term. The product rule gives a difference of two like expressions:"),
+        say("Differentiate one term of the sum. The product rule gives a difference of two parts:"),
         show(chain(Over("d", x_, binomial_term(n, j)), n * (left - right))),
         say(
-            "What is subtracted for {} is added for {}, so the sum telescopes. At {} there is nothing to subtract, "
-            "and only the first part of the first term survives:",
+            "The second part of term {} cancels the first part of term {}. For {}, the second part is 0. So only the "
+            "first part of the first term remains:",
             j,
             j + 1,
             chain(j, n),
         ),
         show(chain(Over("d", x_, tail), survivor)),
-        say("Here {}, and since the shapes are integers, factorials give the constant:", chain(n - c, d - 1)),
+        say("Here {}. The shapes are integers, so write the constant with factorials:", chain(n - c, d - 1)),
         show(chain(n * call("C", n - 1, c - 1), call("!", n) / (call("!", c - 1) * call("!", d - 1)), 1 / B(c, d))),
         say(
             "So the derivative is {}, which is the density of {}. The sum and the CDF have the same derivative, and "
-            "both are 0 at {}, so they are equal.",
+            "both are 0 at {}. So the sum equals the CDF.",
             _kernel(x_, c, d) / B(c, d),
             pair.Y,
             chain(x_, 0),
         ),
-        hint="Differentiate the binomial tail. The terms telescope, and leave the Beta density.",
+        hint="Differentiate the binomial tail. Most terms cancel, and the Beta density remains.",
     )
     one = integral(x_, x_ ** (a + j - 1) * (1 - x_) ** (b + n - j - 1))
     yield step(
         "integrate",
         "Integrate term by term",
-        say("Against the density of {}, each term gives the integral that defines a Beta function:", pair.X),
+        say("Multiply each term by the density of {}. Apart from constants, each integral is a Beta function:", pair.X),
         show(chain(one, B(a + j, b + n - j))),
-        say("Put back the binomial coefficients, and the divisor {} of the density:", B(a, b)),
+        say("Now multiply by the binomial coefficients, and divide by the density's constant {}:", B(a, b)),
         show(chain(pair.label, theorem(a, b, c, n, j))),
-        say(
-            "The sum needs only {} and {} to be integers. Factorials evaluate every term only if {} and {} are "
-            "integers too; otherwise use Gamma values, with {}.",
-            c,
-            d,
-            a,
-            b,
-            chain(B(a, b), call("Γ", a) * call("Γ", b) / call("Γ", a + b)),
-        ),
+        say("The sum needs only {} and {} to be integers.", c, d),
+        say("If {} and {} are also integers, evaluate the terms with factorials.", a, b),
+        say("Otherwise use {}.", chain(B(a, b), call("Γ", a) * call("Γ", b) / call("Γ", a + b))),
         hint="Each term integrates to a Beta function.",
     )
 
@@ -184,24 +176,24 @@ def _given_integers(pair: Pair, j_: Sym) -> Iterator[Step]:
         "binomial tail",
         "Write the CDF as a finite sum",
         say(
-            "The shapes of {} are positive integers, so its CDF is a binomial tail, and each term integrates:",
+            "The shapes of {} are integers, so its CDF is a binomial tail. Each term integrates to a Beta function:",
             pair.Y,
         ),
         show(
             chain(pair.F, summation(j_, c, n, binomial_term(n, j_))),
             chain(pair.label, theorem(formula(a), formula(b), expr(c), expr(n), j_)),
         ),
-        hint="The CDF of a rate with integer shapes is a binomial tail. Integrate it term by term.",
+        hint="With integer shapes, the CDF is a binomial tail. Integrate each term.",
     )
     yield step(
         "terms",
         "Work out each term",
         say(
-            "Since {}, the Gamma values cancel and leave products:",
+            "Write each Beta function with Gamma values, and cancel using {}:",
             chain(call("Γ", x_ + 1), x_ * call("Γ", x_)),
         ),
         *pair.length.each(range(c, n + 1), term),
-        say("The terms share a denominator. Add them, and factor.") if d > 1 else None,
+        say("The terms have the same denominator. Add the numerators, and factorise.") if d > 1 else None,
         show(chain(pair.label, add(Sym("t", str(j)) for j in range(c, n + 1)))) if d <= pair.length.terms else None,
         hint="Cancel the Gamma values, add over the common denominator, and factor.",
     )
@@ -218,9 +210,10 @@ def _by_recurrence(pair: Pair) -> Iterator[Step]:
         "steps",
         "Raise the integer shape from 1",
         say(
-            "Neither rate has two integer shapes, so the binomial tail does not apply. But with the integer shape set "
-            "to 1 the integral is a single Beta function, and each rise by 1 changes it by one more ratio of them:"
+            "Neither rate has two integer shapes, so the binomial tail does not apply. One shape is an integer, so "
+            "start with that shape equal to 1. The probability then needs only one ratio of Beta functions. Each time "
+            "the shape rises by 1, the probability changes by another such ratio:"
         ),
         show(chain(pair.label, start if count == 1 else recurrence.changed(start, change, i))),
-        hint="Set the integer shape to 1, then raise it one step at a time.",
+        hint="Set the integer shape to 1, then raise that shape in steps of 1.",
     )

@@ -23,6 +23,7 @@ from exactbeta.notation.tree import Expr, Sym, chain
 Hypothesis: TypeAlias = Compare | Within | Band | Best
 """An event about the rates themselves."""
 
+_ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"
 _ZERO, _ONE = Real.of(0), Real.of(1)
 
 
@@ -43,12 +44,15 @@ class Weight(Question):
         part = self.rate.parts[self.index]
         if isinstance(part, Point) and self.rate.parts.count(part) == 1:
             return names.phrase("{posterior} probability that {} is exactly {}", names.rate(0), written_part(part))
+        if any(isinstance(other, Point) for other in self.rate.parts) and self.index < len(_ORDINALS):
+            return names.phrase("{posterior} probability of the {} hypothesis", _ORDINALS[self.index])
         return names.phrase("{posterior} weight of component {} ({})", str(self.index + 1), written_part(part))
 
     def meaning(self, names: Names) -> Phrase:
-        noun, verb = ("component", "comes from") if self.rate.variables else ("value", "has")
+        if any(isinstance(part, Point) for part in self.rate.parts):
+            return phrase("Each probability is a degree of belief about the rate, {}.", names.given())
         return phrase(
-            "The weight of a {} is the probability that the rate {} that {}, {}.", noun, verb, noun, names.given()
+            "A component's weight is the probability that the rate comes from that component, {}.", names.given()
         )
 
     def bounds(self) -> Bounds:
