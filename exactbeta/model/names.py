@@ -60,7 +60,7 @@ def nouns_for_parts(parts: Sequence[Part]) -> tuple[str, str]:
 def name_of_part(parts: Sequence[Part], index: int) -> Phrase:
     """One of a mixture's parts, as in "the value 0.3" or "the second hypothesis". It never shows a Beta's shapes."""
     noun = nouns_for_parts(parts)[0]
-    if noun == "value":
+    if noun == "value" and parts.count(parts[index]) == 1:
         return phrase("the value {}", written_parts(parts)[parts[index]])
     return (f"the {ORDINALS[index]} {noun}" if len(parts) <= len(ORDINALS) else f"{noun} {index + 1}",)
 

@@ -16,7 +16,7 @@ from exactbeta.explainer.shared_steps.update import definition
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases
 from exactbeta.model.marginals import Marginal
-from exactbeta.model.names import Names, distribution, written_part, written_parts
+from exactbeta.model.names import Names, distribution, nouns_for_parts, written_part, written_parts
 from exactbeta.model.parts import Part, Point
 from exactbeta.model.results.result import result
 from exactbeta.model.updating import likelihood
@@ -30,17 +30,9 @@ _COLUMNS = "Prior", "Likelihood", "Product", "Posterior"
 _s, _f = Sym("s"), Sym("f")
 
 
-def nouns(parts: Sequence[Part]) -> tuple[str, str]:
-    """What one of these is called, and several."""
-    points = [isinstance(part, Point) for part in parts]
-    if all(points):
-        return "value", "values"
-    return ("hypothesis", "hypotheses") if any(points) else ("component", "components")
-
-
 def in_its_nouns(rate: Marginal, pieces: Callable[[str, str], Iterable[Piece]]) -> Piece:
-    """Pieces that call a mixture's parts hypotheses, if a Bayes factor has compared them, and else by their `nouns`."""
-    past, usual = rate.history, pieces(*nouns(rate.parts))
+    """Pieces that call a mixture's parts hypotheses, if a Bayes factor has compared them, and else as usual."""
+    past, usual = rate.history, pieces(*nouns_for_parts(rate.parts))
     compared = past and _chances(past.prior.parts, int(past.successes), int(past.failures))
     return if_known(compared, pieces("hypothesis", "hypotheses"), usual)
 
@@ -103,7 +95,7 @@ def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
     shown, as_written = list(range(len(chances))), written_parts(prior.parts)
     if hidden := len(chances) - _HEAVIEST if len(chances) > max(length.terms, _HEAVIEST) else 0:
         shown = sorted(sorted(shown, key=lambda i: sizes[i].ball(30).mid())[-_HEAVIEST:])
-    one, several = nouns(prior.parts)
+    one, several = nouns_for_parts(prior.parts)
     omitted = say(
         "The other {} {} are not shown. Their posterior probabilities are no higher than any in the table.",
         f"{hidden:,}",

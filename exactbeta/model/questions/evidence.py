@@ -10,7 +10,7 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.errors import InputError
 from exactbeta.model.marginals import History, Marginal
-from exactbeta.model.names import Names, distribution, number, written_part
+from exactbeta.model.names import Names, distribution, number, weight_of_part, written_part
 from exactbeta.model.parts import Point
 from exactbeta.model.questions.base import POSITIVE, UNIT, Bounds, Question, Situated
 from exactbeta.model.questions.comparison import Compare
@@ -23,7 +23,6 @@ from exactbeta.notation.tree import Expr, Sym, chain
 Hypothesis: TypeAlias = Compare | Within | Band | Best
 """An event about the rates themselves."""
 
-_ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"
 _ZERO, _ONE = Real.of(0), Real.of(1)
 
 
@@ -44,8 +43,8 @@ class Weight(Question):
         part = self.rate.parts[self.index]
         if isinstance(part, Point) and self.rate.parts.count(part) == 1:
             return names.phrase("{posterior} probability that {} is exactly {}", names.rate(0), written_part(part))
-        if any(isinstance(other, Point) for other in self.rate.parts) and self.index < len(_ORDINALS):
-            return names.phrase("{posterior} probability of the {} hypothesis", _ORDINALS[self.index])
+        if any(isinstance(other, Point) for other in self.rate.parts):
+            return names.phrase("{posterior} {}", weight_of_part(self.rate.parts, self.index))
         return names.phrase("{posterior} weight of component {} ({})", str(self.index + 1), written_part(part))
 
     def meaning(self, names: Names) -> Phrase:
