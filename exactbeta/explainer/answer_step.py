@@ -84,9 +84,10 @@ def pitfall(answer: Result, names: Names, alone: bool = True) -> Piece:
                 wrong, label = _readable(result(value)), answer.asked.label(names)
                 if isinstance(answer.asked, q.Variance) and rounding.sign(value) < 0:
                     wrong = phrase("the impossible value {}", wrong)
-                words = say("{} That mistake would give {} for {}.", mistake.warning, wrong, label, lead="Pitfall.")
+                rule, why = mistake.warning.split(".", 1)  # "That mistake" must come straight after the mistake
+                words = say("{}. That mistake would give {} for {}.{}", rule, wrong, label, why, lead="Pitfall.")
                 # A booklet may not have used the label, and has its answer on the next line.
-                briefly = say("{} That mistake would give {}.", mistake.warning, wrong, lead="Pitfall.")
+                briefly = say("{}. That mistake would give {}.{}", rule, wrong, why, lead="Pitfall.")
                 return in_lecture(words, booklet=[once(("pitfall", name), briefly if alone else words)])
     return None
 

@@ -56,7 +56,8 @@ def flat(document):
 )
 def test_a_pitfall_states_its_mistake_and_the_value(subject, name, value):
     (text,) = pitfalls(subject)
-    assert MISTAKES[name].worded(TWO["A"].words).warning in text and states(text, value)
+    rule, why = MISTAKES[name].worded(TWO["A"].words).warning.split(".", 1)
+    assert f"{rule}. That mistake" in text and text.endswith(why) and states(text, value)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,9 @@ def test_every_pitfall_gives_its_own_mistakes_value_which_is_not_the_answer():
         subject = any_result(random.Random(seed))
         answer = subject.results[0]
         for text in pitfalls(subject):
-            made = [value for mistake, value in slips(answer.asked) if mistake.warning and mistake.warning in text]
+            made = [
+                x for mistake, x in slips(answer.asked) if mistake.warning and mistake.warning.split(".")[0] in text
+            ]
             stated = [value for value in map(rounding.to_float, made) if states(text, value)]
             assert stated and f"{stated[0]:.3e}" != f"{float(answer):.3e}", (seed, text)
             shown += 1

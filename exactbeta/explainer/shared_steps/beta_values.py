@@ -54,7 +54,7 @@ def by_factorials() -> Piece:
     rule = chain(B(_r, _s), call("!", _r - 1) * call("!", _s - 1) / call("!", _r + _s - 1))
     return once(
         "factorials",
-        say("Every argument of B is a positive integer, so use {}:", rule),
+        say("The Beta functions have integer arguments, so use {}:", rule),
         again=[say("Evaluate the Beta functions with factorials:")],
     )
 

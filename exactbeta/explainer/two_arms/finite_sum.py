@@ -95,10 +95,11 @@ def _formula(pair: Pair) -> Step:
     *_, c, d = pair.shapes
     a_, b_, c_, d_ = pair.letters
     shapes, n = phrase("{} and {}", chain(c_, c), chain(d_, d)), chain(n_, c_ + d_ - 1, c + d - 1)
+    density = x_ ** (a_ - 1) * (1 - x_) ** (b_ - 1) / B(a_, b_)
     first = (
         say("The shapes of {} are the integers {}. So its CDF is a binomial tail, with {}:", pair.Y, shapes, n),
         show(chain(pair.F, summation(j_, c_, n_, binomial_term(n_)))),
-        say("The density of {} is {}.", pair.X, x_ ** (a_ - 1) * (1 - x_) ** (b_ - 1) / B(a_, b_)),
+        say("With shapes {} and {}, the density of {} is {}.", a_, b_, pair.X, density),
         say("Multiply each term by this density, and integrate. Each integral is a Beta function."),
         say("This gives the finite sum:"),
         show(chain(pair.label, theorem(a_, b_, c_))),
