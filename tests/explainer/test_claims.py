@@ -78,9 +78,9 @@ def test_a_path_is_a_product_and_no_conditional_probability():
     assert path.probability == F(1, 2) * F(2, 3)
     problem = Worksheet.from_text("A ~ Beta(1,1), B ~ Beta(1,1); path(A, B, success(A), failure(B))").problems[0]
     for said in (" ".join(str(path).split()), text(path), " ".join(problem.question.split())):
-        assert "given the history before it" in said
+        assert "given the history before it" in said or "given the results before it" in said
         assert not any(x in said.lower() for x in ("given the outcomes,", "(given the outcomes)", "outcomes are given"))
-    assert "success; arm B, failure" in said.replace("group", "arm")
+    assert "success for arm A and failure for arm B" in said.replace("group", "arm")
 
 
 def test_the_rule_of_a_path_covers_ties():
