@@ -128,7 +128,7 @@ def test_known_rates_beside_unknown_ones(highest, points, shapes):
     for subject in (trial.best(), trial.allocation(), trial.expected_loss()):
         derivation = explain(subject)
         assert_every_link_holds(subject, derivation)
-        assert ("tied rates" in " ".join(derivation.render().split())) == (len(set(points)) < len(points))
+        assert ("tied" in derivation.render().lower().split()) == (len(set(points)) < len(points))
     assert "∫" in explain(trial.best()).render()
 
 
