@@ -175,7 +175,8 @@ def test_a_prior_from_its_mode_and_a_quantile():
 
 def test_follow_through_by_substitution():
     def again(text, earlier, value):
-        return substitution.with_answers(calc(text, X=X, Y=Y), [(calc(earlier, X=X, Y=Y), Real.of(value))])
+        found = substitution.with_answers(calc(text, X=X, Y=Y), [(calc(earlier, X=X, Y=Y), Real.of(value))])
+        return found and found.answer
 
     assert again("q = P(X > Y); q/(1 - q)", "P(X > Y)", F(3, 4)) == 3
     assert again("10 (1 - P(X > Y))", "1 - P(X > Y)", F(1, 5)) == 2
@@ -184,7 +185,11 @@ def test_follow_through_by_substitution():
     assert again("P(X > mean(Y))", "mean(Y)", F(1, 2)) == F(11, 16)
     assert bool(again("P(X > Y) > 0.9", "P(X > Y)", F(19, 20)))
     assert again("mean(X) + 1", "mean(Y)", 0) is None
-    assert substitution.with_rates(calc("1 - P(X > Y)", X=X, Y=Y), {"X": Beta(2, 3)}) == F(1, 2)
+    assert again("P(Y > X)", "P(X > Y)", F(3, 4)) == again("P(X < 1/2)", "P(X > 1/2)", F(3, 4)) == F(1, 4)
+    assert again("variance(X)", "sd(X)", F(1, 4)) == F(1, 16)
+    assert again("mean(X - Y)", "mean(X)", F(1, 2)) == F(1, 2) - F(2, 5)
+    assert again("sd(X - Y)", "variance(X)", F(3, 25)) == F(2, 5)  # Var(Y) is 1/25
+    assert again("predictive(X, Y)", "P(X > Y)", F(3, 4)) == F(3, 4) * F(3, 5) + F(1, 4) * F(2, 5)
 
 
 @pytest.mark.slow

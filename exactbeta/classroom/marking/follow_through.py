@@ -1,4 +1,7 @@
-"""Follow-through: what a part's answer would be, had the student's own earlier answers been exactly right."""
+"""Follow-through: what a part's answer would be, had the student's own earlier answers been exactly right.
+
+The part's question is asked again of the student's own distributions. Their own numbers are then put in its formula.
+"""
 
 from __future__ import annotations
 
@@ -10,8 +13,8 @@ from dataclasses import dataclass, field, replace
 
 from exactbeta.classroom.marking.cells.scheme import StoredPart
 from exactbeta.classroom.marking.students_values import Earlier
-from exactbeta.classroom.problems.answers import same_quantity, same_rates
-from exactbeta.classroom.problems.claims import Claim, Comparison
+from exactbeta.classroom.problems import claims
+from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Wanted, is_counts
 from exactbeta.core.numbers.conversions import Shapes
 from exactbeta.core.numbers.real import Real
@@ -20,12 +23,14 @@ from exactbeta.mistakes import Mistake
 from exactbeta.model import questions as q
 from exactbeta.model.rates.beta import Beta
 from exactbeta.model.rates.rate import Rate
+from exactbeta.model.results.formula import Truth
 from exactbeta.model.results.result import Result, result
-from exactbeta.notation.evaluate import Scope, sign
-from exactbeta.notation.tree import call
+from exactbeta.model.substitution import Reworked, with_answers
+
+_CHOICES = 16  # among a student's fractions and their rounded forms; each costs a reading of the cell
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Alternative:
     asked: Wanted
     sources: Sequence[Earlier]
@@ -33,20 +38,21 @@ class Alternative:
     slip: str = ""
     alike: Mapping[str, Rate] = field(default_factory=dict)
     """The rates that the student did not state, with that slip made in them too."""
+    rates: Mapping[str, Rate] = field(default_factory=dict)
+    """All the distributions that stand in for the true ones."""
 
 
 def alternatives(part: StoredPart, earlier: Sequence[Earlier]) -> Iterator[Alternative]:
-    if isinstance(part.asked, Comparison):
-        for base in (Alternative(part.asked, ()), *_from_rates(part, earlier)):
-            yield from _compared(part.asked, base, earlier)
-        return
-    yield from _from_rates(part, earlier)
-    if isinstance(part.asked, Result):
-        tried = {part.asked.value}
-        for carried, source in itertools.chain(_from_numbers(part.asked, earlier), _from_shares(part.asked, earlier)):
-            if carried.value not in tried:  # each costs a reading of the cell, which may be a page
-                tried.add(carried.value)
-                yield Alternative(carried, (source,))
+    assert not isinstance(part.asked, str)
+    by_rates, tried = list(_from_rates(part, earlier)), set[object]()
+    # For a yes or no, the number that the student gave counts, and not what their distributions would make it.
+    if not (isinstance(part.asked, Claim) and _feeding(part.asked, earlier, {})[0]):
+        yield from by_rates
+    for base in (Alternative(part.asked, ()), *by_rates):
+        for other in _from_numbers(base, earlier):
+            if (value := other.asked.value if isinstance(other.asked, Result) else other) not in tried:
+                tried.add(value)
+                yield other
 
 
 def repeated(earlier: Sequence[Earlier], mistakes: Sequence[Mistake]) -> Earlier | None:
@@ -58,13 +64,9 @@ def repeated(earlier: Sequence[Earlier], mistakes: Sequence[Mistake]) -> Earlier
 
 def unsettled(part: StoredPart, earlier: Sequence[Earlier]) -> list[Earlier]:
     """The parts that this one depends on, in which the student's own answer is not known."""
-    sides = part.asked.sides if isinstance(part.asked, Comparison) else [part.asked]
-    feeding = [
-        list(_feeding(side, earlier)) for side in sides if isinstance(side, Result) and side.question is not None
-    ]
-    found = [x for sources in feeding for x, k in sources if not _is_plain(x, k)]
-    found += [x for x, _ in _allocations(part.asked, earlier) if not all(_is_plain(x, k) for k in range(len(x.truths)))]
-    if not (isinstance(part.asked, Comparison) and all(feeding)):
+    numbers, is_whole = _feeding(part.asked, earlier, {})
+    found = [x for x, k, _ in numbers if not _is_plain(x, k)]
+    if not (isinstance(part.asked, Claim) and is_whole):
         for x in earlier:
             if x.accepted is None and not x.rates and _uses(part, _reach(x, earlier)):
                 found.append(x)
@@ -115,7 +117,7 @@ def _from_rates(part: StoredPart, earlier: Sequence[Earlier]) -> Iterator[Altern
             if not (slip and isinstance(part.asked, Claim)) or any(x.repeats == slip for x in earlier):
                 with contextlib.suppress(InputError):  # the student's distribution has no such quantity
                     asked = replace(part.givens, instead={**own, **alike}).answer(part.ask)
-                    yield Alternative(asked, sources, slip, alike)
+                    yield Alternative(asked, sources, slip, alike, {**own, **alike})
 
 
 def _is_true(part: StoredPart, name: str, rate: Rate) -> bool:
@@ -137,80 +139,48 @@ def _same_slips(source: Earlier, others: Mapping[str, Beta]) -> Iterator[tuple[s
             yield slip, {name: Beta(*pair) for name, pair in shapes.items()}
 
 
-def _compared(claim: Comparison, base: Alternative, earlier: Sequence[Earlier]) -> Iterator[Alternative]:
-    """A number that the student gave for a side counts, and not what their distributions would make it."""
-    assert isinstance(base.asked, Comparison)
-    choices: list[Sequence[tuple[Result, Sequence[Earlier]]]] = []
-    for side, derived in zip(claim.sides, base.asked.sides):
-        given = [(value, [x]) for value, x in _from_numbers(side, earlier)]
-        stated = any(_feeding(side, earlier))
-        choices.append(given if stated else [(derived, base.sources)])
-    for chosen in itertools.product(*choices):
-        changed = [x for (value, xs), side in zip(chosen, claim.sides) if value.value != side.value for x in xs]
-        if sources := [x for x in earlier if x in changed]:
-            yield replace(base, asked=replace(claim, sides=tuple(value for value, _ in chosen)), sources=sources)
+def _number(asked: Wanted | str) -> Result | None:
+    """The part's answer as one number, or as the truth value of a comparison of numbers."""
+    if isinstance(asked, claims.Comparison | claims.Compound):
+        return asked.truth
+    return asked if isinstance(asked, Result) and not asked.symbolic else None
 
 
-def _feeding(later: Result, earlier: Sequence[Earlier]) -> Iterator[tuple[Earlier, int]]:
-    """Each earlier number that the later one can be worked out from, as its part and its place there."""
-    for source in reversed(earlier):
-        for k, truth in enumerate(source.truths):
-            if _carried(later, truth, truth.value) is not None:
-                yield source, k
+def _feeding(
+    asked: Wanted | str, earlier: Sequence[Earlier], rates: Mapping[str, Rate]
+) -> tuple[list[tuple[Earlier, int, Result]], bool]:
+    """The earlier numbers that an answer is worked out from, and whether it needs nothing else.
+
+    Each is given as its part, its place there, and what it is for these rates. The latest of two that fit is taken.
+    """
+    if (later := _number(asked)) is None:
+        return [], False
+    numbers = [(x, k, truth) for x in reversed(earlier) for k, truth in enumerate(x.truths_for(rates))]
+    found = _reworked(later, [(truth, truth.value) for _, _, truth in numbers])
+    return ([numbers[i] for i in sorted(found.used)], found.is_whole) if found else ([], False)
 
 
-def _from_numbers(later: Result, earlier: Sequence[Earlier]) -> Iterator[tuple[Result, Earlier]]:
-    for source, k in _feeding(later, earlier):
-        for own in source.numbers(k):
-            if own == source.truths[k].value:
-                yield later, source
-            elif (carried := _carried(later, source.truths[k], own)) is not None:
-                yield carried, source
-
-
-def _allocations(later: Wanted | str, earlier: Sequence[Earlier]) -> Iterator[tuple[Earlier, q.Policy]]:
-    """If the later part is a chance of success under an allocation: the parts that ask for all of that allocation."""
-    if isinstance(later, Result) and isinstance(policy := later.question, q.Policy):
-        for source in earlier:
-            chances = source.truths
-            alike = len(chances) == len(policy.shares) and same_rates(policy, chances[0].asked)
-            if alike and all(not sign(x.value - share) for x, share in zip(chances, policy.shares)):
-                yield source, policy
-
-
-def _from_shares(later: Result, earlier: Sequence[Earlier]) -> Iterator[tuple[Result, Earlier]]:
-    for source, policy in _allocations(later, earlier):
-        own = [source.numbers(k) for k in range(len(policy.shares))]
-        for end in (0, -1) if all(own) else ():  # the fractions, or the decimals that they were rounded to
-            yield _under(policy, tuple(values[end] for values in own)), source
-
-
-def _under(policy: q.Policy, shares: tuple[Real, ...]) -> Result:
-    carried = replace(policy, shares=shares, allocation=None)
-    return result(carried.value(), carried)
-
-
-def _carried(later: Result, earlier: Result, own: Real) -> Result | None:
-    if later.question is None or earlier.question is None or not same_rates(later.asked, earlier.asked):
-        return None
-    if same_quantity(later, earlier):
-        return result(own, later.asked)
-    match later.asked, earlier.asked:
-        case q.Deviation() as spread, q.Variance() as variance if spread.of == variance.of:
-            return result(Scope().real(call("√", own.constant)), spread) if own.is_rational and sign(own) > 0 else None
-        case q.Variance() as variance, q.Deviation() as spread if spread.of == variance.of:
-            return result(own * own, variance)
-    if q.ranks(earlier.asked) and len(earlier.asked.rates) == 2 and 0 <= result(own) <= 1:
-        return _from_a_chance(later, earlier, own)
+def _reworked(later: Result, instead: Sequence[tuple[Result, Real]]) -> Reworked | None:
+    with contextlib.suppress(InputError):  # such as the root of a negative variance
+        return with_answers(later, instead)
     return None
 
 
-def _from_a_chance(later: Result, earlier: Result, own: Real) -> Result | None:
-    """The earlier number is the chance that one of two arms is the better."""
-    if q.ranks(later.asked) and not sign(later.value + earlier.value - 1):
-        return result(1 - own, later.asked)
-    if isinstance(policy := later.asked, q.Policy) and q.is_thompson(policy.allocation):
-        for shares in ((own, 1 - own), (1 - own, own)):
-            if not sign(policy.shares[shares[0] is not own] - earlier.value):
-                return _under(policy, shares)
-    return None
+def _from_numbers(base: Alternative, earlier: Sequence[Earlier]) -> Iterator[Alternative]:
+    """The answers that the student's own numbers give. A student may also have worked some of them out afresh."""
+    numbers, _ = _feeding(base.asked, earlier, base.rates)
+    parts = [x for x in earlier if any(source is x for source, _, _ in numbers)]
+    if (later := _number(base.asked)) is None or not parts:
+        return
+    is_claim = isinstance(base.asked, Claim)
+    for used in [parts] if is_claim or len(parts) == 1 else [parts, *([x] for x in parts)]:
+        given = [(x, truth, x.numbers(k)) for x, k, truth in numbers if x in used]
+        # The student carried on either the fractions of a part, or the decimals that they were rounded to.
+        for ends in itertools.islice(itertools.product((0, -1), repeat=len(used)), _CHOICES):
+            own = [(x, truth, values[ends[used.index(x)]]) for x, truth, values in given if values]
+            if len(own) < len(given) or not (found := _reworked(later, [(truth, value) for _, truth, value in own])):
+                continue
+            changed = [x for x, truth, value in own if value != truth.value]
+            if (changed or is_claim) and (sources := [x for x in earlier if x in changed or x in base.sources]):
+                asked = claims.of(found.answer) if isinstance(found.answer, Truth) else found.answer
+                yield replace(base, asked=asked, sources=sources)

@@ -125,7 +125,8 @@ def _marked(part: StoredPart, cell: str, earlier: Sequence[Earlier], is_shared: 
         return Earlier(part, text, Mark(Status.RIGHT, part.marks, judged.message), part.asked, asides)
     doubt = ""
     for other in follow_through.alternatives(part, earlier):
-        if isinstance(other.asked, Result) and resembling.rules_out(text, abs(float(other.asked))):
+        number = other.asked if isinstance(other.asked, Result) and not other.asked.symbolic else None
+        if number is not None and resembling.rules_out(text, abs(float(number))):
             continue
         given = judge_in_form(other.asked, text, part.options)
         if given.correct:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from exactbeta.classroom.marking.cells.judging import judge
@@ -13,6 +13,7 @@ from exactbeta.classroom.marking.cells.naming import by_name, values_by_name
 from exactbeta.classroom.marking.cells.scheme import StoredPart
 from exactbeta.classroom.marking.report import Mark, Status
 from exactbeta.classroom.problems import claims
+from exactbeta.classroom.problems.answers import is_formula
 from exactbeta.classroom.problems.givens import Wanted
 from exactbeta.classroom.resembling import DISTRIBUTION
 from exactbeta.core.numbers.real import Real
@@ -61,7 +62,7 @@ class Earlier:
         if self.mark.status is not Status.WRONG:
             return self.mark.marks is not None
         own = self.rates.get(self.decides[0]) if self.decides else None
-        if isinstance(asked, Beta):
+        if isinstance(asked, Beta) and not is_formula(asked):
             stated = _beta(self.cell)
             if stated is None or stated.shapes == (1, 1) or (self.is_posterior and stated.shapes == prior_of(asked)):
                 return False
@@ -84,6 +85,8 @@ class Earlier:
     def decides(self) -> list[str]:
         """The rates whose posterior, prior or weights the part asks for, or settles through a Bayes factor."""
         asked, named = self.part.asked, self.part.givens.named
+        if not isinstance(asked, str) and is_formula(asked):
+            return []
         if isinstance(asked, Result):
             return [name for name, x in named.items() if _favoured(asked, x) is not None]
         rate = asked.asked.rate if isinstance(asked, Weights) else asked
@@ -149,6 +152,14 @@ class Earlier:
         """The numbers that the part asks for."""
         return _results(self.part.asked)
 
+    def truths_for(self, rates: Mapping[str, Rate]) -> list[Result]:
+        """The numbers that the part asks for, if these distributions stood in for the true ones."""
+        if not (rates and self.truths and self.part.ask):
+            return self.truths
+        with contextlib.suppress(InputError):
+            return _results(replace(self.part.givens, instead=rates).answer(self.part.ask))
+        return []
+
     def numbers(self, k: int) -> list[Real]:
         """The values that may have been carried on for the kth of those; none, if the cell does not show it."""
         asked, text = self.part.asked, "" if isinstance(self.part.asked, Interval) else self.cell
@@ -188,9 +199,7 @@ def _is_near_shapes(own: Rate, truth: Beta) -> bool:
 
 
 def _results(asked: Wanted | str) -> list[Result]:
-    if isinstance(asked, PerArm):
-        return list(asked.values())
-    return [asked] if isinstance(asked, Result) else list(asked) if isinstance(asked, Interval) else []
+    return list(asked.results) if isinstance(asked, Result | PerArm | Interval) and not is_formula(asked) else []
 
 
 def _values(texts: list[str]) -> list[Real]:

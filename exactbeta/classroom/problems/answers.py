@@ -9,18 +9,36 @@ from exactbeta.classroom.problems.givens import Wanted
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase, words
 from exactbeta.model import questions as q
-from exactbeta.model.marginals import BetaMarginal
+from exactbeta.model.marginals import Basis, BetaMarginal, basis_of
 from exactbeta.model.names import Names, distribution, name_of_part, weight_of_part, written_part, written_parts
 from exactbeta.model.parts import Part, Point, Variable
 from exactbeta.model.rates.rate import Rate
-from exactbeta.model.results.groups import Interval, PerArm, Weights
+from exactbeta.model.results.groups import Answer, Interval, PerArm, Weights
 from exactbeta.model.results.result import Result, result
 from exactbeta.notation.evaluate import sign
+from exactbeta.reading.values.inputs import Symbolic
+
+
+def formulas(asked: Wanted) -> list[Symbolic]:
+    """The SymPy expressions of an answer in symbols. An answer in numbers has none."""
+    if isinstance(asked, BetaMarginal) and basis_of([asked]) is Basis.SYMBOLS:
+        from exactbeta.core.exact.symbolic import shape as symbolic_shape
+
+        return [symbolic_shape(x) for x in asked.shapes]
+    return (
+        [x.exact for x in asked.results] if isinstance(asked, Answer) and any(x.symbolic for x in asked.results) else []
+    )
+
+
+def is_formula(asked: Wanted) -> bool:
+    return bool(formulas(asked))
 
 
 def numbers(asked: Wanted) -> list[tuple[Phrase, Result]]:
-    """Each with a noun phrase that names it. A yes or no has none."""
+    """The numbers of an answer, each with a noun phrase that names it. A formula, or a yes or no, has none."""
     match asked:
+        case _ if is_formula(asked):
+            return []
         case Result():
             return [(("the answer",), asked)]
         case Interval():
@@ -61,7 +79,9 @@ def same_rates(one: q.AnyQuestion, other: q.AnyQuestion) -> bool:
 
 def same_quantity(one: Result, other: Result) -> bool:
     """Whether two results are one quantity, as P(X > Y) and the chance that X is best are."""
-    if one.question is None or other.question is None or not same_rates(one.asked, other.asked):
+    if one.symbolic or other.symbolic or one.question is None or other.question is None:
+        return False
+    if not same_rates(one.asked, other.asked):
         return False
     questions = one.asked, other.asked
     alike = len({question.label(Names(question.rates)) for question in questions}) == 1 or all(map(q.ranks, questions))

@@ -36,6 +36,8 @@ class Comparison:
 
     sides: tuple[Result, ...]
     signs: tuple[str, ...]
+    truth: Truth | None = None
+    """The calculator's answer that this was made from."""
 
     @property
     def orders(self) -> list[int]:
@@ -134,5 +136,5 @@ def of(truth: Truth) -> Claim:
     """A truth value from the calculator, as a question for a sheet."""
     match truth.comparisons():
         case [(sides, signs)] if isinstance(claim := truth.claim.tree, Chain) and claim.signs == signs:
-            return Comparison(sides, signs)
+            return Comparison(sides, signs, truth)
     return Compound(truth)

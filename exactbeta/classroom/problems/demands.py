@@ -51,6 +51,8 @@ def notes(problems: Iterable[Problem]) -> Iterator[str]:
 
 def shows_answer(text: str, asked: Wanted) -> bool:
     """Whether the text has every number of the answer, as a "show that" does."""
+    if answers.is_formula(asked):
+        return False
     if isinstance(asked, Beta):
         pairs = [resembling.ranges(shapes.replace(",", ", ")) for shapes in resembling.DISTRIBUTION.findall(text)]
         return any(

@@ -36,6 +36,7 @@ Wanted: TypeAlias = Answer | Rate | Claim
 
 # The derivations have no use of their own for these. A rate with any other letter, such as n, becomes θ_n and says so.
 _FREE_LETTERS = "pqrvzγδεηκλμνξρστφχψω"
+_LETTER = r"(?<![^\W\d])(?:[^\W\d]|alpha|beta)\b"
 
 
 def is_counts(text: str) -> bool:
@@ -46,6 +47,13 @@ def _seeks_highest(question: q.Question) -> bool:
     if isinstance(question, q.Written):
         return any(_seeks_highest(source.question) for source in question.sources)
     return isinstance(question, q.Best | q.Allocation | q.Loss | q.Policy | q.Assignments) and question.highest
+
+
+def _in_symbols(text: str) -> Rate | None:
+    """The distribution, if it is a Beta with letters in its shapes."""
+    if not re.fullmatch(rf"Beta\([^=]*{_LETTER}[^=]*\)", text.strip()):
+        return None
+    return found if isinstance(found := read_question(text), Rate) else None
 
 
 def _prior(text: str) -> Rate:
@@ -79,6 +87,8 @@ class Givens:
     """The `probability` that all the rates are one and the same `rate`."""
     instead: Mapping[str, Rate] = field(default_factory=dict)
     """Distributions that stand in for the true ones, as a student's own do in marking."""
+    values: tuple[str, ...] = ()
+    """The names of the problem's values. They are only for the remedy in an error."""
 
     @property
     def texts(self) -> list[str]:
@@ -130,10 +140,12 @@ class Givens:
             return SameAs(same[1])
         if not is_counts(text):
             with at(f"rates.{name}"):
-                return read_prior(text)
+                return _in_symbols(text) or read_prior(text)
         with at("prior"):
-            prior = _prior(self.priors.get(name, "uniform"))
+            prior = _in_symbols(typed := self.priors.get(name, "uniform")) or _prior(typed)
         with at(f"rates.{name}"):
+            if re.search(_LETTER, text) and " of " in text:
+                return cast(Rate, read_question(f"update(prior_, {text})", rates={"prior_": prior}))
             successes, failures = read_counts(text)
             return prior.update(successes=successes, failures=failures)
 
@@ -148,11 +160,7 @@ class Givens:
 
     def answer(self, ask: Query) -> Wanted:
         with at("ask"):
-            try:
-                asked = self._read(ask.text)
-            except InputError:
-                self._check_names(ask.text)
-                raise
+            asked = self.quantity(ask.text)
         if ask.arm:
             if not isinstance(asked, PerArm):
                 raise InputError("arm picks one value from a question about every arm, such as best(A, B); remove it")
@@ -164,6 +172,18 @@ class Givens:
             return asked[inputs.choice(ask.end, "end", ("low", "high")) == "high"]
         return asked
 
+    def quantity(self, text: str) -> Wanted:
+        """The value of any expression in these rates."""
+        try:
+            return self._read(text)
+        except InputError as error:
+            words = re.findall(rf"(?<![\w\\]){NAME}\b(?! *[(\[~]| *=[^=])", text)
+            if bare := [x for x in words if x in self.values and not re.search(rf"smallest *\( *{x}\b", text)]:
+                raise InputError(f"a value's name goes in braces; write {{{bare[0]}}} for {bare[0]}") from None
+            if unknown := re.match(rf"({NAME}) (?:has no value|is not a rate)", str(error)):
+                self._named(unknown[1])
+            raise
+
     def subject(self, text: str) -> object:
         """What `plot` would be given for this text: a rate, an answer, or a future count."""
         if re.fullmatch(NAME, text):
@@ -171,14 +191,7 @@ class Givens:
         return read_question(text, rates=self.named, trial=self.trial)
 
     def claim(self, text: str) -> Claim | None:
-        return found if isinstance(found := self._read(text), Claim) else None
-
-    def _check_names(self, text: str) -> None:
-        """The grammar takes a misspelt name for a product of letters, and would blame one of those."""
-        if not re.search(r"[~;]", text):
-            for name in re.findall(rf"(?<![\w\\.]){NAME}\b(?! *[(\[=])", text):
-                if name not in ("and", "of", "pi", "uniform", "jeffreys"):
-                    self._named(name)
+        return found if isinstance(found := self.quantity(text), Claim) else None
 
     def _named(self, name: str) -> Rate:
         if name not in self.named:

@@ -163,6 +163,10 @@ class Part(Displayable):
         return [*working, replace(last, kind="reading", blocks=last.blocks[:start])], last.blocks[start:]
 
 
+def _is_number(asked: Wanted | None) -> bool:
+    return isinstance(asked, Result) and not asked.symbolic
+
+
 def _found(side: Result, booklet: Booklet, asking: Part, earlier: Sequence[Part]) -> Sequence[Step]:
     if side.question is None:
         return []
@@ -212,7 +216,7 @@ class Problem(Displayable):
     @property
     def main(self) -> Part:
         """The part with the most marks, and the last of those; one that asks for a number, if there is any."""
-        return max(reversed(self.parts), key=lambda part: (isinstance(part.asked, Result), part.marks))
+        return max(reversed(self.parts), key=lambda part: (_is_number(part.asked), part.marks))
 
     @property
     def answer(self) -> Answer | Rate | bool | str:

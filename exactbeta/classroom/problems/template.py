@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
-from exactbeta.classroom.problems import answers, claims, default_wording, planted_mistakes
+from exactbeta.classroom.problems import answers, default_wording, planted_mistakes
 from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Givens, Query, Wanted
 from exactbeta.classroom.problems.part_options import Options
@@ -19,17 +19,20 @@ from exactbeta.classroom.stored_tables import at
 from exactbeta.classroom.teacher_text import wording
 from exactbeta.classroom.teacher_text.decimals import Spelling
 from exactbeta.classroom.teacher_text.wording import filled, filled_prose
-from exactbeta.document.blocks import Block, Paragraph, Phrase, show, words
+from exactbeta.document.blocks import Block, Document, Paragraph, Phrase, show, words
+from exactbeta.document.formats import render
 from exactbeta.errors import InputError, quoted
 from exactbeta.mistakes import MISTAKES
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names
+from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Answer, PerArm
 from exactbeta.model.results.result import Result
 from exactbeta.notation import numerals, printers
 from exactbeta.notation.tree import expr
 
 _OF_A_PRIOR = re.compile(r"prior|beta|\bbe\(|uniform|\bflat\b|jeffreys|equally likely|belie[fv]", re.IGNORECASE)
+_ROUNDED = re.compile(r"\s*round\s*\((.*?)(?:,\s*(\d\d?))?\s*\)\s*")
 _SHORT = 4  # digits of a fraction that a sentence can hold
 
 
@@ -98,16 +101,38 @@ class Draft:
         self.template, self.values = template, dict(values)
         for name, formula in template.derive.items():
             with at(f"derive.{name}"):
-                self.values[name] = _derived(filled(formula, self.values))
+                self.values[name] = self._derived(filled(formula, self.values))
+
+    def _derived(self, formula: str) -> str:
+        """The value of a formula in `derive`, as text. If that is rounded, the rounded number is the value."""
+        rounded = _ROUNDED.fullmatch(formula)
+        value = self._givens_so_far().quantity(rounded[1] if rounded else formula)
+        if isinstance(value, Claim | Rate) and not rounded:
+            return answers.stated(value)
+        if not isinstance(value, Result) or value.symbolic:
+            raise InputError(f"{quoted(formula)} is not one number; put each value's name in braces, as in {{n}} - 1")
+        if rounded:
+            return f"{value:.{int(rounded[2] or 0)}f}"
+        if not value.value.is_rational or value.asked.rates:
+            return _in_a_sentence(value, None)
+        decimal = numerals.terminating(value.value.constant) if "." in formula else None
+        return printers.as_text(decimal or expr(value.value.constant)).replace("−", "-")
+
+    def _givens_so_far(self) -> Givens:
+        """The rates that need no value which has yet to be derived."""
+        given = self.template.givens
+
+        def each(texts: Mapping[str, str]) -> dict[str, str]:
+            return {key: filled(x, self.values) for key, x in texts.items() if wording.slots(x) <= self.values.keys()}
+
+        priors = each(given.priors)
+        rates = {name: text for name, text in each(given.rates).items() if name in priors or name not in given.priors}
+        given = replace(given, values=tuple(self.values))
+        return replace(given, rates=rates, priors=priors, tie=each(given.tie), words=each(given.words or {}))
 
     @cached_property
     def givens(self) -> Givens:
-        def each(texts: Mapping[str, str]) -> dict[str, str]:
-            return {key: filled(text, self.values) for key, text in texts.items()}
-
-        given = self.template.givens
-        nouns = each(given.words or {})
-        return replace(given, rates=each(given.rates), priors=each(given.priors), tie=each(given.tie), words=nouns)
+        return self._givens_so_far()
 
     def claim(self, condition: str) -> Claim:
         """One condition of `require`, with these values."""
@@ -178,8 +203,7 @@ class Draft:
         return self._blocks(wording.without_expressions(text, self.values, self.givens.rates, slot), found)
 
     def _value(self, expression: str) -> Wanted:
-        text = filled(expression, self.values)
-        return self.givens.answer(Query(text)) if re.search(r"\w\(", text) else claims.number(text)
+        return self.givens.quantity(filled(expression, self.values))
 
     def _blocks(self, text: str, more: Mapping[str, str] | None = None) -> tuple[Block, ...]:
         named = self.givens.named
@@ -206,6 +230,8 @@ class Draft:
             with at("if_yes" if asked.holds else "if_no"):
                 remark += self._solution(part.if_yes if asked.holds else part.if_no, part.options)
         options = part.options.fitted(asked)
+        if asked is not None:
+            self._check_symbols(asked, blocks if part.place else self._blocks(self.template.text))
         if sketch is not None:
             with at("ask"):
                 *said, picture = sketch.solution()
@@ -214,6 +240,15 @@ class Draft:
         if part.must_be_exact and isinstance(asked, Answer) and not (options.exact or asked.results[0].symbolic):
             raise InputError("exact is true, but this answer has no short exact form; write places = 3 instead")
         return Part(blocks, asked, part.marks, ask, part.method or None, remark, spelling=spelling, options=options)
+
+    def _check_symbols(self, asked: Wanted, task: tuple[Block, ...]) -> None:
+        """Refuse a formula in a letter that the student is not told of. A mistyped value or rate would give one."""
+        for letter in sorted({str(x) for formula in answers.formulas(asked) for x in formula.free_symbols}):
+            is_value = letter in self.values
+            said = render(Document((), task if is_value else (*self._blocks(self.template.text), *task)), "text")
+            if not re.search(rf"(?<![^\W\d]){re.escape(printers.as_text(numerals.symbol(letter)))}(?![^\W\d])", said):
+                remedy = f"write {{{letter}}} for its value" if is_value else "use the same letter in both"
+                raise InputError(f"ask: the answer is a formula in {letter}, which the text never mentions; {remedy}")
 
     def _planted(self, problem: Problem) -> Problem:
         main = problem.main
@@ -240,11 +275,3 @@ def _in_a_sentence(value: Wanted, places: int | None) -> str:
     if places is not None and not (value.symbolic or is_whole):
         return f"{value:.{places}f}"
     return words((value.shown() if value.symbolic else value.brief(4, _SHORT))[-1:]).replace("−", "-")
-
-
-def _derived(formula: str) -> str:
-    value = claims.number(formula).value
-    if not value.is_rational:
-        raise InputError(f"{quoted(formula)} is not a fraction; use only + - * / and whole powers")
-    decimal = numerals.terminating(value.constant) if "." in formula else None
-    return printers.as_text(decimal or expr(value.constant)).replace("−", "-")

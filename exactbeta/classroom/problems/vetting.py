@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from exactbeta.classroom.problems import planted_mistakes
+from exactbeta.classroom.problems.answers import is_formula
 from exactbeta.classroom.problems.claims import Claim, Comparison
 from exactbeta.classroom.problems.template import Draft
 from exactbeta.classroom.stored_tables import at
@@ -52,12 +53,12 @@ class Candidate:
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        self.results = [r for asked in draft.answers if isinstance(asked, Answer) for r in asked.results]
+        self.results = [r for x in draft.answers if isinstance(x, Answer) for r in x.results if not r.symbolic]
         self.floats = [float(r) for r in self.results]
         self.pattern = tuple(asked.holds for asked in draft.answers if isinstance(asked, Claim))
         """Its yeses and noes."""
         marked = [(p.marks, i, x) for i, (p, x) in enumerate(zip(draft.template.parts, draft.answers))]
-        numbers = [(marks, i, x) for marks, i, x in marked if isinstance(x, Result)]
+        numbers = [(marks, i, x) for marks, i, x in marked if isinstance(x, Result) and not x.symbolic]
         self.main = max(numbers, key=lambda entry: entry[:2])[2] if numbers else None
         if draft.plant:
             with at("plant"):
@@ -68,7 +69,8 @@ class Candidate:
         """What differs between variants if copying is to be of no use."""
         if self.main is not None:
             return float(self.main)
-        return *self.floats, *(repr(x) for x in self.draft.answers if isinstance(x, Rate)), self.pattern
+        others = (repr(x) for x in self.draft.answers if isinstance(x, Rate) or (x is not None and is_formula(x)))
+        return *self.floats, *others, self.pattern
 
     def meets(self, standard: Standard, excused: Collection[Fault] = ()) -> bool:
         if standard is Standard.POSSIBLE:

@@ -73,7 +73,7 @@ def groups(sheets: Sequence[Worksheet]) -> list[list[QuizItem]]:
 def _can_be_marked(variants: Sequence[Part]) -> bool:
     """Whether a part's answer is numbers, or a yes or no, that its own text does not give away."""
     first = variants[0]
-    if first.asked is None or first.options.review:
+    if first.asked is None or first.options.review or answers.is_formula(first.asked):
         return False
     shown = (part.asked is not None and shows_answer(part.question, part.asked) for part in variants)
     return first.options.review is False or not all(shown)

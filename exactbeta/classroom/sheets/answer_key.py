@@ -39,7 +39,7 @@ def _answer(part: Part) -> str:
 
 
 def _main(problem: Problem) -> tuple[Cell, str, str]:
-    if not isinstance(answer := problem.answer, Result):
+    if not isinstance(answer := problem.answer, Result) or answer.symbolic:
         return "", "", f"The answer is {_answer(problem.main).removesuffix('.')}."
     exact = answer.written(digits=1000)
     return answer.decimal(6), f"exactly {printers.as_text(exact)}" if exact else "", answer.statement

@@ -17,6 +17,7 @@ from exactbeta.classroom.problems.problem import Part, Problem
 from exactbeta.classroom.sheets.worksheet import Worksheet
 from exactbeta.document.blocks import Document
 from exactbeta.document.formats import render
+from exactbeta.reading.values.inputs import Symbolic
 from exactbeta.version import __version__
 
 NAME = "class.json"
@@ -30,7 +31,16 @@ _DIGITS = 12  # more than a student gives, and part of the format
 def values_of(asked: Wanted) -> list[str]:
     if isinstance(asked, Claim):
         return [answers.stated(asked)]
+    if formulas := answers.formulas(asked):
+        return list(map(_at_fixed_values, formulas))
     return [f"{value.decimal(_DIGITS).normalize():f}" for _, value in answers.numbers(asked)]
+
+
+def _at_fixed_values(formula: Symbolic) -> str:
+    """A formula's value where its symbols, in order of name, are 101, 52, 36 and so on. No rewriting changes that."""
+    symbols = sorted(formula.free_symbols, key=str)
+    values = {symbol: 97 // k + 4 for k, symbol in enumerate(symbols, 1)}
+    return f"formula {formula.subs(values).evalf(_DIGITS)}"
 
 
 def plain(marks: int | Decimal) -> int | float:

@@ -12,7 +12,7 @@ from exactbeta.classroom import resembling
 from exactbeta.classroom.marking.cells import mangling
 from exactbeta.classroom.marking.cells.naming import by_name, posteriors_by_name, values_by_name
 from exactbeta.classroom.marking.cells.scheme import StoredPart
-from exactbeta.classroom.problems.answers import stated
+from exactbeta.classroom.problems.answers import is_formula, stated
 from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Wanted
 from exactbeta.classroom.problems.part_options import Options
@@ -132,7 +132,7 @@ def judge(asked: Wanted, cell: str, places: int | None = None) -> Judgement:
     if isinstance(asked, PerArm | Weights):
         return _each(asked, text, places)
     judged = _checked(asked, text, places)
-    if places is not None:
+    if places is not None or is_formula(asked):
         return judged
     return judged if judged.correct or not isinstance(asked, Result) else _as_typed(asked, text) or judged
 
