@@ -122,7 +122,9 @@ def told_in(problem: Problem, found: Paragraph) -> tuple[Part, ...]:
         if asking.asked is None and re.search(r"\b(mistake|error)\b", asking.question):
             remark = replace(found, lead=""), *asking.remark
             return tuple(replace(part, remark=remark) if part is asking else part for part in problem.parts)
-    return tuple(replace(part, opening=(found,)) if part is problem.main else part for part in problem.parts)
+    return tuple(
+        replace(part, opening=(found, *part.opening)) if part is problem.main else part for part in problem.parts
+    )
 
 
 def _shapes(asked: object, plant: str) -> tuple[int, int, int, int]:

@@ -125,18 +125,18 @@ class Part(Displayable):
         lines = [x for done in working if done.kind != "reading" for x in done.blocks]
         used = self.spelling.conversions([*lines, *answer] if isinstance(self.asked, Rate) else lines)
         converted = [say("In fractions, {}.", listed(new))] if (new := booklet.unsaid(used, self.where)) else []
-        steps = [step("error", "The mistake", *self.opening), step("fractions", "Fractions", *converted), *working]
+        steps = [step("opening", "To begin", *self.opening), step("fractions", "Fractions", *converted), *working]
         steps.append(step("remark", "Remark", *self.remark))
         return [*(done for done in steps if done.blocks), step("answer", "Answer", *self._ending(answer))]
 
     def _shortened(self, asked: Wanted) -> list[Step]:
         """The steps without our sentences. They have a booklet of their own, so no later part refers to those."""
         if self.options.working == "none" and self.remark:
-            return [step("answer", "Answer", *_led(self.remark, "Solution."))]
+            return [step("answer", "Answer", *_led((*self.opening, *self.remark), "Solution."))]
         working, answer = self._worked(asked, Booklet(), ())
         blocks = [block for done in working if self.options.working == "brief" for block in done.blocks]
         steps = (
-            step("error", "The mistake", *self.opening),
+            step("opening", "To begin", *self.opening),
             step("working", "Working", *_numbers_only(blocks), *self.remark),
         )
         return [*(done for done in steps if done.blocks), step("answer", "Answer", *self._ending(answer))]

@@ -44,6 +44,7 @@ class PartTemplate:
     ask: Query | None
     marks: int | Decimal
     method: str
+    opening: str
     solution: str
     if_yes: str
     if_no: str
@@ -71,7 +72,7 @@ class Template:
 
     def doubtful_slots(self) -> dict[str, str]:
         """The names that get their values in braces which may have been meant as LaTeX's, each with such a formula."""
-        remarks = [text for part in self.parts for text in (part.solution, part.if_yes, part.if_no)]
+        remarks = [text for part in self.parts for text in (part.opening, part.solution, part.if_yes, part.if_no)]
         names = {*self.grid.names, *self.derive}
         return dict(found for text in (*self.texts, *remarks) for found in wording.doubtful(text, names))
 
@@ -224,6 +225,8 @@ class Draft:
             blocks = (sketch.task(),)
         elif not part.text and asked is not None:
             blocks = (Paragraph(spelling.as_typed(default_wording.task(asked, glossed).parts)),)
+        with at("opening"):
+            opening = self._solution(part.opening, part.options)
         with at("solution"):
             remark = self._solution(part.solution, part.options)
         if isinstance(asked, Claim):
@@ -235,11 +238,12 @@ class Draft:
         if sketch is not None:
             with at("ask"):
                 *said, picture = sketch.solution()
-            remark = (*(() if options.working == "none" and remark else said), *remark, picture)
+            said = [] if options.working == "none" and remark else said
+            remark = (*opening, *said, *remark, picture) if asked is None else (*remark, picture)
             ask, options = None if asked is None else Query(sketch.text), replace(options, review=True)
         if part.must_be_exact and isinstance(asked, Answer) and not (options.exact or asked.results[0].symbolic):
             raise InputError("exact is true, but this answer has no short exact form; write places = 3 instead")
-        return Part(blocks, asked, part.marks, ask, part.method or None, remark, spelling=spelling, options=options)
+        return Part(blocks, asked, part.marks, ask, part.method or None, remark, opening, spelling, options=options)
 
     def _check_symbols(self, asked: Wanted, task: tuple[Block, ...]) -> None:
         """Refuse a formula in a letter that the student is not told of. A mistyped value or rate would give one."""

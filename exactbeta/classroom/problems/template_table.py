@@ -28,11 +28,12 @@ _PART_KEYS = {
     "arm": '"new"',
     "end": '"low"',
     "method": '"integral"',
+    "opening": '"The expected cost is 10 times the mean."',
     "solution": '"The prior matters little here."',
     "if_yes": '"So the brewery should switch."',
     "if_no": '"So the brewery should test more."',
 }
-_SOLUTION_KEYS = "solution", "if_yes", "if_no"
+_SOLUTION_KEYS = "opening", "solution", "if_yes", "if_no"
 PROBLEM_KEYS = (
     _PART_KEYS
     | OPTION_KEYS
@@ -185,16 +186,19 @@ def read_marks(keys: Keys) -> int | Decimal:
 def _part(keys: Keys, place: str, options: Options) -> PartTemplate:
     if "ask" not in keys and not ("text" in keys and "solution" in keys):
         raise InputError('nothing is asked; add ask = "P(new > old)", or give text and solution for an answer in words')
+    if "opening" in keys and "ask" not in keys:
+        raise InputError("opening comes before the working, and a part with no ask has none; put it in solution")
     if method := keys.text("method"):
         inputs.choice(method, "method", tuple(METHODS))
     text = keys.text("text") if place else ""
-    solution, if_yes, if_no = map(keys.text, _SOLUTION_KEYS)
+    opening, solution, if_yes, if_no = map(keys.text, _SOLUTION_KEYS)
     return PartTemplate(
         place,
         text,
         read_ask(keys),
         read_marks(keys),
         method,
+        opening,
         solution,
         if_yes,
         if_no,

@@ -186,6 +186,8 @@ def identity(question: Question) -> Hashable:
     def key(x: object) -> Hashable:
         if isinstance(x, Source):
             return identity(x.question), x.places
+        if isinstance(x, Question):
+            return identity(x)
         if isinstance(x, tuple):
             return tuple(map(key, x))
         return x if isinstance(x, Hashable) else id(x)

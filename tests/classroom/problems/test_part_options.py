@@ -76,6 +76,11 @@ def test_how_much_working_is_printed():
     assert "B(" not in (bare := flat(sheet(P + 'working = "none"'), True)) and "53/70" in bare
 
 
+def test_an_opening_comes_before_the_working():
+    text = flat(sheet(P + 'opening = "Start from {mean(new)}."\nsolution = "End here."'), solutions=True)
+    assert text.index("Start from 3/5.") < text.index("Beta(3, 2)") < text.index("End here.") < text.index("Answer.")
+
+
 def test_a_full_part_does_not_refer_to_working_that_was_left_out():
     text = flat(sheet(P + 'working = "none"', 'ask = "P(old > new)"'), solutions=True)
     assert "part (a)" not in text and "B(" in text
