@@ -235,6 +235,15 @@ def unequal_arms():
         times = in_turn(best_digits, best_digits, unequal, [arms(200, 5000, *kind) for kind in kinds])
         yield f"the same, at a rate from {low:.0%} to {high:.0%}", "200 arms of 5,000", *times, 1 / 3
 
+    def apart(size):
+        return [[arms(1, size(), draw.uniform(0.01, 0.1), prior)[0] for _ in range(200)] for prior in (1, 1, 0.5, 0.5)]
+
+    def shown(shapes):
+        return repr(best(shapes))
+
+    times = in_turn(shown, shown, apart(lambda: round(10 ** draw.uniform(1, 7))), apart(lambda: 5000))
+    yield "the same as displayed, each arm at its own rate from 1% to 10%", "200 arms of 5,000", *times, 1 / 3
+
 
 def small_margin():
     def margin(exact):

@@ -56,6 +56,19 @@ def test_the_taylor_remainder(curve, terms):
 
 
 @each_curve
+@pytest.mark.parametrize("nats", [3, 12, 40])
+def test_a_wide_arm_gets_fewer_terms_and_keeps_its_remainder(curve, nats):
+    for centre, radius in [(-1.0, 2.0**-9), (-6.0, 2.0**-12)]:
+        with precision(150, 40):
+            panel = taylor.Panel(arb(centre), arb(radius), 40, 2.0)
+            polynomial, remainder = panel.density(taylor.BallCurve(curve), CurvePoint(curve, centre), nats=nats)
+            assert len(polynomial) < 30 and remainder.rad() < polynomial[0] * math.exp(1 - nats)
+            for t in (-1, 1):
+                true = radius * mp.exp(log_density(curve, mp.mpf(centre + radius * t)))
+                assert holds(polynomial(t) + remainder, true)
+
+
+@each_curve
 def test_the_remainder_is_no_less_than_cauchys_estimate(curve):
     """The estimate is far from sharp, so only this shows a remainder that is a little too small."""
     for centre, radius, disc in [(-1.0, 0.25, 2.0), (-0.5, 0.01, 2.0), (-6.0, 0.125, 5.0), (-0.5625, 0.25, 2.0)]:
@@ -248,6 +261,19 @@ def test_integrals_at_a_few_bits(bits):
 def test_the_tail_of_the_series_for_a_cdf(bits):
     for a, b, u in [(3, 2, 0.25), (50, F(1, 2), 3), (400, 400, -0.0625), (F(1, 2), 30, -3.5), (F(5, 2), F(1, 9), 1)]:
         assert holds(tail.cdf(a, b, arb(u), bits), cdf(a, b, 1 / (1 + mp.exp(-u))))
+
+
+@pytest.mark.parametrize("bits", [1, 12, 70])
+@pytest.mark.parametrize(
+    ("a", "b", "u"), [(999, F(7, 2), 4.5), (742, F(23, 2), 3), (5000, F(1, 50), 6), (700, 36, 2.5)]
+)
+def test_a_tail_near_one_from_the_series_of_the_other_tail(a, b, u, bits):
+    """The terms of that series rise before they fall, and the point's radius must not swamp a small difference."""
+    with precision(200):
+        point = arb(u, 2.0 ** -(bits + 16))
+    found = tail.cdf(a, b, point, bits)
+    assert found.rel_accuracy_bits() >= bits - 1
+    assert all(holds(found, cdf(a, b, 1 / (1 + mp.exp(-u - side * mp.mpf(2) ** -(bits + 16))))) for side in (-1, 1))
 
 
 @pytest.mark.parametrize("bits", [1, 5])

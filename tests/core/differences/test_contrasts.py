@@ -333,6 +333,15 @@ def test_an_inversion_that_is_cut_short_or_whose_period_is(period, nodes, monkey
             assert holds(inversion.below((arb(k) / 10).log()), 1 - oracles.exceeds(x, y, F(k, 10), 0))
 
 
+def test_an_inversion_is_as_tight_outside_the_bulk_as_inside():
+    x, y = (60, 140), (45, 150)
+    inversion = Inversion(spectra.RateSpectrum(*x), spectra.RateSpectrum(*y), 40)
+    with precision(100):
+        for k in range(-8, 12):
+            found = inversion.below(arb(k) / 20)
+            assert found.rad() < 2.0**-38 and holds(found, 1 - oracles.exceeds(x, y, 1, F(k, 20)))
+
+
 def test_an_inversion_counts_its_roundings():
     inversion = Inversion(spectra.LogSpectrum(12, 9), spectra.LogSpectrum(7, 11), 60)
     inversion.working = 20

@@ -12,9 +12,11 @@ from exactbeta.core.integrate.panels import tail, taylor
 from exactbeta.core.integrate.panels.cell import PANEL_BITS
 from exactbeta.core.integrate.panels.curve import ArmCurve, CurvePoint
 from exactbeta.core.integrate.panels.plan import PackedCell, PanelPlan
-from exactbeta.core.numbers.conversions import Shapes, ball, decimal_bits, precision, within
+from exactbeta.core.numbers.conversions import LOG2, Shapes, ball, decimal_bits, precision, within
 from exactbeta.errors import LimitError
 from exactbeta.progress import Progress
+
+_OWN_BITS = 14  # asked of each density beyond the integral, since hundreds of arms on hundreds of panels add up
 
 
 def integrate(curves: Sequence[ArmCurve], targets: Sequence[int], bits: int) -> dict[int, arb]:
@@ -89,7 +91,7 @@ class _Sweep:
                 tilt = arb(cell.tilts[i])
                 cdfs[i], end = taylor.tilted_cumulative(*panel.density(arm, point, -tilt), tilt, start)
             else:
-                series, remainder = panel.density(arm, point)
+                series, remainder = panel.density(arm, point, nats=(self.bits + _OWN_BITS) * LOG2)
                 densities[i] = series + remainder
                 cdfs[i], end = taylor.cumulative(densities[i], start)
             self.carried[i] = cell.right, end

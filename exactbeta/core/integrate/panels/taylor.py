@@ -9,10 +9,10 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from flint import arb, arb_poly, arb_series
+from flint import arb, arb_poly, arb_series, ctx
 
 from exactbeta.core.integrate.panels.curve import ArmCurve, CurvePoint
-from exactbeta.core.numbers.conversions import Number, ball, guard_bits, log, log_beta, within
+from exactbeta.core.numbers.conversions import Number, ball, guard_bits, log, log_beta, precision, within
 
 
 def working_bits(bits: int, terms: int, points: Sequence[CurvePoint]) -> int:
@@ -50,8 +50,13 @@ class Panel:
             self._logs[p, q] = large + (1 + (small - large).exp()).log() if p and q else large
         return self._logs[p, q]
 
-    def density(self, arm: BallCurve, point: CurvePoint, tilt: arb | int = 0) -> tuple[arb_poly, arb]:
-        """The Taylor polynomial of the density of t times exp(tilt × t), and a bound on its remainder."""
+    def density(
+        self, arm: BallCurve, point: CurvePoint, tilt: arb | int = 0, nats: float = math.inf
+    ) -> tuple[arb_poly, arb]:
+        """The Taylor polynomial of the density of t times exp(tilt × t), and a bound on its remainder.
+
+        An arm that is wide beside the panel gets fewer terms, if those leave a relative error of exp(-nats).
+        """
         curve = arm.curve
         if curve.whole:
             logs = self._z * arm.a
@@ -59,13 +64,29 @@ class Panel:
             logs = self._z + self._log(curve.low, curve.high) * (arm.a - 1)
             logs += self._log(1 - curve.low, 1 - curve.high) * (arm.b - 1)
         logs += arb_series([arm.constant + self._log_radius, tilt]) - self._log(1, curve.odds) * (arm.a + arm.b)
-        series = arb_poly(logs.exp().coeffs())
-        # Cauchy: on |t| = disc, the logarithm is within |slope| disc + curvature reach²/2 of its central value.
-        # The factors and the term in |z| cover the rounding of these floats many times over.
-        reach = float(self.radius) * self.disc * (1 + 1e-9) + 1e-15 * abs(point.z)
-        growth = float(logs[1].abs_upper()) * self.disc + point.curvature(reach) * reach * reach / 2
-        excess = growth * (1 + 1e-6) - self.terms * math.log(self.disc) + 1  # e > 1/(1 - 1/disc)
+        slope, terms, disc = float(logs[1].abs_upper()), self.terms, self.disc
+        growth = self._growth(point, slope, disc)
+        if nats < math.inf and (wide := self._best_disc(point, slope, nats)) > disc:
+            further = self._growth(point, slope, wide)
+            if (fewer := (nats + further + 2 * slope) / math.log(wide) + 1) < terms:  # even at the lower end
+                terms, disc, growth = math.ceil(fewer), wide, further
+        with precision(ctx.prec, terms):
+            series = arb_poly(logs.exp().coeffs())
+        excess = growth - terms * math.log(disc) + 1  # e > 1/(1 - 1/disc)
         return series, series[0] * arb(excess).exp() * self._unit
+
+    def _growth(self, point: CurvePoint, slope: float, disc: float) -> float:
+        """For Cauchy's estimate: how far the logarithm can be from its central value on the circle |t| = disc.
+
+        The factors and the term in |z| cover the rounding of these floats many times over.
+        """
+        reach = float(self.radius) * disc * (1 + 1e-9) + 1e-15 * abs(point.z)
+        return (slope * disc + point.curvature(reach) * reach * reach / 2) * (1 + 1e-6)
+
+    def _best_disc(self, point: CurvePoint, slope: float, nats: float) -> float:
+        """Roughly the disc that needs the fewest terms: the logarithm grows by a third of the nats across it."""
+        radius = float(self.radius)
+        return 1 / max(radius, 3 * slope / nats + radius * math.sqrt(3 * point.spread / nats))
 
     def times(self, f: arb_poly, g: arb_poly) -> arb_poly:
         if len(g) == 1:
