@@ -11,7 +11,7 @@ from exactbeta.core.arms.two_arms import greater
 from exactbeta.core.exact.series import step_size
 from exactbeta.core.numbers.conversions import sign
 from exactbeta.core.numbers.real import Real
-from exactbeta.core.paths.arithmetic import FLOATS, FLOOR, Array, Scalar, WideArray
+from exactbeta.core.paths.arithmetic import FLOATS, FLOOR, Array, Scalar
 from exactbeta.core.paths.posteriors import Likelihood, Posteriors, Tail
 
 DEEP_FLOOR = 2.0**-690
@@ -70,7 +70,7 @@ class _TwoBetas:
             _accumulate(above[0, ::-1])
             _accumulate(below[n1])
         if n1:
-            pooled = _by_sum(self._pooled(n1 + n2 - 1), n1, n2 + 1)
+            pooled = self._pooled(n1 + n2 - 1)[np.add.outer(np.arange(n1), np.arange(n2 + 1))]
             above[1:] = below[:-1] = (pooled * self._x_steps(n1 - 1) * self._y(n2)).plain()
             _accumulate(above)
             _accumulate(below[::-1])
@@ -79,14 +79,6 @@ class _TwoBetas:
 
 def _accumulate(table: Array) -> None:
     np.add.accumulate(table, axis=0, out=table)
-
-
-def _by_sum(values: WideArray, rows: int, columns: int) -> WideArray:
-    """The table whose entry (i, j) is values[i + j]."""
-    v = values.mantissa
-    if v.dtype == float and isinstance(values.exponent, int):
-        return WideArray(np.ndarray((rows, columns), float, v, strides=v.strides * 2))  # a view, at a tenth of the cost
-    return values[np.add.outer(np.arange(rows), np.arange(columns))]
 
 
 class OrderChances:

@@ -129,14 +129,14 @@ def test_the_method_of_two_arms_is_the_one_taken():
     [
         (lambda: Trial([Beta(30.5 + j, 70.5) for j in range(3)]).best(), "trapezoid"),
         (lambda: Trial([Beta(30.5 + j, 70.5) for j in range(3)]).expected_loss(), "trapezoid"),
-        (lambda: Trial([Beta(1e6 + j * 1e5 + 0.5, 1e6) for j in range(3)]).best(), "panels"),
-        (lambda: P(Beta(300.5, 700.5) > Beta(290.5, 710.5) + 0.02), "as a series"),
-        (lambda: P(Beta(300.5, 700.5) > 1.1 * Beta(290.5, 710.5) + 0.02), "panels"),
+        (lambda: Trial([Beta(1e6 + j * 1e5 + 0.5, 1e6) for j in range(3)]).best(), "Taylor polynomials"),
+        (lambda: P(Beta(300.5, 700.5) > Beta(290.5, 710.5) + 0.02), "uses a series"),
+        (lambda: P(Beta(300.5, 700.5) > 1.1 * Beta(290.5, 710.5) + 0.02), "Taylor polynomials"),
     ],
 )
 def test_a_derivation_names_the_route_taken(subject, word):
     text = " ".join(explain(subject()).render().split())
-    assert [each for each in ("trapezoid", "panels", "as a series") if each in text] == [word]
+    assert [each for each in ("trapezoid", "Taylor polynomials", "uses a series") if each in text] == [word]
 
 
 @pytest.mark.parametrize(
