@@ -77,7 +77,10 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
-            raise AttributeError(f"module 'exactbeta' has no attribute {name!r}")
+            from exactbeta.completion import ours_for
+
+            remedy = f"; use the method .{method} of a rate or a trial" if (method := ours_for(name)) else ""
+            raise AttributeError(f"module 'exactbeta' has no attribute {name!r}{remedy}")
         return globals().setdefault(name, getattr(import_module(f"exactbeta.{_HOMES[name]}"), name))
 
 

@@ -8,6 +8,32 @@ from __future__ import annotations
 
 from abc import ABCMeta
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+_GUESSES = {
+    "std()": "sd stdev",
+    "variance()": "var",
+    'interval(0.95, kind="hdi")': "hdi hpd",
+    "interval(0.95)": "ci cri credible_interval",
+    "quantile(0.9)": "ppf isf qbeta percentile",
+    "sample(5)": "rvs rbeta draw random",
+    "pdf(0.5)": "dbeta density",
+    "cdf(0.5)": "pbeta sf",
+    "mean()": "expect expectation E",
+    "mode()": "map",
+    "update(successes=7, trials=10)": "posterior",
+    "allocation()": "thompson",
+    'allocation("greedy")': "greedy",
+    "expected_loss()": "loss regret",
+    "means()": "mean",
+    "decimal(15)": "evalf",
+}
+"""Our methods, each with the names that someone may guess for it from SciPy, R, SymPy or QUESTION text."""
+
+
+def ours_for(name: str) -> str:
+    """A call of the method that is meant by a guessed name; or nothing."""
+    return next((method for method, guesses in _GUESSES.items() if name in guesses.split()), "")
 
 
 def _offered(names: Iterable[str], owner: type) -> list[str]:
@@ -32,3 +58,10 @@ class Completed(metaclass=_CompletedType):
 
     def __dir__(self) -> list[str]:
         return _offered(super().__dir__(), type(self))
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> object:
+            method, kind = ours_for(name), type(self)
+            remedy = f"; use .{method}" if method and hasattr(kind, method.partition("(")[0]) else ""
+            raise AttributeError(f"{kind.__name__!r} object has no attribute {name!r}{remedy}")

@@ -46,6 +46,8 @@ PATH_PATIENTS = 10_000
 
 # Simulation holds one batch in memory, so this bounds time alone.
 DRAWS = 10**9
+# A sample is a list, at 32 bytes a draw.
+SAMPLE = 10**7
 
 # Terms of a formula in symbols; factoring is the cost.
 SYMBOLIC_TERMS = 60
@@ -74,6 +76,8 @@ LOG_POWER = 8
 # A condition that ties rates together is integrated as a polynomial: this many terms for two rates, and for more.
 LINKED_RATES = 5
 REGION_TERMS = (600, 300_000)
+# One rate above another, with bounds on them, is a series with a term or two for each patient.
+ORDERED_SHAPES = 100_000
 # `smallest` tries every number in turn: this far unless it is told, which takes a few seconds, and at most this far.
 SEARCH = 5_000
 LONGEST_SEARCH = 1_000_000

@@ -7,6 +7,7 @@ import re
 import runpy
 import shlex
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,6 @@ from exactbeta.classroom.problems.template_table import PROBLEM_KEYS
 from exactbeta.classroom.problems.topics import TOPICS
 from exactbeta.cli import main
 from exactbeta.mistakes import MISTAKES
-from exactbeta.model.question_text import read_question
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -61,8 +61,24 @@ def test_page(page):
 
 def test_the_tables_are_complete_and_true():
     assert all(f"`{name}`" in (EXAMPLES / "checking.md").read_text("utf-8") for name in MISTAKES)
-    questions = re.findall(r'`"(.*?)"`', (EXAMPLES / "command-line.md").read_text("utf-8"))
-    assert len(questions) > 15 and all(repr(read_question(question)) for question in questions)
+
+
+def _numbers(answer):
+    if isinstance(answer, Mapping | tuple):
+        return [_numbers(x) for x in (answer.values() if isinstance(answer, Mapping) else answer)]
+    return answer.decimal() if isinstance(answer, exactbeta.Result) else re.sub(r", name='\w'", "", repr(answer))
+
+
+def test_each_question_and_the_python_beside_it_agree():
+    page = (EXAMPLES / "calculator.md").read_text("utf-8").replace("\\|", "∣")
+    rows = re.findall(r"^\|[^|]*\| `([^`]*)` \|(?: `([^`]*)`)? \|$", page, re.MULTILINE)
+    shapes = {"X": (3, 2), "Y": (2, 3), "Z": (2, 2)}
+    names = {name: getattr(exactbeta, name) for name in exactbeta.__all__}
+    names |= {name: exactbeta.Beta(*pair, name=name) for name, pair in shapes.items()}
+    assert len(rows) > 45
+    for question, python in ([text.replace("∣", "|") for text in row] for row in rows):
+        found = _numbers(exactbeta.calc(f"X ~ Beta(3,2), Y ~ Beta(2,3), Z ~ Beta(2,2); {question}"))
+        assert not python or found == _numbers(eval(python, names)), question
 
 
 def test_the_manual_shows_the_sample_of_problems_and_lists_every_key():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from exactbeta import limits
@@ -17,6 +18,7 @@ from exactbeta.document.blocks import phrase
 from exactbeta.errors import InputError, UndecidedError, UsageError, quoted
 from exactbeta.model import instances
 from exactbeta.model.marginals import Basis, basis_of
+from exactbeta.model.names import beta_of
 from exactbeta.model.rates.beta import Beta
 from exactbeta.model.rates.future import Future
 from exactbeta.model.rates.mixture import Mixture
@@ -28,7 +30,7 @@ from exactbeta.model.results.result import Result
 from exactbeta.model.results.several import Answers
 from exactbeta.model.subjects import answer_of
 from exactbeta.notation import parser, printers
-from exactbeta.notation.tree import Num
+from exactbeta.notation.tree import Call, Num, call
 from exactbeta.reading.values import inputs
 
 # Most answers are one of these, and need not be parsed.
@@ -56,6 +58,10 @@ def check(subject: object, answer: object, places: int | None = None, *, working
         places = inputs.integer(places, "places", 0, limits.DIGITS)
     if working is not None and not isinstance(working, str):
         raise UsageError(f"the working must be text, but it is {quoted(working)}")
+    if isinstance(subject, Beta) and basis_of([subject]) is Basis.SYMBOLS:
+        if working:
+            raise UsageError("working for a distribution in symbols cannot be checked; give the answer alone")
+        return _in_symbols(subject, answer)
     verdicts = []
     for target in _targets(subject, places):
         verdict = _judge(target, answer, working)
@@ -66,6 +72,22 @@ def check(subject: object, answer: object, places: int | None = None, *, working
             )
         verdicts.append(verdict)
     return next((verdict for verdict in verdicts if not verdict.correct), verdicts[0])
+
+
+def _in_symbols(rate: Beta, answer: object) -> Verdict:
+    """A distribution in symbols is judged by algebra on its two shapes."""
+    right = beta_of(*rate.shapes)
+    with suppress(InputError):
+        stated = parser.parse(re.split(r"[~∼]|\\sim\b", str(answer))[-1].strip(" .$\n"))
+        if isinstance(stated, Call) and stated.name in ("Beta", "B") and len(shapes := stated.args) == 2:
+            same = [instances.equals(shape, x) for shape, x in zip(rate.shapes, shapes)]
+            if all(same):
+                return Verdict(True, phrase("The answer is right. The distribution is {}.", right), answer=True)
+            if False in same:
+                return Verdict(
+                    False, phrase("The distribution is {}, not {}.", right, call("Beta", *shapes)), answer=False
+                )
+    return Verdict(None, ("Give one distribution, as Beta(…, …), with a formula for each shape.",))
 
 
 def _judge(target: Target, answer: object, working: str | None) -> Verdict:
@@ -103,7 +125,7 @@ def _targets(subject: object, places: int | None) -> Iterator[Target]:
     """What is asked for. A result in symbols gives two targets, with different sample values."""
     if isinstance(subject, Rate):
         if not isinstance(subject, Beta | Mixture) or basis_of([subject]) is not Basis.NUMBERS:
-            raise UsageError("only a distribution with numbers for shapes can be checked as a whole; check its mean")
+            raise UsageError("a distribution that is known only by draws cannot be checked as a whole; check its mean")
         if isinstance(subject, Beta) or subject.variables:
             yield Posterior(subject) if isinstance(subject, Beta) else MixturePosterior(subject, places)
             return

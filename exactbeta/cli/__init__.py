@@ -87,6 +87,7 @@ def main() -> None:
     A QUESTION is four shapes, or text in quotes:
       exactbeta explain 3 2 2 3
       exactbeta calc "P(Beta(3,2) > Beta(2,3) + 1/10)"
+      exactbeta calc "X ~ Beta(3,2); mean(X) + 1.96 sd(X), mean(X/(1 - X))"
       exactbeta calc "best(Beta(3,2), Beta(2,3), Beta(2,2))"
     """
 

@@ -120,7 +120,8 @@ def _several(subject: Future | SummaryTable, length: Length) -> tuple[Phrase, li
 
 def _in_turn(answers: Answers, method: str | None, length: Length) -> list[Step]:
     """The working for each, with no step told twice, and then all the answers."""
-    solutions = [derive(one, method, length)[1] for one in answers]
+    given = [one for one in answers if isinstance(one, Beta) and not one.history and not getattr(one, "fit", None)]
+    solutions = [derive(one, method, length)[1] for one in answers if not any(one is x for x in given)]
     steps: list[Step] = []
     for one in (one for solution in solutions for one in solution[:-1]):
         if not one.blocks or all(one.blocks != earlier.blocks for earlier in steps):

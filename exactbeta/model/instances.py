@@ -12,6 +12,8 @@ from exactbeta.core.numbers.conversions import Number, plain, whole
 from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError
 from exactbeta.model import questions as q
+from exactbeta.model.expressions.evaluator import Evaluator
+from exactbeta.model.expressions.slots import RateSlot, is_future
 from exactbeta.model.marginals import Marginal
 from exactbeta.model.names import number
 from exactbeta.model.parts import Part, Variable
@@ -38,6 +40,22 @@ def of(answer: Result) -> list[tuple[Result, dict[Sym, Number]]]:
     return [_sampled(answer, sample) for sample in _SAMPLES]
 
 
+def equals(formula: Symbolic, written: Expr) -> bool | None:
+    """Whether a tree is the same formula: True by algebra, False by a value at which they differ, or else None."""
+    import sympy
+
+    from exactbeta.model.expressions.in_symbols import expression, tidy
+
+    gap = expression(written, {}) - formula
+    if gap.count_ops() > 4 * limits.SYMBOLIC_TERMS:
+        return None
+    if tidy(gap) == 0 or sympy.powsimp(tidy(gap)) == 0:
+        return True
+    symbols = sorted(gap.free_symbols, key=str)
+    values = (gap.subs({x: sample[i % len(sample)] for i, x in enumerate(symbols)}) for sample in _SAMPLES)
+    return False if any(x.is_Rational and x != 0 for x in values) else None
+
+
 def _within(question: q.Question) -> Iterator[q.Question]:
     """The question, and those that it is made from."""
     yield question
@@ -55,11 +73,17 @@ def _sampled(answer: Formula, sample: tuple[int, ...]) -> tuple[Result, dict[Sym
     letters = {expression(x, {}) for part in parts if isinstance(part, q.Written) for x in part.symbols}
     symbols = sorted({s for x in shapes for s in x.free_symbols}, key=str)
     symbols += sorted(letters - set(symbols), key=str)
+    averages = [part for part in parts if isinstance(part, q.Average)]
+    ends = [expression(x, {}) for part in averages for x in part.ends or () if isinstance(x, Sym)]
+    shapes += [
+        k for part in averages if not part.ends for _, own in part.powers() for pair in own.values() for k in pair
+    ]
     # A symbol that is subtracted, as in trials - successes, must be the smaller.
     fixed: dict[Symbolic, Number] = {
         s: 1 + i % 2 for i, s in enumerate(symbols) if any(x.diff(s).is_negative for x in shapes)
     }
     fixed |= {part.x: Fraction(sample[1], 10) for part in parts if isinstance(part, q.InSymbol)}
+    fixed |= {x: Fraction(sample[1] + i, 10 + len(ends)) for i, x in enumerate(ends)}
     failure = None
     for size, shift in _SCALES:
         values = {s: plain((sample[i % len(sample)] + shift) * size) for i, s in enumerate(symbols)} | fixed
@@ -77,7 +101,12 @@ def _at(question: Q, values: dict[Sym, Number]) -> Q:
     """The question with numbers for the symbols in its trees. Those in its shapes are left as they are."""
 
     def put(node: Expr) -> Expr:
-        return rewrite(node, lambda x: number(values[x]) if isinstance(x, Sym) and x in values else None)
+        return rewrite(node, leaf)
+
+    def leaf(node: Expr) -> Expr | None:
+        if is_future(node) and isinstance(rate := node.args[0], RateSlot):
+            return RateSlot(rate.place, inputs.count(Evaluator().number(put(node.args[1])), "patients"))
+        return number(values[node]) if isinstance(node, Sym) and node in values else None
 
     if isinstance(question, q.InSymbol):
         return replace(question, sample=values[symbol(question.x.name)])

@@ -54,7 +54,7 @@ _OF_ARMS: dict[str, Callable[[Trial, bool | None], Answer]] = {
 }
 _SUMMARIES = "median", "mode", "weights", "pdf", "cdf", "quantile", "qbeta", "interval", "hdi", "summary"
 _QUESTIONS = frozenset([*_MOMENTS, *_OF_ARMS, *_SUMMARIES, "P", "BF", "path", "smallest"])
-_DEFINED = rf"(?:^|[;,\n]|\band\b|smallest *\() *({NAME}) *(?:[~∼=]|(?<=\w),)"
+_DEFINED = rf"(?:^|[;,\n]|\band\b|\bwhere\b|smallest *\() *({NAME}) *(?:[~∼=]|(?<=\w),)"
 
 
 def calc(text: str, /, **rates: object) -> Asked:
@@ -103,7 +103,7 @@ def read_question(
     reader.remedy = "give a number, or first define the rate, as in X ~ Beta(3,2); P(X > 1/2)"
     if given:
         reader.remedy = f"give a number, or one of the rates: {', '.join(given)}"
-    parts = split(text.strip().rstrip(".?"))
+    parts = split(re.sub(r"\bwhere\b", ";", text).strip().rstrip(".?"))
     if len(parts) > limits.STATEMENTS:
         raise LimitError(f"this text has more than {limits.STATEMENTS:,} statements; ask it in parts")
     statements = [(parse_words(part, names), "==" in part) for part in parts]

@@ -14,6 +14,7 @@ from exactbeta.model import questions as q
 from exactbeta.model.distribution_text import MAKERS, Distributions
 from exactbeta.model.expressions.slots import Constant, as_number, has_rates, is_condition, joined
 from exactbeta.model.marginals import Basis
+from exactbeta.model.names import written
 from exactbeta.model.questions.composite import check_size
 from exactbeta.model.rates import usual_forms
 from exactbeta.model.rates.beta import Beta
@@ -46,7 +47,7 @@ from exactbeta.notation.tree import (
     rewrite,
     walk,
 )
-from exactbeta.reading.values.inputs import Shape
+from exactbeta.reading.values.inputs import Shape, is_symbolic
 
 Meaning: TypeAlias = Uncertain | q.Proposition | Answer | SummaryTable | Expr
 """What a name or a part of the text stands for. A formula that has no rate in it stays a tree, with held leaves."""
@@ -144,7 +145,12 @@ class RateReader(Distributions):
     def called(self, node: Call) -> Meaning | None:
         """What a call stands for, unless it is plain mathematics."""
         if node.name == "future" and len(node.args) == 2:
-            return self.rate(node.args[0]).future(self.shape(node.args[1]))
+            rate, patients = self.rate(node.args[0]), self.shape(node.args[1])
+            return (
+                Function(call("future", rate.held(), *written(patients)))
+                if is_symbolic(patients)
+                else rate.future(patients)
+            )
         return self.made(node) if node.name in MAKERS else None
 
     def is_call(self, node: Expr) -> bool:

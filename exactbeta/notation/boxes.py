@@ -83,10 +83,11 @@ def lay_out(node: Expr, style: Style) -> Item:
         case Frac(top, bottom) if style is Style.DISPLAY:
             return Box("fraction", (lay_out(top, small), lay_out(bottom, small)))
         case Frac(top, bottom):
-            above = _wrap(top, style, isinstance(top, Add | Frac | Over) or _scientific(top))
+            last = top.factors[-1] if isinstance(top, Mul) else top
+            above = _wrap(top, style, isinstance(top, Add | Over) or isinstance(last, Frac) or _scientific(top))
             return row(above, SLASH, _wrap(bottom, style, not (_simple(bottom) or isinstance(bottom, Pow))))
         case Pow(base, exponent):
-            enclose = not _simple(base) or (isinstance(base, Call) and base.name in "!√")
+            enclose = not _simple(base) or (isinstance(base, Call) and base.name in ("!", "√", "ln"))
             return scripts(_wrap(base, small, enclose), above=lay_out(exponent, small))
         case Call():
             return _call(node, style, small)

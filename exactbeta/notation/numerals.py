@@ -105,16 +105,21 @@ def signed_term(coefficient: fmpq, above: Sequence[Expr], below: Sequence[Expr] 
 def closed_form(value: Real) -> Expr:
     """A solved value, such as 1/2 + 4/π²."""
     terms = [signed_term(weight, *_factors(atom)) for atom, weight in value.terms.items()]
+    if value.constant < 0 and terms and not isinstance(terms[0], Neg):
+        return add([*terms, value.constant])
     return add([value.constant, *terms] if value.constant else terms)
 
 
 def _factors(atom: Atom) -> tuple[list[Expr], list[Expr]]:
     if isinstance(atom, Product):
+        match list(atom.right.terms):
+            case [Inverse(of) as inverse] if atom.right == Real.of(inverse):
+                return [closed_form(atom.left)], [closed_form(of)]
         return [closed_form(atom.left), closed_form(atom.right)], []
     if isinstance(atom, Inverse):
         return [], [closed_form(atom.of)]
     if isinstance(atom, Applied):
-        return [call(atom.name, closed_form(atom.of))], []
+        return [call(atom.name, typed(plain(atom.of.constant))[0] if atom.of.is_rational else closed_form(atom.of))], []
     assert isinstance(atom, Gammas)
     above = [_root(expr(base), exponent) for base, exponent in atom.powers]
     below: list[Expr] = []

@@ -45,7 +45,7 @@ def verify(subject: object) -> Report:
     if isinstance(subject, Planned):
         return of_designs.of_design(subject)
     if isinstance(subject, Answers):
-        reports = enumerate(map(verify, subject), 1)
+        reports = [(i, verify(x)) for i, x in enumerate(subject, 1) if not isinstance(x, Beta) or _of_rate(x)]
         return Report(tuple(replace(x, name=f"answer {i}: {x.name}") for i, one in reports for x in one.checks))
     if isinstance(subject, SummaryTable):
         named = {f"{stage} {key}": x for stage, column in subject.items() for key, x in column.items()}

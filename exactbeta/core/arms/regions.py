@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from flint import arb, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import arb, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
 from exactbeta import limits
 from exactbeta.core.arms import one_arm
@@ -79,24 +79,37 @@ def cells(sides: Sequence[Line], count: int) -> list[Cell]:
     return found
 
 
+def _integrated(shapes: Sequence[Shapes], cell: Cell, first: int) -> fmpq_mpoly:
+    """The integral over a cell of the densities of the rates from `first` on, as a polynomial in those before."""
+    context = fmpq_mpoly_ctx.get(("x", len(shapes)))
+    xs, inner = context.gens(), context.constant(1)
+
+    def written(line: Line) -> fmpq_mpoly:
+        return sum((x * rational(k) for x, k in zip(xs, line)), context.constant(rational(line[-1])))
+
+    for v in reversed(range(first, len(shapes))):
+        a, b = map(int, shapes[v])
+        area = (inner * xs[v] ** (a - 1) * (1 - xs[v]) ** (b - 1) * (a * math.comb(a + b - 1, a))).integral(v)
+        low, high = (area.compose(*xs[:v], written(end), *xs[v + 1 :]) for end in cell[v])
+        inner = high - low
+    return inner
+
+
+def outer_integrand(shapes: Sequence[Shapes], cell: Cell) -> fmpq_poly:
+    """For whole shapes: what is left to integrate over the first rate, once the others are integrated out."""
+    x, (a, b) = fmpq_poly([0, 1]), map(int, shapes[0])
+    inner = sum((x ** int(powers[0]) * k for powers, k in _integrated(shapes, cell, 1).terms()), fmpq_poly([]))
+    return inner * x ** (a - 1) * (1 - x) ** (b - 1) * (a * math.comb(a + b - 1, a))
+
+
 def by_polynomials(shapes: Sequence[Shapes], sides: Sequence[Line]) -> Real:
     """Every rate but the first has whole shapes, and so is integrated out exactly, from the last one inwards."""
     degree = sum(a + b for a, b in shapes if whole(a, b))
     if len(shapes) > limits.LINKED_RATES or degree ** max(len(shapes) - 1, 1) > limits.REGION_TERMS[len(shapes) > 2]:
         raise LimitError("this condition ties together too many rates, or rates with too large shapes; ask it in parts")
-    context = fmpq_mpoly_ctx.get(("x", len(shapes)))
-    xs = context.gens()
-
-    def written(line: Line) -> fmpq_mpoly:
-        return sum((x * rational(k) for x, k in zip(xs, line)), context.constant(rational(line[-1])))
 
     def over(cell: Cell) -> Iterator[Real]:
-        inner = context.constant(1)
-        for v in reversed(range(0 if whole(*shapes[0]) else 1, len(shapes))):
-            a, b = map(int, shapes[v])
-            area = (inner * xs[v] ** (a - 1) * (1 - xs[v]) ** (b - 1) * (a * math.comb(a + b - 1, a))).integral(v)
-            low, high = (area.compose(*xs[:v], written(end), *xs[v + 1 :]) for end in cell[v])
-            inner = high - low
+        inner = _integrated(shapes, cell, 0 if whole(*shapes[0]) else 1)
         (c, d), (start, end) = shapes[0], (line[-1] for line in cell[0])
         for powers, weight in inner.terms():
             k = int(powers[0])
@@ -132,7 +145,7 @@ class AheadBelow(Atom):
     def enclose(self, bits: int) -> arb:
         (a, b), (c, d), t = self.x, self.y, self.t
         p, q = a + c, b + d
-        if p + q > limits.REGION_TERMS[0]:
+        if p + q > limits.ORDERED_SHAPES:
             raise LimitError("this condition ties together rates with too large shapes; ask it in parts")
         count = 4 * math.ceil(d) + 3 * bits  # from 2d on, each term is at most 3/4 of the one before
         with precision(bits + 60):

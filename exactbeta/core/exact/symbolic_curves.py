@@ -40,3 +40,12 @@ def curve(parts: Sequence[tuple[fmpq, Any, Any]], x: Any, cumulative: bool) -> A
     """The density or the CDF of a mixture of (weight, a, b), at an x between 0 and 1."""
     of_one = _cdf if cumulative else _density
     return sympy.Add(*(rational(weight) * of_one(shape(a), shape(b), x) for weight, a, b in parts))
+
+
+def area(a: Any, b: Any, low: Any, high: Any) -> Any:
+    """The chance that a Beta(a, b) rate lies between two numbers, or two symbols that are between 0 and 1."""
+
+    def below(x: Any) -> Any:
+        return sympy.Integer(int(bool(x >= 1))) if x.is_number and not 0 < x < 1 else _cdf(shape(a), shape(b), x)
+
+    return sympy.S.Zero if (high - low).is_negative else below(high) - below(low)

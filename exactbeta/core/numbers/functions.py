@@ -12,7 +12,7 @@ from exactbeta import limits
 from exactbeta.core.numbers.conversions import HALF, Number, ball, precision, rational
 from exactbeta.core.numbers.gamma import gammas
 from exactbeta.core.numbers.powers import power
-from exactbeta.core.numbers.real import Atom, ExactForm, Real, total
+from exactbeta.core.numbers.real import Atom, ExactForm, Inverse, Real, total
 
 _BALLS: dict[str, Callable[[arb], arb]] = {
     "ln": arb.log,
@@ -24,6 +24,7 @@ _BALLS: dict[str, Callable[[arb], arb]] = {
 _KNOWN = {("ln", 1): Real.of(0), ("exp", 0): Real.of(1), ("arcsin", 0): Real.of(0), ("Φ", 0): Real.of(HALF)}
 _UNDOES = {"ln": "exp", "exp": "ln"}
 _STEPS = 2000  # of ψ(x + 1) = ψ(x) + 1/x, past which the fraction is too long to be worth having
+_ROOTS = 64  # bits of a fraction, past which it is not tested for being a power
 _PAIRS = 64  # of terms, past which a product is left in brackets
 
 
@@ -42,6 +43,9 @@ class Applied(Atom):
         form = self.of.exact_form()
         return form and ExactForm(form.cost, False)
 
+    def times(self, other: Atom) -> Real:
+        return Real.of(1) if other == Inverse(Real.of(self)) else super().times(other)
+
     def solve(self) -> Real:
         return applied(self.name, self.of.solve())
 
@@ -52,6 +56,14 @@ def applied(name: str, x: Real) -> Real:
         if name == "√":
             return power(solved, Real.of(HALF))
         x = solved
+    if name == "ln" and x.is_rational and 1 < x.constant.height_bits() <= _ROOTS:  # so that ln 4 − 2 ln 2 is 0
+        (p, q), bits = (x.constant.p, x.constant.q), x.constant.height_bits()
+        if (
+            k := -1
+            if p == 1
+            else next((k for k in range(2, bits + 1) if p.root(k) ** k == p and q.root(k) ** k == q), 0)
+        ):
+            return applied(name, Real(fmpq(q, 1) if k < 0 else fmpq(p.root(k), q.root(k)))) * k
     for (known, at), value in _KNOWN.items():
         if name == known and x == Real.of(at):
             return value

@@ -8,23 +8,25 @@ from dataclasses import dataclass
 from exactbeta.core.arms import regions
 from exactbeta.core.numbers.conversions import Number, Shapes, plain, whole
 from exactbeta.core.numbers.real import Real
-from exactbeta.document.blocks import Block, listed, plural, say, show
-from exactbeta.explainer.already_explained import Piece, once
+from exactbeta.document.blocks import listed, plural, say, show
+from exactbeta.explainer.already_explained import Fact, Noted, Piece, if_all_known, once
 from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.earlier_parts import joint
 from exactbeta.explainer.equations import B, Length, Links, applied, equation, kernel
 from exactbeta.explainer.shared_steps.beta_values import FACTORS, cancelled_ratio
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases, count_cases, independent
 from exactbeta.model.expressions import beta_sums
-from exactbeta.model.expressions.pieces import Factor, Region
-from exactbeta.model.expressions.slots import joined, rate_slots
+from exactbeta.model.expressions.pieces import Factor, Region, only_in_polynomials
+from exactbeta.model.expressions.slots import is_future, joined, rate_slots
 from exactbeta.model.marginals import Basis
-from exactbeta.model.names import Names, beta_of, number
+from exactbeta.model.names import Names, beta_of, number, written
 from exactbeta.model.parts import Part
 from exactbeta.notation import numerals
-from exactbeta.notation.tree import ONE, Chain, Expr, Mul, Neg, Sym, add, call, chain, integral, power, product
+from exactbeta.notation.tree import ONE, Chain, Expr, Mul, Neg, Sym, add, call, chain, integral, power, product, walk
 
 _TERMS = 12  # of a sum that is written out in full
+_DEGREE = 14  # of a polynomial that is multiplied out for the reader
 _CELLS = 3  # of a region whose integrals are written out
 _a, _b, _x = map(Sym, "abx")
 
@@ -56,20 +58,35 @@ def steps(question: q.Average, names: Names, value: Real, length: Length) -> Ite
         return
     terms = _terms(question, names, [rate.parts[0] for rate in question.rates], length)
     means = list({mean.label: mean for term in terms for mean in term.means}.values())
-    is_one = [mean.label for mean in means] == [label]
+    is_one = [(term.weight, len(term.means)) for term in terms] == [(Real.of(1), 1)]
     short = len(terms) <= _TERMS
     if not is_one:
         split = [show(equation(label, *_sum(terms, [[x.label for x in t.means] for t in terms], length)))]
         many = [say("That gives {}.", plural(len(terms), "term"))]
         hint = "Write it as a sum of terms, and take the mean of each."
-        yield step("terms", "Split it into terms", _how(question, means), *(split if short else many), hint=hint)
-    if means:
+        title = "Split the event into parts" if question.kind == "P" else "Split the mean into terms"
+        yield step("terms", title, *_how(question, means), *(split if short else many), hint=hint)
+    if is_one:
+        (mean,) = means
+        rules = [_rule(x) for x in dict.fromkeys(["powers", mean.rule]) if mean.rule != "region" or x == "region"]
+        how = _how(question, means) if mean.rule == "powers" and mean.label != label else ()
+        line = equation(label, mean.label, *mean.forms, *length.links(value))
+        title = "Integrate over the region" if mean.rule == "region" else "Write it with Beta values"
+        yield step(
+            "beta values", title, *how, *rules, show(line), Noted(Fact((mean.label, joint(names)))), hint=f"{title}."
+        )
+    elif means:
+        used = dict.fromkeys(["powers", *(x.rule for x in means)])
+        is_region = all(x.rule == "region" for x in means)
+        facts = [Fact((x.label, joint(names))) for x in means]
         lines = [equation(x.label, *x.forms, *length.links(x.value)) for x in means]
-        rules = [_rule(name) for name in dict.fromkeys(["powers", *(x.rule for x in means)])]
-        rules = rules[1:] if all(x.rule == "region" for x in means) else rules
         shown = Length(_TERMS, length.digits) if length.terms == Length().terms else length
-        blocks = shown.each(range(len(lines)), lines.__getitem__)
-        yield step("beta values", "Find the Beta values", *rules, *blocks, hint="Write each mean with Beta values.")
+        blocks: list[Piece] = list(shown.each(range(len(lines)), lines.__getitem__))
+        if len(lines) <= _TERMS:  # and what an earlier mean has needed is not worked again
+            blocks = [once(fact, show(line)) for fact, line in zip(facts, lines)]
+        title = "Integrate over the region" if is_region else "Write each mean with Beta values"
+        pieces = if_all_known(facts, (), [*map(_rule, ["region"] if is_region else used), *blocks])
+        yield step("beta values", title, pieces, hint=f"{title}.")
     if not is_one and means:
         flat = [x.value for term in terms for x in term.means]
 
@@ -85,16 +102,26 @@ def steps(question: q.Average, names: Names, value: Real, length: Length) -> Ite
         yield step("total", "Add the terms", show(equation(label, *links, *length.links(value))), hint="Add the terms.")
 
 
-def _how(question: q.Average, means: Sequence[_Mean]) -> Block:
-    sentences = []
-    if any(slot.patients is not None for slot in rate_slots(question.tree)):
-        sentences.append("Given its rate, a future count is binomial, so add over its values, each times its chance.")
-    if any(x.rule in ("range", "region") for x in means):
-        sentences.append("Take each part of the range on its own, and write I for 1 on that part and 0 elsewhere.")
-    sentences.append("The mean of a sum is the sum of the means.")
-    if len({slot.place for slot in rate_slots(question.tree)}) > 1:
-        sentences.append("For independent rates, the mean of a product is the product of the means.")
-    return say("{}", " ".join(sentences))
+def _how(question: q.Average, means: Sequence[_Mean]) -> Iterator[Piece]:
+    slots = rate_slots(question.tree)
+    counts = {slot for slot in slots if slot.patients is not None}
+    averaged = only_in_polynomials(question.tree, [rate.parts[0] for rate in question.rates])
+    sentences = {
+        "Given its rate, a future count is binomial, so add over its values, each times its chance.": counts - averaged,
+        "Given its rate, a future count is binomial, so put in the binomial moments first.": averaged,
+        "Take each part of the range on its own. Write f for a density.": any(
+            x.rule in ("range", "region") for x in means
+        ),
+        "The mean of a sum is the sum of the means.": question.kind != "P",
+        "For independent rates, the mean of a product is the product of the means.": slots[1:]
+        and _has_products(question),
+    }
+    yield from (once(Fact(sentence), say("{}", sentence)) for sentence, applies in sentences.items() if applies)
+
+
+def _has_products(question: q.Average) -> bool:
+    _, pieces = question.pieces([rate.parts[0] for rate in question.rates])
+    return any(sum(x != Factor() for x in factors) > 1 for piece in pieces for factors in piece.terms)
 
 
 def _rule(name: str) -> Piece:
@@ -108,7 +135,7 @@ def _rule(name: str) -> Piece:
     sentences = {
         "powers": powers,
         "range": say(
-            "On part of the range the CDF comes in: {} is that of {} at {}.",
+            "Over part of the range, the integral of the moved density is a CDF: {} is the CDF of {} at {}.",
             call("I", _x, r, s),
             call("Beta", r, s),
             _x,
@@ -121,7 +148,9 @@ def _rule(name: str) -> Piece:
             Sym("ψ"),
             call("ln", call("Γ", _x)),
         ),
-        "region": say("Where the condition ties rates together, integrate over the region in which it holds."),
+        "region": say(
+            "Multiply the densities, and integrate over the region where the condition holds, from the inside out."
+        ),
     }
     return once(("mean as Beta values", name), sentences[name])
 
@@ -144,12 +173,15 @@ def _sum(terms: Sequence[_Term], factors: Sequence[Sequence[Expr]], length: Leng
 def _terms(question: q.Average, names: Names, parts: Sequence[Part], length: Length) -> list[_Term]:
     variables, pieces = question.pieces(parts)
     symbols, shapes = [names.symbols[list(parts).index(v)] for v in variables], [v.shapes for v in variables]
-    terms = []
+    terms, tags = [], dict(zip(names.symbols, names.tags))
     for piece in pieces:
         groups = beta_sums.linked_groups(piece.region)
         alone = [v for v in range(len(variables)) if not any(v in group for group in groups)]
         for factors, weight in beta_sums.convergent(piece, shapes).items():
-            means = [_of_one(symbols[v], factors[v], shapes[v], piece.region.ranges[v], length) for v in alone]
+            means = [
+                _of_one(symbols[v], tags[symbols[v]], factors[v], shapes[v], piece.region.ranges[v], length)
+                for v in alone
+            ]
             means += [_of_linked(group, symbols, factors, piece.region, shapes) for group in groups]
             terms.append(_Term(weight, [mean for mean in means if mean is not None]))
     return terms
@@ -176,12 +208,14 @@ def _ratio(factor: Factor, shapes: Shapes) -> Expr:
     return B(*beta_sums.moved(factor, shapes)) / B(*shapes) if factor.p or factor.q else ONE
 
 
-def _of_one(x: Sym, factor: Factor, shapes: Shapes, ends: tuple[Real, Real], length: Length) -> _Mean | None:
+def _of_one(x: Sym, tag: str, factor: Factor, shapes: Shapes, ends: tuple[Real, Real], length: Length) -> _Mean | None:
     low, high = (None if end == Real.of(k) else _end(end, length) for k, end in enumerate(ends))
     conditions, (a, b) = _range(x, low, high), beta_sums.moved(factor, shapes)
     if factor == Factor() and not conditions:
         return None
     label, value = _labelled(_factor(x, factor), conditions), beta_sums.mean_of_factor(factor, shapes, *ends)
+    if conditions and factor != Factor():
+        label = integral(_x, _factor(_x, factor) * call("f", _x, sub=tag), low or 0, high or 1)
     p, k, logs = factor.p, factor.q, factor.i + factor.j
     if not conditions and not logs:
         cancels = whole(p, k) and min(p, k) >= 0 and p + k <= FACTORS
@@ -249,7 +283,14 @@ def _of_linked(
             for x, (a, b), ends in reversed(list(zip(letters, linked.shapes, cell))):
                 inner = integral(x, product(kernel(a - 1, b - 1, x), inner), *(_line(end, letters) for end in ends))
             areas.append(inner)
-        return _Mean(label, (product(1 / product(*(B(*shapes[v]) for v in group)), add(areas)),), value, "region")
+        forms: list[Expr] = [product(1 / product(*(B(*shapes[v]) for v in group)), add(areas))]
+        if all(whole(*pair) for pair in linked.shapes) and sum(map(sum, linked.shapes)) <= _DEGREE:
+            scale = Real.of(1)
+            for v in group:
+                scale *= beta_sums.beta_ratio(factors[v], shapes[v])
+            outer = [(regions.outer_integrand(linked.shapes, cell) * scale.constant, cell[0]) for cell in cells]
+            forms.append(add(integral(_x, numerals.polynomial(p, _x), low[-1], high[-1]) for p, (low, high) in outer))
+        return _Mean(label, tuple(forms), value, "region")
     if len(conditions) == 1 and any(factors[v] != Factor() for v in group):
         chance = call("P", _inequality(linked.sides[0], [beta_of(*pair) for pair in linked.shapes]))
         return _Mean(label, (product(*(_ratio(factors[v], shapes[v]) for v in group), chance),), value, "powers")
@@ -278,6 +319,12 @@ def _by_cases(question: q.Average, names: Names, value: Real, length: Length) ->
 
 
 def _in_symbols(question: q.Average, names: Names) -> Step:
+    if question.ends:
+        (a, b), t = written(*names.shapes(0)), Sym("u" if _x in question.ends else "x")
+        area = integral(t, t ** (a - 1) * (1 - t) ** (b - 1) / B(a, b), *question.ends)
+        line = chain(question.label(names), area, numerals.formula(question.formula()))
+        words = say("A probability is an area under the density:")
+        return step("integrate", "Integrate the density", words, show(line), hint="Integrate the density.")
     terms = []
     for weight, powers in question.powers():
         ratios = [
@@ -289,8 +336,10 @@ def _in_symbols(question: q.Average, names: Names) -> Step:
         term = product(numerals.formula(-weight if negative else weight), *ratios)
         terms.append(Neg(term) if negative else term)
     line = chain(question.label(names), add(terms), numerals.formula(question.formula()))
-    provisos = (
-        [say("This needs {}, or the integral diverges.", listed(found))] if (found := question.provisos()) else []
-    )
+    provisos = [say("This holds if {}.", listed(found))] if (found := question.provisos()) else []
     hint = "Write each term with Beta values, and cancel."
-    return step("beta values", "Find the Beta values", _rule("powers"), show(line), *provisos, hint=hint)
+    has_count = any(is_future(x) for x in walk(question.label(names)))
+    counted = say("Given the rate, a future count is binomial, so first average over it.") if has_count else None
+    return step(
+        "beta values", "Write each mean with Beta values", counted, _rule("powers"), show(line), *provisos, hint=hint
+    )

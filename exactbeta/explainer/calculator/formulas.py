@@ -48,12 +48,14 @@ from exactbeta.notation.tree import (
 Work: TypeAlias = Callable[[q.AnyQuestion, Names, Mapping[int, Real], None, Length], Iterator[Step]]
 """What gives the steps for any question."""
 
+_LAST_STEPS = {"Var": "Subtract the square of the mean", "sd": "Take the square root"}
 _LISTED = 8  # values of functions or terms of a sum that are written out before they are combined
 
 
 def of_leaves(question: q.Written, length: Length, work: Work) -> Iterator[Step]:
     """The working for each quantity that the question uses, unless the reader has seen it already."""
-    for leaf, value in zip(question.leaves, question.answers):
+    pairs = list(zip(question.leaves, question.answers))
+    for leaf, value in reversed(pairs) if question.kind == "Var" else pairs:  # the mean before the mean square
         assert isinstance(leaf, q.AnyQuestion)
         names = Names(leaf.rates)
         found = Fact((identity(leaf), joint(names)))
@@ -95,7 +97,11 @@ def interval(
 def _formula(question: q.Calculation, names: Names, value: Real, length: Length, work: Work) -> Iterator[Step]:
     label, formula = question.label(names), question.shown(question.tree, names)
     if not question.leaves and question.basis is Basis.SYMBOLS:
-        yield step("substitute", "Simplify", show(chain(formula, numerals.formula(question.formula()))))
+        peak = say("The log of the density has slope 0 at the peak. Solve that equation:") if question.kind else None
+        line = chain(label, formula, numerals.formula(question.formula()))
+        yield step(
+            "substitute", "Find the peak" if peak else "Simplify", peak, show(line), hint="Simplify the formula."
+        )
         return
     if not question.leaves:
         yield _by_hand(formula, value, length)
@@ -116,12 +122,13 @@ def _formula(question: q.Calculation, names: Names, value: Real, length: Length,
         blocks = [show(chain(label, formula, filled, numerals.formula(question.formula())))]
     else:
         blocks = [show(equation(label, formula, *substitution(question, names, value, length)))]
-    title = f"Substitute into the {'ratio' if isinstance(question.tree, Frac) and question.kind else 'formula'}"
+    is_ratio = isinstance(question.tree, Frac) and question.kind in ("P", "E")
+    title = "Divide" if is_ratio else _LAST_STEPS.get(question.kind, "Substitute")
     yield step("substitute", title, *_recalled(question, length), *blocks, hint="Put the values into the formula.")
 
 
 def _recalled(question: q.Written, length: Length) -> list[Paragraph]:
-    if question.basis is Basis.SYMBOLS:
+    if question.basis is Basis.SYMBOLS or len(question.leaves) == 1:
         return []
     found = [equation(label, *length.links(x)) for label, x in zip(question.labels, question.answers)]
     return [say("With {},", listed(found))] if len(found) <= _LISTED else []

@@ -10,11 +10,11 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cmp_to_key, reduce
 from itertools import pairwise, product
 from typing import NamedTuple, TypeAlias
 
-from flint import fmpq_poly
+from flint import fmpq_poly, fmpz
 
 from exactbeta import limits
 from exactbeta.core.arms.regions import Line
@@ -28,7 +28,7 @@ from exactbeta.model.parts import Part, Point, Variable
 from exactbeta.notation import kernels
 from exactbeta.notation.evaluate import Undefined, Unknown
 from exactbeta.notation.kernels import ONE, ZERO, Kernel, Value
-from exactbeta.notation.tree import Add, Call, Expr, Frac, Mul, Neg, Pow, call, walk
+from exactbeta.notation.tree import Add, Call, Expr, Frac, Mul, Neg, Num, Pow, call, children, walk
 from exactbeta.progress import Progress
 
 _FUNCTIONS = (
@@ -77,9 +77,27 @@ def variables_of(tree: Expr, parts: Sequence[Part]) -> list[Variable]:
     return list(dict.fromkeys(part for part in used if isinstance(part, Variable)))
 
 
+def only_in_polynomials(tree: Expr, parts: Sequence[Part]) -> set[RateSlot]:
+    """The future counts that the tree is a polynomial in. Their binomial moments serve in place of their values."""
+
+    def elsewhere(node: Expr) -> list[RateSlot]:
+        match node:
+            case Neg() | Add() | Mul() | RateSlot():
+                return [slot for child in children(node) for slot in elsewhere(child)]
+            case Frac(top, bottom):
+                return elsewhere(top) + rate_slots(bottom)
+            case Pow(base, Num(digits, 0, False)) if digits.isdigit():
+                return elsewhere(base)
+        return rate_slots(node)
+
+    counts = {x for x in rate_slots(tree) if x.patients is not None and isinstance(parts[x.place], Variable)}
+    return counts - set(elsewhere(tree))
+
+
 def pieces_of(tree: Expr, parts: Sequence[Part], answers: Sequence[Real]) -> list[Piece]:
     """The pieces do not overlap. Those on which the function is 0 are left out."""
-    counts = [slot.patients + 1 for slot in rate_slots(tree) if slot.patients is not None]
+    tree, averaged = as_number(tree), only_in_polynomials(tree, parts)
+    counts = [slot.patients + 1 for slot in rate_slots(tree) if slot.patients is not None and slot not in averaged]
     if math.prod(counts) > limits.PIECES or max(counts, default=0) > limits.DEGREE + 1:
         raise LimitError(
             f"this needs a term for every future count, and the limit is {limits.DEGREE:,} patients or "
@@ -89,8 +107,8 @@ def pieces_of(tree: Expr, parts: Sequence[Part], answers: Sequence[Real]) -> lis
     pending: list[list[int]] = [[]]
     with Progress("pieces", math.prod(counts)) as progress:
         for _ in range(2 * limits.PIECES):
-            run = _Run(parts, variables, answers, pending.pop())
-            if terms := run.terms(run.weighted(as_number(tree))):
+            run = _Run(parts, variables, answers, averaged, pending.pop())
+            if terms := run.terms(run.weighted(tree)):
                 found.append(Piece(run.region, terms))
             pending += reversed(run.untaken)
             progress.advance()
@@ -103,10 +121,16 @@ class _Run(Evaluator):
     """One run of the evaluator. `script` lists the branch to take at each fork; past its end, the first is taken."""
 
     def __init__(
-        self, parts: Sequence[Part], variables: list[Variable], answers: Sequence[Real], script: list[int]
+        self,
+        parts: Sequence[Part],
+        variables: list[Variable],
+        answers: Sequence[Real],
+        averaged: set[RateSlot],
+        script: list[int],
     ) -> None:
         super().__init__(answers)
         self._parts, self._variables, self._script, self._depth = parts, variables, script, len(variables)
+        self._averaged = averaged
         self._taken: list[int] = []
         self._counts: dict[RateSlot, int] = {}
         self.untaken: list[list[int]] = []
@@ -123,11 +147,11 @@ class _Run(Evaluator):
     def weighted(self, tree: Expr) -> Value:
         """The function, times the chance of the future counts that this run has supposed."""
         for slot in rate_slots(tree):
-            if slot.patients is not None:
+            if slot.patients is not None and slot not in self._averaged:
                 part, n = self._parts[slot.place], slot.patients
                 certain = isinstance(part, Point) and part.p in (0, 1)
                 self._counts[slot] = n * (part == Point(1)) if certain else self._fork(n + 1)
-        value = self.value(tree)
+        value = self._given_rates(self.value(tree))
         for slot, k in self._counts.items() if value != ZERO else ():
             part, n = self._parts[slot.place], slot.patients or 0
             if isinstance(part, Point):
@@ -137,8 +161,25 @@ class _Run(Evaluator):
                 value = kernels.times(value, chance)
         return value
 
+    def _given_rates(self, value: Value) -> Value:
+        """A power S^m of a count becomes its mean given the rate: Σ Stirling(m, j) n (n − 1) … (n − j + 1) x^j."""
+        if isinstance(value, Real) or not self._averaged:
+            return value
+        terms: list[Value] = []
+        for (p, q, extra), weight in value.terms.items():
+            logs = tuple(x for x in extra if not isinstance(x, RateSlot))
+            term: Value = Kernel(value.depth, {(p, q, logs): self._given_rates(weight)})
+            for slot in self._averaged.intersection(extra):
+                m, n = extra.count(slot), slot.patients or 0
+                moment = [((j, 0, ()), Real.of(fmpz.stirling_s2(m, j) * math.perm(n, j))) for j in range(1, m + 1)]
+                term = self.times(term, kernels.collect(value.depth, moment))
+            terms.append(term)
+        return reduce(self.plus, terms)
+
     def value(self, node: Expr) -> Value:
         match node:
+            case RateSlot(place) if node in self._averaged and isinstance(part := self._parts[place], Variable):
+                return Kernel(self._variables.index(part) + 1, {(0, 0, (node,)): ONE})
             case RateSlot(_, int()):
                 return Real.of(self._counts[node])
             case RateSlot(place):
@@ -219,9 +260,9 @@ class _Run(Evaluator):
             case Call("√", (inside,)):
                 self.value(left)
                 return self.order(inside, right * right) if self.sign(self.real(right)) >= 0 else 1
-            case Pow(RateSlot(place, None) as rate, k) if _is_fixed(k) and isinstance(self._parts[place], Variable):
+            case Pow(base, k) if _is_fixed(k) and self._is_positive(base):
                 if rising := self.sign(self.real(k)):
-                    return rising * self.order(rate, right ** (1 / k)) if self.sign(self.real(right)) > 0 else 1
+                    return rising * self.order(base, right ** (1 / k)) if self.sign(self.real(right)) > 0 else 1
             case Neg(inside):
                 return -self.order(inside, Neg(right))
             case Frac(top, bottom) if _is_fixed(bottom):
@@ -233,6 +274,11 @@ class _Run(Evaluator):
                 if rising := self.sign(self.real(rest)):
                     return rising * self.order(moving[0], right / rest)
         return super().order(left, right)
+
+    def _is_positive(self, node: Expr) -> bool:
+        """Whether it depends on the rates, and is plainly positive, as 1 − x and x/(1 − x) are."""
+        terms = self.terms(value) if isinstance(value := self.value(node), Kernel) else {}
+        return len(terms) == 1 and all(self.sign(k) > 0 and not any(x.i or x.j for x in f) for f, k in terms.items())
 
     def side(self, value: Value) -> int:
         if isinstance(value, Real):

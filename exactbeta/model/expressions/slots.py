@@ -73,3 +73,8 @@ def joined(word: str, *conditions: Expr) -> Expr:
 
 def rate_slots(node: Expr) -> list[RateSlot]:
     return list(dict.fromkeys(x for x in walk(node) if isinstance(x, RateSlot)))
+
+
+def is_future(node: Expr) -> TypeGuard[Call]:
+    """Whether this is future(rate, n). A count is written so where n is in symbols, and so cannot go in a slot."""
+    return isinstance(node, Call) and node.name == "future"

@@ -11,7 +11,13 @@ from exactbeta.core.numbers.real import Real, total
 from exactbeta.document.blocks import Phrase, listed, phrase
 from exactbeta.errors import InputError
 from exactbeta.model.cases import averaged, independent
-from exactbeta.model.expressions.slots import AnswerSlot, as_number, is_condition, rate_slots
+from exactbeta.model.expressions.slots import (
+    AnswerSlot,
+    RateSlot,
+    as_number,
+    is_condition,
+    rate_slots,
+)
 from exactbeta.model.marginals import Basis
 from exactbeta.model.names import Names, written
 from exactbeta.model.parts import Part, Variable
@@ -19,13 +25,24 @@ from exactbeta.model.questions.base import POSITIVE, UNIT, Bounds, Question
 from exactbeta.model.questions.composite import Composite
 from exactbeta.model.questions.summaries import Quantile
 from exactbeta.notation import numerals
-from exactbeta.notation.tree import Call, Chain, Expr, Sym, chain, children
-from exactbeta.reading.values.inputs import Symbolic
+from exactbeta.notation.tree import (
+    ONE,
+    ZERO,
+    Call,
+    Chain,
+    Expr,
+    Sym,
+    chain,
+    children,
+    is_numeral,
+    mul,
+)
+from exactbeta.reading.values.inputs import Symbolic, is_symbolic
 
 if TYPE_CHECKING:
     from exactbeta.model.expressions.pieces import Piece
 
-_NOUNS = {"E": "mean", "Var": "variance", "sd": "standard deviation", "median": "median"}
+_NOUNS = {"E": "mean", "Var": "variance", "sd": "standard deviation", "median": "median", "mode": "mode"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -104,6 +121,8 @@ class Written(Composite):
 
     def provisos(self) -> list[Chain]:
         """What the symbols must satisfy, for a formula in them to hold."""
+        if self.kind == "mode":
+            return [chain(*written(x), ">", 1) for x in self.rate.variables[0].shapes if is_symbolic(x)]
         return list(dict.fromkeys(x for leaf in self.leaves if isinstance(leaf, Written) for x in leaf.provisos()))
 
     def caveat(self, names: Names) -> Phrase:
@@ -148,6 +167,12 @@ class Calculation(Written):
             return in_symbols.tidy(in_symbols.expression(self.tree, self._leaves_in_symbols()))
 
 
+def _is_a_rate(node: Expr) -> bool:
+    from exactbeta.notation.evaluate import Scope
+
+    return is_numeral(node) and 0 <= Scope().number(node) <= 1
+
+
 @final
 class Average(Written):
     """The mean of a function of rates and future counts. That of a condition is its probability."""
@@ -183,30 +208,60 @@ class Average(Written):
     def value(self) -> Real:
         return averaged(self.rates, self.in_case)
 
-    def powers(self) -> list[tuple[Symbolic, dict[Variable, tuple[Symbolic, Symbolic]]]]:
-        """For shapes in symbols: the function as a sum of powers."""
+    def powers(self, tree: Expr | None = None) -> list[tuple[Symbolic, dict[Variable, tuple[Symbolic, Symbolic]]]]:
+        """For shapes in symbols: the function, or that part of it, as a sum of powers."""
         from exactbeta.model.expressions import in_symbols
 
-        slots = rate_slots(self.tree)
-        if is_condition(self.tree) or not independent(self.rates) or any(x.patients is not None for x in slots):
+        if not independent(self.rates):
             super().formula()
-        variables: dict[Expr, Variable] = {slot: self.rates[slot.place].variables[0] for slot in slots}
+        tree = tree or mul(in_symbols.binomial_chances(as_number(self.tree))[:2])
+        variables: dict[Expr, Variable] = {slot: self.rates[slot.place].variables[0] for slot in rate_slots(tree)}
         with self._named_in_errors():
-            return in_symbols.powers(self.tree, variables, self._leaves_in_symbols())
+            return in_symbols.powers(tree, variables, self._leaves_in_symbols())
+
+    @property
+    def ends(self) -> tuple[Expr, Expr] | None:
+        """If this is the chance that one rate lies between numbers or lone symbols: those two."""
+        if not isinstance(tree := self.tree, Chain) or not independent(self.rates) or len(self.rates) > 1:
+            return None
+        rises, falls = (set(tree.signs) <= set(signs) for signs in ("<≤", ">≥"))
+        if not rises and not falls:
+            return None
+        members = tree.members if rises else tree.members[::-1]
+        ends = [
+            *([ZERO] if members[:1] == (RateSlot(0),) else []),
+            *members,
+            *([ONE] if members[-1:] == (RateSlot(0),) else []),
+        ]
+        if len(ends) != 3 or ends[1] != RateSlot(0) or not all(isinstance(x, Sym) or _is_a_rate(x) for x in ends[::2]):
+            return None
+        return ends[0], ends[2]
 
     def formula(self) -> Symbolic:
         import sympy
 
-        from exactbeta.model.expressions.in_symbols import ratio, tidy
+        from exactbeta.core.exact.symbolic_curves import area
+        from exactbeta.model.expressions.in_symbols import expression, ratio, tidy
 
+        if self.ends:
+            return area(*self.rate.variables[0].shapes, *(expression(end, {}) for end in self.ends))
         terms = [sympy.Mul(k, *(ratio(v, *pair) for v, pair in powers.items())) for k, powers in self.powers()]
         return tidy(sympy.Add(*terms))
 
     def provisos(self) -> list[Chain]:
+        if self.ends:
+            letters = [end for end in self.ends if isinstance(end, Sym)]
+            low, high = (x if not isinstance(x, Sym) else bound for x, bound in zip(self.ends, (ZERO, ONE)))
+            return [Chain((low, *letters, high), ("≤",) * (len(letters) + 1))] if letters else []
+        if self.basis is not Basis.SYMBOLS:
+            return []
         from exactbeta.model.expressions import in_symbols
 
-        own = in_symbols.provisos(self.powers()) if self.basis is Basis.SYMBOLS else []
-        return [*super().provisos(), *(chain(*written(shape), ">", numerals.formula(least)) for shape, least in own)]
+        function, _, possible = in_symbols.binomial_chances(as_number(self.tree))
+        own = [
+            chain(*written(x), ">", numerals.formula(least)) for x, least in in_symbols.provisos(self.powers(function))
+        ]
+        return [*super().provisos(), *possible, *own]
 
 
 @final

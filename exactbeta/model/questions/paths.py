@@ -46,6 +46,8 @@ class Assignments(Situated):
     visits: tuple[Visit, ...]
     rule: str
     highest: bool
+    draws: tuple[tuple[float, ...], ...] = ()
+    """In a simulation of Thompson sampling: for each patient, the rate that was drawn for each arm."""
 
     @cached_property
     def posteriors(self) -> list[tuple[Marginal, ...]]:

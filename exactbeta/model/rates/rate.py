@@ -8,13 +8,14 @@ from exactbeta.document.blocks import Document
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import questions as q
 from exactbeta.model.expressions.slots import HeldRate
-from exactbeta.model.marginals import Marginal
+from exactbeta.model.marginals import Basis, Marginal, basis_of
 from exactbeta.model.names import Names, distribution
 from exactbeta.model.rates.future import Future
 from exactbeta.model.rates.summary import SummaryTable, record
 from exactbeta.model.rates.uncertain import KINDS, Uncertain
 from exactbeta.model.rates.usual_forms import Form
 from exactbeta.model.results.answering import ask
+from exactbeta.model.results.composing import mode_in_symbols
 from exactbeta.model.results.result import Result
 from exactbeta.model.updating import updated
 from exactbeta.notation.tree import Expr
@@ -52,7 +53,7 @@ class Rate(Uncertain, Marginal):
         >>> Beta(9, 6).mode()
         8/13
         """
-        return ask(q.Mode((self,)))
+        return mode_in_symbols(self) if basis_of([self]) is Basis.SYMBOLS else ask(q.Mode((self,)))
 
     def summary(self, level: object = 0.95, kind: str = "equal") -> SummaryTable:
         """The mean, mode, standard deviation and interval, with the prior's beside them if it is on record.

@@ -8,6 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NoReturn
 
+from exactbeta import limits
 from exactbeta.completion import Completed
 from exactbeta.document.blocks import words
 from exactbeta.errors import InputError, UsageError, quoted
@@ -195,6 +196,26 @@ class Uncertain(Completed):
             raise InputError("a highest-density interval needs a level strictly between 0 and 1, such as 0.95")
         lower = q.DensestEnd(form[0], mass, False)
         return Interval(ask(lower), ask(replace(lower, upper=True)), mass)
+
+    def sample(self, draws: object, seed: int | None = None) -> list[float]:
+        """Random draws, as floats. The same seed gives the same draws.
+
+        >>> from exactbeta import Beta
+        >>> draws = Beta(5, 3).sample(4, seed=1)
+        >>> len(draws), draws == Beta(5, 3).sample(4, seed=1)
+        (4, True)
+        """
+        import numpy as np
+
+        from exactbeta.model.draws import simulated
+        from exactbeta.model.results.averaging import values_of
+
+        (rates, of), count = self.quantity("a sample"), inputs.integer(draws, "draws", 1, limits.SAMPLE)
+        if basis_of(rates) is not Basis.NUMBERS:
+            raise InputError("only rates whose shapes are numbers can be sampled; give the shapes values")
+        random = np.random.default_rng(inputs.seed(seed))
+        drawn = simulated(rates, count, random)
+        return [float(x) for x in values_of(of, drawn, random)]
 
 
 class Function(Uncertain):

@@ -13,11 +13,13 @@ from exactbeta.core.numbers.conversions import HALF, Number
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import questions as q
 from exactbeta.model.expressions.slots import HeldRate, RateSlot, is_condition, rate_slots
-from exactbeta.model.marginals import Basis, Marginal, basis_of
+from exactbeta.model.marginals import Basis, Marginal, basis_of, shapes_of
 from exactbeta.model.names import number
+from exactbeta.model.names import written as in_notation
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.result import Result
 from exactbeta.notation.tree import Add, Call, Chain, Expr, Frac, Mul, Neg, Pow, Sym, call, expr, substituted, walk
+from exactbeta.reading.values.inputs import is_symbolic
 
 Given = q.Proposition | None
 
@@ -41,7 +43,9 @@ def P(event: q.Proposition, exact: bool | None = None, *, given: Given = None) -
     ≈ 0.435637067998149
     """
     if given is None and isinstance(event, q.AnyEvent):
-        return ask(event, exact)
+        if not isinstance(event, q.Within | q.Successes) or event.basis is not Basis.SYMBOLS:
+            return ask(event, exact)
+        event = q.Condition(event.held())
     _check_event(event, "P needs")
     if given is not None:
         below = _chance_of_condition(given)
@@ -105,6 +109,14 @@ def mean(body: Expr, given: Given = None) -> Result:
         first, loss = (ask(kind(rates, 0, body.name == "max"), False).held() for kind in (q.Mean, q.Loss))
         return _calculated(first + loss if body.name == "max" else first - loss, call("E", body))
     return _average(body, call("P" if is_condition(body) else "E", body))
+
+
+def mode_in_symbols(rate: Marginal) -> Result:
+    shapes = shapes_of(rate)
+    if any(not is_symbolic(x) and x < 1 for x in shapes):
+        raise InputError("the density is unbounded where a shape is below 1, so it has no mode; ask for the mean")
+    a, b = in_notation(*shapes)
+    return _calculated((a - 1) / Add((a, b, Neg(expr(2)))), call("mode", HeldRate(rate)))
 
 
 def _distinct_rates(nodes: tuple[Expr, ...]) -> tuple[Marginal, ...]:

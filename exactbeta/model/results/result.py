@@ -208,8 +208,11 @@ class Result(Numeric):
         remark = "" if exact or self._ending(15) else self.remark()
         return self.shown(15), (remark,) if remark else ()
 
-    def _displayed(self) -> Phrase:
+    def _displayed(self, at_a_glance: bool = False) -> Phrase:
+        """To be read at a glance, a fraction with a long denominator needs its decimal."""
         parts, remark = self._display()
+        if at_a_glance and isinstance(self, Fraction) and self.denominator >= 1000 and parts == (self.written(),):
+            parts = self.shown(6)
         if not self._arithmetic and self.question is not None:
             remark = self.question.caveat(Names(self.question.rates)) or remark
         return phrase("{} ({})", parts, remark) if remark else parts
@@ -225,16 +228,16 @@ class Result(Numeric):
         return "the exact form is long" if form and form.cost <= self.budget else self._why_not_exact()
 
     def __repr__(self) -> str:
-        return printers.legible(words(self._displayed()))
+        return printers.legible(words(self._displayed(at_a_glance=True)))
 
     def __str__(self) -> str:
-        return repr(self)
+        return printers.legible(words(self._displayed()))
 
     def _repr_latex_(self) -> str:
         """The display in Jupyter. Its words are all ours: an arm's name enters only as a symbol."""
         spelled = [
             printers.latex(lay_out(part, Style.DISPLAY)) if isinstance(part, Expr) else rf"\text{{{part}}}"
-            for part in self._displayed()
+            for part in self._displayed(at_a_glance=True)
         ]
         return r"$\displaystyle " + "".join(spelled).replace(r"\text{≈ }", r"\approx ") + "$"
 

@@ -17,6 +17,8 @@ from exactbeta.model.results.answering import ask
 from exactbeta.model.results.groups import PerArm
 from exactbeta.model.results.result import Result, result
 
+_DRAWN = "A rate was drawn from each {arm}'s distribution, and the {unit} went to the {arm} with the {} draw."
+
 
 def _by_name(rates: Sequence[Marginal]) -> dict[str, Marginal]:
     return {str(rate.name): rate for rate in rates}
@@ -47,6 +49,11 @@ class Turn(Displayable):
         return self.path.visits[self.index].outcome
 
     @property
+    def draws(self) -> dict[str, float]:
+        """In a simulation of Thompson sampling, the rate that was drawn for each arm. Otherwise it is empty."""
+        return dict(zip(self.posteriors, self.path.draws[self.index])) if self.path.draws else {}
+
+    @property
     def posteriors(self) -> dict[str, Marginal]:
         """Each arm's distribution before this patient."""
         return _by_name(self.path.posteriors[self.index])
@@ -67,12 +74,13 @@ class Turn(Displayable):
     def row(self, names: Names) -> list[Phrase]:
         outcome = names.words.success if self.outcome else names.words.failure
         numbers = map(brief, [*self.allocation.values(), self.predictive])
+        draws = [(f"{x:.4g}",) for x in self.draws.values()]
         laws = map(distribution, self.posteriors.values())
-        return [(str(self.index + 1),), *laws, *numbers, (self.arm,), (outcome,)]
+        return [(str(self.index + 1),), *laws, *numbers, *draws, (self.arm,), (outcome,)]
 
     def document(self) -> Document:
         names = Names(self.path.rates)
-        return Document((), (table(_header(names), [self.row(names)]),))
+        return Document((), (table(_header(names, self.path), [self.row(names)]),))
 
     def as_dict(self) -> dict[str, object]:
         """This patient's row, ready for JSON.
@@ -88,12 +96,14 @@ class Turn(Displayable):
             "predictive": self.predictive.as_dict(),
             "arm": self.arm,
             "outcome": self.outcome,
+            **({"draws": self.draws} if self.draws else {}),
         }
 
 
-def _header(names: Names) -> list[str]:
+def _header(names: Names, path: q.Assignments) -> list[str]:
     arms, first = [str(rate.name) for rate in names.rates], capitalised(names.words.unit)
-    return [first, *arms, *(f"To {arm}" for arm in arms), "Predictive", capitalised(names.words.arm), "Outcome"]
+    draws = [f"Draw {arm}" for arm in arms if path.draws]
+    return [first, *arms, *(f"To {arm}" for arm in arms), "Predictive", *draws, capitalised(names.words.arm), "Outcome"]
 
 
 class Path(Displayable, Sequence[Turn]):
@@ -139,10 +149,11 @@ class Path(Displayable, Sequence[Turn]):
                 q.RULES[asked.rule],
                 "" if asked.highest else " (the lowest rate is best)",
             ),
+            *([names.say(_DRAWN, "highest" if asked.highest else "lowest")] if asked.draws else []),
             say("{}.", listed(ends), lead="At the end:"),
             say("{}", self.probability.sentence()),
         ]
-        return Document((), (table(_header(names), [turn.row(names) for turn in self]), *legend))
+        return Document((), (table(_header(names, asked), [turn.row(names) for turn in self]), *legend))
 
     def as_dict(self) -> dict[str, object]:
         """Every row, ready for JSON.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import os
-import random
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 
 from exactbeta import limits
@@ -74,19 +73,29 @@ def replayed(rates: tuple[Marginal, ...], highest: bool, given: object, rule: ob
 def simulated(
     rates: tuple[Marginal, ...], highest: bool, truth: object, patients: object, rule: object, seed: object
 ) -> Path:
-    """One simulated path. Only `random()` is used, whose stream Python keeps the same from release to release."""
+    """One simulated path. Thompson sampling draws a rate for each arm, and takes the arm with the best draw."""
+    import numpy as np
+
+    from exactbeta.model import draws
+
     rule, chances = _check(rates, rule), true_rates(truth, [str(rate.name) for rate in rates])
     count = inputs.integer(patients, "patients", 1, limits.PATH_PATIENTS)
-    draw = random.Random(inputs.seed(seed)).random
-    visits, current = [], rates
+    random = np.random.default_rng(inputs.seed(seed))
+    visits, seen, current = [], [], rates
     with Progress("patients", count) as progress:
         for _ in range(count):
-            shares = q.Allocation(current, 0, highest, rule, "uniform").for_every_arm()
-            sums = list(itertools.accumulate(map(rounding.to_float, shares)))
-            point = draw() * sums[-1]
-            arm = next(j for j, reached in enumerate(sums) if point < reached)
-            visits.append(Visit(arm, int(draw() < chances[arm])))
+            if rule == "thompson":
+                drawn = draws.simulated(current, 1, random)
+                scores = drawn.keys[:, 0] * (1 if highest else -1)
+                seen.append(tuple(map(float, drawn.values[:, 0])))
+            else:
+                shares = q.Allocation(current, 0, highest, rule, "uniform").for_every_arm()
+                scores = np.array(list(map(rounding.to_float, shares)))
+            arm = int(random.choice(np.flatnonzero(scores == scores.max())))
+            visits.append(Visit(arm, int(random.random() < chances[arm])))
             current = after(current, visits[-1])
             progress.advance()
     truths = ", ".join(f"{float(p):g} on {rate.name}" for rate, p in zip(rates, chances))
-    return Path(q.Assignments(rates, tuple(visits), rule, highest), [f"Simulated, with true rates of {truths}."])
+    return Path(
+        q.Assignments(rates, tuple(visits), rule, highest, tuple(seen)), [f"Simulated, with true rates of {truths}."]
+    )

@@ -175,7 +175,7 @@ def outcomes(successes: object, failures: object, trials: object) -> tuple[Shape
     name, part = ("failures", f) if s is None else ("successes", s)
     if part is None:
         raise InputError("trials= needs successes= or failures= beside it")
-    if not is_symbolic(n - part) and part > n:
+    if not is_symbolic(n - part) and n - part < 0:
         raise InputError(f"{name} ({part}) cannot exceed trials ({n}); check the counts")
     if s is not None and f is not None and s + f != n:
         raise InputError(f"successes ({s}) and failures ({f}) do not add up to trials ({n}); check the counts")
