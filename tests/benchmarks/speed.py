@@ -7,6 +7,7 @@ import compileall
 import itertools
 import math
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -18,7 +19,7 @@ from functools import partial
 from pathlib import Path
 
 import exactbeta
-from exactbeta import Beta, Design, P, Prior, Trial, Worksheet, check, explain, odds_ratio
+from exactbeta import Beta, Design, P, Prior, Trial, Worksheet, calc, check, explain, odds_ratio
 from exactbeta.document import formats
 from exactbeta.document.spreadsheet import to_csv
 from exactbeta.notation import printers
@@ -321,14 +322,54 @@ def run(command):
 
 def cold_start():
     compileall.compile_dir(Path(exactbeta.__file__).parent, quiet=1)  # as pip does on installing
-    ours = seconds(run, [[Path(sys.executable).with_name("exactbeta"), "calc", "3", "2", "2", "3"]] * 12)
-    yield (
-        "`calc 3 2 2 3`, from cold",
-        "`import sympy`",
-        ours,
-        seconds(run, [[sys.executable, "-c", "import sympy"]] * 12),
-        2,
-    )
+    text = "X ~ Beta(3,2), Y ~ Beta(2,3); 1 - P(X > Y), mean(X/(1 - X))"
+    commands = {
+        "`calc 3 2 2 3`": ["calc", "3", "2", "2", "3"],
+        "`calc` with QUESTION text": ["calc", "P(Beta(3,2) > Beta(2,3))"],
+        "`calc` with arithmetic and a moment": ["calc", text],
+    }
+    for work, words in commands.items():
+        times = [
+            [
+                children_seconds(run, [sys.executable, *start])
+                for start in (["-m", "exactbeta", *words], ["-c", "import sympy"])
+            ]
+            for _ in range(12)
+        ]
+        yield f"{work}, from cold", "`import sympy`", *map(statistics.median, zip(*times)), 2
+
+
+def children_seconds(work, given):
+    """The CPU time of the processes that the work starts."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    work(given)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def moments():
+    import sympy
+    from sympy import stats
+
+    half = sympy.Rational(1, 2)
+    peers = {
+        "mean(X/(1 - X))": lambda X, Y: stats.E(X / (1 - X)),
+        "variance(10 + 20X + 4X^2)": lambda X, Y: stats.variance(10 + 20 * X + 4 * X**2),
+        "variance(X*Y)": lambda X, Y: stats.variance(X * Y),
+        "mean(X | X > 1/2)": lambda X, Y: stats.E(X, half < X),
+        "P(X > 3/4 | X > 1/2)": lambda X, Y: stats.P(3 * half / 2 < X, half < X),
+    }
+    for text, peer in peers.items():
+        inputs = draw.sample(list(itertools.product(itertools.product(range(2, 10), repeat=2), repeat=2)), 6)
+
+        def ours(pair, text=text):
+            return calc(text, X=Beta(*pair[0]), Y=Beta(*pair[1]))
+
+        def theirs(pair, peer=peer):
+            sympy.core.cache.clear_cache()
+            return peer(stats.Beta("X", *pair[0]), stats.Beta("Y", *pair[1])).doit()
+
+        assert math.isclose(float(theirs(inputs[0])), ours(inputs[0]))
+        yield f"`{text}`".replace("|", r"\|"), "sympy.stats", *in_turn(ours, theirs, inputs), 100
 
 
 def abridged():

@@ -12,7 +12,7 @@ import pytest
 import sympy
 from click.testing import CliRunner
 
-from exactbeta import Beta, ExactBetaError, P, Prior, calc, check, explain, verify
+from exactbeta import Beta, ExactBetaError, P, Prior, Trial, calc, check, explain, verify
 from exactbeta.cli import main
 from exactbeta.core.numbers.real import Real
 from exactbeta.model import substitution
@@ -94,6 +94,10 @@ def test_every_stored_answer_is_explained_and_verified(text):
         ("mean(cdf(Y, X))", F(53, 70)),
         ("pbeta(1/2, 3, 2) + dbinom(1, 2, 1/2) + qbeta(1/4, 2, 1)", F(21, 16)),
         ("median(1/U)", 2),
+        ("P(1 - (1 - U)^2 > 3/4)", F(1, 2)),
+        ("variance(future(U, 5000)/5000)", F(5002, 12 * 5000)),
+        ("log(100)/log(10) + log(4) - 2 log(2)", 2),
+        ("P(new > 1/2) where new ~ Beta(3,2)", F(11, 16)),
         ("Z ~ update(Beta(1,1), 0 of n); smallest(n, mean(Z) < 0.1)", 9),
         ("smallest(n, mean(update(Beta(1,1), 3 of n)) < 1/2)", 7),
         ("smallest(n, (n - 5)^2 < 2)", 4),
@@ -197,3 +201,54 @@ def test_a_numeric_question_imports_no_heavy_library():
     script = "import sys, exactbeta; exactbeta.calc('X ~ Beta(3,2); sd(log(X)) + 1').statement; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"sympy", "numpy", "mpmath"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        ("mode(update(Beta(a,b), s of n))", "(a + s - 1)/(a + b + n - 2)"),
+        ("P(future(Beta(1,1), n) = k)", "1/(n + 1)"),
+        ("P(future(update(Beta(1,1), n of n), m) = m)", "(n + 1)/(n + m + 1)"),
+        ("P(future(Beta(a,b), 2) >= 1)", "1 - b*(b + 1)/((a + b)*(a + b + 1))"),
+        ("P(future(Beta(a,b), 2) = 3)", "0"),
+        ("variance(future(Beta(a,b), n))", "n*a*b*(a + b + n)/((a + b)**2*(a + b + 1))"),
+        ("Z ~ Beta(1,1); mean(Z | future(Z, n) = k)", "(k + 1)/(n + 2)"),
+        ("P(u < Beta(2,1) < t)", "t**2 - u**2"),
+        ("P(Beta(a,1) > 1/2)", "1 - 2**-a"),
+        ("B(a + 1, b)/B(a,b)", "a/(a + b)"),
+    ],
+)
+@pytest.mark.slow
+def test_formulas_in_symbols(text, formula):
+    answer = calc(text)
+    assert sympy.simplify(answer.exact - sympy.sympify(formula)) == 0
+    assert verify(answer).passed and explain(answer)[-1].kind == "answer"
+
+
+def test_a_posterior_in_symbols_is_judged_by_algebra():
+    posterior = calc("posterior(update(Beta(a,b), s of n))")
+    verdicts = [check(posterior, text).correct for text in ("Beta(s + a, n + b - s)", "Beta(a + s, b + n)", "a + s")]
+    assert verdicts == [True, False, None]
+
+
+def test_a_long_denominator_is_shown_with_its_decimal():
+    answer = P(Beta(9, 6) > 0.5)
+    assert (repr(answer), str(answer), repr(P(X > Y))) == ("12911/16384 ≈ 0.788025", "12911/16384", "53/70")
+
+
+@pytest.mark.parametrize(("guess", "ours"), [("sd", "std"), ("ppf", "quantile"), ("rvs", "sample")])
+def test_a_guessed_name_is_told_ours(guess, ours):
+    with pytest.raises(AttributeError, match=rf"use \.{ours}\("):
+        getattr(X, guess)
+
+
+def test_samples_follow_the_distribution():
+    draws = X.sample(4000, seed=1)
+    assert draws == X.sample(4000, seed=1) and abs(sum(x > 0.5 for x in draws) / 4000 - 11 / 16) < 0.03
+
+
+@pytest.mark.parametrize("higher_is_better", [True, False])
+def test_a_simulated_path_shows_the_draws_that_chose_each_arm(higher_is_better):
+    path = Trial({"A": Prior(1, 1), "B": Prior(1, 1)}, higher_is_better).run(0.4, 12, seed=3)
+    best = max if higher_is_better else min
+    assert all(turn.arm == best(turn.draws, key=turn.draws.get) for turn in path) and "Draw A" in path.render()

@@ -221,7 +221,7 @@ def _of_one(x: Sym, tag: str, factor: Factor, shapes: Shapes, ends: tuple[Real, 
         cancels = whole(p, k) and min(p, k) >= 0 and p + k <= FACTORS
         cancelled = [cancelled_ratio(*shapes, int(p + k), int(p))] if cancels else []
         return _Mean(label, (_ratio(factor, shapes), *cancelled), value, "powers")
-    if not conditions:
+    if not conditions and min(a, b) > 0:
         return _Mean(label, tuple(product(_ratio(factor, shapes), x) for x in _digammas(factor, a, b)), value, "log")
     if any(length.exact(end) is None for end in ends):
         return _Mean(label, (), value, "range")

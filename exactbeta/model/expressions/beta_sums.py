@@ -13,7 +13,7 @@ from fractions import Fraction
 from functools import cache, reduce
 
 from exactbeta import limits
-from exactbeta.core.arms import many_arms, one_arm, regions
+from exactbeta.core.arms import log_moments, many_arms, one_arm, regions
 from exactbeta.core.arms.regions import Line
 from exactbeta.core.numbers import gamma, rounding
 from exactbeta.core.numbers.conversions import Number, Shapes, plain, whole
@@ -58,7 +58,7 @@ def convergent(piece: Piece, shapes: Sequence[Shapes]) -> Terms:
     terms = piece.terms
     for v, pair in enumerate(shapes):
         for end in (0, 1):
-            if piece.region.ranges[v][end] == Real.of(end) and any(f[v][end] + pair[end] <= 0 for f in terms):
+            if piece.region.ranges[v][end] == Real.of(end) and any(f[v].order(end) + pair[end] <= 0 for f in terms):
                 terms = _without_poles(terms, v, end, pair[end], any(side[v] for side in piece.region.sides))
     return terms
 
@@ -67,9 +67,9 @@ def _without_poles(terms: Terms, v: int, end: int, shape: Number, is_linked: boo
     """At the end 0, x^p (1 − x)^q = x^p (1 − x)^(q + 1) + x^(p + 1) (1 − x)^q gives the worst terms one q."""
     terms = dict(terms)
     for _ in range(limits.DEGREE):
-        if not terms or (lowest := min(f[v][end] for f in terms)) + shape > 0:
+        if not terms or (lowest := min(f[v].order(end) for f in terms)) + shape > 0:
             return terms
-        worst = [f for f in terms if f[v][end] == lowest]
+        worst = [f for f in terms if f[v].order(end) == lowest]
         lagging = [
             (f, u, side)
             for f in worst
@@ -78,9 +78,9 @@ def _without_poles(terms: Terms, v: int, end: int, shape: Number, is_linked: boo
             if any(g[u][side] > f[u][side] and whole(g[u][side] - f[u][side]) for g in worst)
         ]
         if not lagging:
-            # What multiplies the pole is now a sum of distinct powers and logs, which cannot cancel. A log that
-            # vanishes at this end, though, may make up for the pole, and so may a second fractional power.
-            is_plain = all(not f[v][3 - end] for f in worst) and len({f[v][1 - end] for f in worst}) == 1
+            # What multiplies the pole is now a sum of distinct powers and logs, which cannot cancel, unless
+            # they differ in a power or a log that tends to a constant or to 0 at this end.
+            is_plain = len({(f[v][1 - end], f[v][3 - end]) for f in worst}) == 1
             if is_plain and not is_linked and any(rounding.sign(terms[f]) for f in worst):
                 raise Infinite(v, end)
             break
@@ -117,8 +117,10 @@ def beta_ratio(factor: Factor, shapes: Shapes) -> Real:
 
 def mean_of_factor(factor: Factor, shapes: Shapes, low: Real = ZERO, high: Real = ONE) -> Real:
     """E[factor; low < X < high]."""
+    if factor.i + factor.j > limits.LOG_POWER:
+        raise LimitError(f"logs can be raised to a power of at most {limits.LOG_POWER} here; use a lower power")
     a, b = moved(factor, shapes)
-    if (low, high) == (ZERO, ONE):
+    if (low, high) == (ZERO, ONE) and min(a, b) > 0:
         return beta_ratio(factor, shapes) * _log_moment(a, b, factor.i, factor.j)
     if min(a, b) > 0 and not factor.i and not factor.j:
         return beta_ratio(factor, shapes) * (regions.cdf(a, b, high) - regions.cdf(a, b, low))
@@ -128,7 +130,7 @@ def mean_of_factor(factor: Factor, shapes: Shapes, low: Real = ZERO, high: Real 
         return area / gamma.beta(*shapes).simplest()
     if whole(a) and a > 0 and not factor.i:
         return mean_of_factor(factor.mirrored(), shapes[::-1], 1 - high, 1 - low)
-    raise Unknown("this mean cannot be worked out on part of the range; use whole shapes, or leave out the log")
+    return log_moments.between(a, b, factor.i, factor.j, low, high) / gamma.beta(*shapes).simplest()
 
 
 def _antiderivative(e: Number, i: int, x: Real) -> Real:
@@ -146,8 +148,6 @@ def _log_moment(a: Number, b: Number, i: int, j: int) -> Real:
     """E[(ln X)^i (ln(1 − X))^j], from the cumulants, which are the derivatives of ln B(a, b)."""
     if not i and not j:
         return ONE
-    if i + j > limits.LOG_POWER:
-        raise LimitError(f"logs can be raised to a power of at most {limits.LOG_POWER} here; use a lower power")
 
     @cache
     def cumulant(r: int, s: int) -> Real:

@@ -16,6 +16,7 @@ from exactbeta.notation.evaluate import Undefined, Unknown, literal
 from exactbeta.notation.numerals import GREEK
 from exactbeta.notation.tree import (
     PI,
+    ZERO,
     Add,
     Blank,
     Call,
@@ -145,7 +146,8 @@ def binomial_chances(tree: Expr) -> tuple[Expr, Expr, list[Chain]]:
             values = [condition.members[1]]
             if is_numeral(values[0]):
                 inputs.count(Evaluator().number(values[0]), "the number of successes")
-            ranges += [chain(0, "≤", k, "≤", n) for k in values if k != n]
+            ranges += [chain(0, "≤", k, "≤", n) for k in values if k != n and not is_numeral(k)]
+            ranges += [chain(n, "≥", k) for k in values if is_numeral(k) and k != ZERO]
         else:
             raise Unknown("in symbols, a condition on a count must be one value; write such as future(X, n) = k")
         if any(rate_slots(k) or _COUNT in walk(k) for k in values):
@@ -172,7 +174,7 @@ def powers(
     if _size(whole) > limits.SYMBOLIC_TERMS:
         raise LimitError(f"a formula in symbols is limited to {limits.SYMBOLIC_TERMS} terms; use lower powers")
     dummies, found = [x for pair in letters.values() for x in pair], []
-    for term in sympy.Add.make_args(sympy.expand(whole)):
+    for term in filter(None, sympy.Add.make_args(sympy.expand(whole))):
         coefficient, moving = sympy.factor_terms(term).as_independent(*dummies, as_Add=False)
         exponents = {base: k for base, k in moving.as_powers_dict().items() if base != 1}
         if not set(exponents) <= set(dummies) or any(sympy.S(k).has(*dummies) for k in exponents.values()):

@@ -49,6 +49,10 @@ class Factor(NamedTuple):
     i: int = 0
     j: int = 0
 
+    def order(self, end: int) -> Number:
+        """The power with which it vanishes at 0 or at 1. Near 0, ln(1 − x) is about −x."""
+        return self.q + self.i if end else self.p + self.j
+
     def mirrored(self) -> Factor:
         return Factor(self.q, self.p, self.j, self.i)
 

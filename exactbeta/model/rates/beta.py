@@ -32,7 +32,7 @@ class Beta(Rate, BetaMarginal):
     >>> Beta(0.1, 1/3)
     Beta(1/10, 1/3)
     >>> P(Beta(3, 2) > Beta(2, 3) + 0.1)
-    4503529449/7000000000
+    4503529449/7000000000 ≈ 0.643361
     """
 
     def __init__(self, a: object, b: object, name: str | None = None) -> None:

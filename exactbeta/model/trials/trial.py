@@ -96,7 +96,7 @@ class Trial(Displayable):
 
         >>> from exactbeta import Beta
         >>> Trial([Beta(3, 2), Beta(2, 3), Beta(2, 2)]).best()["1"]
-        619/1155
+        619/1155 ≈ 0.535931
         """
         return ask_every_arm(q.Best(self.rates, 0, self.higher_is_better), exact)
 
@@ -149,7 +149,7 @@ class Trial(Displayable):
         The shared rate has the arms' own prior, unless `shared` gives another.
 
         >>> Trial.from_counts({"A": "3 of 7", "B": "6 of 15"}).bayes_factor()
-        7429/14560
+        7429/14560 ≈ 0.510234
         """
         return separate_rates(self.rates, None if shared is None else read_prior(shared), exact)
 
