@@ -31,10 +31,14 @@ from exactbeta.notation.evaluate import Scope, Unknown, shown
 from exactbeta.notation.tree import (
     ONE,
     PI,
+    Add,
     Blank,
     Call,
     Chain,
     Expr,
+    Frac,
+    Mul,
+    Neg,
     Num,
     Over,
     Pow,
@@ -182,6 +186,8 @@ class RateReader(Distributions):
     def _leaf(self, node: Expr) -> Expr | None:
         if self.outer and not isinstance(node, Num) and not is_condition(node) and not self.is_uncertain(node):
             return Constant(self.outer.real(node))
+        if isinstance(node, Num | Add | Mul | Frac | Neg):
+            return None
         match node, self._whole(node):
             case _, Expr() as tree:
                 return tree

@@ -38,6 +38,8 @@ def shown(node: Expr) -> str:
 
 def literal(node: Num) -> Real:
     units, _, fraction = node.digits.partition(".")
+    if not (fraction or node.exponent or node.percent):
+        return Real(fmpq(fmpz(units.lstrip("0") or "0")))
     return ten_to(node.exponent - len(fraction) - (2 if node.percent else 0)) * fmpz(
         (units + fraction).lstrip("0") or "0"
     )
@@ -165,6 +167,8 @@ class Scope:
             self.spend(4 * kernels.count(value))
             for weight in value.terms.values():
                 self._checked(weight)
+            return value
+        if not value.terms and value.constant.height_bits() < 512:
             return value
         bits = max(x.height_bits() for x in (value.constant, *value.terms.values()))
         if bits > limits.VALUE_BITS:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from operator import attrgetter
+from typing import Any, TypeAlias
 
 from flint import fmpq, fmpz
 
@@ -181,44 +182,39 @@ def integral(variable: Sym, body: Term, low: Term = 0, high: Term = 1) -> Expr:
     return Over("∫", variable, expr(body), (expr(low), expr(high)))
 
 
-_CHILDREN: dict[type, tuple[str, ...]] = {
-    Neg: ("of",),
-    Add: ("terms",),
-    Mul: ("factors",),
-    Frac: ("top", "bottom"),
-    Pow: ("base", "exponent"),
-    Call: ("args",),
-    Over: ("body", "limits"),
-    Chain: ("members",),
-}
-
-
-def children(node: Expr) -> list[Expr]:
-    fields = [getattr(node, name) for name in _CHILDREN.get(type(node), ())]
-    return [child for field in fields for child in (field if isinstance(field, tuple) else [field])]
+def children(node: Expr) -> tuple[Expr, ...]:
+    parts = _PARTS.get(type(node))
+    return parts[0](node) if parts else ()
 
 
 def walk(node: Expr) -> Iterator[Expr]:
     pending = [node]
     while pending:
         yield (node := pending.pop())
-        pending += reversed(children(node))
+        if parts := _PARTS.get(type(node)):
+            pending += parts[0](node)[::-1]
 
 
 def rewrite(node: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
     """Replace each outermost part for which `change` offers something."""
     if (new := change(node)) is not None:
         return new
-    if type(node) not in _CHILDREN:
+    if not (parts := _PARTS.get(type(node))):
         return node
-    fields = {name: getattr(node, name) for name in _CHILDREN[type(node)]}
-    return replace(
-        node,
-        **{
-            name: tuple(rewrite(x, change) for x in field) if isinstance(field, tuple) else rewrite(field, change)
-            for name, field in fields.items()
-        },
-    )
+    return parts[1](node, tuple([rewrite(child, change) for child in parts[0](node)]))
+
+
+# For each kind of node that has children: those children, and a like node with others in their place.
+_PARTS: dict[type, tuple[Callable[[Any], tuple[Expr, ...]], Callable[[Any, tuple[Expr, ...]], Expr]]] = {
+    Neg: (lambda x: (x.of,), lambda x, new: Neg(*new)),
+    Add: (attrgetter("terms"), lambda x, new: Add(new)),
+    Mul: (attrgetter("factors"), lambda x, new: Mul(new)),
+    Frac: (attrgetter("top", "bottom"), lambda x, new: Frac(*new)),
+    Pow: (attrgetter("base", "exponent"), lambda x, new: Pow(*new)),
+    Call: (attrgetter("args"), lambda x, new: Call(x.name, new, x.sub)),
+    Over: (lambda x: (x.body, *x.limits), lambda x, new: Over(x.operator, x.variable, new[0], new[1:])),
+    Chain: (attrgetter("members"), lambda x, new: Chain(new, x.signs)),
+}
 
 
 def is_numeral(node: Expr) -> bool:
@@ -233,8 +229,13 @@ def substituted(node: Expr, old: Expr, new: Expr) -> Expr:
 
 
 def free_symbols(node: Expr) -> set[Sym]:
-    if isinstance(node, Sym):
-        return {node}
-    if isinstance(node, Over) and node.limits:
-        return (free_symbols(node.body) - {node.variable}).union(*map(free_symbols, node.limits))
-    return set().union(*map(free_symbols, children(node)))
+    found, pending = set(), [node]
+    while pending:
+        if isinstance(node := pending.pop(), Sym):
+            found.add(node)
+        elif isinstance(node, Over) and node.limits:
+            found |= free_symbols(node.body) - {node.variable}
+            pending += node.limits
+        elif parts := _PARTS.get(type(node)):
+            pending += parts[0](node)
+    return found

@@ -19,7 +19,7 @@ from functools import partial
 from pathlib import Path
 
 import exactbeta
-from exactbeta import Beta, Design, P, Prior, Trial, Worksheet, calc, check, explain, odds_ratio
+from exactbeta import Beta, Design, P, Prior, Trial, Worksheet, check, explain, odds_ratio
 from exactbeta.document import formats
 from exactbeta.document.spreadsheet import to_csv
 from exactbeta.notation import printers
@@ -329,20 +329,15 @@ def cold_start():
         "`calc` with arithmetic and a moment": ["calc", text],
     }
     for work, words in commands.items():
-        times = [
-            [
-                children_seconds(run, [sys.executable, *start])
-                for start in (["-m", "exactbeta", *words], ["-c", "import sympy"])
-            ]
-            for _ in range(12)
-        ]
+        sides = ["-m", "exactbeta", *words], ["-c", "import sympy"]
+        times = [[process_seconds([sys.executable, *side]) for side in sides] for _ in range(12)]
         yield f"{work}, from cold", "`import sympy`", *map(statistics.median, zip(*times)), 2
 
 
-def children_seconds(work, given):
-    """The CPU time of the processes that the work starts."""
+def process_seconds(command):
+    """The CPU time of a command."""
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    work(given)
+    run(command)
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
@@ -350,26 +345,33 @@ def moments():
     import sympy
     from sympy import stats
 
+    # Each is asked with operators, as SymPy has no text. Ours is on the left.
     half = sympy.Rational(1, 2)
-    peers = {
-        "mean(X/(1 - X))": lambda X, Y: stats.E(X / (1 - X)),
-        "variance(10 + 20X + 4X^2)": lambda X, Y: stats.variance(10 + 20 * X + 4 * X**2),
-        "variance(X*Y)": lambda X, Y: stats.variance(X * Y),
-        "mean(X | X > 1/2)": lambda X, Y: stats.E(X, half < X),
-        "P(X > 3/4 | X > 1/2)": lambda X, Y: stats.P(3 * half / 2 < X, half < X),
+    questions = {
+        "mean(X/(1 - X))": (lambda X, Y: (X / (1 - X)).mean(), lambda X, Y: stats.E(X / (1 - X))),
+        "variance(10 + 20X + 4X^2)": (
+            lambda X, Y: (10 + 20 * X + 4 * X**2).variance(),
+            lambda X, Y: stats.variance(10 + 20 * X + 4 * X**2),
+        ),
+        "variance(X*Y)": (lambda X, Y: (X * Y).variance(), lambda X, Y: stats.variance(X * Y)),
+        "mean(X given X > 1/2)": (lambda X, Y: X.mean(given=X > 0.5), lambda X, Y: stats.E(X, half < X)),
+        "P(X > 3/4 given X > 1/2)": (
+            lambda X, Y: P(X > 0.75, given=X > 0.5),
+            lambda X, Y: stats.P(3 * half / 2 < X, half < X),
+        ),
     }
-    for text, peer in peers.items():
-        inputs = draw.sample(list(itertools.product(itertools.product(range(2, 10), repeat=2), repeat=2)), 6)
+    for text, (own, peer) in questions.items():
+        inputs = [[(draw.randint(2, 20), draw.randint(2, 20)) for _ in "XY"] for _ in range(10)]
 
-        def ours(pair, text=text):
-            return calc(text, X=Beta(*pair[0]), Y=Beta(*pair[1]))
+        def ours(pair, own=own):
+            return own(Beta(*pair[0]), Beta(*pair[1]))
 
         def theirs(pair, peer=peer):
             sympy.core.cache.clear_cache()
             return peer(stats.Beta("X", *pair[0]), stats.Beta("Y", *pair[1])).doit()
 
         assert math.isclose(float(theirs(inputs[0])), ours(inputs[0]))
-        yield f"`{text}`".replace("|", r"\|"), "sympy.stats", *in_turn(ours, theirs, inputs), 100
+        yield f"`{text}`, shapes to 20", "sympy.stats", *in_turn(ours, theirs, inputs), 100
 
 
 def abridged():
@@ -535,6 +537,7 @@ def main(wanted):
         intervals,
         hdi,
         cold_start,
+        moments,
         abridged,
         checking,
         worksheets,

@@ -148,6 +148,8 @@ class Real:
         return hash(frozenset(self.terms))
 
     def __add__(self, other: Operand) -> Real:
+        if isinstance(other, Real) and not self.terms and not other.terms:
+            return Real(self.constant + other.constant)
         return total((self, other))
 
     __radd__ = __add__
@@ -167,8 +169,8 @@ class Real:
 
     def __mul__(self, factor: Operand) -> Real:
         other = Real.of(factor)
-        if other.is_rational:
-            return self._scaled(other.constant)
+        if not other.terms:
+            return self._scaled(other.constant) if self.terms else Real(self.constant * other.constant)
         if self.is_rational:
             return other._scaled(self.constant)
         if len(self.terms) > 1 or len(other.terms) > 1 or self.constant or other.constant:

@@ -17,7 +17,8 @@ from exactbeta.explainer.shared_steps.beta_values import FACTORS, cancelled_rati
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases, count_cases, independent
 from exactbeta.model.expressions import beta_sums
-from exactbeta.model.expressions.pieces import Factor, Region, only_in_polynomials
+from exactbeta.model.expressions.linked_rates import Linked
+from exactbeta.model.expressions.pieces import Factor, Region, moved, only_in_polynomials
 from exactbeta.model.expressions.slots import is_future, joined, rate_slots
 from exactbeta.model.marginals import Basis
 from exactbeta.model.names import Names, beta_of, number, written
@@ -205,12 +206,12 @@ def _range(x: Expr, low: Expr | None, high: Expr | None) -> list[Expr]:
 
 
 def _ratio(factor: Factor, shapes: Shapes) -> Expr:
-    return B(*beta_sums.moved(factor, shapes)) / B(*shapes) if factor.p or factor.q else ONE
+    return B(*moved(factor, shapes)) / B(*shapes) if factor.p or factor.q else ONE
 
 
 def _of_one(x: Sym, tag: str, factor: Factor, shapes: Shapes, ends: tuple[Real, Real], length: Length) -> _Mean | None:
     low, high = (None if end == Real.of(k) else _end(end, length) for k, end in enumerate(ends))
-    conditions, (a, b) = _range(x, low, high), beta_sums.moved(factor, shapes)
+    conditions, (a, b) = _range(x, low, high), moved(factor, shapes)
     if factor == Factor() and not conditions:
         return None
     label, value = _labelled(_factor(x, factor), conditions), beta_sums.mean_of_factor(factor, shapes, *ends)
@@ -265,7 +266,7 @@ def _inequality(side: regions.Line, symbols: Sequence[Expr]) -> Expr:
 def _of_linked(
     group: list[int], symbols: Sequence[Sym], factors: Sequence[Factor], region: Region, shapes: Sequence[Shapes]
 ) -> _Mean:
-    linked = beta_sums.Linked.of(group, factors, region, shapes)
+    linked = Linked.of(group, factors, region, shapes)
     own = [symbols[v] for v in linked.variables]
     conditions = [_inequality(side, own) for side in linked.sides]
     for x, (low, high) in zip(own, linked.ranges):

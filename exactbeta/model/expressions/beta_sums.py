@@ -8,21 +8,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache, reduce
 
+from flint import fmpq
+
 from exactbeta import limits
-from exactbeta.core.arms import log_moments, many_arms, one_arm, regions
-from exactbeta.core.arms.regions import Line
 from exactbeta.core.numbers import gamma, rounding
-from exactbeta.core.numbers.conversions import Number, Shapes, plain, whole
+from exactbeta.core.numbers.conversions import Number, Shapes, whole
 from exactbeta.core.numbers.functions import applied, multiplied_out, polygamma
 from exactbeta.core.numbers.powers import power
 from exactbeta.core.numbers.real import Real, total
 from exactbeta.core.numbers.sums import rising
 from exactbeta.errors import InputError, LimitError
-from exactbeta.model.expressions.pieces import Factor, Piece, Region, Terms
+from exactbeta.model.expressions.pieces import Factor, Piece, Region, Terms, moved
 from exactbeta.notation import kernels
 from exactbeta.notation.evaluate import Unknown
 from exactbeta.notation.kernels import ONE, ZERO
@@ -45,12 +43,14 @@ def mean_of(piece: Piece, shapes: Sequence[Shapes]) -> Real:
 
 def mean_of_term(factors: Sequence[Factor], region: Region, shapes: Sequence[Shapes]) -> Real:
     linked = linked_groups(region)
-    alone = [v for v in range(len(shapes)) if not any(v in group for group in linked)]
+    alone = set(range(len(shapes))).difference(*linked)
     parts = [mean_of_factor(factors[v], shapes[v], *region.ranges[v]) for v in alone]
     for group in linked:
-        parts += [beta_ratio(factors[v], shapes[v]) for v in group]
-        parts.append(Linked.of(group, factors, region, shapes).chance())
-    return reduce(multiplied_out, parts, ONE)
+        from exactbeta.model.expressions.linked_rates import Linked
+
+        chance = Linked.of(group, factors, region, shapes).chance()
+        parts += [*(beta_ratio(factors[v], shapes[v]) for v in group), chance]
+    return reduce(multiplied_out, parts) if parts else ONE
 
 
 def convergent(piece: Piece, shapes: Sequence[Shapes]) -> Terms:
@@ -97,31 +97,33 @@ def _without_poles(terms: Terms, v: int, end: int, shape: Number, is_linked: boo
     )
 
 
-def moved(factor: Factor, shapes: Shapes) -> Shapes:
-    a, b = plain(shapes[0] + factor.p), plain(shapes[1] + factor.q)
-    if max(a, b) > 2 * limits.MAX_SHAPE or 0 < min(a, b) < limits.MIN_SHAPE:
-        raise LimitError("a power here takes a shape outside 1e-9 to 2e10; look for a mistyped exponent")
-    return a, b
-
-
 def beta_ratio(factor: Factor, shapes: Shapes) -> Real:
     """B(a + p, b + q)/B(a, b)."""
     (a, b), (p, q, _, _) = shapes, factor
     if not p and not q:
         return ONE
-    if whole(p, q) and p >= 0 and q >= 0 and p + q <= _SHORT:
-        return Real(rising(a, int(p)) * rising(b, int(q)) / rising(a + b, int(p + q)))
+    if whole(p, q) and abs(int(p)) + abs(int(q)) <= _SHORT:
+        return Real(_rising(a, int(p)) * _rising(b, int(q)) / _rising(a + b, int(p + q)))
     c, d = moved(factor, shapes)
     return gamma.gammas((c, d, a + b), (c + d, a, b)).simplest()
 
 
+def _rising(x: Number, n: int) -> fmpq:
+    """Γ(x + n)/Γ(x), for a whole n of either sign."""
+    return rising(x, n) if n >= 0 else 1 / rising(x + n, -n)
+
+
 def mean_of_factor(factor: Factor, shapes: Shapes, low: Real = ZERO, high: Real = ONE) -> Real:
     """E[factor; low < X < high]."""
+    if not factor.i and not factor.j and low == ZERO and high == ONE:
+        return beta_ratio(factor, shapes)
     if factor.i + factor.j > limits.LOG_POWER:
         raise LimitError(f"logs can be raised to a power of at most {limits.LOG_POWER} here; use a lower power")
     a, b = moved(factor, shapes)
     if (low, high) == (ZERO, ONE) and min(a, b) > 0:
         return beta_ratio(factor, shapes) * _log_moment(a, b, factor.i, factor.j)
+    from exactbeta.core.arms import log_moments, regions
+
     if min(a, b) > 0 and not factor.i and not factor.j:
         return beta_ratio(factor, shapes) * (regions.cdf(a, b, high) - regions.cdf(a, b, low))
     if whole(b) and b > 0 and not factor.j:
@@ -175,96 +177,3 @@ def linked_groups(region: Region) -> list[list[int]]:
         group = {v for v, k in enumerate(side[:-1]) if k}
         groups = [x for x in groups if not x & group] + [group.union(*(x for x in groups if x & group))]
     return [sorted(group) for group in groups]
-
-
-@dataclass(frozen=True)
-class Linked:
-    """Rates that a region ties together, with their moved shapes. One whose shapes are not whole comes first."""
-
-    variables: list[int]
-    shapes: list[Shapes]
-    ranges: list[tuple[Number, Number]]
-    sides: list[Line]
-
-    @staticmethod
-    def of(group: list[int], factors: Sequence[Factor], region: Region, shapes: Sequence[Shapes]) -> Linked:
-        new = {v: moved(factors[v], shapes[v]) for v in group}
-        ends = [end for v in group for end in region.ranges[v]]
-        if any(factors[v].i or factors[v].j or min(new[v]) <= 0 for v in group) or any(x.terms for x in ends):
-            raise Unknown(
-                "a condition that compares two rates cannot be combined with a log, a pole or a bound that is not a "
-                "fraction; use powers of the rates, and round the bound"
-            )
-        order = sorted(group, key=lambda v: whole(*new[v]))
-        return Linked(
-            order,
-            [new[v] for v in order],
-            [(plain(region.ranges[v][0].constant), plain(region.ranges[v][1].constant)) for v in order],
-            [(*(side[v] for v in order), side[-1]) for side in region.sides if any(side[v] for v in group)],
-        )
-
-    @property
-    def is_polynomial(self) -> bool:
-        return all(whole(*pair) for pair in self.shapes[1:])
-
-    @property
-    def is_cut(self) -> bool:
-        return any(ends != (0, 1) for ends in self.ranges)
-
-    def all_sides(self) -> list[Line]:
-        """The sides, with the ends of the ranges among them."""
-        sides = list(self.sides)
-        for v, (low, high) in enumerate(self.ranges):
-            unit = [int(u == v) for u in range(len(self.ranges))]
-            sides += [(*unit, -low), (*(-k for k in unit), high)]
-        return sides
-
-    def chance(self) -> Real:
-        if len(self.shapes) == 2 and len(self.sides) == 1 and not self.is_cut:
-            return self._beyond(self.sides[0])
-        if len(self.shapes) == 2 and len(self.sides) == 2 and not self.is_cut:
-            first, second = self.sides
-            if first[0] * second[1] == first[1] * second[0]:
-                return self._strip(first, second)
-        orders = [(x.index(1), x.index(-1)) for x in self.sides if not x[-1] and sorted(filter(None, x)) == [-1, 1]]
-        if len(orders) == len(self.sides) and not self.is_cut:
-            for end in (0, 1):  # one rate is the highest, or the lowest
-                if len(ends := {pair[end] for pair in orders}) == 1:
-                    return many_arms.best([pair[::-1] if end else pair for pair in self.shapes])[ends.pop()]
-        small = sum(a + b for a, b in self.shapes) <= limits.REGION_TERMS[0]
-        if len(orders) == len(self.sides) == 1 and not (self.is_polynomial and small):
-            return self._ordered(*orders[0])
-        if self.is_polynomial:
-            return regions.by_polynomials(self.shapes, self.all_sides())
-        raise Unknown("this condition needs whole shapes for all its rates but one; ask for one comparison at a time")
-
-    def _beyond(self, side: Line) -> Real:
-        """P(j X + k Y + constant > 0). Where a sign is wrong for that, 1 − X or 1 − Y stands in."""
-        from exactbeta.core.differences import margins
-
-        (x, y), (j, k, constant) = self.shapes, side
-        if j < 0 < k:
-            x, y, j, k = y, x, k, j
-        if j < 0:
-            x, j, constant = x[::-1], -j, constant + j
-        if k > 0:
-            y, k, constant = y[::-1], -k, constant + k
-        return margins.exceeds(x, y, plain(Fraction(-k, j)), plain(Fraction(-constant, j)))
-
-    def _strip(self, first: Line, second: Line) -> Real:
-        """The chance of two parallel sides."""
-        slack = [Fraction(side[2], max(side[0], -side[0])) for side in (first, second)]
-        if first[0] * second[0] > 0:
-            return self._beyond(first if slack[0] < slack[1] else second)
-        return self._beyond(first) + self._beyond(second) - 1 if sum(slack) > 0 else ZERO
-
-    def _ordered(self, upper: int, lower: int) -> Real:
-        """P(X > Y), with each in its range: ∫ f_X(x) (F_Y(min(x, top)) − F_Y(bottom)) dx."""
-        x, y, (bottom, top) = self.shapes[upper], self.shapes[lower], self.ranges[lower]
-        low, high = max(self.ranges[upper][0], bottom), self.ranges[upper][1]
-        if low >= high:
-            return ZERO
-        turn = min(max(top, low), high)
-        below, at_turn, above = (one_arm.cdf(*x, t) for t in (low, turn, high))
-        rising_part = regions.ahead_below(x, y, turn) - regions.ahead_below(x, y, low)
-        return rising_part + (above - at_turn) * one_arm.cdf(*y, top) - (above - below) * one_arm.cdf(*y, bottom)

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exactbeta.core.arms import many_arms, one_arm
+from exactbeta.core.arms import one_arm
 from exactbeta.core.numbers import gamma
 from exactbeta.core.numbers.conversions import Number, Shapes, plain, whole
 from exactbeta.core.numbers.real import Real
@@ -64,10 +64,11 @@ class Densities(Scope):
         cdfs = [factor for factor in factors if isinstance(factor, _Cdf)]
         if not cdfs:
             return super().area(a, b, factors, low, high)
-        if (low, high) == (0, 1) and all((cdf.ratio, cdf.margin) == (1, 0) for cdf in cdfs):
-            return self.solved(many_arms.best([(a, b), *(cdf.shapes for cdf in cdfs)])[0])
+        from exactbeta.core.arms import many_arms
         from exactbeta.core.differences import margins
 
+        if (low, high) == (0, 1) and all((cdf.ratio, cdf.margin) == (1, 0) for cdf in cdfs):
+            return self.solved(many_arms.best([(a, b), *(cdf.shapes for cdf in cdfs)])[0])
         cdf = cdfs[0]
         if len(cdfs) > 1 or (low, high) != margins.overlap(cdf.ratio, cdf.margin):
             raise Unknown("this integral cannot be evaluated here")

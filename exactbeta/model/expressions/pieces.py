@@ -10,15 +10,14 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cmp_to_key, reduce
+from functools import cmp_to_key, lru_cache, reduce
 from itertools import pairwise, product
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from flint import fmpq_poly, fmpz
 
 from exactbeta import limits
-from exactbeta.core.arms.regions import Line
-from exactbeta.core.numbers.conversions import Number, plain, rational, whole
+from exactbeta.core.numbers.conversions import Number, Shapes, plain, rational, whole
 from exactbeta.core.numbers.functions import applied
 from exactbeta.core.numbers.real import Real, total
 from exactbeta.errors import LimitError
@@ -31,6 +30,9 @@ from exactbeta.notation.kernels import ONE, ZERO, Kernel, Value
 from exactbeta.notation.tree import Add, Call, Expr, Frac, Mul, Neg, Num, Pow, call, children, walk
 from exactbeta.progress import Progress
 
+if TYPE_CHECKING:
+    from exactbeta.core.arms.regions import Line
+
 _FUNCTIONS = (
     "this function of the rates has no exact mean here; use sums, products and powers of X, 1 - X, log(X) and "
     "log(1 - X), with abs, max and min, or ask for its median"
@@ -39,6 +41,8 @@ _CONDITIONS = (
     "this condition cannot be solved for the rates; compare a function of one rate with a number, "
     "or use a sum such as 2X - Y > 0.1"
 )
+_BLANKS = [Variable(1, 1) for _ in range(8)]
+"""What stands for a question's first variables, whatever their shapes."""
 
 
 class Factor(NamedTuple):
@@ -55,6 +59,13 @@ class Factor(NamedTuple):
 
     def mirrored(self) -> Factor:
         return Factor(self.q, self.p, self.j, self.i)
+
+
+def moved(factor: Factor, shapes: Shapes) -> Shapes:
+    a, b = plain(shapes[0] + factor.p), plain(shapes[1] + factor.q)
+    if max(a, b) > 2 * limits.MAX_SHAPE or 0 < min(a, b) < limits.MIN_SHAPE:
+        raise LimitError("a power here takes a shape outside 1e-9 to 2e10; look for a mistyped exponent")
+    return a, b
 
 
 Terms: TypeAlias = dict[tuple[Factor, ...], Real]
@@ -75,7 +86,7 @@ class Piece:
     terms: Terms
 
 
-def variables_of(tree: Expr, parts: Sequence[Part]) -> list[Variable]:
+def _variables_of(tree: Expr, parts: Sequence[Part]) -> list[Variable]:
     """The Beta variables that the tree depends on, in the order of the rates."""
     used = [parts[place] for place in sorted({slot.place for slot in rate_slots(tree)})]
     return list(dict.fromkeys(part for part in used if isinstance(part, Variable)))
@@ -98,8 +109,17 @@ def only_in_polynomials(tree: Expr, parts: Sequence[Part]) -> set[RateSlot]:
     return counts - set(elsewhere(tree))
 
 
-def pieces_of(tree: Expr, parts: Sequence[Part], answers: Sequence[Real]) -> list[Piece]:
-    """The pieces do not overlap. Those on which the function is 0 are left out."""
+def pieces_of(tree: Expr, parts: Sequence[Part], answers: Sequence[Real]) -> tuple[list[Variable], list[Piece]]:
+    """The variables, and the pieces. These do not overlap, and any on which the function is 0 are left out."""
+    blanks = iter(_BLANKS)
+    alike: dict[Part, Part] = {part: part if isinstance(part, Point) else next(blanks, part) for part in parts}
+    variables, pieces = _pieces(tree, tuple(alike[part] for part in parts), tuple(answers))
+    own = {blank: part for part, blank in alike.items() if isinstance(part, Variable)}
+    return [own[v] for v in variables], pieces
+
+
+@lru_cache(maxsize=32)  # they do not depend on the shapes: a mixture's cases, a search and a class's sheets share them
+def _pieces(tree: Expr, parts: Sequence[Part], answers: Sequence[Real]) -> tuple[list[Variable], list[Piece]]:
     tree, averaged = as_number(tree), only_in_polynomials(tree, parts)
     counts = [slot.patients + 1 for slot in rate_slots(tree) if slot.patients is not None and slot not in averaged]
     if math.prod(counts) > limits.PIECES or max(counts, default=0) > limits.DEGREE + 1:
@@ -107,7 +127,7 @@ def pieces_of(tree: Expr, parts: Sequence[Part], answers: Sequence[Real]) -> lis
             f"this needs a term for every future count, and the limit is {limits.DEGREE:,} patients or "
             f"{limits.PIECES:,} terms; use fewer patients, or ask about future(X, n) alone"
         )
-    variables, found = variables_of(tree, parts), []
+    variables, found = _variables_of(tree, parts), []
     pending: list[list[int]] = [[]]
     with Progress("pieces", math.prod(counts)) as progress:
         for _ in range(2 * limits.PIECES):
@@ -117,7 +137,7 @@ def pieces_of(tree: Expr, parts: Sequence[Part], answers: Sequence[Real]) -> lis
             pending += reversed(run.untaken)
             progress.advance()
             if not pending:
-                return found
+                return variables, found
     raise LimitError("this function has too many branches; use fewer of abs, max and min")
 
 

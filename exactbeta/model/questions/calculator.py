@@ -182,7 +182,7 @@ class Average(Written):
         from exactbeta.model.expressions import pieces
 
         with self._named_in_errors():
-            return pieces.variables_of(self.tree, parts), pieces.pieces_of(self.tree, parts, self.answers)
+            return pieces.pieces_of(self.tree, parts, self.answers)
 
     def in_case(self, parts: Sequence[Part]) -> Real:
         from exactbeta.model.expressions import beta_sums

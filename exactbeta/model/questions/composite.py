@@ -55,7 +55,9 @@ class Composite(Question):
     def of(cls, tree: Expr, written: Expr | None = None) -> Self:
         """From trees whose leaves are held. A rate or a question that appears twice gets one place."""
         rates: list[Marginal] = []
-        found: dict[Hashable, tuple[Source, Real | None]] = {}
+        found: dict[Hashable, int] = {}
+        sources: list[Source] = []
+        values: list[Real | None] = []
 
         def place(rate: Marginal) -> int:
             for i, known in enumerate(rates):
@@ -65,26 +67,29 @@ class Composite(Question):
             return len(rates) - 1
 
         def numbered(node: Expr) -> Expr | None:
-            if isinstance(node, HeldRate):
+            if type(node) is HeldRate:
                 return RateSlot(place(node.rate), node.patients)
-            if not isinstance(node, HeldAnswer):
+            if type(node) is not HeldAnswer:
                 return None
             source = Source(node.question, tuple(map(place, node.question.rates)))
-            found.setdefault(
-                key := (identity(node.question), source.places),
-                (source, node.value and _handy(node.question, node.value)),
-            )
-            return AnswerSlot(list(found).index(key))
+            count = len(found)
+            if (at := found.setdefault((identity(node.question), source.places), count)) == count:
+                sources.append(source)
+                values.append(node.value and _handy(node.question, node.value))
+            return AnswerSlot(at)
 
         check_size(tree)
         label = rewrite(tree if written is None else written, numbered)
-        body = label if written is None else rewrite(tree, numbered)
-        made = cls(tuple(rates), body, tuple(source for source, _ in found.values()), label)
-        if all(value is not None for _, value in found.values()):
-            vars(made)["answers"] = [value for _, value in found.values()]
+        if isinstance(written, Call) and isinstance(label, Call) and written.args[0] is tree:
+            body = label.args[0]
+        else:
+            body = label if written is None else rewrite(tree, numbered)
+        made = cls(tuple(rates), body, tuple(sources), label)
+        if all(values):
+            vars(made)["answers"] = values
         return made
 
-    @property
+    @cached_property
     def basis(self) -> Basis:
         own = basis_of(self.rates)
         if own is Basis.NUMBERS and (self.symbols or any(x.question.basis is Basis.SYMBOLS for x in self.sources)):

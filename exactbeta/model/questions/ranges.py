@@ -57,6 +57,11 @@ class Range(Event):
 class Within(Range):
     """The rate lies in a range."""
 
+    @property
+    def has_room(self) -> bool:
+        """Whether it has some length between 0 and 1, so that a Beta rate can lie in it."""
+        return max(self.low or 0, 0) < (1 if self.high is None else min(self.high, 1))
+
     def in_case(self, parts: Sequence[Part]) -> Real:
         return self.chance(parts[0].below)
 

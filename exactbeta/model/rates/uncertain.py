@@ -24,7 +24,7 @@ from exactbeta.model.results.composing import Given, P
 from exactbeta.model.results.groups import Interval
 from exactbeta.model.results.result import Result
 from exactbeta.notation import printers
-from exactbeta.notation.tree import Chain, Expr, call
+from exactbeta.notation.tree import Chain, Expr, Num, call
 from exactbeta.reading.values import inputs
 
 KINDS = "equal", "hdi"
@@ -32,6 +32,8 @@ KINDS = "equal", "hdi"
 
 def held(operand: object, name: str = "a number beside a rate") -> Expr:
     """A rate, a function of rates, a result, a number or a symbol, as part of a tree."""
+    if type(operand) is int and 0 <= operand <= limits.MAX_SHAPE:
+        return Num(str(operand))
     if isinstance(operand, q.Proposition):
         raise UsageError("an event is not a number; put brackets round each condition, or use P(event)")
     if isinstance(operand, Uncertain) or (isinstance(operand, Result) and not isinstance(operand, Fraction)):

@@ -17,7 +17,7 @@ from exactbeta.errors import UsageError
 from exactbeta.model import questions as q
 from exactbeta.model.expressions.slots import Constant, HeldRate
 from exactbeta.model.marginals import Marginal
-from exactbeta.notation.tree import Add, Blank, Call, Chain, Expr, Frac, Mul, Neg, free_symbols, walk
+from exactbeta.notation.tree import Add, Blank, Call, Chain, Expr, Frac, Mul, Neg, Num, free_symbols, walk
 from exactbeta.reading.values import inputs
 
 Form: TypeAlias = tuple[tuple[Marginal, ...], q.AnyQuantity]
@@ -67,6 +67,10 @@ def _sum_of(node: Expr) -> _Sum | None:
     match node:
         case HeldRate():
             return _Sum({node: 1})
+        case Num(digits, 0, False) if digits.isdigit() and len(digits) < 20:
+            return _Sum({}, int(digits))
+        case Frac(Num() as top, Num() as bottom) if (below := _sum_of(bottom)) and below.constant:
+            return (above := _sum_of(top)) and _quotient(above, below)
         case _ if all(isinstance(x, Constant) for x in walk(node) if isinstance(x, Blank)):
             return _number(node)
         case Neg(of):

@@ -12,6 +12,7 @@ from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.conversions import HALF, Number
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import questions as q
+from exactbeta.model.cases import independent
 from exactbeta.model.expressions.slots import HeldRate, RateSlot, is_condition, rate_slots
 from exactbeta.model.marginals import Basis, Marginal, basis_of, shapes_of
 from exactbeta.model.names import number
@@ -65,6 +66,8 @@ def _check_event(event: object, needs: str) -> None:
 def _chance_of_condition(given: q.Proposition) -> Result:
     _check_event(given, "given= needs")
     chance = P(given, False)
+    if isinstance(given, q.Within) and independent(given.rates) and given.has_room:
+        return chance
     if not chance.symbolic and not rounding.sign(chance.value):
         raise InputError("the condition has probability 0, so nothing can be given it; use a condition that can hold")
     return chance
