@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from functools import reduce
+from functools import lru_cache, reduce
 
 from flint import fmpq, fmpz
 
@@ -18,6 +18,9 @@ from exactbeta.notation import kernels, printers
 from exactbeta.notation.kernels import ONE, ZERO, Kernel, Value
 from exactbeta.notation.ratios import Ratio
 from exactbeta.notation.tree import PI, Add, Call, Expr, Frac, Mul, Neg, Num, Over, Pow, Sym
+
+BUILT_IN = {"√": 1, "!": 1, "Γ": 1, "B": 2, "C": 2}
+"""The functions that mean the same in every scope, each with its number of arguments."""
 
 _WORK = 400_000  # steps for one scope: about a second
 _SHORT_SUM = 8  # terms that are quicker to add one by one than by their ratio
@@ -36,6 +39,7 @@ def shown(node: Expr) -> str:
     return quoted(printers.as_text(node), 60)[1:].removesuffix("'")
 
 
+@lru_cache(maxsize=1024)
 def literal(node: Num) -> Real:
     units, _, fraction = node.digits.partition(".")
     if not (fraction or node.exponent or node.percent):
@@ -239,7 +243,7 @@ class Scope:
 
     def _call(self, node: Call) -> Value:
         name = "B" if node.name == "Beta" else node.name
-        wanted = {"√": 1, "!": 1, "Γ": 1, "B": 2, "C": 2}.get(name)
+        wanted = BUILT_IN.get(name)
         if wanted is None:
             return self._checked(self.function(node))
         if len(node.args) != wanted:

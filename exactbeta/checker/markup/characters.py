@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import groupby
 
 _SAME = {
@@ -55,10 +56,12 @@ def folded(line: str) -> str:
     return re.sub(r"(?<![\d.])(\d{1,9})\0(.*?)\0", r"(\1+\2)", line).replace("\0", "")
 
 
+@lru_cache(maxsize=1024)
 def _script(char: str) -> str:
     return "" if char in _NOT_SCRIPTS else _SCRIPTS.get(unicodedata.decomposition(char).partition(" ")[0], "")
 
 
+@lru_cache(maxsize=1024)
 def _plain(char: str) -> str:
     """A vulgar fraction comes back between nulls, since after a digit it makes a mixed number."""
     if ord(char) in _FOLDED or char == "\t":

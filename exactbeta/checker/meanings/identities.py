@@ -150,6 +150,8 @@ def _everywhere(scope: Meanings, left: Expr, sign: str, right: Expr) -> bool:
 
 
 def _value(scope: Meanings, node: Expr, point: Point) -> Real:
+    if not point:
+        return scope.real(node)
     with at(scope, point):
         return scope.real(node)
 
@@ -160,7 +162,8 @@ def outline(scope: Meanings, node: Expr) -> tuple[float, ...]:
     if not all(_is_variable(name, unknown, [node]) for name in unknown):
         return ()
     try:
-        points = [sample(scope, [node], which) for which in range(1 + bool(unknown))]
+        is_number = scope.is_arithmetic(node)
+        points = [{}] if is_number else [sample(scope, [node], which) for which in range(1 + bool(unknown))]
         return tuple(rounding.to_float(_value(scope, node, point)) for point in points)
     except LimitError:
         raise

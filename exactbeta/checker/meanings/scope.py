@@ -15,16 +15,20 @@ from exactbeta.core.numbers.conversions import Shapes
 from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError, LimitError
 from exactbeta.model.expressions import functions
-from exactbeta.notation.evaluate import Undefined, Unknown, shown
+from exactbeta.notation.evaluate import BUILT_IN, Undefined, Unknown, shown
 from exactbeta.notation.kernels import Value
 from exactbeta.notation.tree import (
     PI,
+    Add,
     Call,
     Chain,
     Expr,
+    Frac,
     Mul,
+    Neg,
     Num,
     Over,
+    Pow,
     Sym,
     call,
     children,
@@ -40,6 +44,7 @@ _ABBREVIATIONS = {
     Sym("μ"): call("betamean", *map(Sym, "ab")),
     Sym("σ"): call("betastd", *map(Sym, "ab")),
 }
+_OPERATIONS = Num, Neg, Add, Mul, Frac, Pow
 _DEEPEST = 12  # names defined through other names
 
 
@@ -56,6 +61,24 @@ class Meanings(Quantities):
         """How far each name or decimal is known to be from what it stands for."""
         self._values: dict[Expr, Real] = {}
         self._open: list[Expr] = []
+        self._is_arithmetic: dict[int, tuple[Expr, bool]] = {}  # by id, with the node so that the id stays its own
+        self._arithmetic: dict[Expr, Value] = {}
+
+    def is_arithmetic(self, node: Expr) -> bool:
+        """Whether the node has only numbers, so that no name can change its value."""
+        if (known := self._is_arithmetic.get(id(node))) is None:
+            is_fixed = isinstance(node, _OPERATIONS) or (isinstance(node, Call) and node.name in BUILT_IN)
+            known = self._is_arithmetic[id(node)] = node, is_fixed and all(map(self.is_arithmetic, children(node)))
+        return known[1]
+
+    def value(self, node: Expr) -> Value:
+        """Arithmetic is worked out once, since a page repeats it and each formula is looked at several times."""
+        if not self.is_arithmetic(node):
+            return super().value(node)
+        self.spend(1)
+        if (value := self._arithmetic.get(node)) is None:
+            value = self._arithmetic[node] = super().value(node)
+        return value
 
     @cached_property
     def conventions(self) -> list[Letters]:
@@ -214,7 +237,7 @@ class Meanings(Quantities):
         """The free symbols, without the rates inside P(…) and the keywords of a call."""
         if isinstance(node, Sym):
             return {node}
-        if node in self._values:
+        if self.is_arithmetic(node) or node in self._values:
             return set()
         if isinstance(node, Over) and node.limits:
             return (self.symbols(node.body) - {node.variable}).union(*map(self.symbols, node.limits))

@@ -49,12 +49,14 @@ def _is_label(noun: str, token: Token, following: list[Token]) -> bool:
 
 def _ends_mixed_number(done: list[Token], bottom: Token) -> bool:
     """Whether this is the 5 of "= 1 4/5"."""
-    sign, whole, top, slash = (at(done, len(done) - k) for k in (4, 3, 2, 1))
+    if not done or done[-1].text != "/":
+        return False
+    sign, whole, top = (at(done, len(done) - k) for k in (4, 3, 2))
     digits = all(re.fullmatch(r"\d{1,3}", token.text) for token in (whole, top, bottom))
     opened = (
         sign.kind in (Kind.RELATION, Kind.INFIX) and sign.text not in "/^" and at(done, len(done) - 5).text not in "ijk"
     )
-    return digits and opened and slash.text == "/" and top.spaces == 1 and int(top.text) < int(bottom.text)
+    return digits and opened and top.spaces == 1 and int(top.text) < int(bottom.text)
 
 
 def _chosen(done: list[Token], token: Token) -> Token | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from exactbeta.checker import vocabulary
 from exactbeta.checker.statements import shorthand
@@ -47,10 +48,7 @@ class Speller:
         return Member(sign, readings, line, written(tokens), term_lines, last_line)
 
     def _readings(self, tokens: list[Token]) -> tuple[Reading, ...]:
-        try:
-            return tuple(replace(x, tree=_ungrouped(x.tree)) for x in parser.readings(self._run(tokens)))
-        except ParseError:
-            return ()
+        return _parsed(self._run(tokens))
 
     def _run(self, tokens: list[Token]) -> str:
         parts: list[str] = []
@@ -170,6 +168,14 @@ def _power_inside_mean(node: Expr) -> Expr | None:
         case Pow(Call("E", (Add() as body,)), exponent):
             return Call("E", (Pow(body, exponent),))
     return None
+
+
+@lru_cache(maxsize=2048)  # a class writes the same formulas again and again
+def _parsed(text: str) -> tuple[Reading, ...]:
+    try:
+        return tuple(replace(x, tree=_ungrouped(x.tree)) for x in parser.readings(text))
+    except ParseError:
+        return ()
 
 
 def _ungrouped(tree: Expr) -> Expr:

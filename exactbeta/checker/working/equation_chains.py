@@ -11,6 +11,7 @@ from exactbeta.checker.meanings.identities import Approximation
 from exactbeta.checker.meanings.scope import INDICES, VARIABLES, Meanings
 from exactbeta.checker.policy import Status
 from exactbeta.checker.statements.statement import Member, Statement
+from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase
 from exactbeta.notation.tree import Add, Call, Expr, Frac, Num, Over, children
@@ -98,7 +99,7 @@ class EquationChain:
     def measure(self, scope: Meanings) -> None:
         """Note the chain's values, while its names still mean what they do here."""
         self.outline = identities.outline(scope, self.last.tree)
-        self.error = next((error for _, error in identities.approximately(scope, self.last.tree)), 0)
+        self.error = rounding.to_float(tolerance.slack(self.last.tree, scope)) if self.is_number else 0
         if self.checked and scope.errors.get(self.last.tree) == Real.of(0):  # as in 10/20 = 0.5
             self.error = 0
         new, self._measured = self.members[self._measured :], len(self.members)
