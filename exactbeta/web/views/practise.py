@@ -22,6 +22,7 @@ from exactbeta.document.blocks import Block, Phrase, phrase, say
 from exactbeta.errors import InputError
 from exactbeta.explainer import explain
 from exactbeta.model.marginals import BetaMarginal
+from exactbeta.model.results.formula import Formula
 from exactbeta.model.results.groups import Interval
 from exactbeta.web.messages import Reply, Request, blaming
 from exactbeta.web.views import markup
@@ -56,6 +57,8 @@ def _boxes(part: Part) -> list[_Box]:
     for kinds, placeholder in ((Claim, "yes or no"), (BetaMarginal, "Beta(a, b)"), (Interval, "(lower, upper)")):
         if isinstance(asked, kinds):
             return [_Box((), asked, placeholder)]
+    if isinstance(asked, Formula):
+        return [_Box((), asked, "a formula")]
     numbers = answers.numbers(asked)
     placeholder = part.options.form or "a fraction or a decimal"
     return [_Box(label if len(numbers) > 1 else (), value, placeholder) for label, value in numbers]
@@ -153,7 +156,7 @@ def on_attempt(request: Request) -> Reply:
     number = request.whole("box", "the box", 0, len(boxes) - 1)
     (part, box), text = boxes[number], request.text("answer")
     if box.asked is None:
-        note = markup.sentences(["An answer in words is not judged here. Compare yours with the solution."])
+        note = markup.sentences(["Words and sketches are not judged here. Compare yours with the solution."])
         return {"html": {f"mark-{number}": markup.judged(None, note)}}
     stored = _as_the_marker_has_it(sheet, part)
     with blaming(f"box-{number}"):
