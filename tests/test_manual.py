@@ -55,8 +55,20 @@ def test_page(page):
         assert CliRunner().invoke(main, shlex.split(command)).output == output
     for command in re.findall("^exactbeta (.*)", "".join(blocks(page, "sh")), re.MULTILINE) if is_tutorial else ():
         assert CliRunner().invoke(main, shlex.split(command)).exit_code == 0
-    for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / link).exists()
+
+
+def anchors(page):
+    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+    headings = re.findall("^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_link_reaches_a_file_and_a_heading(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
 
 
 def test_the_tables_are_complete_and_true():

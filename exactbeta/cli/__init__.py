@@ -84,11 +84,12 @@ def main() -> None:
     """Compare Beta posteriors exactly, and show the work.
 
     \b
-    A QUESTION is four shapes, or text in quotes:
-      exactbeta explain 3 2 2 3
+    A QUESTION is mathematics between double quotes:
       exactbeta calc "P(Beta(3,2) > Beta(2,3) + 1/10)"
       exactbeta calc "X ~ Beta(3,2); mean(X) + 1.96 sd(X), mean(X/(1 - X))"
       exactbeta calc "best(Beta(3,2), Beta(2,3), Beta(2,2))"
+
+    Four numbers, such as 3 2 2 3, are short for "P(Beta(3,2) > Beta(2,3))".
     """
 
 

@@ -42,13 +42,14 @@ def _listing(names: Sequence[str]) -> str:
     show_default=True,
     help="How many different sheets to make.",
 )
-@click.option("--seed", type=int, help="The same seed gives the same sheets. By default a secret one is drawn.")
+@click.option("--seed", type=int, help="The same seed gives the same sheets. For a real class, leave it out.")
 @click.option(
     "--topic",
     "topics",
     multiple=True,
     metavar="T",
-    help="Repeat it for several; by default they are mixed. prediction, summaries, fitted-prior, discrete-prior, "
+    help="Repeat this option to choose several topics. By default a sheet has a mix of them all: "
+    "prediction, summaries, fitted-prior, discrete-prior, "
     "credible-interval, does-it-apply, difference, finite-sum, direct-integral, best-or-predictive, "
     "fractional-shapes, bayes-factor, thompson, thompson-path, ties, three-arms, find-the-error.",
 )

@@ -57,6 +57,26 @@ def test_check(run, tmp_path):
     run("check", "weights(mixture(3 Beta(1,1) + 1 Beta(2,2)))", "--arm", 2, "--answer", "1/4")
 
 
+def test_a_wrong_answer_with_no_working_is_told_of_the_option(run):
+    command = "check", 3, 2, 2, 3
+    last = run(*command, "--answer", "0.729", status=1).splitlines()[-1]
+    assert last == "Add --working FILE to look for the line of your working that is wrong."
+    assert "--working" not in run(*command, "--answer", "0.757")
+    assert "--working" not in run(*command, "--answer", "0.8", status=1)
+    assert "--working" not in run(*command, "--answer", "0.729", "--json", status=1)
+    assert "--working" not in run(*command, "--answer", "0.729", "--working", "-", input="B(3,2) = 1/12", status=1)
+    assert "--working" not in run(*command, input="0.729", status=1)
+
+
+def test_the_rest_of_an_unquoted_answer_does_not_join_the_question(run):
+    question = "P(Beta(3,2) > Beta(2,3))"
+    assert "'53 / 70' has spaces" in run("check", question, "--answer", 53, "/", 70, "--json", status=2)
+    assert "has spaces" in run("check", 3, 2, 2, 3, "--answer", 1, "-", "17/70", status=2)
+    run("check", question, "--answer", "53 / 70", "--places", 3)
+    run("check", "--places", 3, "--answer", "53/70", 3, 2, 2, 3)
+    assert "Usage" in run("check", question, "--answer", "53/70", "-h")
+
+
 def test_trial(run, tmp_path):
     (tmp_path / "data.csv").write_text("drug,state\nA,well\nB,ill\n")
     options = "--outcome-column", "state", "--success", "well"
@@ -90,6 +110,7 @@ def test_trial(run, tmp_path):
         ("calc 3 -2 2 3", "shape b must be positive"),
         ("calc 3 2 2", "four shapes"),
         ("calc 3 2 2 3 --digit 4", "no option"),
+        ("check 3 2 2 3 -answer 0.757", "write --answer with two dashes"),
         ("calc __import__('os').system('false')", "no function 'system'"),
         ("explain 1.5 2 2.5 3 --method fisher", "all four shapes to be integers"),
         ("explain 3 2 2 3 -o no/such/folder.md", "cannot write"),
