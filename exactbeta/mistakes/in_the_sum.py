@@ -1,4 +1,7 @@
-"""Mistakes in carrying out the finite sum Σ_j C(n,j) B(a+j, b+n-j)/B(a,b), j = c … n, n = c+d-1."""
+"""Mistakes in carrying out the finite sum Σ_j C(n,j) B(a+j, b+n-j)/B(a,b), j = c … n, n = c+d-1.
+
+The sum is P(X > Y), for X ~ Beta(a, b) and Y ~ Beta(c, d). Each function yields the values that its mistake gives.
+"""
 
 from __future__ import annotations
 

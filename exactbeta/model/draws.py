@@ -19,21 +19,21 @@ from exactbeta.model.parts import Part, Point
 
 @dataclass(frozen=True)
 class JointDraws:
-    """A row for each rate. Order is judged on `keys`, which are the values or, if `logits`, their logits."""
+    """A row for each rate. Order is judged on `keys`, which are the values or, if simulated, their logits."""
 
     values: Floats
     keys: Floats
-    logits: bool
+    is_simulated: bool
 
     @property
     def count(self) -> int:
         return int(self.values.shape[1])
 
     def key(self, x: Number) -> float:
-        return _logit(x) if self.logits else float(max(-1, min(x, 2)))
+        return _logit(x) if self.is_simulated else float(max(-1, min(x, 2)))
 
     def value(self, keys: Floats) -> Floats:
-        return _logistic(keys) if self.logits else keys
+        return _logistic(keys) if self.is_simulated else keys
 
 
 def _logit(x: Number) -> float:
@@ -51,7 +51,7 @@ def given(rates: Sequence[Marginal]) -> JointDraws:
     if len(rows) < len(rates):
         raise InputError("draws are paired only within one trial; put these arms in one Trial.from_draws")
     values = np.array(rows)
-    return JointDraws(values, values, logits=False)
+    return JointDraws(values, values, is_simulated=False)
 
 
 def simulated(rates: Sequence[Marginal], count: int, random: np.random.Generator) -> JointDraws:
@@ -76,4 +76,4 @@ def simulated(rates: Sequence[Marginal], count: int, random: np.random.Generator
         return np.array([logits[part] for part in rate.parts])[picks[rate.mixing], np.arange(count)]
 
     keys = np.array([row(rate) for rate in rates])
-    return JointDraws(_logistic(keys), keys, logits=True)
+    return JointDraws(_logistic(keys), keys, is_simulated=True)

@@ -1,4 +1,4 @@
-"""Two independent rates, the one that is to be larger first."""
+"""The two independent rates of P(X > Y), as every derivation in this folder needs them."""
 
 from __future__ import annotations
 
@@ -16,6 +16,11 @@ from exactbeta.reading.values.inputs import Symbolic
 
 @dataclass(frozen=True)
 class Pair:
+    """`first` and `second` are the positions of X and Y in `names`, and `value` is P(X > Y).
+
+    `letters` stand for the four shapes in formulas. `f` is the density of X, and `F` is the CDF of Y.
+    """
+
     names: Names
     first: int
     second: int

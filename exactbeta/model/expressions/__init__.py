@@ -2,4 +2,5 @@
 
 `evaluator.py` gives a formula its value. `pieces.py` runs the same evaluator with the rates as variables, which
 turns a function of them into sums of x^p (1 − x)^q on regions; `beta_sums.py` then averages those, as Beta values.
+`slots.py` defines the leaves, `functions.py` lists the functions, and `in_symbols.py` works with SymPy's symbols.
 """

@@ -1,4 +1,7 @@
-"""Each question as an average over joint draws."""
+"""Each question as an average over joint draws: the user's own (`from_draws`), or those of `simulate` and `verify`.
+
+Start with `observations`. Simulated draws are compared as logits, since a rate near 0 or 1 underflows as a float.
+"""
 
 from __future__ import annotations
 
@@ -46,15 +49,16 @@ def _beyond(x: Floats, y: Floats | float, above: bool, strict: bool) -> Flags:
 
 
 def _compare(event: q.Compare, draws: JointDraws) -> Flags:
+    """Whether X is beyond ratio·Y + margin in each draw, on a scale where rounding cannot make the two sides tie."""
     (x, y), (u, v) = draws.values, draws.keys
     ratio, margin = event.ratio, event.margin
     if event.direct:
         x, y = u, v
-    elif draws.logits and not -ratio < margin < 1 and np.isfinite(draws.keys).all():  # settled, though draws might tie
-        x, y = np.zeros_like(x), 1 if margin > 0 else -1
-    elif draws.logits and margin == 0:  # compare logarithms, which survive near 0
+    elif draws.is_simulated and not -ratio < margin < 1 and np.isfinite(draws.keys).all():
+        x, y = np.zeros_like(x), 1 if margin > 0 else -1  # the margin alone decides
+    elif draws.is_simulated and margin == 0:  # compare logarithms, which survive near 0
         x, y = -np.logaddexp(0, -u), log(ratio) - np.logaddexp(0, -v)
-    elif draws.logits and ratio + margin == 1:  # and near 1
+    elif draws.is_simulated and ratio + margin == 1:  # and near 1
         x, y = np.logaddexp(0, u), np.logaddexp(0, v) - log(ratio)
     else:
         y = _float(ratio) * y + _float(margin)
@@ -76,7 +80,7 @@ def _signs(keys: Floats, key: float) -> Floats:
 
 def _future(patients: int, draws: JointDraws, random: np.random.Generator) -> Floats:
     """A column of simulated counts for each draw. A user's draws may be few, so each is given many."""
-    repeats = 1 if draws.logits else math.ceil(_FUTURES / draws.count)
+    repeats = 1 if draws.is_simulated else math.ceil(_FUTURES / draws.count)
     return np.asarray(random.binomial(patients, draws.values[0], (repeats, draws.count)), float)
 
 
@@ -95,7 +99,7 @@ def values_of(quantity: q.AnyQuantity, draws: JointDraws, random: np.random.Gene
 
 
 def _base(scale: Scale, draws: JointDraws) -> Floats:
-    if draws.logits:
+    if draws.is_simulated:
         return offsets.values(scale, draws.keys)
     x, y = draws.values
     if scale == "difference":
@@ -112,7 +116,7 @@ def sides(quantity: q.Contrast, draws: JointDraws, point: Real) -> Floats:
 
 
 def _band(event: q.Band, draws: JointDraws, random: np.random.Generator) -> Flags:
-    if draws.logits:
+    if draws.is_simulated:
         inside = _in_range(event, draws.count, lambda bound: sides(event.of, draws, Real.of(bound)))
     else:
         values = values_of(event.of, draws, random)
@@ -136,9 +140,9 @@ def _check_tails(question: q.Expectation | q.Variance | q.Deviation, of: q.Contr
 def _summary(question: q.AnySummary, draws: JointDraws, random: np.random.Generator) -> Floats:
     if isinstance(question, q.Density | q.Quantile):
         raise NoAverage("a density cannot be estimated as an average of draws; ask for the probability of a range")
-    if draws.logits and isinstance(question.of, q.Contrast) and question.of.scale != "difference":
+    if draws.is_simulated and isinstance(question.of, q.Contrast) and question.of.scale != "difference":
         _check_tails(question, question.of)
-    if isinstance(question.of, q.FutureCount) and not draws.logits:  # given the rate, its moments are known
+    if isinstance(question.of, q.FutureCount) and not draws.is_simulated:  # given the rate, its moments are known
         x = question.of.patients * draws.values[0]
         scatter = x * (1 - draws.values[0])
     else:
@@ -224,7 +228,7 @@ def for_every_arm(question: q.AnyArmQuestion, draws: JointDraws) -> Floats | Fla
         case q.Allocation(rule="thompson"):
             return _shares(question, draws.keys)
         case q.Allocation():
-            if draws.logits:  # simulated from known rates, whose rule involves no draw
+            if draws.is_simulated:  # simulated from known rates, whose rule involves no draw
                 shares = list(map(rounding.to_float, question.for_every_arm()))
             else:
                 shares = list(map(float, question.fixed_shares([Real.of(Fraction(math.fsum(row))) for row in values])))
