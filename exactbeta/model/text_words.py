@@ -28,7 +28,7 @@ FUNCTIONS = {
 """Each function's name in lower case, with its name in the tree."""
 
 _AS_PRINTED = "OR", "Φ", "ψ"
-_OURS = {
+_INSTEAD = {
     **dict.fromkeys(["ppf", "percentile", "qnorm"], "for a rate, use quantile(X, 0.9)"),
     **dict.fromkeys(["ci", "cri", "credible_interval"], "use interval(X, 0.95)"),
     **dict.fromkeys(["pmf", "betabinom"], "use P(future(X, 10) = 7)"),
@@ -111,7 +111,7 @@ def _marked(found: re.Match[str], names: Collection[str]) -> str:
     if set(word) <= alone:  # a product, such as XY
         return " ".join(word) + bracket
     if bracket:
-        raise InputError(f"there is no function {quoted(word)}; {_OURS.get(word.lower(), _QUESTIONS)}")
+        raise InputError(f"there is no function {quoted(word)}; {_INSTEAD.get(word.lower(), _QUESTIONS)}")
     return f"⟨{word}⟩"
 
 

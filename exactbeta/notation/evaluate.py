@@ -49,6 +49,12 @@ def literal(node: Num) -> Real:
     )
 
 
+def short_fraction(value: Real, node: Expr) -> Number:
+    if value.constant.height_bits() > limits.NUMBER_DIGITS * 10 // 3:
+        raise LimitError(f"{shown(node)} has more than {limits.NUMBER_DIGITS} digits; use a shorter number")
+    return plain(value.constant)
+
+
 def ten_to(exponent: int) -> Real:
     if exponent > limits.VALUE_BITS // 4:
         raise LimitError(f"10^{exponent} is too large to work with")
@@ -129,9 +135,7 @@ class Scope:
         value = self.real(node)
         if not value.is_rational:
             raise Unknown(f"{shown(node)} is not a fraction, which it must be here")
-        if value.constant.height_bits() > limits.NUMBER_DIGITS * 10 // 3:
-            raise LimitError(f"{shown(node)} has more than {limits.NUMBER_DIGITS} digits; use a shorter number")
-        return plain(value.constant)
+        return short_fraction(value, node)
 
     def value_with(self, node: Expr, values: dict[Sym, Value]) -> Value:
         outer, self.bound = self.bound, self.bound | values

@@ -71,19 +71,14 @@ def _mixture(rate: Rate) -> Iterator[tuple[Phrase, Result]]:
             yield from _shapes(part, f" for {words(name_of_part(rate.parts, k))}")
 
 
-def same_rates(one: q.AnyQuestion, other: q.AnyQuestion) -> bool:
-    """Whether two questions are about rates with the same names and distributions."""
-    first, second = ({(rate.name, *map(written_part, rate.parts)) for rate in x.rates} for x in (one, other))
-    return first == second
-
-
 def same_quantity(one: Result, other: Result) -> bool:
     """Whether two results are one quantity, as P(X > Y) and the chance that X is best are."""
     if one.symbolic or other.symbolic or one.question is None or other.question is None:
         return False
-    if not same_rates(one.asked, other.asked):
-        return False
     questions = one.asked, other.asked
+    first, second = ({(rate.name, *map(written_part, rate.parts)) for rate in x.rates} for x in questions)
+    if first != second:
+        return False
     alike = len({question.label(Names(question.rates)) for question in questions}) == 1 or all(map(q.ranks, questions))
     return alike and not sign(one.value - other.value)
 

@@ -207,7 +207,7 @@ class Givens:
         return claims.of(asked) if isinstance(asked, Truth) else asked
 
     def _answered(self, text: str) -> Answer | Rate:
-        asked = read_question(text, rates=self.named, trial=self.trial if len(self.named) > 1 else None)
+        asked = read_question(text, rates=self.named, trial=self.trial)
         if isinstance(asked, Answers):
             raise InputError("this asks for several answers; ask for each of them as a part")
         if isinstance(asked, Future | SummaryTable):

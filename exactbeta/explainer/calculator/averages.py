@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import mul
 
 from exactbeta.core.arms import regions
 from exactbeta.core.numbers.conversions import Number, Shapes, plain, whole
@@ -59,15 +61,7 @@ def steps(question: q.Average, names: Names, value: Real, length: Length) -> Ite
         return
     terms = _terms(question, names, [rate.parts[0] for rate in question.rates], length)
     means = list({mean.label: mean for term in terms for mean in term.means}.values())
-    is_one = [(term.weight, len(term.means)) for term in terms] == [(Real.of(1), 1)]
-    short = len(terms) <= _TERMS
-    if not is_one:
-        split = [show(equation(label, *_sum(terms, [[x.label for x in t.means] for t in terms], length)))]
-        many = [say("That gives {}.", plural(len(terms), "term"))]
-        hint = "Write it as a sum of terms, and take the mean of each."
-        title = "Split the event into parts" if question.kind == "P" else "Split the mean into terms"
-        yield step("terms", title, *_how(question, means), *(split if short else many), hint=hint)
-    if is_one:
+    if [(term.weight, len(term.means)) for term in terms] == [(Real.of(1), 1)]:
         (mean,) = means
         rules = [_rule(x) for x in dict.fromkeys(["powers", mean.rule]) if mean.rule != "region" or x == "region"]
         how = _how(question, means) if mean.rule == "powers" and mean.label != label else ()
@@ -76,7 +70,14 @@ def steps(question: q.Average, names: Names, value: Real, length: Length) -> Ite
         yield step(
             "beta values", title, *how, *rules, show(line), Noted(Fact((mean.label, joint(names)))), hint=f"{title}."
         )
-    elif means:
+        return
+    short = len(terms) <= _TERMS
+    split = [show(equation(label, *_sum(terms, [[x.label for x in t.means] for t in terms], length)))]
+    many = [say("That gives {}.", plural(len(terms), "term"))]
+    hint = "Write it as a sum of terms, and take the mean of each."
+    title = "Split the event into parts" if question.kind == "P" else "Split the mean into terms"
+    yield step("terms", title, *_how(question, means), *(split if short else many), hint=hint)
+    if means:
         used = dict.fromkeys(["powers", *(x.rule for x in means)])
         is_region = all(x.rule == "region" for x in means)
         facts = [Fact((x.label, joint(names))) for x in means]
@@ -88,7 +89,6 @@ def steps(question: q.Average, names: Names, value: Real, length: Length) -> Ite
         title = "Integrate over the region" if is_region else "Write each mean with Beta values"
         pieces = if_all_known(facts, (), [*map(_rule, ["region"] if is_region else used), *blocks])
         yield step("beta values", title, pieces, hint=f"{title}.")
-    if not is_one and means:
         flat = [x.value for term in terms for x in term.means]
 
         def filled(values: list[Expr]) -> Expr:
@@ -272,9 +272,8 @@ def _of_linked(
     for x, (low, high) in zip(own, linked.ranges):
         conditions += _range(x, number(low) if low else None, number(high) if high < 1 else None)
     label = _labelled(product(*(_factor(symbols[v], factors[v]) for v in group)), conditions)
-    value = linked.chance()
-    for v in group:
-        value *= beta_sums.beta_ratio(factors[v], shapes[v])
+    ratios = [beta_sums.beta_ratio(factors[v], shapes[v]) for v in group]
+    value = reduce(mul, ratios, linked.chance())
     cells = regions.cells(linked.all_sides(), len(own)) if len(own) <= _CELLS else []
     if linked.is_polynomial and 0 < len(cells) <= _CELLS:
         letters = list(map(Sym, "xyt"))[: len(own)]
@@ -286,9 +285,7 @@ def _of_linked(
             areas.append(inner)
         forms: list[Expr] = [product(1 / product(*(B(*shapes[v]) for v in group)), add(areas))]
         if all(whole(*pair) for pair in linked.shapes) and sum(map(sum, linked.shapes)) <= _DEGREE:
-            scale = Real.of(1)
-            for v in group:
-                scale *= beta_sums.beta_ratio(factors[v], shapes[v])
+            scale = reduce(mul, ratios)
             outer = [(regions.outer_integrand(linked.shapes, cell) * scale.constant, cell[0]) for cell in cells]
             forms.append(add(integral(_x, numerals.polynomial(p, _x), low[-1], high[-1]) for p, (low, high) in outer))
         return _Mean(label, tuple(forms), value, "region")

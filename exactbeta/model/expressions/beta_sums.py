@@ -38,10 +38,10 @@ class Infinite(InputError):
 
 def mean_of(piece: Piece, shapes: Sequence[Shapes]) -> Real:
     terms = convergent(piece, shapes)
-    return total(mean_of_term(factors, piece.region, shapes) * weight for factors, weight in terms.items())
+    return total(_mean_of_term(factors, piece.region, shapes) * weight for factors, weight in terms.items())
 
 
-def mean_of_term(factors: Sequence[Factor], region: Region, shapes: Sequence[Shapes]) -> Real:
+def _mean_of_term(factors: Sequence[Factor], region: Region, shapes: Sequence[Shapes]) -> Real:
     linked = linked_groups(region)
     alone = set(range(len(shapes))).difference(*linked)
     parts = [mean_of_factor(factors[v], shapes[v], *region.ranges[v]) for v in alone]

@@ -8,14 +8,13 @@ from itertools import pairwise
 from exactbeta import limits
 from exactbeta.core.numbers import functions as elementary
 from exactbeta.core.numbers import rounding
-from exactbeta.core.numbers.conversions import HALF, Number, plain
+from exactbeta.core.numbers.conversions import HALF, Number
 from exactbeta.core.numbers.real import Real
-from exactbeta.errors import LimitError
 from exactbeta.model.expressions import functions
 from exactbeta.model.expressions.densities import Densities
 from exactbeta.model.expressions.slots import AnswerSlot, Constant, is_indicator
 from exactbeta.notation import kernels
-from exactbeta.notation.evaluate import Unknown, shown
+from exactbeta.notation.evaluate import Unknown, short_fraction
 from exactbeta.notation.kernels import ONE, ZERO, Kernel, Value
 from exactbeta.notation.tree import Call, Chain, Expr, Mul
 
@@ -73,9 +72,7 @@ class Evaluator(Densities):
             raise Unknown(
                 f"a fraction or a decimal is needed where a value is about {rounding.certain(value, 6)}; round it"
             )
-        if value.constant.height_bits() > limits.NUMBER_DIGITS * 10 // 3:
-            raise LimitError(f"{shown(node)} has more than {limits.NUMBER_DIGITS} digits; use a shorter number")
-        return plain(value.constant)
+        return short_fraction(value, node)
 
     def times(self, u: Value, v: Value) -> Value:
         if isinstance(u, Real) and isinstance(v, Real):

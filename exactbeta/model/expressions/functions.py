@@ -1,6 +1,7 @@
-"""The functions whose values do not depend on the question. To add one, add a row here and its spellings to
-`model/text_words.py` and `checker/vocabulary.py`. Most rows rewrite a call as other notation, which also serves inside
-an integral."""
+"""The functions whose values do not depend on the question. The package's README says how to add one.
+
+Most rows rewrite a call as other notation, which also serves inside an integral.
+"""
 
 from __future__ import annotations
 
@@ -173,17 +174,10 @@ def _arguments(node: Call, signature: str) -> list[Expr] | None:
     return ordered if len(ordered) == len(node.args) and all(name in found for name in required) else None
 
 
-def rewritten(node: Call) -> Expr | None:
-    """The notation that a call stands for, if the table has that."""
-    if node.name in _REWRITES and (arguments := _arguments(node, _REWRITES[node.name][0])):
-        return _REWRITES[node.name][1](*arguments)
-    return None
-
-
 def value_of(node: Call, scope: Densities) -> Value | None:
     """The value of a function at these arguments. None if the table has no such function."""
-    if (other := rewritten(node)) is not None:
-        return scope.value(other)
+    if node.name in _REWRITES and (arguments := _arguments(node, _REWRITES[node.name][0])):
+        return scope.value(_REWRITES[node.name][1](*arguments))
     if node.name in _VALUES and (arguments := _arguments(node, _VALUES[node.name][0])):
         return _VALUES[node.name][1](scope, *arguments)
     return None

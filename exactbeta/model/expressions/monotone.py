@@ -9,7 +9,7 @@ from itertools import pairwise
 from flint import fmpq, fmpq_poly
 
 from exactbeta import limits
-from exactbeta.core.numbers.conversions import HALF, Number, plain, rational
+from exactbeta.core.numbers.conversions import Number, plain, rational
 from exactbeta.core.numbers.real import Real
 from exactbeta.model.expressions.evaluator import Evaluator
 from exactbeta.notation.tree import Add, Call, Expr, Frac, Mul, Neg, Pow, Sym, mul, walk
@@ -29,7 +29,7 @@ class Monotone:
         """1 if the function is defined and never falls, −1 if it never rises, and 0 if neither is proved."""
         if ratio := self._ratio(node):
             u, v = ratio
-            return self._sign(u.derivative() * v - u * v.derivative()) if self._sign(v, 1) else 0
+            return self._sign(u.derivative() * v - u * v.derivative()) if self._sign(v, strictly=True) else 0
         match node:
             case Neg(of):
                 return -self.direction(of)
@@ -63,7 +63,7 @@ class Monotone:
 
     def _is_positive(self, node: Expr) -> bool:
         if ratio := self._ratio(node):
-            return self._sign(ratio[0], 1) * self._sign(ratio[1], 1) > 0
+            return self._sign(ratio[0], strictly=True) * self._sign(ratio[1], strictly=True) > 0
         match node:
             case Call("√", (of,)) | Pow(of, _):
                 return self._is_positive(of)
@@ -73,14 +73,14 @@ class Monotone:
                 return True
         return not self._moves(node) and self._fixed_sign(node) > 0
 
-    def _sign(self, p: fmpq_poly, strictly: int = 0) -> int:
+    def _sign(self, p: fmpq_poly, strictly: bool = False) -> int:
         """The one sign that a polynomial has in the range, or 0. Unless `strictly`, it may touch 0 there."""
         low, high = rational(self._low), None if self._high is None else rational(self._high)
         if p.is_zero():
             return 0
-        sign = 1 if p.factor()[0] > 0 else -1
-        for factor, order in p.factor()[1]:
-            inside = low + 1 if high is None else (low + high) * rational(HALF)
+        constant, factors = p.factor()
+        sign, inside = 1 if constant > 0 else -1, low + 1 if high is None else (low + high) / 2
+        for factor, order in factors:
             if order % 2 == 0 and not strictly:
                 continue
             if factor.degree() == 1:

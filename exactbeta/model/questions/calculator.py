@@ -11,13 +11,7 @@ from exactbeta.core.numbers.real import Real, total
 from exactbeta.document.blocks import Phrase, listed, phrase
 from exactbeta.errors import InputError
 from exactbeta.model.cases import averaged, independent
-from exactbeta.model.expressions.slots import (
-    AnswerSlot,
-    RateSlot,
-    as_number,
-    is_condition,
-    rate_slots,
-)
+from exactbeta.model.expressions.slots import AnswerSlot, RateSlot, as_number, is_condition, rate_slots
 from exactbeta.model.marginals import Basis
 from exactbeta.model.names import Names, written
 from exactbeta.model.parts import Part, Variable
@@ -25,18 +19,7 @@ from exactbeta.model.questions.base import POSITIVE, UNIT, Bounds, Question
 from exactbeta.model.questions.composite import Composite
 from exactbeta.model.questions.summaries import Quantile
 from exactbeta.notation import numerals
-from exactbeta.notation.tree import (
-    ONE,
-    ZERO,
-    Call,
-    Chain,
-    Expr,
-    Sym,
-    chain,
-    children,
-    is_numeral,
-    mul,
-)
+from exactbeta.notation.tree import ONE, ZERO, Call, Chain, Expr, Sym, chain, children, is_numeral, mul
 from exactbeta.reading.values.inputs import Symbolic, is_symbolic
 
 if TYPE_CHECKING:
@@ -167,7 +150,7 @@ class Calculation(Written):
             return in_symbols.tidy(in_symbols.expression(self.tree, self._leaves_in_symbols()))
 
 
-def _is_a_rate(node: Expr) -> bool:
+def _is_from_0_to_1(node: Expr) -> bool:
     from exactbeta.notation.evaluate import Scope
 
     return is_numeral(node) and 0 <= Scope().number(node) <= 1
@@ -233,7 +216,11 @@ class Average(Written):
             *members,
             *([ONE] if members[-1:] == (RateSlot(0),) else []),
         ]
-        if len(ends) != 3 or ends[1] != RateSlot(0) or not all(isinstance(x, Sym) or _is_a_rate(x) for x in ends[::2]):
+        if (
+            len(ends) != 3
+            or ends[1] != RateSlot(0)
+            or not all(isinstance(x, Sym) or _is_from_0_to_1(x) for x in ends[::2])
+        ):
             return None
         return ends[0], ends[2]
 
