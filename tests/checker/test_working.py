@@ -302,3 +302,9 @@ def test_the_answer_and_the_working_are_reported_apart():
 )
 def test_a_separate_answer_is_the_final_answer(answer, text, correct):
     assert check(R, answer, working=text).correct is correct
+
+
+@pytest.mark.parametrize("name", ["P", "P(X > Y)"])
+def test_a_right_first_line_is_not_blamed_for_the_next(name):
+    verdict = check(R, "51/70", working=f"{name} = 9/35 + 2/7 + 3/14\n= 51/70")
+    assert (verdict.line, verdict.suspect) == (2, None) and "Line 1 holds" in str(verdict)

@@ -171,14 +171,15 @@ class Links:
         used = scope.symbols(right.tree) | (scope.symbols(left.tree) - {chain.head})
         ahead = (used - scope.definitions.keys()) & scope.promised.keys()
         ahead |= scope.unknowns(left.tree) if self.changes_variable else set()
-        kind = Kind.MISNAMED if len(chain.members) == 1 and chain.anchored else Kind.PLAIN
+        is_proved = chain.anchored and chain.name is not None  # its first formula has the value that its name means
+        kind = Kind.MISNAMED if len(chain.members) == 1 and chain.anchored and not is_proved else Kind.PLAIN
         with identities.at(scope, identities.sample(scope, (left.tree, right.tree))):
             for term, old, new in locate(left.tree, right.tree, scope, chain.answers):
                 line = right.term_lines[term] if term is not None and term < len(right.term_lines) else right.line
                 reason = complaint(term, old, new, scope)
                 self.record.report(line, "unread" if ahead else "wrong", reason, kind)
                 self.slips.note(new, old, line)
-        for other in {*right.lines, *(() if chain.checked else left.lines)} - {line}:
+        for other in {*right.lines, *(() if chain.checked or is_proved else left.lines)} - {line}:
             self.record.report(other, "unread", (f"it is part of the equation on line {line}.",))
         chain.truth = chain.truth or left.tree
         self.slips.note(right.tree, chain.truth, line)
