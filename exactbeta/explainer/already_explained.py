@@ -66,6 +66,7 @@ WHERE = _Place("where")
 
 _BOOKLET = "this is a booklet"
 _IN_PASSING = "this value is only a step towards the answer"
+_AS_PROOF = "the question asks for a derivation"
 
 
 def if_known(topic: Hashable, then: Iterable[Piece], otherwise: Iterable[Piece] = ()) -> IfKnown:
@@ -94,6 +95,11 @@ def aside(*pieces: Piece) -> IfKnown:
     return if_known(_IN_PASSING, (), pieces)
 
 
+def in_proof(*pieces: Piece, otherwise: Iterable[Piece] = ()) -> IfKnown:
+    """Pieces for a question that says "show that" or "derive", where it will not do to quote a rule."""
+    return if_known(_AS_PROOF, pieces, otherwise)
+
+
 class Memory:
     """`here` is the label of the part in hand, such as "1(a)"."""
 
@@ -101,11 +107,12 @@ class Memory:
         self.here = ""
         self._places: dict[Hashable, str] = {_BOOKLET: ""} if booklet else {}
 
-    def turn_to(self, here: str, in_passing: bool = False) -> None:
+    def turn_to(self, here: str, in_passing: bool = False, as_proof: bool = False) -> None:
         self.here = here
-        self._places.pop(_IN_PASSING, None)
-        if in_passing:
-            self._places[_IN_PASSING] = ""
+        for manner, holds in (_IN_PASSING, in_passing), (_AS_PROOF, as_proof):
+            self._places.pop(manner, None)
+            if holds:
+                self._places[manner] = ""
 
     def learns(self, topic: Hashable) -> bool:
         """Notes the topic, and says whether it was new."""

@@ -54,14 +54,16 @@ class Booklet:
         method: str | None = None,
         words: object = None,
         in_passing: bool = False,
+        as_proof: bool = False,
     ) -> Derivation:
         """The solution of anything that `explain` takes, as steps without headings. The last step is the answer.
 
         `where` is the part's label, such as "1(a)" or "2". Labels that agree up to the bracket are one problem.
         A value that is found `in_passing` comes without its pitfall or other asides.
+        A posterior that is found `as_proof` is derived from prior × likelihood.
         """
         title, steps = derive(in_its_own_words(subject, words), method, _LENGTH)
-        self._memory.turn_to(where, in_passing)
+        self._memory.turn_to(where, in_passing, as_proof)
         *working, last = _run_on(step.told(self._memory) for step in steps)
         return Derivation(title, (*working, replace(last, kind="answer")))
 

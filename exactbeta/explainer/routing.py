@@ -83,7 +83,9 @@ def derive(subject: object, method: str | None, length: Length) -> tuple[Phrase,
     if isinstance(subject, Answers):
         return ("The answers",), _in_turn(subject, method, length)
     if isinstance(subject, Mixture):
-        subject = subject.weights
+        title, (*steps, last) = derive(subject.weights, method, length)
+        whole = evidence.posterior(subject)
+        return title, [*steps, replace(last, pieces=(in_lecture(*last.pieces, booklet=[whole]),)) if whole else last]
     if isinstance(subject, Beta) and method is None:
         return ("The posterior update",), _update(subject)
     if isinstance(subject, Trial):
@@ -215,7 +217,8 @@ def _of_symbols(question: q.AnyQuestion, method: str | None) -> Phrase:
     side = theorem.summed_side(shapes) if shapes else None
     by_symmetry = method is None and shapes is not None and shapes[:2] == shapes[2:]
     integers = shapes[side : side + 2] if shapes and side is not None and not by_symmetry else ()
-    assumed = theorem.assumed([x for rate in question.rates for x in shapes_of(rate)], integers)
+    priors = [rate.history.prior if rate.history else rate for rate in question.rates]  # counts only add to these
+    assumed = theorem.assumed([x for rate in priors for x in shapes_of(rate)], integers)
     return phrase(" {}", assumed.parts) if assumed else ()
 
 

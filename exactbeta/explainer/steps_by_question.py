@@ -71,7 +71,9 @@ def _afresh(
             means = moments.means(question, names, list(values))
             return itertools.chain(means, summaries.weighted_average(question, names))
         case q.Mean():
-            return tied_arms.steps(question, names, values, length)
+            # Where every part is a known rate, the cases say why the mean is the chance of success.
+            why = [moments.predictive(names, list(values))] if question.predictive and question.rate.variables else []
+            return itertools.chain(why, tied_arms.steps(question, names, values, length))
         case q.Best() | q.Loss() | q.Compare() | q.Within() | q.Successes():
             if simple:
                 return _of_independent_rates(question, names, values, method, length)

@@ -141,6 +141,16 @@ def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
     )
 
 
+def posterior(rate: Marginal) -> Block | None:
+    """A sentence that gives an updated mixture whole, if its weights alone would not, and it fits on a line."""
+    if not (rate.history and rate.variables and len(rate.parts) <= _LISTED):
+        return None
+    shown = written_parts(rate.parts)
+    laws = [call("point", shown[part]) if isinstance(part, Point) else shown[part] for part in rate.parts]
+    sign, law = Length(digits=7).worked(lambda weights: add(map(product, weights, laws)), rate.mixing.weights)
+    return say("{} posterior is the mixture {}.", "The" if sign == "=" else "With its weights rounded, the", law)
+
+
 def _row_name(part: Part, shown: Expr, rate: Sym, noun: str) -> Expr:
     return chain(rate, "=" if isinstance(part, Point) else "~", shown) if noun == "hypothesis" else shown
 

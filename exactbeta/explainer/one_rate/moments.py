@@ -90,7 +90,7 @@ def mean_values(names: Names, arms: Sequence[int], length: Length) -> Piece:
 
 def means(question: q.Mean, names: Names, arms: list[int]) -> Iterator[Step]:
     if question.predictive:
-        yield _predictive(names, arms)
+        yield predictive(names, arms)
     yield step(
         "mean",
         "Find the mean" if len(arms) == 1 else "Find the means",
@@ -99,7 +99,7 @@ def means(question: q.Mean, names: Names, arms: list[int]) -> Iterator[Step]:
     )
 
 
-def _predictive(names: Names, arms: list[int]) -> Step:
+def predictive(names: Names, arms: list[int]) -> Step:
     first = names.say(
         "If the rate were {}, then {chance} would be {}. The rate is unknown, so average {} over the {distribution}. "
         "This average is the {posterior} mean",

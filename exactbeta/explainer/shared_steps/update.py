@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from exactbeta.document.blocks import Paragraph, listed, phrase, say, show, words
-from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Piece, Quoted, if_known, in_lecture, once
+from exactbeta.explainer.already_explained import (
+    WHERE,
+    Fact,
+    Noted,
+    Piece,
+    Quoted,
+    if_known,
+    in_lecture,
+    in_proof,
+    once,
+)
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import x_
 from exactbeta.model.marginals import BetaMarginal, History, shapes_of
@@ -61,12 +71,13 @@ def update(names: Names, asked: bool = False) -> Step | None:
     if not pasts:
         return None
     later = "From here on, every probability is conditional on the data. The notation does not show this."
+    rule = once("conjugacy", _conjugacy(names))
     return step(
         "update",
         "Update the prior" if len(pasts) == 1 else "Update the priors",
         symbols(names),
         definition(names),
-        once("conjugacy", _conjugacy(names)),
+        in_proof(Noted("conjugacy"), otherwise=[rule]) if asked else rule,
         *(_one(names, j, past, asked) for j, past in pasts.items()),
         in_lecture(say(later)) if len(names.rates) > 1 else None,
         hint=names.words.text(
@@ -91,9 +102,9 @@ def _conjugacy(names: Names) -> Paragraph:
     )
 
 
-def _kernel(p: Expr, q: Expr) -> Expr:
+def _kernel(p: Expr, q: Expr, x: Expr = x_) -> Expr:
     """A density's kernel with every exponent written, even 0 or 1, so that each can be traced to its source."""
-    return x_**p * (1 - x_) ** q
+    return x**p * (1 - x) ** q
 
 
 def _one(names: Names, j: int, past: History, asked: bool) -> Piece:
@@ -115,12 +126,23 @@ def _one(names: Names, j: int, past: History, asked: bool) -> Piece:
     if len(names.rates) > _IN_A_SENTENCE:
         adding = names.say("Add the {successes} to each prior's first shape, and the {failures} to its second shape:")
         briefly = [once(Fact(adding), adding), show(line)]
-    return once(
+    reminded = Fact(("reminder", stated(names, j)))
+    usual = once(
         stated(names, j),
         in_lecture(*lecture, booklet=briefly),
-        again=[
-            say("The posterior was found in {}.", WHERE)
-            if asked
-            else once(Fact(("reminder", stated(names, j))), reminder)
-        ],
+        Noted(reminded) if len(names.rates) > 1 else None,  # or a later part would recall this rate without the others
+        again=[say("The posterior was found in {}.", WHERE) if asked else once(reminded, reminder)],
+    )
+    if not asked:
+        return usual
+    factors = _kernel(alpha - 1, beta - 1, theta), _kernel(s, f, theta)
+    return in_proof(
+        given,
+        say("The prior density is proportional to {}.", factors[0]),
+        say("The outcomes are independent given {}, so the likelihood is proportional to {}.", theta, factors[1]),
+        say("By Bayes' theorem, the posterior density is proportional to their product:"),
+        show(chain(Mul(factors), _kernel(a - 1, b - 1, theta))),
+        say("Apart from a constant factor, this is the density of {}.", shapes[1]),
+        Noted(stated(names, j)),
+        otherwise=[usual],
     )
