@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Wanted
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase, words
+from exactbeta.explainer.equations import decimal, equation, near
 from exactbeta.model import questions as q
-from exactbeta.model.marginals import Basis, BetaMarginal, basis_of
+from exactbeta.model.marginals import Basis, BetaMarginal, Marginal, basis_of
 from exactbeta.model.names import Names, distribution, name_of_part, weight_of_part, written_part, written_parts
-from exactbeta.model.parts import Part, Point, Variable
+from exactbeta.model.parts import Point, Variable
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Answer, Interval, PerArm, Weights
 from exactbeta.model.results.result import Result, result
+from exactbeta.model.substitution import with_answers
 from exactbeta.notation.evaluate import sign
+from exactbeta.notation.tree import Chain, rewrite
 from exactbeta.reading.values.inputs import Symbolic
 
 
@@ -47,7 +50,7 @@ def numbers(asked: Wanted) -> list[tuple[Phrase, Result]]:
             names = Names(asked.asked.rates)
             return [(phrase("the value for {}", names.arm(j)), value) for j, value in enumerate(asked.values())]
         case Weights():
-            return [(_weight(asked.asked.rate.parts, k), weight) for k, weight in enumerate(asked)]
+            return [(_weight(asked.asked.rate, k), weight) for k, weight in enumerate(asked)]
         case BetaMarginal():
             return _shapes(asked.variable, "")
         case Rate():
@@ -60,15 +63,29 @@ def _shapes(of: Variable, whose: str) -> list[tuple[Phrase, Result]]:
     return [((f"the {which} shape{whose}",), result(Real.of(x))) for which, x in zip(("first", "second"), of.shapes)]
 
 
-def _weight(parts: Sequence[Part], index: int) -> Phrase:
-    return phrase("the {}", weight_of_part(parts, index))
+def _began_as(rate: Marginal, index: int) -> Phrase:
+    """In a mixture of Betas alone, a component goes by its prior: the story may list them in any order."""
+    priors = [written_part(part) for part in rate.history.prior.variables] if rate.history else []
+    is_clear = len(set(priors)) == len(priors) == len(rate.parts)
+    return phrase("the component whose prior is {}", priors[index]) if is_clear else ()
+
+
+def component(rate: Marginal, index: int) -> Phrase:
+    """One of a mixture's parts, as a student can tell it from the others."""
+    return _began_as(rate, index) or name_of_part(rate.parts, index)
+
+
+def _weight(rate: Marginal, index: int) -> Phrase:
+    if name := _began_as(rate, index):
+        return phrase("the posterior weight of {}", name)
+    return phrase("the {}", weight_of_part(rate.parts, index))
 
 
 def _mixture(rate: Rate) -> Iterator[tuple[Phrase, Result]]:
     for k, (weight, part) in enumerate(zip(rate.mixing.weights, rate.parts)):
-        yield _weight(rate.parts, k), result(weight)
+        yield _weight(rate, k), result(weight)
         if not isinstance(part, Point):
-            yield from _shapes(part, f" for {words(name_of_part(rate.parts, k))}")
+            yield from _shapes(part, f" for {words(component(rate, k))}")
 
 
 def same_quantity(one: Result, other: Result) -> bool:
@@ -81,6 +98,18 @@ def same_quantity(one: Result, other: Result) -> bool:
         return False
     alike = len({question.label(Names(question.rates)) for question in questions}) == 1 or all(map(q.ranks, questions))
     return alike and not sign(one.value - other.value)
+
+
+def from_formula(later: Result, earlier: Result) -> Chain | None:
+    """The later formula worked out from the value of an earlier formula, if it needs no other quantity."""
+    if not all(isinstance(x.question, q.Calculation) and not x.symbolic for x in (later, earlier)):
+        return None
+    if not (found := with_answers(later, [(earlier, earlier.value)])) or not found.is_whole:
+        return None
+    label, inner = (x.asked.label(Names(x.asked.rates)) for x in (later, earlier))
+    relation, value = decimal(earlier.value)
+    filled = rewrite(label, {inner: value}.get)
+    return None if filled == label else equation(label, relation, filled, *near(later.value, 4))
 
 
 def stated(asked: Wanted, digits: int = 6) -> str:

@@ -9,17 +9,19 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from exactbeta.core.numbers.conversions import whole
-from exactbeta.document.blocks import Phrase, listed, phrase
+from exactbeta.document.blocks import Phrase, listed, phrase, words
 from exactbeta.model.expressions.evaluator import HOLDS_AT
 from exactbeta.model.marginals import Marginal, shapes_of
 from exactbeta.model.names import Names, beta_of, written
 from exactbeta.model.results.formula import Truth
 from exactbeta.model.results.result import Result, result
+from exactbeta.notation import numerals
 from exactbeta.notation.evaluate import Scope, sign
 from exactbeta.notation.parser import parse
 from exactbeta.notation.tree import Chain, Expr
 
 _parsed = lru_cache(maxsize=4096)(parse)
+_LONG = 40  # characters of a formula, beyond which a sentence that holds it must be read twice
 _WORDS = {-1: "less than", 0: "equal to", 1: "greater than"}
 _SIGN_WORDS = {"<": "less than", ">": "greater than", "≤": "at most", "≥": "at least", "=": "equal to"}
 
@@ -77,14 +79,21 @@ class Comparison:
         if "≠" in self.signs:
             return phrase("Do {} differ{}?", listed(self._terms()), gloss)
         if self._clashes:
-            return phrase("Is it true that {}?", self._linked([_SIGN_WORDS[relation] for relation in self.signs]))
+            return phrase("Is it true that {}?", _linked(self._terms(), [_SIGN_WORDS[x] for x in self.signs]))
         return phrase("Is it true that {}{}?", Chain(tuple(map(_label, self.sides)), self.signs), gloss)
 
     def reason(self) -> Phrase:
-        return self._linked([_WORDS[order] for order in self.orders])
+        """The comparison in words. Where a side is a long formula, the values are compared instead."""
+        terms = self._terms()
+        if not self._clashes and max(len(words(term)) for term in terms) > _LONG:
+            values = [tuple(numerals.rounded(side.value, digits) for side in self.sides) for digits in (4, 6, 10)]
+            if shown := next((x for x in values if len(set(x)) == len(x)), None):
+                terms = [term if side.question is None else (x,) for side, term, x in zip(self.sides, terms, shown)]
+        return _linked(terms, [_WORDS[order] for order in self.orders])
 
-    def _linked(self, relations: Sequence[str]) -> Phrase:
-        return listed([phrase("{} is {} {}", x, how, y) for (x, y), how in zip(pairwise(self._terms()), relations)])
+
+def _linked(terms: Sequence[Phrase], relations: Sequence[str]) -> Phrase:
+    return listed([phrase("{} is {} {}", x, how, y) for (x, y), how in zip(pairwise(terms), relations)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias, cast
@@ -14,20 +15,24 @@ from exactbeta.classroom.stored_tables import at, nearest
 from exactbeta.classroom.teacher_text.wording import NAME, letter_of
 from exactbeta.errors import InputError, quoted
 from exactbeta.model import questions as q
-from exactbeta.model.names import Names
-from exactbeta.model.question_text import read_question
+from exactbeta.model.marginals import Marginal
+from exactbeta.model.names import Names, written_part
+from exactbeta.model.question_text import Asked, QuestionReader, read_question
 from exactbeta.model.rate_text import read_prior
 from exactbeta.model.rates.future import Future
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.rates.summary import SummaryTable
+from exactbeta.model.rates.uncertain import Function
 from exactbeta.model.results.formula import Truth
 from exactbeta.model.results.groups import Answer, Interval, PerArm
 from exactbeta.model.results.result import Result
 from exactbeta.model.results.several import Answers
 from exactbeta.model.rewording import reworded
+from exactbeta.model.text_words import parse_words
 from exactbeta.model.trials.arms import SameAs
 from exactbeta.model.trials.trial import Trial
 from exactbeta.model.words import ADVERSE
+from exactbeta.notation.tree import Sym
 from exactbeta.reading.values import inputs
 from exactbeta.reading.values.counts import read_counts
 
@@ -43,13 +48,20 @@ def is_counts(text: str) -> bool:
     return "(" not in text and text.strip().lower() not in ("uniform", "jeffreys")
 
 
+def is_prior_of(rate: Marginal, posterior: Marginal) -> bool:
+    if posterior.history is None:
+        return False
+    first, second = ((x.mixing.weights, [*map(written_part, x.parts)]) for x in (rate, posterior.history.prior))
+    return first == second
+
+
 def _seeks_highest(question: q.Question) -> bool:
     if isinstance(question, q.Written):
         return any(_seeks_highest(source.question) for source in question.sources)
     return isinstance(question, q.Best | q.Allocation | q.Loss | q.Policy | q.Assignments) and question.highest
 
 
-def _in_symbols(text: str) -> Rate | None:
+def in_symbols(text: str) -> Rate | None:
     """The distribution, if it is a Beta with letters in its shapes."""
     if not re.fullmatch(rf"Beta\([^=]*{_LETTER}[^=]*\)", text.strip()):
         return None
@@ -140,9 +152,9 @@ class Givens:
             return SameAs(same[1])
         if not is_counts(text):
             with at(f"rates.{name}"):
-                return _in_symbols(text) or read_prior(text)
+                return in_symbols(text) or read_prior(text)
         with at("prior"):
-            prior = _in_symbols(typed := self.priors.get(name, "uniform")) or _prior(typed)
+            prior = in_symbols(typed := self.priors.get(name, "uniform")) or _prior(typed)
         with at(f"rates.{name}"):
             if re.search(_LETTER, text) and " of " in text:
                 return cast(Rate, read_question(f"update(prior_, {text})", rates={"prior_": prior}))
@@ -185,10 +197,31 @@ class Givens:
             raise
 
     def subject(self, text: str) -> object:
-        """What `plot` would be given for this text: a rate, an answer, or a future count."""
+        """What `plot` would be given for this text: a rate, a function of rates, an answer, or a future count."""
         if re.fullmatch(NAME, text):
             return self._named(text)
-        return read_question(text, rates=self.named, trial=self.trial)
+        with suppress(InputError):  # a function of rates is not a whole question
+            reader = QuestionReader({Sym(name): rate for name, rate in self.named.items()})
+            if isinstance(found := reader.meaning(parse_words(text, set(self.named))), Function):
+                return found
+        return self._adopted(read_question(text, rates=self.named, trial=self.trial))
+
+    def _adopted(self, asked: Asked) -> Asked:
+        """Fits the rates that a question writes out, such as Beta(2, 3), to the problem.
+
+        A copy of one of its priors is called a prior. A lone rate takes the symbol and the nouns of its only rate.
+        """
+        questions = [asked.asked] if isinstance(asked, Answer) else []
+        groups: list[Sequence[Marginal]] = [[asked]] if isinstance(asked, Rate) else [x.rates for x in questions]
+        groups += [tried.rates for x in questions if isinstance(x, q.Search) for _, tried in x.tries]
+        own = list(self.named.values())
+        for group in groups:
+            for rate in (x for x in group if x.name is None and not any(map(x.is_twin, own))):
+                if not rate.history and any(is_prior_of(rate, x) for x in own):
+                    rate.is_prior = True
+                if len(own) == len(group) == 1:
+                    rate.letter, rate.words = own[0].letter, own[0].words
+        return asked
 
     def claim(self, text: str) -> Claim | None:
         return found if isinstance(found := self.quantity(text), Claim) else None
@@ -207,7 +240,7 @@ class Givens:
         return claims.of(asked) if isinstance(asked, Truth) else asked
 
     def _answered(self, text: str) -> Answer | Rate:
-        asked = read_question(text, rates=self.named, trial=self.trial)
+        asked = self._adopted(read_question(text, rates=self.named, trial=self.trial))
         if isinstance(asked, Answers):
             raise InputError("this asks for several answers; ask for each of them as a part")
         if isinstance(asked, Future | SummaryTable):

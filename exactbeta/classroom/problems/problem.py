@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from string import ascii_lowercase
 
-from exactbeta.classroom.problems.answers import same_quantity
+from exactbeta.classroom.problems.answers import from_formula, same_quantity
 from exactbeta.classroom.problems.claims import Claim, Comparison
 from exactbeta.classroom.problems.givens import Givens, Query, Wanted
 from exactbeta.classroom.problems.part_options import Options
@@ -34,6 +34,7 @@ from exactbeta.explainer import Derivation, Step
 from exactbeta.explainer.booklet import Booklet
 from exactbeta.explainer.derivation import step
 from exactbeta.mistakes import Mistake
+from exactbeta.model import questions as q
 from exactbeta.model.marginals import BetaMarginal
 from exactbeta.model.names import Names, distribution
 from exactbeta.model.rates.prior import Prior
@@ -41,7 +42,7 @@ from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Answer
 from exactbeta.model.results.result import Result
 from exactbeta.notation import numerals
-from exactbeta.notation.tree import Chain, free_symbols
+from exactbeta.notation.tree import Chain, Expr, free_symbols
 
 _LINES_A_MARK = 3  # of handwriting
 _MOST_LINES = 24  # half a page
@@ -70,6 +71,8 @@ class Part(Displayable):
     number: int = 1
     letter: str = ""
     options: Options = field(default_factory=Options)
+    is_proof: bool = False
+    """Whether the text asks for more than the value, as "Show that" and "Derive" do."""
 
     @property
     def label(self) -> str:
@@ -155,7 +158,9 @@ class Part(Displayable):
             return working, [say("{}: {}.", "Yes" if asked.holds else "No", self.spelling.as_typed(asked.reason()))]
         if isinstance(asked, Rate) and not (asked.history or (isinstance(asked, Prior) and asked.fit)):
             return [], [say("It is {}, as given.", distribution(asked))]
-        *working, last = booklet.solve(asked, self.where, self.method, in_passing=not self.options.pitfalls)
+        *working, last = booklet.solve(
+            asked, self.where, self.method, in_passing=not self.options.pitfalls, as_proof=self.is_proof
+        )
         if isinstance(asked, BetaMarginal) and not working:
             return [replace(last, kind="update")], [say("The posterior is {}.", distribution(asked))]
         # The answer is the last sentence, with any display that it leads into.
@@ -170,12 +175,25 @@ def _is_number(asked: Wanted | None) -> bool:
 def _found(side: Result, booklet: Booklet, asking: Part, earlier: Sequence[Part]) -> Sequence[Step]:
     if side.question is None:
         return []
+    label = side.asked.label(Names(side.asked.rates))
     for part in earlier:
-        if isinstance(part.asked, Result) and same_quantity(side, part.asked):
-            label, value = asking.spelling.as_typed((side.asked.label(Names(side.asked.rates)),)), side.shown()
-            sign = "" if value[0] == "≈ " else "= "
-            return [step("recall", "Recall", say("From part {}, {} {}{}.", part.bracketed, label, sign, value))]
+        if isinstance(found := part.asked, Result) and same_quantity(side, found):
+            return [_recalled(label, side, part, asking, booklet)]
+    for part in earlier:
+        if isinstance(found := part.asked, Result) and (line := from_formula(side, found)):
+            inner = found.asked.label(Names(found.asked.rates))
+            put = say("Substitute this value:")
+            return [_recalled(inner, found, part, asking, booklet), step("substitute", "Substitute", put, show(line))]
     return booklet.solve(side, asking.where, in_passing=True)
+
+
+def _recalled(label: Expr, value: Result, source: Part, asking: Part, booklet: Booklet) -> Step:
+    is_unwieldy = isinstance(value.asked, q.Calculation) and not value.value.is_rational
+    shown = value.shown(6, 0) if is_unwieldy else value.shown()
+    sign = "" if shown[0] == "≈ " else "= "
+    said = phrase("From part {}, {} {}{}.", source.bracketed, asking.spelling.as_typed((label,)), sign, shown)
+    is_new = booklet.unsaid([(asking.where, *said)], asking.where)  # both sides of a comparison may need it
+    return step("recall", "Recall", Paragraph(said) if is_new else None)
 
 
 def _numbers_only(blocks: Sequence[Block]) -> Iterator[Block]:

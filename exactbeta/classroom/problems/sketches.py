@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from exactbeta.classroom.problems import default_wording
-from exactbeta.classroom.problems.givens import Givens
+from exactbeta.classroom.problems.givens import Givens, is_prior_of
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Block, Paragraph, Phrase, listed, phrase
 from exactbeta.errors import InputError
 from exactbeta.model.marginals import BetaMarginal, Marginal, shapes_of
 from exactbeta.model.names import Names, beta_of
 from exactbeta.model.rates.rate import Rate
+from exactbeta.model.rates.uncertain import Function
 from exactbeta.model.results.groups import Answer
 from exactbeta.model.results.result import result
 from exactbeta.notation.statements import split
@@ -39,6 +40,13 @@ class Sketch:
         subjects = tuple(givens.subject(text.strip()) for text in split(inside, ","))
         if not subjects or (len(subjects) > 1 and not all(isinstance(subject, Rate) for subject in subjects)):
             raise InputError("plot takes rates, as in plot(new, old), or one question, as in plot(P(new > 0.5))")
+        match subjects:
+            case (Rate() as x, Rate() as y) if x.is_prior and is_prior_of(x, y):
+                return cls(inside, (y,))  # the sketch of a posterior has its prior
+            case (Rate() as x, Rate() as y) if y.is_prior and is_prior_of(y, x):
+                return cls(inside, (x,))
+            case (Function() as function,) if function.form() is None:
+                raise InputError("this function cannot be sketched; plot a rate, or a difference or ratio of two rates")
         return cls(inside, subjects)
 
     @property
@@ -54,6 +62,8 @@ class Sketch:
         """The question, for a part that has no text of its own."""
         if self.answer is not None:
             return Paragraph((*default_wording.task(self.answer).parts, " Show the answer on a sketch."))
+        if isinstance(first := self.subjects[0], Function):
+            return Paragraph(phrase("Sketch the {}.", _density_of(first)))
         if not self._rates:
             raise InputError("this sketch needs a question in your own words; add text")
         names = Names(self._rates)
@@ -63,8 +73,12 @@ class Sketch:
         """What the sketch must show, in words that serve where there is no picture; and then the figure."""
         from exactbeta.plots.layout import figure
         from exactbeta.plots.panels import panels
+        from exactbeta.plots.scene import Graph
 
         shown = panels(self.subjects if len(self.subjects) > 1 else self.subjects[0])
+        if isinstance(shown[0], Graph) and not all(rate.history or rate.is_prior for rate in self._rates):
+            # A distribution that is only given need not be a posterior.
+            shown[0] = replace(shown[0], title=shown[0].title.removeprefix("Posterior ").capitalize())
         # Of a comparison's panels, the first has the densities and the others explain a method.
         said = [part for sentence in self._features() for part in (" ", *sentence)][1:]
         return (Paragraph(tuple(said)), figure(shown[0])) if said else (figure(shown[0]),)
@@ -74,10 +88,21 @@ class Sketch:
         if len(self.subjects) == 1 and isinstance(first, Rate) and first.history:
             yield from _shape(("The prior",), first.history.prior)
             yield from _shape(("The posterior",), first)
+        elif isinstance(first, Function):
+            low, high = (end.shown(3, 0)[-1:] for end in first.interval())
+            sentence = "The {} has its median at about {}. About 95% of its area lies between {} and {}."
+            yield phrase(sentence, _density_of(first), first.median().shown(3, 0)[-1:], low, high)
         elif self._rates:
             names = Names(self._rates)
             for j, rate in enumerate(self._rates):
-                yield from _shape(names.phrase("The {distribution} of {}", names.rate(j)), rate)
+                stage = "posterior" if rate.history else "prior" if rate.is_prior else "distribution"
+                yield from _shape(names.phrase("The {} of {}", stage, names.rate(j)), rate)
+
+
+def _density_of(function: Function) -> Phrase:
+    rates, of = function.quantity()
+    names = Names(rates)
+    return names.phrase("{posterior} density of {}", of.symbol(names))
 
 
 def _shape(subject: Phrase, rate: Marginal) -> Iterator[Phrase]:

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from exactbeta.classroom.problems import answers, default_wording, planted_mistakes
 from exactbeta.classroom.problems.claims import Claim
+from exactbeta.classroom.problems.demands import beyond_the_value
 from exactbeta.classroom.problems.givens import Givens, Query, Wanted
 from exactbeta.classroom.problems.part_options import Options
 from exactbeta.classroom.problems.problem import Part, Problem
@@ -243,7 +244,11 @@ class Draft:
             ask, options = None if asked is None else Query(sketch.text), replace(options, review=True)
         if part.must_be_exact and isinstance(asked, Answer) and not (options.exact or asked.results[0].symbolic):
             raise InputError("exact is true, but this answer has no short exact form; write places = 3 instead")
-        return Part(blocks, asked, part.marks, ask, part.method or None, remark, opening, spelling, options=options)
+        made = Part(blocks, asked, part.marks, ask, part.method or None, remark, opening, spelling, options=options)
+        if isinstance(asked, Rate):
+            text = filled_prose(part.text if part.place else self.template.text, self.values)
+            return replace(made, is_proof=bool(beyond_the_value(" ".join(text.split()), asked)))
+        return made
 
     def _check_symbols(self, asked: Wanted, task: tuple[Block, ...]) -> None:
         """Refuse a formula in a letter that the student is not told of. A mistyped value or rate would give one."""

@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exactbeta.document.blocks import Block, Document, Equations, Paragraph, Phrase
+from exactbeta.document.blocks import Block, Document, Equations, Paragraph, Phrase, Table
 from exactbeta.document.formats import render
-from exactbeta.model.names import number
-from exactbeta.notation.tree import Expr, Frac, Num, chain, rewrite, walk
+from exactbeta.notation.tree import Expr, Frac, Num, chain, expr, rewrite, walk
 
 _DECIMAL = r"(?<![\w.])\d{1,9}\.\d{1,9}(?![\w%]|\.\d)"
 _FRACTION = r"(\d{1,9}) */ *([1-9]\d{0,8})"
@@ -27,8 +26,8 @@ class Spelling:
         text = "; ".join(texts)
         fractions = {Fraction(int(top), int(bottom)) for top, bottom in re.findall(_FRACTION, text)}
         decimals = {Fraction(digits): digits for digits in re.findall(_DECIMAL, text)}
-        pairs = ((number(x), Num(digits)) for x, digits in decimals.items() if x not in fractions and x.denominator > 1)
-        return Spelling(tuple(pair for pair in pairs if isinstance(pair[0], Frac)))
+        pairs = ((expr(x), Num(digits)) for x, digits in decimals.items() if x not in fractions and x.denominator > 1)
+        return Spelling(tuple(pairs))
 
     def as_typed(self, inputs: Phrase) -> Phrase:
         """A phrase with its numbers as the teacher typed them. All must be given, and none worked out."""
@@ -52,4 +51,6 @@ class Spelling:
 def _mathematics(block: Block) -> list[Expr]:
     if isinstance(block, Equations):
         return [member for line in block.chains for member in line.members[:-1]]
+    if isinstance(block, Table):
+        return [part for row in block.rows for cell in row for part in cell if not isinstance(part, str)]
     return [part for part in block.parts if not isinstance(part, str)] if isinstance(block, Paragraph) else []

@@ -33,6 +33,24 @@ def test_the_solution_says_what_the_sketch_must_show(rate, said):
     assert said in flat(made, solutions=True) and "Figure" not in flat(made)
 
 
+@pytest.mark.parametrize("ask", ["plot(Beta(1, 1), new)", "plot(new, Beta(1, 1))"])
+def test_a_prior_beside_its_posterior_is_called_the_prior(ask):
+    said = flat(sheet(f'ask = "{ask}"'), solutions=True)
+    assert "The prior is Beta(1, 1)" in said and "The posterior is Beta(3, 2)" in said
+
+
+def test_a_distribution_that_is_only_given_is_not_called_a_posterior():
+    said = flat(sheet('ask = "plot(Beta(2, 2), Beta(5, 5))"\ntext = "Sketch them."'), solutions=True)
+    assert "The distribution of X is Beta(2, 2)" in said and "plain text. Densities" in said
+
+
+def test_a_difference_or_a_ratio_can_be_sketched():
+    made = sheet('ask = "plot(new - old)"', 'ask = "plot(new/old)"')
+    said = flat(made, solutions=True)
+    assert "Sketch the posterior density of θ_new − θ_old." in said and "density against θ_new/θ_old" in said
+    assert marked(made, "see my paper", "") == "review blank"
+
+
 def test_the_figure_is_in_every_format_that_can_hold_one():
     made = sheet(SKETCH)
     assert "Likelihood, scaled" in made.render("html", solutions=True) and "<svg" not in made.render("html")
@@ -56,7 +74,12 @@ def test_a_person_marks_a_sketch_and_its_number_is_still_worked():
 
 @pytest.mark.parametrize(
     ("ask", "message"),
-    [("plot()", "plot takes rates"), ("plot(nwe)", "did you mean new"), ("plot(new, mean(old))", "plot takes rates")],
+    [
+        ("plot()", "plot takes rates"),
+        ("plot(nwe)", "did you mean new"),
+        ("plot(new, mean(old))", "plot takes rates"),
+        ("plot(new * old)", "cannot be sketched"),
+    ],
 )
 def test_a_sketch_of_nothing_is_refused(ask, message):
     with pytest.raises(ExactBetaError, match=rf"part \(a\): ask: .*{message}"):
