@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from exactbeta.classroom.marking.cells.scheme import StoredPart
 from exactbeta.classroom.marking.students_values import Earlier
 from exactbeta.classroom.problems import claims
+from exactbeta.classroom.problems.answers import is_formula
 from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Wanted, is_counts
 from exactbeta.core.numbers.conversions import Shapes
@@ -105,6 +106,9 @@ def _from_rates(part: StoredPart, earlier: Sequence[Earlier]) -> Iterator[Altern
     assert part.ask is not None
     readings = [{name: (rate, x) for x in earlier for name, rate in x.rates.items()}]
     readings += [readings[0] | {name: (y, x) for name, y in x.in_order.items()} for x in earlier if x.in_order]
+    if any(x.rates and x.accepted is not None and not x.is_right for x in earlier):
+        # The student may have kept more digits than they wrote in a part that followed from the slip.
+        readings.append({name: (rate, x) for x in earlier if x.accepted is None for name, rate in x.rates.items()})
     for stated in readings:
         own = {name: rate for name, (rate, _) in stated.items() if not _is_true(part, name, rate)}
         used = [x for x in earlier if any(stated[name][1] is x and _uses(part, [name]) for name in own)]
@@ -128,14 +132,14 @@ def _same_slips(source: Earlier, others: Mapping[str, Beta]) -> Iterator[tuple[s
     """The other posteriors, with their shapes exchanged or shifted as this one's were."""
     truth = source.part.asked
     own = source.rates.get(source.decides[0]) if source.is_posterior else None
-    if not isinstance(truth, Beta) or not isinstance(own, Beta) or own == truth:
+    if not isinstance(truth, Beta) or not isinstance(own, Beta) or own == truth or is_formula(truth):
         return
     slips: dict[str, dict[str, Shapes]] = {}
     if own.shapes == truth.shapes[::-1]:
         slips["exchange"] = {name: (x.b, x.a) for name, x in others.items()}
     slips["shift"] = {name: (x.a + own.a - truth.a, x.b + own.b - truth.b) for name, x in others.items()}
     for slip, shapes in slips.items():
-        if all(min(pair) > 0 for pair in shapes.values()):
+        if not any(map(is_formula, others.values())) and all(min(pair) > 0 for pair in shapes.values()):
             yield slip, {name: Beta(*pair) for name, pair in shapes.items()}
 
 

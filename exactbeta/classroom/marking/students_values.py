@@ -14,7 +14,7 @@ from exactbeta.classroom.marking.cells.scheme import StoredPart
 from exactbeta.classroom.marking.report import Mark, Status
 from exactbeta.classroom.problems import claims
 from exactbeta.classroom.problems.answers import is_formula
-from exactbeta.classroom.problems.givens import Wanted
+from exactbeta.classroom.problems.givens import Wanted, in_symbols
 from exactbeta.classroom.resembling import DISTRIBUTION
 from exactbeta.core.numbers.real import Real
 from exactbeta.errors import InputError
@@ -62,7 +62,9 @@ class Earlier:
         if self.mark.status is not Status.WRONG:
             return self.mark.marks is not None
         own = self.rates.get(self.decides[0]) if self.decides else None
-        if isinstance(asked, Beta) and not is_formula(asked):
+        if isinstance(asked, Beta) and is_formula(asked):
+            return isinstance(own, Beta) and self.is_posterior and _is_miscombined(own, asked)
+        if isinstance(asked, Beta):
             stated = _beta(self.cell)
             if stated is None or stated.shapes == (1, 1) or (self.is_posterior and stated.shapes == prior_of(asked)):
                 return False
@@ -85,7 +87,7 @@ class Earlier:
     def decides(self) -> list[str]:
         """The rates whose posterior, prior or weights the part asks for, or settles through a Bayes factor."""
         asked, named = self.part.asked, self.part.givens.named
-        if not isinstance(asked, str) and is_formula(asked):
+        if not isinstance(asked, str) and is_formula(asked) and not isinstance(asked, Beta):
             return []
         if isinstance(asked, Result):
             return [name for name, x in named.items() if _favoured(asked, x) is not None]
@@ -110,7 +112,8 @@ class Earlier:
             return self._reweighted(asked)
         if isinstance(asked, Weights | Mixture):
             return self._mixture(asked if isinstance(asked, Weights) else asked.weights)
-        if (own := self.accepted if isinstance(self.accepted, Beta) else _beta(self.cell)) is None:
+        read = _beta_in_symbols if isinstance(asked, Beta) and is_formula(asked) else _beta
+        if (own := self.accepted if isinstance(self.accepted, Beta) else read(self.cell)) is None:
             return {}
         own = Beta(own.a, own.b)
         if self.is_posterior:
@@ -189,13 +192,16 @@ def _favoured(factor: Result, rate: Rate) -> int | None:
 
 
 def _is_near_shapes(own: Rate, truth: Beta) -> bool:
-    """Whether the shapes are nearly right, are exchanged, or are the student's own counts put together wrongly."""
     if not isinstance(own, Beta):
         return False
+    return abs(float(own.a - truth.a)) + abs(float(own.b - truth.b)) <= _NEAR_SHAPES or _is_miscombined(own, truth)
+
+
+def _is_miscombined(own: Beta, truth: Beta) -> bool:
+    """Whether the shapes are exchanged, or are the student's own counts put together wrongly."""
     (a, b), (alpha, beta) = truth.shapes, prior_of(truth)
     s, f = a - alpha, b - beta
-    miscounted = abs(float(own.a - a)) + abs(float(own.b - b)) <= _NEAR_SHAPES
-    return miscounted or own.shapes in ((b, a), (a, b + s), (s + 1, f + 1), (s + beta, f + alpha))
+    return own.shapes in ((b, a), (a, b + s), (s + 1, f + 1), (s + beta, f + alpha))
 
 
 def _results(asked: Wanted | str) -> list[Result]:
@@ -208,6 +214,13 @@ def _values(texts: list[str]) -> list[Real]:
         with contextlib.suppress(InputError):
             values.append(claims.number(re.sub(r"^(-?\d+),(?=\d+ ?%?$)", r"\1.", text.strip(" '$"))).value)
     return values
+
+
+def _beta_in_symbols(cell: str) -> Beta | None:
+    with contextlib.suppress(InputError):
+        if isinstance(found := in_symbols(re.split(r"[~∼]", cell)[-1].strip(" .$\n")), Beta):
+            return found
+    return None
 
 
 def _beta(cell: str) -> Beta | None:

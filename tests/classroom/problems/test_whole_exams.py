@@ -14,9 +14,10 @@ from click.testing import CliRunner
 from exactbeta import ExactBetaError, Worksheet
 from exactbeta.classroom.quizzes.moodle import moodle
 from exactbeta.classroom.quizzes.quiz import groups
+from exactbeta.classroom.sheets.class_file import class_json
 from exactbeta.cli import main
-from tests.classroom.marking.test_marking import as_csv
-from tests.classroom.problems.test_part_options import marked, sheet
+from tests.classroom.marking.test_marking import as_csv, students
+from tests.classroom.problems.test_part_options import flat, marked, sheet
 
 EXAM = Path(__file__).parents[3] / "examples" / "exam.toml"
 
@@ -77,6 +78,93 @@ def test_a_prior_and_its_counts_may_be_letters():
     made = in_symbols("posterior(p)", "mean(p)", rates='prior = "Beta(α, β)"\nrates = { p = "y of n" }')
     assert marked(made, "", "(α + y)/(α + β + n)") == "blank right"
     assert "not marked here" in moodle("Quiz", groups([in_symbols("mean(p)", "2 + 3")])).decode()
+
+
+LETTERS = 'prior = "Beta(α, β)"\nrates = { p = "y of n" }'
+MINTS = 'prior = "mixture(0.6 Beta(3, 3) + 0.4 Beta(3, 1))"\nrates = { p = "3 of 5" }'
+
+
+def story(rates, *parts):
+    """A problem with a text and an ask for each part."""
+    asked = "".join(f'[[problem.part]]\ntext = "{text}"\nask = "{ask}"\n' for text, ask in parts)
+    return Worksheet.from_text(f'[[problem]]\ntext = "With 0.6, n, y, t, α and β."\n{rates}\n{asked}')
+
+
+@pytest.mark.parametrize("ask", ["posterior(p)", "update(Beta(α, β), y of n)"])
+@pytest.mark.parametrize(
+    ("cell", "status"),
+    [
+        ("Beta(α + y, β + n - y)", "right"),
+        ("p | y ~ Beta(y + alpha, n - (y - beta))", "right"),
+        ("Beta(α + y, β + n)", "wrong"),
+        ("Beta(β + n - y, α + y)", "wrong"),
+        ("another Beta", "review"),
+    ],
+)
+def test_a_posterior_in_symbols_is_marked_by_its_shapes(ask, cell, status):
+    assert marked(in_symbols(ask, "2 + 3", rates=LETTERS), cell, "5") == f"{status} right"
+
+
+def test_a_prior_in_symbols_may_be_updated_in_the_ask():
+    made = in_symbols("update(p, y of n)", "2 + 3", rates='rates = { p = "Beta(α, β)" }')
+    assert marked(made, "Beta(α + y, β + n - y)", "5") == "right right"
+    assert marked(made, "Beta(α + y, β + n)", "5") == "wrong right"
+
+
+@pytest.mark.parametrize(
+    ("posterior", "mean", "status"),
+    [
+        ("Beta(α + y, β + n)", "(α + y)/(α + β + n + y)", "follow-through"),
+        ("Beta(α + y, β + n)", "y/n", "wrong"),
+        ("Beta(2 α, n)", "2α/(2α + n)", "review"),  # no slip leads there
+        ("Beta(3, 4)", "3/7", "review"),
+    ],
+)
+def test_a_slip_in_symbols_is_followed(posterior, mean, status):
+    assert marked(in_symbols("posterior(p)", "mean(p)", rates=LETTERS), posterior, mean) == f"wrong {status}"
+
+
+def test_the_feedback_on_a_wrong_formula_gives_the_right_formula():
+    (student,) = students(as_csv(["variant", "1a", "1b"], [1, "1/k", 5]), class_json([in_symbols("mean(p)", "2 + 3")]))
+    assert student["parts"]["1a"]["feedback"] == "Not correct. The answer is 2/(k + 2)."
+
+
+@pytest.mark.parametrize("last", ["0.5895", "0.5891"])
+def test_a_slip_is_followed_with_more_digits_than_were_written(last):
+    """A factor of 1.17 gives the weight 0.63702…, and so the mean 0.58945…; the weight 0.64 gives 0.58909…"""
+    made = story(
+        MINTS, *(("Find it.", x) for x in ("bayes_factor(Beta(3,3), Beta(3,1), 3 of 5)", "weights(p)", "mean(p)"))
+    )
+    assert marked(made, "1.17", "0.64, 0.36", last) == "wrong follow-through follow-through"
+
+
+def test_a_posterior_is_derived_wherever_the_question_says_so():
+    said = flat(story(LETTERS, ("Find it.", "mean(p)"), ("Derive it.", "posterior(p)")), solutions=True)
+    assert "p^(α−1) (1 − p)^(β−1) · p^y (1 − p)^(n−y) = p^(α+y−1) (1 − p)^(β+n−y−1)" in said
+    assert "Assume that α and β are positive" in said
+    assert "Bayes' theorem" not in flat(story(LETTERS, ("Write it down.", "posterior(p)")), solutions=True)
+
+
+def test_a_rate_that_the_ask_writes_out_is_spoken_of_as_the_problem_does():
+    rates = 'prior = "Beta(2, 3)"\nrates = { p = "1 of 4" }'
+    made = story(rates, ("Find it.", "mean(Beta(2, 3))"), ("Find it.", "P(update(Beta(1, 4), 0 of n) < t)"))
+    said = flat(made, solutions=True)
+    assert "The prior mean of p is 2/5" in said and "P(p < t)" in said and "θ" not in said and "Assume" not in said
+
+
+def test_the_posterior_of_a_mixture_is_given_whole():
+    made = story(MINTS, ("Find it.", "posterior(p)"), ("Find it.", "predictive(p)"))
+    said = flat(made, solutions=True)
+    assert "Answer. The posterior is the mixture (2/3) Beta(6, 5) + (1/3) Beta(6, 3)." in said
+    assert "In fractions, 0.6 = 3/5." in said and "This average is the posterior mean" in said
+    assert "second component" not in moodle("Quiz", groups([made])).decode()
+
+
+def test_a_decision_uses_the_formula_of_an_earlier_part():
+    phi = "Phi(mean(new - old)/sd(new - old))"  # Φ(1/√2) = 0.760250
+    said = flat(asks(phi, f"q = {phi}; 4 (1 - q) < q", f"{phi} > 0.7"), solutions=True).partition("(b)")[2]
+    assert "4(1 − 0.760250) ≈ 0.9590" in said and "No: 0.9590 is greater than 0.7602." in said
+    assert said.count("From part (a)") == 2
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from exactbeta import limits
 from exactbeta.checker.checking import check
@@ -12,14 +12,13 @@ from exactbeta.classroom import resembling
 from exactbeta.classroom.marking.cells import mangling
 from exactbeta.classroom.marking.cells.naming import by_name, posteriors_by_name, values_by_name
 from exactbeta.classroom.marking.cells.scheme import StoredPart
-from exactbeta.classroom.problems.answers import is_formula, stated
+from exactbeta.classroom.problems.answers import component, is_formula, stated
 from exactbeta.classroom.problems.claims import Claim
 from exactbeta.classroom.problems.givens import Wanted
 from exactbeta.classroom.problems.part_options import Options
 from exactbeta.document.blocks import words
 from exactbeta.errors import InputError, quoted
 from exactbeta.mistakes import Mistake
-from exactbeta.model.names import name_of_part
 from exactbeta.model.rates.beta import Beta
 from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.rate import Rate
@@ -132,6 +131,9 @@ def judge(asked: Wanted, cell: str, places: int | None = None) -> Judgement:
     if isinstance(asked, PerArm | Weights):
         return _each(asked, text, places)
     judged = _checked(asked, text, places)
+    if judged.correct is False and isinstance(asked, Result) and asked.symbolic:
+        # The checker's message is about sample values of the symbols, which the student never saw.
+        return replace(judged, message=f"Not correct. The answer is {words(asked.shown())}.")
     if places is not None or is_formula(asked):
         return judged
     return judged if judged.correct or not isinstance(asked, Result) else _as_typed(asked, text) or judged
@@ -190,7 +192,7 @@ def _each(group: PerArm | Weights, text: str, places: int | None) -> Judgement:
         return Judgement(None, f"{quoted(text, 80)} has the right values, but in another order than the question's")
     labels = {name: f"for {name}" for name in asked}
     if isinstance(group, Weights):
-        labels = {name: f"for {words(name_of_part(group.asked.rate.parts, k))}" for k, name in enumerate(asked)}
+        labels = {name: f"for {words(component(group.asked.rate, k))}" for k, name in enumerate(asked)}
     (arm, first), *others = wrong.items()
     also = "".join(f" The answer {labels[name]} is {words(asked[name].shown(4, 12))}." for name, _ in others)
     message = f"Not correct {labels[arm]}.{first.message.removeprefix('Not correct.')}{also}"
