@@ -117,9 +117,14 @@ def test_no_repeats_and_too_many_is_refused():
         Worksheet.generate(100, topics="direct-integral", difficulty="easy")
 
 
+def exactly(answer):
+    """A fraction without the decimal that may be shown beside it."""
+    return str(Fraction(answer)) if isinstance(answer, Fraction) else repr(answer)
+
+
 def test_a_seed_gives_the_same_sheet_everywhere():
     """A fingerprint, so that each supported Python and platform is compared with the others."""
-    answers = " ".join(repr(p.answer) for v in (1, 30) for p in Worksheet.generate(10, 1, v).problems)
+    answers = " ".join(exactly(p.answer) for v in (1, 30) for p in Worksheet.generate(10, 1, v).problems)
     assert hashlib.sha256(answers.encode()).hexdigest()[:12] == "71bdbb079065"
 
 
@@ -128,7 +133,7 @@ def test_the_sheet_keeps_its_answers_apart():
     student, solutions = sheet.render(), sheet.render(solutions=True)
     assert "Name:" in student and f"Variant 3, code {sheet.code}. Made with exactbeta " in student
     assert "seed" not in student and "seed 5." in solutions
-    assert all(repr(p.answer) in solutions and repr(p.answer) not in student for p in sheet.problems)
+    assert all(exactly(p.answer) in solutions and exactly(p.answer) not in student for p in sheet.problems)
 
 
 def test_a_teachers_own_problems():
