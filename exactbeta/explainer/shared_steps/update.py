@@ -71,7 +71,7 @@ def update(names: Names, asked: bool = False) -> Step | None:
     if not pasts:
         return None
     later = "From here on, every probability is conditional on the data. The notation does not show this."
-    rule = once("conjugacy", _conjugacy(names))
+    rule, reminded = once("conjugacy", _conjugacy(names)), [_reminded(names, j) for j in pasts]
     return step(
         "update",
         "Update the prior" if len(pasts) == 1 else "Update the priors",
@@ -79,11 +79,17 @@ def update(names: Names, asked: bool = False) -> Step | None:
         definition(names),
         in_proof(Noted("conjugacy"), otherwise=[rule]) if asked else rule,
         *(_one(names, j, past, asked) for j, past in pasts.items()),
+        # Once one rate has been recalled, a later part does not recall the others without it.
+        *(if_known(fact, map(Noted, reminded)) for fact in reminded),
         in_lecture(say(later)) if len(names.rates) > 1 else None,
         hint=names.words.text(
             "Add the {successes} to the prior's first shape, and the {failures} to its second shape."
         ),
     )
+
+
+def _reminded(names: Names, j: int) -> Fact:
+    return Fact(("reminder", stated(names, j)))
 
 
 def _conjugacy(names: Names) -> Paragraph:
@@ -126,12 +132,10 @@ def _one(names: Names, j: int, past: History, asked: bool) -> Piece:
     if len(names.rates) > _IN_A_SENTENCE:
         adding = names.say("Add the {successes} to each prior's first shape, and the {failures} to its second shape:")
         briefly = [once(Fact(adding), adding), show(line)]
-    reminded = Fact(("reminder", stated(names, j)))
     usual = once(
         stated(names, j),
         in_lecture(*lecture, booklet=briefly),
-        Noted(reminded) if len(names.rates) > 1 else None,  # or a later part would recall this rate without the others
-        again=[say("The posterior was found in {}.", WHERE) if asked else once(reminded, reminder)],
+        again=[say("The posterior was found in {}.", WHERE) if asked else once(_reminded(names, j), reminder)],
     )
     if not asked:
         return usual

@@ -160,6 +160,13 @@ def test_the_posterior_of_a_mixture_is_given_whole():
     assert "second component" not in moodle("Quiz", groups([made])).decode()
 
 
+def test_a_later_part_recalls_both_rates_or_neither():
+    last = flat(asks("posterior(new)", "mean(old - new)", "sd(old - new)"), solutions=True).partition("(c)")[2]
+    assert "| data" not in last
+    last = flat(asks("mean(old - new)", "sd(old - new)"), solutions=True).partition("(b)")[2]
+    assert last.count("| data") == 2
+
+
 def test_a_decision_uses_the_formula_of_an_earlier_part():
     phi = "Phi(mean(new - old)/sd(new - old))"  # Φ(1/√2) = 0.760250
     said = flat(asks(phi, f"q = {phi}; 4 (1 - q) < q", f"{phi} > 0.7"), solutions=True).partition("(b)")[2]
