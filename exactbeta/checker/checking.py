@@ -67,9 +67,13 @@ def check(subject: object, answer: object, places: int | None = None, *, working
         verdict = _judge(target, answer, working)
         if given := target.setting.given:
             tried = ", ".join(f"{printers.as_text(symbol)} = {value}" for symbol, value in given.items())
-            verdict = replace(
-                verdict, remarks=(*verdict.remarks, (f"The symbols were given sample values ({tried}).",))
-            )
+            remark = (f"The symbols were given sample values ({tried}).",)
+            verdict = replace(verdict, remarks=(*verdict.remarks, remark))
+            if verdict.answer is verdict.correct is not None and isinstance(
+                truth := answer_of(subject, "check"), Result
+            ):
+                words = "The answer is right. {}" if verdict.answer else "{} Your answer is not equal to that."
+                verdict = replace(verdict, summary=phrase(words, truth.sentence()))
         verdicts.append(verdict)
     return next((verdict for verdict in verdicts if not verdict.correct), verdicts[0])
 
@@ -122,7 +126,7 @@ def _judge_answer(target: Target, answer: object) -> Verdict:
 
 
 def _targets(subject: object, places: int | None) -> Iterator[Target]:
-    """What is asked for. A result in symbols gives two targets, with different sample values."""
+    """What is asked for. A result in symbols gives several targets, with different sample values."""
     if isinstance(subject, Rate):
         if not isinstance(subject, Beta | Mixture) or basis_of([subject]) is not Basis.NUMBERS:
             raise UsageError("a distribution that is known only by draws cannot be checked as a whole; check its mean")

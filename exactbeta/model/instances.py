@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
@@ -27,6 +28,8 @@ from exactbeta.reading.values.inputs import Shape, Symbolic
 
 # Small and unequal, so that a wrong formula does not agree with the right one by symmetry.
 _SAMPLES = (7, 3, 5, 4, 11, 6, 13, 8), (4, 9, 2, 7, 5, 10, 3, 12)
+# In those two, a symbol that is subtracted is 1 or 2. In this one it has other values, unlike any of these.
+_LARGER = 19, 16, 23, 14, 17, 22, 15, 26
 # A mean may need larger shapes, and a formula such as √(p (1 − p)) smaller values.
 _SCALES = (1, 0), (1, 10), (Fraction(1, 17), 0), (1, 100)
 
@@ -34,10 +37,14 @@ Q = TypeVar("Q", bound=q.Question)
 
 
 def of(answer: Result) -> list[tuple[Result, dict[Sym, Number]]]:
-    """The result itself if it is a number; and otherwise two instances, each with its values."""
+    """The result itself if it is a number; and otherwise two or three instances, each with its values."""
     if not isinstance(answer, Formula):
         return [(answer, {})]
-    return [_sampled(answer, sample) for sample in _SAMPLES]
+    found = [_sampled(answer, sample) for sample in _SAMPLES]
+    if found[0][1].items() & found[1][1].items():  # these two cannot tell some symbol from a number
+        with suppress(InputError):
+            found.append(_sampled(answer, _LARGER))
+    return found
 
 
 def equals(formula: Symbolic, written: Expr) -> bool | None:
@@ -80,10 +87,12 @@ def _sampled(answer: Formula, sample: tuple[int, ...]) -> tuple[Result, dict[Sym
     ]
     # A symbol that is subtracted, as in trials - successes, must be the smaller.
     fixed: dict[Symbolic, Number] = {
-        s: 1 + i % 2 for i, s in enumerate(symbols) if any(x.diff(s).is_negative for x in shapes)
+        s: 3 + i if sample is _LARGER else 1 + i % 2
+        for i, s in enumerate(symbols)
+        if any(x.diff(s).is_negative for x in shapes)
     }
-    fixed |= {part.x: Fraction(sample[1], 10) for part in parts if isinstance(part, q.InSymbol)}
-    fixed |= {x: Fraction(sample[1] + i, 10 + len(ends)) for i, x in enumerate(ends)}
+    fixed |= {part.x: Fraction(sample[1] % 10, 10) for part in parts if isinstance(part, q.InSymbol)}
+    fixed |= {x: Fraction(sample[1] % 10 + i, 10 + len(ends)) for i, x in enumerate(ends)}
     failure = None
     for size, shift in _SCALES:
         values = {s: plain((sample[i % len(sample)] + shift) * size) for i, s in enumerate(symbols)} | fixed

@@ -27,6 +27,7 @@ from exactbeta.model.results.composing import P
 from exactbeta.model.results.groups import Answer
 from exactbeta.model.results.result import Result
 from exactbeta.model.results.several import Answers
+from exactbeta.model.search_text import with_symbols
 from exactbeta.model.text_words import NAME, is_symbol, parse_words
 from exactbeta.notation import printers
 from exactbeta.notation.evaluate import Unknown, shown
@@ -315,7 +316,8 @@ class QuestionReader(RateReader):
                     continue
                 tries = [*tries[-1:], (k, tried)]
                 if holds:
-                    return ask(q.Search((), n, args[1], k, tuple(tries), bool(errors)))
+                    condition, laws = with_symbols(self, args[1], n, k, tried.rates)
+                    return ask(q.Search((), n, condition, k, tuple(tries), bool(errors), laws))
         if not tries:
             raise errors[-1]
         raise InputError(

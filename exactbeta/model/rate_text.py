@@ -200,6 +200,8 @@ class RateReader(Distributions):
                 )
             case Pow(base, exponent), _ if base == _E and self.lookup(_E) is None:
                 return call("exp", self.held(exponent))
+            case Call("Φ", (x, mean, sd)), _:
+                return self._pnorm(x, mean, sd)
             case Sym() as name, _:
                 return call("exp", ONE) if name == _E else self._symbol(name)
             case Over() as over, _:
@@ -210,6 +212,14 @@ class RateReader(Distributions):
                 raise Unknown(f"{shown(node)} is not a value or a comparison; a condition follows | in P, mean or sd")
         return None
 
+    def _pnorm(self, x: Expr, mean: Expr, sd: Expr) -> Expr:
+        """R's pnorm(x, mean, sd), as Φ of a z score."""
+        if any(map(is_condition, (x, mean, sd))):
+            raise Unknown("pnorm takes no names here; give x, the mean and the sd, as in pnorm(0.5, 0.4, 0.1)")
+        if self._number_of(as_number(Chain((self.formula(sd), expr(0)), ("≤",)))):
+            raise InputError(f"the sd in pnorm must be positive, but it is {shown(sd)}")
+        return call("Φ", self.held((x - mean) / sd))
+
     def _symbol(self, name: Sym) -> Sym:
         """A capital is meant as a rate, and so is never taken for a symbol."""
         if name == PI or (self.takes_symbols and len(name.name) == 1 and (name.name.islower() or name.name == "N")):
@@ -217,6 +227,8 @@ class RateReader(Distributions):
         raise self.unknown(name)
 
     def unknown(self, name: Sym) -> Unknown:
+        if name.name.lower() in ("inf", "infinity", "∞"):
+            return Unknown("infinity cannot be used here; give a finite number")
         return Unknown(f"{shown(name)} has no value here; {self.remedy}")
 
     def _joined(self, word: str, members: tuple[Expr, ...]) -> Expr:

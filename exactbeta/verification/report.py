@@ -17,6 +17,11 @@ class Check:
     detail: str
 
     @property
+    def title(self) -> str:
+        """The name with a capital, unless it starts with a label, in which the case of a letter matters."""
+        return self.name if ": " in self.name else self.name[:1].upper() + self.name[1:]
+
+    @property
     def status(self) -> str:
         return {True: "passed", False: "FAILED", None: "not made"}[self.passed]
 
@@ -43,7 +48,7 @@ class Report(Displayable):
         if self.passed:
             lead = "Verified." if counts[0] > 1 else "Little could be checked."
         summary = say("{} passed, {} failed, {} not made.", *map(str, counts), lead=lead)
-        rows = [(check.name.capitalize(), check.status, check.detail) for check in self.checks]
+        rows = [(check.title, check.status, check.detail) for check in self.checks]
         return Document((), (table(("Check", "Outcome", "Detail"), rows), summary))
 
     def as_dict(self) -> dict[str, object]:

@@ -143,6 +143,9 @@ def test_a_comparison_of_answers_is_true_or_false(text, holds):
         ("q = 1; q = 2; q", "defined twice"),
         ("mean(X) + rate", "rate has no value"),
         ("ppf(X, 0.5)", "quantile"),
+        ("pnorm(0.5, 0.4, -sd(X))", "must be positive"),
+        ("pnorm(0.5, mean=0.4, sd=1)", "takes no names"),
+        ("sum(k=1 to inf) 1/2^k", "infinity cannot be used"),
         ("; ".join(["a0 = mean(X)", *(f"a{i + 1} = a{i}*a{i}" for i in range(20)), "a20"]), "too long"),
     ],
 )
@@ -164,6 +167,60 @@ def test_operators_build_what_text_does():
     for text, built in pairs.items():
         assert explain(calc(text, X=X, Y=Y)).render() == explain(built).render()
         assert pickle.loads(pickle.dumps(built)).statement == built.statement
+
+
+def solution(text):
+    return " ".join(explain(calc(text, X=X, Y=Y)).render().split())
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("mean(update(Beta(a,b), s of n))", "(a+s)/(a+b+n)", "(a+2)/(a+b+n)"),
+        ("P(future(Beta(2,1), n) = k)", "2(k+1)/((n+1)(n+2))", "4/((n+1)(n+2))"),
+        ("update(Beta(a,b), s of n)", "Beta(s+a, n-s+b)", "Beta(a+2, b+n-s)"),
+    ],
+)
+def test_a_formula_must_hold_at_other_counts_too(text, right, wrong):
+    assert [check(calc(text), x).correct for x in (right, wrong)] == [True, False]
+
+
+def test_the_verdict_on_a_formula_states_the_formula():
+    for answer in ("a/(a + 2)", "3/5"):
+        assert "is a/(a + 2)" in check(calc("mean(Beta(a, 2))"), answer).as_dict()["message"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "smallest(n, P(update(Beta(1,4), 0 of n) < 0.1) >= 0.95)",
+            "P(θ < 0.1) ≥ 0.95 (where θ ~ Beta(1, 4 + n)) is 25",  # 0.9²⁹ < 0.05 < 0.9²⁸
+        ),
+        ("m = 20; Z ~ update(Beta(1,1), s of m); smallest(s, mean(Z) > 1/2)", "(where Z ~ Beta(1 + s, 21 − s)) is 11"),
+        ("smallest(n, mean(update(Beta(1,1), 3 of n)) < 1/2)", "(where θ ~ Beta(4, n − 2)) is 7"),
+        ("smallest(n, mean(update(X, n of n)) > 0.8)", "Beta(3 + n, 2)) is 6"),
+        ("smallest(n, sd(Prior(mean=0.3, size=n)) < 0.1)", "size = n)) < 0.1 is 21"),
+        ("Phi(mean(X - Y)/sd(X - Y))", "Substitute Φ(E[X − Y]/sd(X − Y)) = Φ((1/5)/(√2/5)) ≈ Φ(0.707107) ≈ 0.7602"),
+        ("pnorm(0.5, mean(X), sd(X))", "Φ(−0.5) ≈ 0.3085"),
+        ("Phi(1/sqrt(2))", "≈ Φ(0.707107) ≈ 0.760250"),
+        ("dbinom(2, 3, 0.6)", "C(3,2) · 0.6²(1 − 0.6)¹ = 54/125"),
+        ("pbinom(1, 3, 0.6)", "C(3,j) · 0.6^j (1 − 0.6)^(3−j) = 44/125"),
+        ("P(mixture(1 point(1/2) + 1 X) = 1/2)", "the chances are"),
+    ],
+)
+def test_a_solution_reads_as_a_textbook_would(text, words):
+    assert words in solution(text)
+
+
+def test_only_a_sum_is_called_a_sum():
+    for text in ("mean(100 X)", "mean(1/(1 - X))", "mean(2 X Y)"):
+        assert "sum" not in solution(text).replace("assum", "") and "Add" not in solution(text)
+    assert "The mean of a sum" in solution("mean(X + X^2)")
+
+
+def test_a_report_keeps_the_case_of_a_label():
+    assert "E[X]: quadrature" in str(verify(calc("2 mean(X)", X=X)))
 
 
 def test_long_arithmetic_on_results_stays_a_number():

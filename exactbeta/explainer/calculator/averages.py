@@ -14,7 +14,7 @@ from exactbeta.document.blocks import listed, plural, say, show
 from exactbeta.explainer.already_explained import Fact, Noted, Piece, if_all_known, once
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.earlier_parts import joint
-from exactbeta.explainer.equations import B, Length, Links, applied, equation, kernel
+from exactbeta.explainer.equations import B, Length, Links, applied, equation, kernel, near
 from exactbeta.explainer.shared_steps.beta_values import FACTORS, cancelled_ratio
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases, count_cases, independent
@@ -64,7 +64,7 @@ def steps(question: q.Average, names: Names, value: Real, length: Length) -> Ite
     if [(term.weight, len(term.means)) for term in terms] == [(Real.of(1), 1)]:
         (mean,) = means
         rules = [_rule(x) for x in dict.fromkeys(["powers", mean.rule]) if mean.rule != "region" or x == "region"]
-        how = _how(question, means) if mean.rule == "powers" and mean.label != label else ()
+        how = _how(question, terms) if mean.rule == "powers" and mean.label != label else ()
         line = equation(label, mean.label, *mean.forms, *length.links(value))
         title = "Integrate over the region" if mean.rule == "region" else "Write it with Beta values"
         yield step(
@@ -76,7 +76,9 @@ def steps(question: q.Average, names: Names, value: Real, length: Length) -> Ite
     many = [say("That gives {}.", plural(len(terms), "term"))]
     hint = "Write it as a sum of terms, and take the mean of each."
     title = "Split the event into parts" if question.kind == "P" else "Split the mean into terms"
-    yield step("terms", title, *_how(question, means), *(split if short else many), hint=hint)
+    if len(terms) == len(means) == 1:
+        title, hint = "Take out the constant", "Write it as a constant times a simpler mean."
+    yield step("terms", title, *_how(question, terms), *(split if short else many), hint=hint)
     if means:
         used = dict.fromkeys(["powers", *(x.rule for x in means)])
         is_region = all(x.rule == "region" for x in means)
@@ -100,10 +102,12 @@ def steps(question: q.Average, names: Names, value: Real, length: Length) -> Ite
         links = length.worked(filled, flat) if short else []
         if any(length.exact(term.weight) is None for term in terms) and links:
             links[0] = "≈"
-        yield step("total", "Add the terms", show(equation(label, *links, *length.links(value))), hint="Add the terms.")
+        title = "Add the terms" if terms[1:] else "Multiply"
+        result = near(value) if links[:1] == ["≈"] else length.links(value)
+        yield step("total", title, show(equation(label, *links, *result)), hint=f"{title}.")
 
 
-def _how(question: q.Average, means: Sequence[_Mean]) -> Iterator[Piece]:
+def _how(question: q.Average, terms: Sequence[_Term]) -> Iterator[Piece]:
     slots = rate_slots(question.tree)
     counts = {slot for slot in slots if slot.patients is not None}
     averaged = only_in_polynomials(question.tree, [rate.parts[0] for rate in question.rates])
@@ -111,9 +115,13 @@ def _how(question: q.Average, means: Sequence[_Mean]) -> Iterator[Piece]:
         "Given its rate, a future count is binomial, so add over its values, each times its chance.": counts - averaged,
         "Given its rate, a future count is binomial, so put in the binomial moments first.": averaged,
         "Take each part of the range on its own. Write f for a density.": any(
-            x.rule in ("range", "region") for x in means
+            x.rule in ("range", "region") for term in terms for x in term.means
         ),
-        "The mean of a sum is the sum of the means.": question.kind != "P",
+        "The mean of a sum is the sum of the means.": question.kind != "P" and terms[1:],
+        "A constant factor can be taken outside the mean.": question.kind != "P"
+        and len(terms) == 1
+        and terms[0].means
+        and terms[0].weight != Real.of(1),
         "For independent rates, the mean of a product is the product of the means.": slots[1:]
         and _has_products(question),
     }
@@ -298,7 +306,8 @@ def _of_linked(
 def _by_cases(question: q.Average, names: Names, value: Real, length: Length) -> Step:
     """For mixtures and tied arms: the mean in each case, as Beta values, and then their weighted total."""
     label, weighted = question.label(names), cases(question.rates)
-    blocks: list[Piece] = [say("Find the mean in each case, and weight it by the probability of that case.")]
+    noun, nouns = ("chance", "chances") if question.kind == "P" else ("mean", "means")
+    blocks: list[Piece] = [say("Find the {} in each case, and weight it by the probability of that case.", noun)]
     links: Links = []
     if count_cases(question.rates) <= _TERMS:
         means = [question.in_case(parts) for _, parts in weighted]
@@ -309,11 +318,11 @@ def _by_cases(question: q.Average, names: Names, value: Real, length: Length) ->
             forms = _sum(terms, [[x.forms[0] for x in term.means] for term in terms], length) if in_full else []
             rules += [x.rule for term in terms for x in term.means if in_full]
             lines.append(equation(Sym("e", str(i)), *forms, *length.links(mean)))
-        blocks += [*map(_rule, dict.fromkeys(rules)), say("Case by case, the means are"), show(*lines), say("So")]
+        blocks += [*map(_rule, dict.fromkeys(rules)), say("Case by case, the {} are", nouns), show(*lines), say("So")]
         values = [x for (weight, _), mean in zip(weighted, means) for x in (weight, mean)]
         links = length.worked(lambda xs: add(Mul(pair) for pair in zip(xs[::2], xs[1::2])), values)
     total = show(equation(label, *links, *length.links(value)))
-    return step("total", "Average over the cases", *blocks, total, hint="Find the mean in each case, and weight it.")
+    return step("total", "Average over the cases", *blocks, total, hint=f"Find the {noun} in each case, and weight it.")
 
 
 def _in_symbols(question: q.Average, names: Names) -> Step:

@@ -17,7 +17,7 @@ from exactbeta.explainer.already_explained import Fact, Noted
 from exactbeta.explainer.calculator import averages
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.earlier_parts import joint
-from exactbeta.explainer.equations import Length, Links, decimal, equation, near
+from exactbeta.explainer.equations import Length, Links, decimal, equation, j_, near
 from exactbeta.explainer.shared_steps.beta_values import FACTORS, beta_value, rising
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
@@ -42,6 +42,7 @@ from exactbeta.notation.tree import (
     is_numeral,
     rewrite,
     substituted,
+    summation,
     walk,
 )
 
@@ -119,19 +120,12 @@ def _formula(question: q.Calculation, names: Names, value: Real, length: Length,
             for leaf, x in zip(question.leaves, question.answers)
         ]
         filled = question.shown(question.tree, names, [x for x in parts if isinstance(x, Expr)])
-        blocks = [show(chain(label, formula, filled, numerals.formula(question.formula())))]
+        line = chain(label, formula, filled, numerals.formula(question.formula()))
     else:
-        blocks = [show(equation(label, formula, *substitution(question, names, value, length)))]
+        line = equation(label, formula, *substitution(question, names, value, length))
     is_ratio = isinstance(question.tree, Frac) and question.kind in ("P", "E")
     title = "Divide" if is_ratio else _LAST_STEPS.get(question.kind, "Substitute")
-    yield step("substitute", title, *_recalled(question, length), *blocks, hint="Put the values into the formula.")
-
-
-def _recalled(question: q.Written, length: Length) -> list[Paragraph]:
-    if question.basis is Basis.SYMBOLS or len(question.leaves) == 1:
-        return []
-    found = [equation(label, *length.links(x)) for label, x in zip(question.labels, question.answers)]
-    return [say("With {},", listed(found))] if len(found) <= _LISTED else []
+    yield step("substitute", title, show(line), hint="Put the values into the formula.")
 
 
 def _rule(question: q.Calculation, names: Names) -> tuple[str, Paragraph]:
@@ -170,7 +164,22 @@ def substitution(question: q.Calculation, names: Names, value: Real, length: Len
                 break
     signs, shown = zip(*(("=", x) if x else decimal(part, digits) for x, part in zip(exact, question.answers)))
     filled = question.shown(question.tree, names, shown)
+    if scored := _with_z(question.tree, Evaluator(question.answers)):
+        return ["≈" if "≈" in signs else "=", filled, "≈", question.shown(scored, names, shown), *near(value, 4)]
     return ["≈", filled, *near(value, 4)] if "≈" in signs else [filled, *length.links(value)]
+
+
+def _with_z(formula: Expr, scope: Evaluator) -> Expr | None:
+    """The formula with a decimal z in each Φ(z), as a table of the normal CDF needs; or None if it has that already."""
+
+    def scored(node: Expr) -> Expr | None:
+        if isinstance(node, Call) and node.name == "Φ" and not is_numeral(node.args[0]):
+            return call("Φ", decimal(scope.real(node.args[0]))[1])
+        return node if isinstance(node, Over) else None
+
+    with suppress(InputError):  # a part that the value does not need may have no meaning
+        return changed if (changed := rewrite(formula, scored)) != formula else None
+    return None
 
 
 def _rounded(value: Real, digits: int) -> Real:
@@ -184,7 +193,12 @@ def _by_hand(formula: Expr, value: Real, length: Length) -> Step:
     if not parts or len(parts) > _LISTED:
         return step("substitute", "Work it out", show(equation(formula, *length.links(value))), hint="Work it out.")
     values = [Evaluator().real(part) for part in parts]
-    lines = [equation(part, *_spelled_out(part, length), *length.links(x)) for part, x in zip(parts, values)]
+    lines = [
+        equation(part, "≈", z, *near(x))
+        if (z := _with_z(part, Evaluator()))
+        else equation(part, *_spelled_out(part, length), *length.links(x))
+        for part, x in zip(parts, values)
+    ]
     if parts == [formula]:
         return step("substitute", "Work it out", show(*lines), hint="Use the definition.")
     filled = length.worked(lambda shown: rewrite(formula, dict(zip(parts, shown)).get), values)
@@ -201,13 +215,19 @@ def _outermost(node: Expr) -> Iterator[Expr]:
 
 
 def _spelled_out(part: Expr, length: Length) -> Links:
-    """The definition of a Beta value, a Gamma value or a short sum, at these numbers."""
+    """The definition of a Beta value, a Gamma value, a binomial probability or a short sum, at these numbers."""
     scope = Evaluator()
     match part:
         case Call("B", (a, b)):
             return list(beta_value(scope.number(a), scope.number(b), length).members[1:2])
         case Call("C", (top, bottom)) if whole(n := scope.number(top), k := scope.number(bottom)) and 0 <= k <= n:
             return [call("!", n) / (call("!", k) * call("!", n - k))]
+        case Call("dbinom" | "pbinom" as name, (count, size, p)) if (
+            whole(k := scope.number(count), n := scope.number(size)) and 0 <= k <= n
+        ):
+            j = expr(k) if name == "dbinom" else j_
+            chance = call("C", n, j) * p**j * (1 - p) ** (n - k if name == "dbinom" else n - j)
+            return [chance if name == "dbinom" else summation(j_, 0, k, chance)]
         case Call("Γ", (of,)) if whole(x := scope.number(of)):
             return [call("!", x - 1)]
         case Call("Γ", (of,)) if 1 < (x := scope.number(of)) < FACTORS:
@@ -225,13 +245,17 @@ def _search(question: q.Search, length: Length, work: Work) -> Iterator[Step]:
     n = question.variable
     skipped = " Pass over any number at which the condition has no meaning." if question.skipped else ""
     plan = say("Try each whole number {} in turn, starting from 0, until {}.{}", n, question.condition, skipped)
-    yield step("goal", "Search", plan, hint="Work out the condition at one value after another, until it holds.")
+    laws = None
+    if question.laws:
+        updated = any(rate.history for rate in question.tries[-1][1].rates)
+        rule = "An update adds the {successes} to the first shape, and the {failures} to the second. So {}."
+        laws = Names(question.tries[-1][1].rates).say(rule if updated else "Here {}.", listed(question.laws))
+    yield step("goal", "Search", laws, plan, hint="Work out the condition at one value after another, until it holds.")
     for k, tried in question.tries:
         names, holds = Names(tried.rates), k == question.found
-        what = "The first success" if holds else "The last failure"
         rates = phrase(", {}", names.givens()) if tried.rates and independent(tried.rates) else ()
         start = say("At {}{}.", chain(n, k), rates) if rates else say("Take {}.", chain(n, k))
-        yield step("try", what, start)
+        yield step("try", f"Try {k:,}", start)
         yield from (replace(one, hint="") for one in of_leaves(tried, length, work))
         verdict = say("Here {}, so the condition {}.", _sides(tried, names), "holds" if holds else "fails")
         yield step("try", f"The condition {'holds' if holds else 'fails'} at {k:,}", verdict)

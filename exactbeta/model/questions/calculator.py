@@ -263,6 +263,8 @@ class Search(Question):
     """The last failure, if there was one, and then the first success; each with the condition at that number."""
     skipped: bool
     """Whether some smaller numbers were passed over, as the condition had no meaning at them."""
+    laws: tuple[Expr, ...] = ()
+    """The distribution of each rate that `condition` has a symbol for, as in θ ~ Beta(1, 4 + n)."""
 
     def value(self) -> Real:
         return Real.of(self.found)
@@ -271,7 +273,8 @@ class Search(Question):
         return self.variable
 
     def subject(self, names: Names) -> Phrase:
-        return phrase("smallest {} for which {}", self.variable, self.condition)
+        where = phrase(" (where {})", listed(self.laws)) if self.laws else ()
+        return phrase("smallest {} for which {}{}", self.variable, self.condition, where)
 
     def meaning(self, names: Names) -> Phrase:
         return phrase(
