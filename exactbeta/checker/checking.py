@@ -30,7 +30,7 @@ from exactbeta.model.results.result import Result
 from exactbeta.model.results.several import Answers
 from exactbeta.model.subjects import answer_of
 from exactbeta.notation import parser, printers
-from exactbeta.notation.tree import Call, Num, call
+from exactbeta.notation.tree import Call, Chain, Num, call, free_symbols
 from exactbeta.reading.values import inputs
 
 # Most answers are one of these, and need not be parsed.
@@ -122,7 +122,14 @@ def _judge_answer(target: Target, answer: object) -> Verdict:
     parser.check_length(answer)
     if not answer.strip():
         raise InputError("there is nothing to check; give an answer or some working")
-    return judge_text(answer, target)
+    verdict = judge_text(answer, target)
+    if verdict.correct is None and isinstance(target, Numbers) and (symbols := target.setting.given.keys()):
+        with suppress(InputError):  # in a page, a lone c or the m of 1/(2 + m) can be a word or a unit
+            node = parser.parse(answer)
+            if not isinstance(node, Chain) and set() < free_symbols(node) <= symbols:
+                verdict = target.judge([node])
+                return replace(verdict, answer=verdict.correct)
+    return verdict
 
 
 def _targets(subject: object, places: int | None) -> Iterator[Target]:

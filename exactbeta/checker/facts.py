@@ -19,13 +19,14 @@ from exactbeta.checker.statements import numbers_in_words
 from exactbeta.checker.statements.tokens import strange_characters
 from exactbeta.checker.verdict import LineVerdict, Side, Verdict
 from exactbeta.checker.working import methods, suspects
-from exactbeta.checker.working.equation_chains import Finding, Kind
+from exactbeta.checker.working.equation_chains import EquationChain, Finding, Kind
 from exactbeta.checker.working.line_by_line import Working
 from exactbeta.checker.working.loose_values import Accounts, is_near
 from exactbeta.checker.working.stated_distributions import stated_priors
 from exactbeta.document.blocks import Phrase, capitalised, phrase
 from exactbeta.errors import quoted
 from exactbeta.mistakes import Mistake
+from exactbeta.notation.tree import is_numeral
 
 _NO_METHOD = ("No method was recognised, so the reasoning has not been checked.",)
 
@@ -114,7 +115,7 @@ class _Case:
         stated, own = self.working.distributions.stated, self.own
         if own.offer is None or own.others or not own.is_final or "symmetry" in vocabulary.topics(self.working.words):
             return False
-        is_worked = any(len(suspects.formulas(x)) > 1 or x.statement.code for x in self.chains)
+        is_worked = any(_is_worked(x) or x.statement.code for x in self.chains)
         others = [
             x
             for x in self.record.chains
@@ -195,6 +196,12 @@ class _Case:
             yield LineVerdict(
                 line.number, status, _joined(list(dict.fromkeys(reasons))[: 1 if status == "unread" else 3])
             )
+
+
+def _is_worked(chain: EquationChain) -> bool:
+    """Whether a chain has steps. A fraction with its decimal, as in 23/70 ≈ 0.329, is one value."""
+    formulas = suspects.formulas(chain)
+    return len(formulas) > 1 and not (len(formulas) == 2 and all(map(is_numeral, formulas)) and not chain.slip)
 
 
 def _joined(reasons: Sequence[Phrase]) -> Phrase:

@@ -230,7 +230,7 @@ def test_five_hundred_problems():
             wrong = result(value.closed(0.1) or value)
             if abs(rounding.to_float(wrong.value) - float(truth)) > 2e-5 * float(truth):
                 typed = (
-                    repr(wrong)
+                    str(wrong)
                     if isinstance(wrong, F) and wrong.denominator < 10**9 and draw.random() < 0.5
                     else str(wrong.decimal(6))
                 )

@@ -178,11 +178,17 @@ def solution(text):
     [
         ("mean(update(Beta(a,b), s of n))", "(a+s)/(a+b+n)", "(a+2)/(a+b+n)"),
         ("P(future(Beta(2,1), n) = k)", "2(k+1)/((n+1)(n+2))", "4/((n+1)(n+2))"),
+        ("mean(update(Beta(1,1), s of m))", "(1+s)/(2+m)", "(1+s)/(1+m)"),
+        ("P(Beta(1,1) < c)", "c", "1 - c"),
         ("update(Beta(a,b), s of n)", "Beta(s+a, n-s+b)", "Beta(a+2, b+n-s)"),
     ],
 )
 def test_a_formula_must_hold_at_other_counts_too(text, right, wrong):
     assert [check(calc(text), x).correct for x in (right, wrong)] == [True, False]
+
+
+def test_a_wrong_fraction_with_its_decimal_is_diagnosed():
+    assert check(X > Y, "23/70 ≈ 0.328571").mistakes[0].name == "dropped_coefficients"
 
 
 def test_the_verdict_on_a_formula_states_the_formula():
