@@ -172,6 +172,17 @@ def test_a_second_tap_stays_on_the_problem_and_the_focus_is_kept(new_tab):
     expect(page.get_by_role("heading", name="Problem 4")).to_be_focused()
 
 
+@pytest.mark.parametrize("counts", [["7 of 10", "4 of 10"], ["37 of 120", "24 of 115"]])
+def test_the_arms_tables_fit_a_telephone(tab, counts):
+    tab.page.set_viewport_size({"width": 360, "height": 720})
+    page = tab.visit(ask="best", names=["New drug", "Control"], data=counts)
+    hidden = page.locator("#compare .table:not(#steps *)").evaluate_all(
+        "(tables) => tables.map((table) => table.scrollWidth - table.clientWidth)"
+    )
+    page.set_viewport_size({"width": 1280, "height": 800})
+    assert hidden and not any(hidden)
+
+
 def test_the_foot_of_a_long_form_can_be_scrolled_to(new_tab):
     page, headings = new_tab.visit(), ",".join(f"column{i}" for i in range(30))
     page.set_input_files("#file", {"name": "t.csv", "mimeType": "text/csv", "buffer": f"{headings}\n".encode() * 2})

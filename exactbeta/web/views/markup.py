@@ -33,6 +33,15 @@ class _PageHtml(Html):
         words = super().blocks([Paragraph(task.parts, task.label)])
         return f'<div class="task">{words}<span class="marks">{escape(task.marks)}</span></div>'
 
+    def _cell(self, tag: str, cell: Phrase, flush_right: bool, pad: float) -> str:
+        """A cell in which 2/3 ≈ 0.6667 is two formulas, so that a narrow screen can put them on two lines."""
+        html = super()._cell(tag, cell, flush_right, pad)
+        for part in cell:
+            if isinstance(part, Chain):
+                whole = self.mathematics([lay_out(part, Style.INLINE)])
+                html = html.replace(whole, self.mathematics(links(part, Style.INLINE)))
+        return html
+
     def section(self, heading: str, inside: str) -> str:
         return f'<section class="step"><h3>{escape(heading)}</h3>\n{inside}\n</section>'
 
