@@ -85,6 +85,26 @@ def test_a_calculation_is_checked(question, right):
 
 def test_one_of_several_answers_can_be_chosen():
     given = form(ask="typed", typed="X ~ update(Beta(1,1), 2 of 3); posterior(X), mean(X)")
-    for whose, answer in (("0", "Beta(3, 2)"), ("1", "0.6")):
+    for whose, answer in (("answer-1", "Beta(3, 2)"), ("answer-2", "0.6")):
         reply = send("check", form=given, whose=whose, answer=answer)
         assert soup(reply, "verdict").select(".judged.right") and len(soup(reply, "whose").select("option")) == 2
+
+
+def menu(question, whose=""):
+    reply = send("check", form=form(ask="typed", typed=f"X ~ Beta(3,2); {question}"), whose=whose)
+    return [option.text for option in soup(reply, "whose").select("option")], text(reply, "asked")
+
+
+def test_the_menu_says_what_each_answer_is():
+    labels = ["All the answers", "1. The posterior mean of X", "2. The posterior standard deviation of X"]
+    assert menu("mean(X), sd(X)")[0] == labels
+
+
+def test_the_arm_chosen_for_an_earlier_question_does_not_choose_an_answer():
+    assert menu("mean(X), sd(X)", whose="1") == menu("mean(X), sd(X)", whose="all")
+
+
+def test_a_table_does_not_stop_the_other_answers_from_being_checked():
+    labels, asked = menu("summary(X), mean(X), sd(X)")
+    assert [label[0] for label in labels] == ["2", "3"] and "mean" in asked
+    assert "table" in send("check", form=form(ask="typed", typed="summary(Beta(3,2))"))["error"]["message"]

@@ -110,7 +110,7 @@ export function leave(slots) {
 
 /** New arms. Each choice of an arm follows it to the position that `moved` gives, which is -1 if it has gone. */
 function withArms(names, data, moved) {
-  const [first, second, control, whose] = CHOSEN_ARMS.map((key) => (state()[key] === "" ? -1 : moved(+state()[key])));
+  const [first, second, control, whose] = CHOSEN_ARMS.map((key) => (/^\d+$/.test(state()[key]) ? moved(+state()[key]) : -1));
   const besides = (position, other) => (position in names ? position : other === 0 ? 1 : 0);
   const one = names.length > 1 ? besides(first, second) : 0;
   const chosen = { first: `${one}`, second: `${besides(second === one ? -1 : second, one)}` };

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from exactbeta.checker.checking import check
 from exactbeta.checker.markup.latex import GAP
 from exactbeta.checker.markup.lines import lines_of
 from exactbeta.checker.statements.statement import LEADS, RESTATES
 from exactbeta.checker.verdict import LineVerdict, Side, Verdict
-from exactbeta.document.blocks import Block, Phrase, capitalised, listed, phrase, say
+from exactbeta.document.blocks import Block, Phrase, capitalised, listed, phrase, say, words
 from exactbeta.document.html import escape
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import History
@@ -38,14 +39,20 @@ _STATUSES = {
 _LINKS_IN_WORDS = {RESTATES: "that is,", LEADS: "gives", "~": "∼"}
 
 
+class _Choice(NamedTuple):
+    """An entry of the menu "Which to check"."""
+
+    label: str
+    subject: Asked
+
+
 def on_check(request: Request) -> Reply:
     """The question, and the verdict. With no final answer, the checker looks for one in the working."""
     given, answer, working = Subject(request), request.text("answer"), request.text("working")
-    choices, html = _choices(given.answer()), {}
-    labels = {str(i): label for i, label in enumerate(choices)}
-    subject = choices[labels.get(request.text("whose"), labels["0"])]
+    choices, whose, html = _choices(given.answer()), request.text("whose"), {}
+    subject = choices.get(whose, next(iter(choices.values()))).subject
     if len(choices) > 1:
-        html["whose"] = markup.options(labels.items(), request.text("whose"))
+        html["whose"] = markup.options(((key, choice.label) for key, choice in choices.items()), whose)
     html["asked"] = markup.blocks([_task(subject)])
     with blaming("working" if working.strip() else "final"), remedies_in_text():
         if answer.strip() and working.strip():
@@ -58,14 +65,36 @@ def on_check(request: Request) -> Reply:
     return {"html": html, "typed": given.typed}
 
 
-def _choices(answer: Asked) -> Mapping[str, Asked]:
-    """What can be checked, by its label in the menu. Several answers can be checked together if all are numbers."""
+def _choices(answer: Asked) -> dict[str, _Choice]:
+    """What can be checked, by its value in the menu. Several answers can be checked together if all are numbers.
+
+    An arm's value is its position. An answer's is not a number, so that neither is taken for the other in a later
+    question.
+    """
     if isinstance(answer, PerArm):
-        return dict(zip(answer, answer.results))
-    each = {f"Answer {n}": one for n, one in enumerate(each_answer(answer), 1)}
-    if len(each) > 1 and all(isinstance(one, Answer) and not one.results[0].symbolic for one in each.values()):
-        return {"All the answers": answer, **each}
+        return {str(i): _Choice(*pair) for i, pair in enumerate(zip(answer, answer.results))}
+    asked = each_answer(answer)
+    each = {
+        f"answer-{n}": _Choice(f"{n}. {_label(one)}", one)
+        for n, one in enumerate(asked, 1)
+        if isinstance(one, Answer | Rate)
+    }
+    if not each:
+        raise FieldError(TYPED, "a table is not checked; ask for one of its values")
+    if len(each) > 1 and all(isinstance(one, Answer) and not one.results[0].symbolic for one in asked):
+        return {"all": _Choice("All the answers", answer), **each}
     return each
+
+
+def _label(one: Answer | Rate) -> str:
+    if isinstance(one, Rate):
+        return words(phrase("The distribution of {}", Names([one]).rate(0)))
+    first, *others = _wanted(one)
+    return words(phrase("The {}{}", _title(first), ", and so on" if others else ""))
+
+
+def _wanted(answer: Answer) -> Sequence[Result | Interval]:
+    return [answer] if isinstance(answer, Interval) else answer.results
 
 
 def _task(subject: Asked) -> Block:
@@ -75,11 +104,7 @@ def _task(subject: Asked) -> Block:
         if past is None:
             return say("State the distribution of {}.", rate, lead="Question.")
         return say("From {}, find the posterior of {}.", _prior_and_counts(past), rate, lead="Question.")
-    wanted: list[Result | Interval] = []
-    for one in each_answer(subject):
-        if not isinstance(one, Answer):
-            raise FieldError(TYPED, "a table is not checked; ask for one of its values")
-        wanted += [one] if isinstance(one, Interval) else one.results
+    wanted = [part for one in each_answer(subject) if isinstance(one, Answer) for part in _wanted(one)]
     givens = list(dict.fromkeys(given for one in wanted for given in _givens(one.asked)))
     if isinstance(subject, Truth):
         task = phrase("say whether the {} is true.", _title(subject))
