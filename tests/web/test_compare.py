@@ -54,6 +54,21 @@ def test_a_question_keeps_its_value_when_it_is_turned_into_text(key, lower):
     assert send("answer", form=form(ask=TYPED, typed=typed["typed"], lower=lower)) == typed
 
 
+@pytest.mark.parametrize(
+    "names, symbols",
+    [
+        (("X", "Control"), "X, Control"),
+        (("New drug", "old"), "New_drug, old"),
+        (("5 mg", "placebo"), "X_1, X_2"),
+        (("best", "rest"), "X_1, X_2"),
+        (("a b", "a_b"), "X_1, X_2"),
+    ],
+)
+def test_the_arms_keep_their_names_in_the_text_where_they_can(names, symbols):
+    reply = send("answer", form=form(ask=TYPED, copied_ask="best", names=names))
+    assert reply["typed"].endswith(f"best({symbols})") and "53/70" in text(reply, "answer")
+
+
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_every_example_is_answered_and_derived(example):
     for slot in ("answer", "steps"):

@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from exactbeta import limits
 from exactbeta.errors import InputError, LimitError, quoted
+from exactbeta.model.question_text import read_question
 from exactbeta.reading.values.counts import read_count, read_counts
 from exactbeta.web.messages import FieldError, Request, blaming
 from exactbeta.web.views.question_menu import MENU, NUMBERS, TYPED, fields_shown
@@ -106,15 +107,28 @@ class Form:
         return re.sub(r"\+ [-−]", "- ", MENU[self.ask].pattern.format(arms=", ".join(symbols), **filled))
 
     def as_text(self) -> str:
-        """The arms and the question, as one QUESTION. That has no room for a name such as "Drug A"."""
+        """The arms and the question, as one QUESTION. "Drug A" is Drug_A there, and a name such as "5 mg" is X_1."""
         if self.ask == TYPED:
             return self.typed
         self.check_arms()
-        symbols = self.names
-        if not all(re.fullmatch("[A-Z]", name) for name in self.names):
-            symbols = tuple(f"X_{i}" for i in range(1, len(self.names) + 1))
+        symbols = [name.replace(" ", "_") for name in self.names]
+        if len(set(symbols)) < len(symbols) or not all(map(self._can_name_a_rate, symbols)):
+            symbols = [f"X_{i}" for i in range(1, len(self.names) + 1)]
         definitions = ", ".join(f"{symbol} ~ {self.distribution_text(arm)}" for arm, symbol in enumerate(symbols))
         return f"{definitions}; {self.question_about(symbols)}"
+
+    def _can_name_a_rate(self, word: str) -> bool:
+        """Whether QUESTION text takes this word as a rate's name, and needs it for nothing else."""
+        if re.fullmatch("[A-Z]", word):
+            return True
+        others = [MENU[self.ask].pattern, *map(self.distribution_text, range(len(self.names)))]
+        if not re.fullmatch(r"[^\W\d_]\w*", word) or word in re.findall(r"\w+", " ".join(others)):
+            return False
+        try:
+            read_question(f"{word} ~ Beta(1, 1); mean({word})")
+        except InputError:
+            return False
+        return True
 
 
 def _counts(text: str) -> str:
