@@ -242,7 +242,8 @@ def test_all_but_the_plot_is_answered_without_the_heavy_libraries():
     assert subprocess.check_output([sys.executable, "-c", script], input=requests, text=True).split() == []
 
 
-def test_every_library_that_the_page_can_need_is_pinned():
+def test_the_pins_are_the_libraries_that_the_page_can_need():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
     needed = {re.split("[<>=]", name)[0] for name in project["dependencies"]} - {"click", "rich"}
-    assert needed <= {pin.partition("==")[0] for bundle in pins.BUNDLES.values() for pin in bundle}
+    theirs = {"soupsieve", "typing-extensions", "et-xmlfile"}  # of Beautiful Soup and openpyxl
+    assert {pin.partition("==")[0] for bundle in pins.BUNDLES.values() for pin in bundle} == needed | theirs | {"typst"}
