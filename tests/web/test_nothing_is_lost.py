@@ -184,6 +184,15 @@ def test_the_address_opens_the_same_form_in_another_tab(new_tab, browser):
         expect(other.locator("#answer")).to_contain_text("0.000956")
 
 
+def test_a_reload_that_overtakes_the_address_loses_nothing(new_tab):
+    page = new_tab.visit(working="old")
+    page.fill("#working", "new")
+    expect(page).to_have_url(re.compile("working=new$"))
+    page.evaluate("history.replaceState(null, '', '#working=old')")  # as Chromium then leaves the entry
+    page.reload()
+    expect(page.locator("#working")).to_have_value("new")
+
+
 def test_a_choice_stays_with_its_arm(new_tab):
     page = new_tab.visit(names=list("WYZ"), data=["0 of 9", "1 of 3", "2 of 3"], first="2", second="1")
     page.get_by_label("Remove arm 1").click()

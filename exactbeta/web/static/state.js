@@ -95,7 +95,9 @@ export function start({ first, toLink, fromLink, show }) {
     show();
   };
   addEventListener("popstate", () => arrive(history.state));
-  arrive(stored("place") && history.state); // without the storage, only the address is left
+  // Chromium forgets the history entry's state if the address is written just as a reload starts.
+  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  arrive(stored("place") && (history.state ?? (reloaded && place))); // without the storage, only the address is left
 }
 
 /** The fields of `usual`, as a link gives them. A list is given by repeating its key. */
