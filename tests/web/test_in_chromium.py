@@ -326,8 +326,8 @@ PROBE = """async ([runtime, code]) => {
   return call("run", code);
 }"""
 DIGITS = """
-import json, pylatexenc, struct
-assert json.__file__.endswith(".pyc") and pylatexenc.__file__.endswith(".pyc"), "not compiled beforehand"
+import flint, json, struct
+assert json.__file__.endswith(".pyc") and flint.__file__.endswith(".pyc"), "not compiled beforehand"
 from exactbeta.model.question_text import read_question
 json.dumps([struct.calcsize("l"), [[str(r.decimal(30)) for r in read_question(q).results] for q in {}]])
 """
