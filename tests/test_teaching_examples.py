@@ -124,7 +124,7 @@ def test_gamma_values_cancel_on_the_page():
     shown = text(Beta(1.5, 4) > Beta(3, 3))
     assert "Γ(9/2) Γ(6)/Γ(21/2) = 5!/((9/2)(11/2)(13/2)(15/2)(17/2)(19/2)) = 512/415701" in shown
     shown = text(Beta(1.5, 0.5) > Beta(2, 2))
-    assert "(3/2)(5/2)(1/2)/(2 · 3 · 4) = 5/64" in shown and "π" not in shown
+    assert "((3/2)(5/2)(1/2))/(2 · 3 · 4) = 5/64" in shown and "π" not in shown
 
 
 def test_ties_define_their_letters():

@@ -115,7 +115,7 @@ class _Case:
         stated, own = self.working.distributions.stated, self.own
         if own.offer is None or own.others or not own.is_final or "symmetry" in vocabulary.topics(self.working.words):
             return False
-        is_worked = any(_is_worked(x) or x.statement.code for x in self.chains)
+        is_worked = any(map(_is_worked, self.chains)) or suspects.first_slip(self.record) is not None
         others = [
             x
             for x in self.record.chains
@@ -129,7 +129,8 @@ class _Case:
         for other in self.own.others:
             record.report(other.line, "unread", phrase("{} may be meant as the answer.", other.written), Kind.UNPROVED)
         if offer is not None and judged is not None and self.own.is_final:
-            for line in {x.line for x in self.chains if not x.checked} if self.chains else {offer.line}:
+            bare = {x.line for x in self.chains if self.is_alone or not x.checked}
+            for line in bare if self.chains else {offer.line}:
                 if judged.correct is None:
                     record.report(line, "unread", () if self.separate is None else judged.summary, Kind.UNPROVED)
                 elif judged.correct or self.is_alone:
@@ -198,12 +199,6 @@ class _Case:
             )
 
 
-def _is_worked(chain: EquationChain) -> bool:
-    """Whether a chain has steps. A fraction with its decimal, as in 23/70 ≈ 0.329, is one value."""
-    formulas = suspects.formulas(chain)
-    return len(formulas) > 1 and not (len(formulas) == 2 and all(map(is_numeral, formulas)) and not chain.slip)
-
-
 def _joined(reasons: Sequence[Phrase]) -> Phrase:
     """Clauses as sentences. The first follows a colon, and so keeps its small letter."""
     later = ((" ", capitalised(x[0]) if isinstance(x[0], str) else x[0], *x[1:]) for x in reasons[1:])
@@ -220,3 +215,9 @@ def _as_read(working: Working) -> Iterator[Side]:
             is_labelled = m is statement.members[0] and (m.sign or vocabulary.topics(statement.lead))
             label = " ".join(statement.lead) if is_labelled else ""
             yield Side(m.line, m.sign, next(iter(chosen or trees), None), m.text, label)
+
+
+def _is_worked(chain: EquationChain) -> bool:
+    """Whether it does more than write one number in its forms, as 23/70 ≈ 0.3286 does."""
+    formulas = suspects.formulas(chain)
+    return bool(chain.statement.code) or (len(formulas) > 1 and not all(map(is_numeral, formulas)))

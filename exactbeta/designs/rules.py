@@ -29,7 +29,8 @@ def read_aim(event: object, highest: object) -> Aim:
     """The event on fresh copies of its rates, which have no past of their own."""
     if not isinstance(event, Aim):
         raise UsageError(
-            f"a design needs an event on one or two rates, such as B > A or X > 0.2, not {quoted(event, 80)}"
+            "a design needs an event on one or two rates; compare a rate with a number or with another rate, as in "
+            "X > 0.2 or B > A + 0.1"
         )
     rates = event.rates
     if basis_of(rates) is not Basis.NUMBERS:

@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 import sympy
 
-from exactbeta import Beta, Mixture, P, SameAs, Trial, check
+from exactbeta import Beta, Mixture, P, SameAs, Trial, calc, check
 from exactbeta.checker.answers.known_mistakes import possible
 from exactbeta.core.numbers import rounding
 from exactbeta.model.results.result import result
@@ -345,3 +345,14 @@ def test_a_near_miss_is_called_close():
     """The standard deviation is √(200/27900) = 0.08467."""
     assert "very close" in check(Beta(20, 10).std(), "0.0849").render()
     assert "very close" not in check(Beta(20, 10).std(), "0.0949").render()
+
+
+@pytest.mark.parametrize("text", ["23/70 ≈ 0.3286", "P(X > Y) = 23/70 = 0.3286"])
+def test_a_fraction_with_its_decimal_is_only_an_answer(text):
+    verdict = check(Beta(3, 2) > Beta(2, 3), text)
+    assert (verdict.correct, verdict.line, verdict.mistakes[0].name) == (False, 1, "dropped_coefficients")
+
+
+@pytest.mark.parametrize(("text", "correct"), [("Yes.", True), ("no", False), ("0.757 > 0.5, so yes", None)])
+def test_yes_or_no_is_never_judged_by_a_number_beside_it(text, correct):
+    assert check(calc("P(Beta(3,2) > Beta(2,3)) > 0.5"), text).correct is correct

@@ -27,7 +27,7 @@ def test_a_rational_result_is_a_fraction():
     assert (repr(1 - r), repr(r * 2), repr(r**2), repr(sum([r, r]))) == (
         "17/70",
         "53/35",
-        "2809/4900",
+        "2809/4900 ≈ 0.573265",
         "53/35",
     )
     assert (f"{r:.1%}", f"{r:>8.3f}", f"{r:.2e}", f"{r:g}", f"{r:>7}") == (

@@ -68,7 +68,7 @@ class Numbers(Target):
         """The verdict on yes or no, for a claim; or on an arm's name, where the greedy rule gives one for certain."""
         if isinstance(claim := self.truths[0], Truth) and len(self.truths) == 1:
             if (holds := _YES_OR_NO.get(text.strip(" .!\n").casefold())) is None:
-                return None
+                return Verdict(None, ("This question asks for yes or no. Give one of those words, and nothing else.",))
             is_right = holds == bool(claim)
             return Verdict(is_right, phrase("The answer is right. {}" if is_right else "{}", claim.sentence()))
         certain = [title for title, truth in zip(self.titles, self.truths) if truth.value == Real.of(1)]

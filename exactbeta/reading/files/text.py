@@ -27,7 +27,7 @@ def decode(data: bytes, name: str) -> str:
     """
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup if data else ""
     if text is None or "\0" in text:
         raise InputError(
             f"{quoted(name, 200)} is not a text file, or is UTF-16 with no byte-order mark; save it as CSV or plain "

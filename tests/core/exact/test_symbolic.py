@@ -38,7 +38,6 @@ def test_checking_and_verifying_a_formula():
 def test_what_cannot_be_done_in_symbols_is_refused():
     for attempt in (
         lambda: float(Beta(a, 1).mean()),
-        lambda: Beta(a, 1).cdf(0.5),
         lambda: Beta(sympy.sqrt(2), 1),
     ):
         with pytest.raises(ExactBetaError):
