@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ from exactbeta.checker.answers.targets import Target
 from exactbeta.checker.facts import judge_text
 from exactbeta.checker.meanings.setting import Setting
 from exactbeta.checker.verdict import LineVerdict, Verdict
+from exactbeta.core.numbers.conversions import Number
 from exactbeta.document.blocks import phrase
 from exactbeta.errors import InputError, UndecidedError, UsageError, quoted
 from exactbeta.model import instances
@@ -25,12 +26,13 @@ from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.rates.summary import SummaryTable
 from exactbeta.model.results.composing import P
+from exactbeta.model.results.formula import Formula
 from exactbeta.model.results.groups import Answer, Interval, PerArm
 from exactbeta.model.results.result import Result
 from exactbeta.model.results.several import Answers
 from exactbeta.model.subjects import answer_of
 from exactbeta.notation import parser, printers
-from exactbeta.notation.tree import Call, Chain, Num, call, free_symbols
+from exactbeta.notation.tree import Call, Chain, Num, Sym, call, free_symbols
 from exactbeta.reading.values import inputs
 
 # Most answers are one of these, and need not be parsed.
@@ -62,20 +64,36 @@ def check(subject: object, answer: object, places: int | None = None, *, working
         if working:
             raise UsageError("working for a distribution in symbols cannot be checked; give the answer alone")
         return _in_symbols(subject, answer)
-    verdicts = []
-    for target in _targets(subject, places):
-        verdict = _judge(target, answer, working)
-        if given := target.setting.given:
-            tried = ", ".join(f"{printers.as_text(symbol)} = {value}" for symbol, value in given.items())
-            remark = (f"The symbols were given sample values ({tried}).",)
-            verdict = replace(verdict, remarks=(*verdict.remarks, remark))
-            if verdict.answer is verdict.correct is not None and isinstance(
-                truth := answer_of(subject, "check"), Result
-            ):
-                words = "The answer is right. {}" if verdict.answer else "{} Your answer is not equal to that."
-                verdict = replace(verdict, summary=phrase(words, truth.sentence()))
-        verdicts.append(verdict)
-    return next((verdict for verdict in verdicts if not verdict.correct), verdicts[0])
+    targets = list(_targets(subject, places))
+    verdicts = [_judge(target, answer, working) for target in targets]
+    verdict, target = next((x for x in zip(verdicts, targets) if not x[0].correct), (verdicts[0], targets[0]))
+    if target.setting.given and isinstance(truth := answer_of(subject, "check"), Formula):
+        return _of_formula(truth, answer, verdict, target.setting.given, bool(working))
+    return verdict
+
+
+def _of_formula(
+    truth: Formula, answer: object, sampled: Verdict, given: Mapping[Sym, Number], has_working: bool
+) -> Verdict:
+    """The verdict on an answer in symbols. Algebra decides where it can, and otherwise the `sampled` verdict stands."""
+    same = None
+    with suppress(InputError):
+        node = parser.parse(str(answer))
+        node = node.members[-1] if isinstance(node, Chain) and set(node.signs) == {"="} else node
+        if set() < free_symbols(node) <= given.keys():
+            same = instances.equals(truth.exact, node)
+    verdict = sampled
+    if same is not None and not has_working and "=" not in str(answer):
+        verdict = Verdict(same, (), () if same else sampled.mistakes, answer=same)
+    elif same is False and sampled.answer:
+        verdict = replace(sampled, correct=False, answer=False)
+    else:
+        tried = ", ".join(f"{printers.as_text(symbol)} = {value}" for symbol, value in given.items())
+        verdict = replace(verdict, remarks=(*verdict.remarks, (f"The symbols were given sample values ({tried}).",)))
+    if verdict.answer is verdict.correct is not None:
+        words = "The answer is right. {}" if verdict.answer else "{} Your answer is not equal to that."
+        verdict = replace(verdict, summary=phrase(words, truth.sentence()))
+    return verdict
 
 
 def _in_symbols(rate: Beta, answer: object) -> Verdict:
@@ -122,14 +140,7 @@ def _judge_answer(target: Target, answer: object) -> Verdict:
     parser.check_length(answer)
     if not answer.strip():
         raise InputError("there is nothing to check; give an answer or some working")
-    verdict = judge_text(answer, target)
-    if verdict.correct is None and isinstance(target, Numbers) and (symbols := target.setting.given.keys()):
-        with suppress(InputError):  # in a page, a lone c or the m of 1/(2 + m) can be a word or a unit
-            node = parser.parse(answer)
-            if not isinstance(node, Chain) and set() < free_symbols(node) <= symbols:
-                verdict = target.judge([node])
-                return replace(verdict, answer=verdict.correct)
-    return verdict
+    return judge_text(answer, target)
 
 
 def _targets(subject: object, places: int | None) -> Iterator[Target]:

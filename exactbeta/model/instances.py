@@ -48,16 +48,18 @@ def of(answer: Result) -> list[tuple[Result, dict[Sym, Number]]]:
 
 
 def equals(formula: Symbolic, written: Expr) -> bool | None:
-    """Whether a tree is the same formula: True by algebra, False by a value at which they differ, or else None."""
+    """Whether a tree is the same formula: True by algebra, False by algebra or a value, or else None."""
     import sympy
 
     from exactbeta.model.expressions.in_symbols import expression, tidy
 
-    gap = expression(written, {}) - formula
+    gap = expression(written, {symbol(x.name): x for x in formula.free_symbols}) - formula
     if gap.count_ops() > 4 * limits.SYMBOLIC_TERMS:
         return None
-    if tidy(gap) == 0 or sympy.powsimp(tidy(gap)) == 0:
+    if (gap := tidy(gap)) == 0 or sympy.powsimp(gap) == 0:
         return True
+    if not gap.atoms(sympy.Function) and all(x.exp.is_Integer for x in gap.atoms(sympy.Pow)):
+        return False  # a ratio of polynomials is 0 only if it factors to 0
     symbols = sorted(gap.free_symbols, key=str)
     values = (gap.subs({x: sample[i % len(sample)] for i, x in enumerate(symbols)}) for sample in _SAMPLES)
     return False if any(x.is_Rational and x != 0 for x in values) else None

@@ -356,3 +356,11 @@ def test_a_fraction_with_its_decimal_is_only_an_answer(text):
 @pytest.mark.parametrize(("text", "correct"), [("Yes.", True), ("no", False), ("0.757 > 0.5, so yes", None)])
 def test_yes_or_no_is_never_judged_by_a_number_beside_it(text, correct):
     assert check(calc("P(Beta(3,2) > Beta(2,3)) > 0.5"), text).correct is correct
+
+
+@pytest.mark.parametrize(
+    ("text", "correct"),
+    [("1 - b/(b + a)", True), ("a/(a + b) + (a - 7)(a - 4)", False), ("E[X] = a/(a + b) + (a - 7)(a - 4)", False)],
+)
+def test_a_formula_that_agrees_at_a_few_values_is_not_accepted(text, correct):
+    assert check(calc("X ~ Beta(a,b); mean(X)"), text).correct is correct

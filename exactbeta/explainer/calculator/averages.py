@@ -14,7 +14,7 @@ from exactbeta.document.blocks import listed, plural, say, show
 from exactbeta.explainer.already_explained import Fact, Noted, Piece, if_all_known, once
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.earlier_parts import joint
-from exactbeta.explainer.equations import B, Length, Links, applied, equation, kernel, near
+from exactbeta.explainer.equations import B, Length, Links, applied, density, equation, kernel, near
 from exactbeta.explainer.shared_steps.beta_values import FACTORS, cancelled_ratio
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases, count_cases, independent
@@ -23,7 +23,7 @@ from exactbeta.model.expressions.linked_rates import Linked
 from exactbeta.model.expressions.pieces import Factor, Region, moved, only_in_polynomials
 from exactbeta.model.expressions.slots import is_future, joined, rate_slots
 from exactbeta.model.marginals import Basis
-from exactbeta.model.names import Names, beta_of, number, written
+from exactbeta.model.names import Names, beta_of, number
 from exactbeta.model.parts import Part
 from exactbeta.notation import numerals
 from exactbeta.notation.tree import ONE, Chain, Expr, Mul, Neg, Sym, add, call, chain, integral, power, product, walk
@@ -327,8 +327,8 @@ def _by_cases(question: q.Average, names: Names, value: Real, length: Length) ->
 
 def _in_symbols(question: q.Average, names: Names) -> Step:
     if question.ends:
-        (a, b), t = written(*names.shapes(0)), Sym("u" if _x in question.ends else "x")
-        area = integral(t, t ** (a - 1) * (1 - t) ** (b - 1) / B(a, b), *question.ends)
+        t = Sym("u" if _x in question.ends else "x")
+        area = integral(t, density(*names.shapes(0), t), *question.ends)
         line = chain(question.label(names), area, numerals.formula(question.formula()))
         words = say("A probability is an area under the density:")
         return step("integrate", "Integrate the density", words, show(line), hint="Integrate the density.")

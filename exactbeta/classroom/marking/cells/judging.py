@@ -132,7 +132,7 @@ def judge(asked: Wanted, cell: str, places: int | None = None) -> Judgement:
         return _each(asked, text, places)
     judged = _checked(asked, text, places)
     if judged.correct is False and isinstance(asked, Result) and asked.symbolic:
-        # The checker's message is about sample values of the symbols, which the student never saw.
+        # The checker's message may speak of sample values of the symbols, which the student never saw.
         return replace(judged, message=f"Not correct. The answer is {words(asked.shown())}.")
     if places is not None or is_formula(asked):
         return judged
