@@ -327,6 +327,7 @@ def cold_start():
         "`calc 3 2 2 3`": ["calc", "3", "2", "2", "3"],
         "`calc` with QUESTION text": ["calc", "P(Beta(3,2) > Beta(2,3))"],
         "`calc` with arithmetic and a moment": ["calc", text],
+        "`check --answer`": ["check", "3", "2", "2", "3", "--answer", "0.757"],
     }
     for work, words in commands.items():
         sides = ["-m", "exactbeta", *words], ["-c", "import sympy"]

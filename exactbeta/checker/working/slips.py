@@ -12,7 +12,6 @@ from exactbeta.core.numbers.conversions import whole
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase
 from exactbeta.errors import InputError, LimitError
-from exactbeta.explainer.shared_steps import beta_binomial
 from exactbeta.model.results.result import result
 from exactbeta.notation.tree import (
     ONE,
@@ -39,6 +38,8 @@ def _terms(node: Expr, scope: Meanings, is_answer: bool) -> Sequence[Expr]:
         a, b, c, d = (scope.conventions[0][Sym(letter)] for letter in "abcd")
         if not whole(c, d) or d > _TERMS:
             return [node]
+        from exactbeta.explainer.shared_steps import beta_binomial  # a bare answer need not load the explainer
+
         return [beta_binomial.term(a, b, int(c + d - 1), j) for j in range(int(c), int(c + d))]
     return [node]
 

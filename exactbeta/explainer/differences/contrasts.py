@@ -63,7 +63,8 @@ def _of_difference(question: q.Expectation | q.Variance, names: Names, length: L
         rule = say("The variance of {} is {}.", call("Beta", a_, b_), beta_variance(a_, b_))
     worked = length.worked(lambda p: p[0] - p[1] if isinstance(question, q.Expectation) else p[0] + p[1], values)
     total = equation(base.label(names), *worked, *length.links(base.value()))
-    return step("moments", "Combine the two rates", rule, say(f"{why}:"), show(*lines, total), hint=f"{why}.")
+    title = "Subtract the means" if isinstance(question, q.Expectation) else "Add the variances"
+    return step("moments", title, rule, say(f"{why}:"), show(*lines, total), hint=f"{why}.")
 
 
 def _of_ratio(question: q.Expectation | q.Variance, of: q.Contrast, names: Names, length: Length) -> Iterator[Step]:
