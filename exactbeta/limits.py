@@ -76,8 +76,8 @@ LOG_POWER = 8
 # A condition that ties rates together is integrated as a polynomial: this many terms for two rates, and for more.
 LINKED_RATES = 5
 REGION_TERMS = (600, 300_000)
-# One rate above another, with bounds on them, is a series with a term or two for each patient.
-ORDERED_SHAPES = 100_000
+# One rate above another, with bounds on them, is a series with up to two terms for each patient.
+ORDERED_TERMS = 400_000
 # `smallest` tries every number in turn: this far unless it is told, which takes a few seconds, and at most this far.
 SEARCH = 5_000
 LONGEST_SEARCH = 1_000_000

@@ -28,6 +28,7 @@ from exactbeta import (
     Trial,
     Worksheet,
     bayes_factor,
+    calc,
     check,
     explain,
     limits,
@@ -86,6 +87,10 @@ def event(n, prior=1):
     return operator.gt(*pair(n, prior))
 
 
+def calculated(text, n, prior=1):
+    return calc(text, **dict(zip("XY", pair(n, prior))))
+
+
 def working(n):
     answer = P(event(min(n, limits.SUM_TERMS)))
     return check(answer, explain(answer, detail="brief").render())
@@ -112,6 +117,14 @@ CALLS = {
     "`future`, its interval": lambda n: pair(n)[0].future(n).interval(),
     "`bayes_factor` of an event": lambda n: bayes_factor(operator.gt(*trial(2, n).rates)),
     "`bayes_factor` of 3 arms": lambda n: trial(3, n).bayes_factor(),
+    "`calc`, a normal approximation": lambda n: calculated("Phi(mean(X - Y)/sd(X - Y))", n),
+    "`calc`, the sd of the log odds": lambda n: calculated("sd(log(X/(1 - X)))", n, 0.5),
+    "`calc`, a conditional mean": lambda n: calculated("mean(X | X > Y)", n),
+    "`calc`, a conditional probability": lambda n: calculated("P(X > Y | X > 0.01)", n),
+    "`calc`, an interval for the odds": lambda n: calculated("interval(X/(1 - X))", n),
+    "`calc`, a sample size near n/100": lambda n: calc(
+        f"smallest(n, P(update(Beta(1,1), 0 of n) < {draw.uniform(2, 4) / (n / 100 + 10):.6f}) > 0.95)"
+    ),
     "a trial of 3 arms": lambda n: trial(3, n),
     "a trial of 3 arms, with a control": lambda n: trial(3, n, control="T0"),
     "a trial of 10 arms": lambda n: trial(10, n),
@@ -127,6 +140,7 @@ CALLS = {
     "`explain`": lambda n: explain(event(n)),
     "`explain`, Jeffreys": lambda n: explain(event(n, 0.5)),
     "`explain`, 3 arms": lambda n: explain(trial(3, n)),
+    "`explain`, a conditional mean": lambda n: explain(calculated("mean(X | X > Y)", n)),
     "`explain` in five formats": lambda n: [
         formats.render(d, f) for d in [explain(event(n)).document()] for f in formats.SUFFIXES
     ],
@@ -163,6 +177,7 @@ def file(name, text):
 COMMANDS = {
     "`calc`": lambda n: ["calc", question(n)],
     "`calc`, an interval for a difference": lambda n: ["calc", question(n, "interval({} - {})")],
+    "`calc`, a conditional mean": lambda n: ["calc", question(n, "X ~ {}, Y ~ {}; mean(X | X > Y)")],
     "`explain`": lambda n: ["explain", question(n)],
     "`explain` as PDF": lambda n: ["explain", question(n), "-o", f"{n}.pdf"],
     "`check`": lambda n: ["check", question(n), "--answer", "0.123"],
@@ -199,6 +214,9 @@ REQUESTS = {
     "the table, 3 arms with a control": lambda n, _: asked("table", n, 3, ask="best", control="0"),
     "patient by patient": lambda n, _: asked(
         "answer", 10, ask="replay", patients="\n".join(f"T{int(arm == 'B')} {seen}" for arm, seen in patients(few(n)))
+    ),
+    "a conditional mean, typed": lambda n, _: asked(
+        "answer", n, ask="typed", typed=question(n, "X ~ {}, Y ~ {}; mean(X | X > Y)")
     ),
     "the steps": lambda n, _: asked("steps", n),
     "the plot": lambda n, _: asked("plot", n),

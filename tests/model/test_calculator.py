@@ -8,6 +8,7 @@ from decimal import Decimal
 from fractions import Fraction as F
 from pathlib import Path
 
+import mpmath
 import pytest
 import sympy
 from click.testing import CliRunner
@@ -315,3 +316,30 @@ def test_a_simulated_path_shows_the_draws_that_chose_each_arm(higher_is_better):
     path = Trial({"A": Prior(1, 1), "B": Prior(1, 1)}, higher_is_better).run(0.4, 12, seed=3)
     best = max if higher_is_better else min
     assert all(turn.arm == best(turn.draws, key=turn.draws.get) for turn in path) and "Draw A" in path.render()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bound", ["0.01", "0.0999", "0.1005"])
+def test_a_comparison_within_a_range_at_a_websites_sizes(bound):
+    mp = mpmath.mp.clone()
+    mp.dps = 20
+    (a, b), (c, d) = (20_100, 179_900), (20_000, 180_000)
+    # Both rates are within 0.008, which is 12 standard deviations, of 0.1.
+    edges = mp.linspace(max(mp.mpf(bound), mp.mpf("0.092")), mp.mpf("0.108"), 9)
+
+    def density(x):
+        return mp.exp((a - 1) * mp.log(x) + (b - 1) * mp.log1p(-x) - mp.log(mp.beta(a, b)))
+
+    def below(x):
+        """P(Y < x), as the binomial tail from c successes in c + d − 1."""
+        n, total, j = c + d - 1, 0.0, c
+        term = float(mp.binomial(n, c) * x**c * (1 - x) ** (n - c))
+        while term > 1e-17 * total:
+            total, term, j = total + term, term * (n - j) / (j + 1) * float(x) / float(1 - x), j + 1
+        return total
+
+    def area(function):
+        return mp.quad(function, edges, method="gauss-legendre", maxdegree=3)
+
+    found = calc(f"P(X > Y | X > {bound})", X=Beta(a, b), Y=Beta(c, d))
+    assert float(found) == pytest.approx(float(area(lambda x: density(x) * below(x)) / area(density)), rel=1e-9)

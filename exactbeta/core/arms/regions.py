@@ -121,8 +121,14 @@ def by_polynomials(shapes: Sequence[Shapes], sides: Sequence[Line]) -> Real:
 
 def ahead_below(x: Shapes, y: Shapes, t: Number) -> Real:
     """P(Y < X < t)."""
+    if t <= 0:
+        return Real.of(0)
     if t <= HALF:
-        return Real.of(AheadBelow(x, y, t)) if t > 0 else Real.of(0)
+        if (series := AheadBelow(x, y, t)).slow_terms > limits.ORDERED_TERMS:
+            raise LimitError(
+                "the shapes are too large to compare two rates within a range; ask for the comparison alone"
+            )
+        return Real.of(series)
     # Above t, X is ahead unless 1 − Y < 1 − X.
     return greater(*x, *y) - (1 - one_arm.cdf(*x, t)) + ahead_below(x[::-1], y[::-1], 1 - t)
 
@@ -142,12 +148,15 @@ class AheadBelow(Atom):
     method = "series"
     reach = 512
 
+    @property
+    def slow_terms(self) -> int:
+        """From this k on, t (c + d + k)/(c + 1 + k) ≤ 3/4, so each term is at most 3/4 of the one before."""
+        (c, d), most = self.y, Fraction(3, 4)
+        return max(0, math.ceil((self.t * (c + d) - most * (c + 1)) / (most - self.t)))
+
     def enclose(self, bits: int) -> arb:
         (a, b), (c, d), t = self.x, self.y, self.t
-        p, q = a + c, b + d
-        if p + q > limits.ORDERED_SHAPES:
-            raise LimitError("this condition ties together rates with too large shapes; ask it in parts")
-        count = 4 * math.ceil(d) + 3 * bits  # from 2d on, each term is at most 3/4 of the one before
+        p, q, count = a + c, b + d, self.slow_terms + 3 * bits
         with precision(bits + 60):
             # B_t(p, q) = ((p + q) B_t(p + 1, q) + t^p (1 − t)^q)/p, which taken downwards never subtracts.
             area = (one_arm.cdf(p + count, q, t) * gamma.beta(p + count, q)).ball(bits + 40)
