@@ -121,7 +121,7 @@ class Length:
     def exact(self, value: Real, tidy: bool = False) -> Expr | None:
         """The exact value, if it is short enough; if `tidy`, only where it holds no Gamma value but π."""
         solved = value.closed(3e-8 * self.digits**1.5 + _SOLVING) if value.terms else value
-        if solved is None or numerals.size(solved) > self.digits:
+        if solved is None or numerals.size(solved) > self.digits or numerals.has_long_root(solved):
             return None
         if tidy and not all(isinstance(x, Gammas) and {y for y, _ in x.gammas} <= {HALF} for x in solved.terms):
             return None

@@ -50,6 +50,12 @@ def size(value: Real) -> int:
     return max([max(bits) * 3 // 10 + 1, *(size(part) for atom in value.terms for part in atom.inner())])
 
 
+def has_long_root(value: Real) -> bool:
+    """Whether a solved value has a root such as √21131, which tells a reader less than its decimal does."""
+    bases = (rational(base) for x in value.terms if isinstance(x, Gammas) for base, _ in x.powers)
+    return any(x.height_bits() > 10 for x in bases) or any(has_long_root(x) for y in value.terms for x in y.inner())
+
+
 def decimal(number: Decimal) -> Expr:
     if number.is_signed():
         return Neg(decimal(number.copy_abs()))

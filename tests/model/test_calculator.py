@@ -343,3 +343,8 @@ def test_a_comparison_within_a_range_at_a_websites_sizes(bound):
 
     found = calc(f"P(X > Y | X > {bound})", X=Beta(a, b), Y=Beta(c, d))
     assert float(found) == pytest.approx(float(area(lambda x: density(x) * below(x)) / area(density)), rel=1e-9)
+
+
+def test_a_long_root_is_kept_in_the_value_and_left_out_of_the_sentence():
+    spread = (Beta(30, 20) - Beta(21, 33)).std()  # √(2/425 + 7/1620)
+    assert repr(spread).startswith("√21131/1530 ≈") and "√" not in spread.statement and "0.09501" in spread.statement

@@ -29,6 +29,7 @@ from exactbeta.reading.values import inputs
 from exactbeta.reading.values.inputs import Symbolic
 
 _SHORT = 30  # digits in a numerator or denominator that is still worth reading
+_IN_A_SENTENCE = 4  # digits of a decimal
 _WHOLE = 11  # digits of a whole number that needs no rounded form beside it: enough for any count
 
 
@@ -160,6 +161,8 @@ class Result(Numeric):
     def shown(self, digits: int = 4, longest: int = _SHORT) -> Phrase:
         """53/70 ≈ 0.7571, or as much of that as applies. A decimal that is exact has no ≈."""
         exact = self.written(digits=longest)
+        if exact and digits <= _IN_A_SENTENCE and numerals.has_long_root(self._solved() or self.value):
+            exact = None
         if exact and exact == self._ending(_WHOLE):  # a whole number
             return (chain(exact),)
         if ending := self._ending(digits):
