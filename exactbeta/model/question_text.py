@@ -27,7 +27,7 @@ from exactbeta.model.results.composing import P
 from exactbeta.model.results.groups import Answer
 from exactbeta.model.results.result import Result
 from exactbeta.model.results.several import Answers
-from exactbeta.model.search_text import with_symbols
+from exactbeta.model.search_text import with_slots
 from exactbeta.model.text_words import NAME, is_symbol, parse_words
 from exactbeta.notation import printers
 from exactbeta.notation.evaluate import Unknown, shown
@@ -326,7 +326,7 @@ class QuestionReader(RateReader):
                     continue
                 tries = [*tries[-1:], (k, tried)]
                 if holds:
-                    condition, laws = with_symbols(self, args[1], n, k, tried.rates)
+                    condition, laws = with_slots(self, args[1], n, k, tried.rates)
                     return ask(q.Search((), n, condition, k, tuple(tries), bool(errors), laws))
         if not tries:
             raise errors[-1]

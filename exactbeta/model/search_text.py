@@ -8,6 +8,7 @@ from contextlib import suppress
 from exactbeta.errors import InputError
 from exactbeta.model.cases import independent
 from exactbeta.model.distribution_text import MAKERS
+from exactbeta.model.expressions.slots import RateSlot
 from exactbeta.model.marginals import Marginal
 from exactbeta.model.names import Names, number, written
 from exactbeta.model.rate_text import RateReader, calls
@@ -29,10 +30,10 @@ from exactbeta.notation.tree import (
 )
 
 
-def with_symbols(
+def with_slots(
     reader: RateReader, condition: Expr, n: Sym, found: int, rates: Sequence[Marginal]
 ) -> tuple[Expr, tuple[Expr, ...]]:
-    """A search's condition with a symbol for each rate, and the distribution of each, as in θ ~ Beta(1, 4 + n).
+    """A search's condition with a slot for each rate, and the distribution of each, as in θ ~ Beta(1, 4 + n).
 
     `rates` are the condition's at n = `found`. If one cannot be written so, the condition stays as it was typed.
     """
@@ -52,10 +53,10 @@ def with_symbols(
             own = tuple(map(at_found.number, shapes))
             if (j := next((j for j in range(len(rates)) if j not in laws and names.shapes(j) == own), None)) is None:
                 raise InputError("the condition has no such rate")
-            laws[j] = chain(names.symbols[j], "~", call("Beta", *shapes))
+            laws[j] = chain(RateSlot(j), "~", call("Beta", *shapes))
             if isinstance(node, Sym):
                 named[node] = j
-        return names.symbols[j]
+        return RateSlot(j)
 
     with suppress(InputError):
         changed = rewrite(condition, symbol)

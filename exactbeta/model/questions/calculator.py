@@ -19,7 +19,7 @@ from exactbeta.model.questions.base import POSITIVE, UNIT, Bounds, Question
 from exactbeta.model.questions.composite import Composite
 from exactbeta.model.questions.summaries import Quantile
 from exactbeta.notation import numerals
-from exactbeta.notation.tree import ONE, ZERO, Call, Chain, Expr, Sym, chain, children, is_numeral, mul
+from exactbeta.notation.tree import ONE, ZERO, Call, Chain, Expr, Sym, chain, children, is_numeral, mul, rewrite
 from exactbeta.reading.values.inputs import Symbolic, is_symbolic
 
 if TYPE_CHECKING:
@@ -257,14 +257,27 @@ class Search(Question):
     """The smallest whole number at which a condition holds. It has no rates of its own, as they change with it."""
 
     variable: Sym
-    condition: Expr
+    slotted_condition: Expr
     found: int
     tries: tuple[tuple[int, Calculation], ...]
     """The last failure, if there was one, and then the first success; each with the condition at that number."""
     skipped: bool
     """Whether some smaller numbers were passed over, as the condition had no meaning at them."""
-    laws: tuple[Expr, ...] = ()
-    """The distribution of each rate that `condition` has a symbol for, as in θ ~ Beta(1, 4 + n)."""
+    slotted_laws: tuple[Expr, ...] = ()
+    """These and the condition have a slot for each rate of the last try, since a problem may rename those rates."""
+
+    @property
+    def condition(self) -> Expr:
+        return self._with_symbols(self.slotted_condition)
+
+    @property
+    def laws(self) -> list[Expr]:
+        """The distribution of each rate that `condition` has a symbol for, as in θ ~ Beta(1, 4 + n)."""
+        return [self._with_symbols(law) for law in self.slotted_laws]
+
+    def _with_symbols(self, tree: Expr) -> Expr:
+        symbols = Names(self.tries[-1][1].rates).symbols
+        return rewrite(tree, lambda x: symbols[x.place] if isinstance(x, RateSlot) else None)
 
     def value(self) -> Real:
         return Real.of(self.found)

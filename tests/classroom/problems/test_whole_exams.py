@@ -253,3 +253,13 @@ def test_the_exam_paper_is_set_solved_and_marked(tmp_path):
         "1b": 0,
     }
     assert all(student["review"] == ["1a", "1b"] for student in marks["students"])
+
+
+def test_a_search_calls_the_rate_by_the_problems_letter():
+    text = """[[problem]]
+    text = "The error rate p has a uniform prior. How many clean invoices give P(p < 0.05) of 0.95 or more?"
+    rates = { p = "Beta(1, 1)" }
+    ask = "smallest(n, P(update(Beta(1, 1), 0 of n) < 0.05) >= 0.95)"
+    """
+    solution = " ".join(Worksheet.from_text(text, seed=1).render(solutions=True).split())
+    assert "p ~ Beta(1, 1 + n)) is 58" in solution and "θ" not in solution
