@@ -20,6 +20,8 @@ from exactbeta.core.numbers.sums import binomial, hypergeometric, integer_sum, r
 FourShapes = tuple[Number, Number, Number, Number]
 
 _CHEAP_START = 1e-3  # nominal seconds; a dearer fraction is too long to carry through every patient
+# Up to this precision, the panels are quicker than this many moves of the series.
+_PANEL_BITS, _MOST_MOVES = 256, 50_000
 
 
 class Route(Enum):
@@ -70,6 +72,11 @@ class Below(Atom):
     def enclose(self, bits: int) -> arb:
         if rule := self._trapezoid(bits):
             return rule.below()
+        if self._needs_panels(bits):
+            from exactbeta.core.integrate.panels.curve import ArmCurve
+            from exactbeta.core.integrate.panels.integrate import integrate
+
+            return integrate([ArmCurve(self.c, self.d), ArmCurve(self.a, self.b)], [0], bits)[0]
         return series.below((self.a, self.b, self.c, self.d), bits)
 
     def _trapezoid(self, bits: int) -> pair.TwoArmRule | None:
@@ -78,11 +85,14 @@ class Below(Atom):
             return None
         return pair.cheapest((self.a, self.b), (self.c, self.d), 1, bits, cost)
 
+    def _needs_panels(self, bits: int) -> bool:
+        return bits <= _PANEL_BITS and series.last_moves((self.a, self.b, self.c, self.d), bits) > _MOST_MOVES
+
     def rule(self, bits: int) -> IntegrationRule:
-        return "trapezoid" if self._trapezoid(bits) else "series"
+        return "trapezoid" if self._trapezoid(bits) else "panels" if self._needs_panels(bits) else "series"
 
     def method_at(self, bits: int) -> str:
-        return Integral.method if self._trapezoid(bits) else self.method
+        return self.method if self.rule(bits) == "series" else Integral.method
 
     @cached_property
     def _plan(self) -> tuple[bool, _Fisher | _Finite | _Walk] | None:

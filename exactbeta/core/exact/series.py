@@ -60,6 +60,13 @@ def cost(shapes: tuple[Number, Number, Number, Number], bits: int) -> float:
     return 25 + spread * (math.sqrt(z * z + 1.6 * bits) - z) * 0.16 * (1 + bits / 2000)
 
 
+def last_moves(shapes: tuple[Number, Number, Number, Number], bits: int) -> float:
+    """Roughly the moves after the slides. They are many if b or c is too small to slide on, and the other is huge."""
+    a, b, c, d = map(float, shapes)
+    size = (a + b + c + d) * bits
+    return min(math.sqrt(size), size / max(a, d)) if min(b, c) < bits else 0
+
+
 def below(shapes: tuple[Number, Number, Number, Number], bits: int) -> arb:
     """An enclosure of P(X < Y), for shapes with ad ≥ bc."""
     one = math.lcm(*(x.denominator for x in shapes))
