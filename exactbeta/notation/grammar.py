@@ -1,282 +1,244 @@
-r"""The grammar of typed mathematics, plain and LaTeX, as a parser by recursive descent. `builder.py` reads its trees.
-
-    condition = both {OR both}         both = opposite {AND opposite}     opposite = NOT opposite | chain
-    chain     = sum {RELATION sum}     sum  = [SIGN] term {SIGN term}     run      = factor {factor}
-    term      = run {(TIMES | DIVIDE | CHOOSE) [SIGN] run}
-    factor    = power | a sum, an integral, a derivative or a root        power    = atom {! | ² | %} [^ [SIGN] power]
+"""The grammar of typed mathematics, as a parser by recursive descent. Each rule is a method, which returns notation.
 
 It is written by hand because a generated parser takes longer to load than the whole of the rest of a command.
 """
 
 from __future__ import annotations
 
-import re
-from functools import cache
-from typing import NamedTuple, Self, TypeAlias
+from collections.abc import Callable
 
 from exactbeta import limits
 from exactbeta.errors import LimitError
+from exactbeta.notation import builder
+from exactbeta.notation.builder import Builder, ParseError, Run
+from exactbeta.notation.tokens import KINDS, Token
+from exactbeta.notation.tree import ONE, ZERO, Add, Call, Chain, Expr, Frac, Mul, Neg, Num, Over, Pow, Sym, free_symbols
 
-COMMA = "٫"
-"""A comma inside a number arrives as this."""
-
-_DIGITS, _RAISED, _LOWERED = "0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
-_LATIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-_SUBSCRIPT = r"_\{\\(mathrm|text)\{[A-Za-z\d]+\}\}|_\{[A-Za-z\d]+\}|_\d+|_[A-Za-z][A-Za-z\d]*|[₀-₉]+"
-_OPENS = r"(?= *[(\[])"
-_WORDS = (
-    "beta|be|gamma|binomial|binom|choose|comb|ncr|factorial|fact|prob|pr|variance|var|mean|best|pdf|cdf|quantile|"
-    "interval|future|loss|predictive|allocation|thompson|greedy|same|max|min|exp|ln|log"
-)
-_GREEK = "alpha|beta|delta|theta|kappa|lambda|mu|nu|rho|sigma|tau|phi"
-# A higher layer tells names from words, and hands each one over as ⟨name|subscript⟩, or as ⟪name⟫ for a function.
-_QUOTED = r"[^\W_][\w′ ]*(\|[\w+-]*)?"
-
-# Each kind of token, the characters that it can start with, and its pattern if it can be longer. The first to match
-# is taken. A pattern is compiled only once one of its characters is met.
-_TOKENS = [
-    ("BOUNDS", _LOWERED, rf"[₀-₉]+\^?[{_RAISED}]+"),
-    ("BOUNDS", f"([f./{_DIGITS}", r"[(\[]?(from )?[\d./]{1,20} ?(to|\.\.|→|->) ?[\d./]{1,20}[)\]]?( of\b)?"),
-    ("BOUNDS", "[", rf"\[ *[\d./]+ *[,{COMMA}] *[\d./]+ *\]"),
-    ("LETTER", _LATIN, ""),
-    ("DIGIT", _DIGITS, ""),
-    ("SHORT_BINOMIAL", _DIGITS, r"\d+ ?C ?\d+"),
-    ("SHORT_BINOMIAL", _RAISED, f"[{_RAISED}]+C[₀-₉]+"),
-    ("SHORT_FRACTION", "\\", r"\\[dt]?frac *\d *\d"),
-    ("DERIVATIVE", "d\\", r"d/d[xytθp]|\\frac\{d\}\{d[xyt]\}"),
-    ("AND", "a\\∩&", r"\band\b|\\text\{ *and *\}|∩|(?<=\) )&(?= \()|(?<=\))&(?=\()|(?<=[\w)] )&(?= [A-Za-zθ\d])"),
-    ("DIFFERENTIAL", "d\\", rf"(d|\\mathrm\{{d\}})([xytuθp]|\\theta)|d⟨{_QUOTED}⟩"),
-    ("INTEGRAL", "∫\\Ii", r"(∫|\\int|[Ii]ntegral|int(?!erval)|Int|INT)( of\b)?"),
-    ("CHOOSE", "c\\", r"\\?choose(?!\()"),
-    ("BINOMIAL", "\\", r"\\[dt]?binom"),
-    ("FRACTION", "\\", r"\\[dt]?frac"),
-    ("ROOT", "√\\s", r"√|\\?sqrt"),
-    ("SUM", "Σ∑∏\\s", r"Σ|∑|∏|\\?sum"),
-    ("TO", "t.…", r"to\b|\.\.\.?|…"),
-    ("RELATION", "~=<>", "~=|=~|>=|<=|==|."),
-    ("RELATION", "≈≃≥≤∼≠∊", ""),
-    ("LIMITS", "]", r"\](?= *(_|[₀-₉]|from\b))"),
-    ("FUNCTION", "BCΓβPEghIQGH", f".{_OPENS}"),
-    ("FUNCTION", "\\", rf"(\\(operatorname|mathrm|text|mathbb)\{{[A-Za-z]+\}}|\\Gamma|\\Pr|\\beta){_OPENS}"),
-    ("FUNCTION", "abcefgilmnpqstvABCEFGILMNPQSTV", rf"(?ai:{_WORDS}){_OPENS}|p(?=\([XYθ]\S* ?[<>])"),
-    ("FUNCTION", "fF", rf".({_SUBSCRIPT}|[XYxy\d])?{_OPENS}"),
-    ("NAME", "\\pπfF", r"\\?pi(?![a-z])|π|[fF][XYxy]"),
-    ("NAME", "\\abdtklmnrsp", rf"\\?({_GREEK})({_SUBSCRIPT}|\d+(?![.!\d]))?"),
-    ("NAME", f"{_LATIN}αβγδεζηθικλμνξοπρςστυφχψω", rf".({_SUBSCRIPT}|\d+(?![.!\d]))?"),
-    ("SPACE", "$&", ""),
-    ("SPACE", "{", r"\{\}"),
-    ("NUMBER", f"{_DIGITS}.", rf"(\d+({COMMA}\d+)*(\.\d+)?|\.\d+)([eE](-|\+|−)?\d+(?!\d|\.\d))?(\.\.\.|…|\\l?dots)?"),
-    ("QUOTED_FUNCTION", "⟪", rf"⟪({_QUOTED}|!\||√\|)⟫"),
-    ("QUOTED_NAME", "⟨", f"⟨{_QUOTED}⟩"),
-    ("SUPERSCRIPT", f"⁻{_RAISED}", f"⁻?[{_RAISED}]+"),
-    ("^", "^*", r"\^|\*\*"),
-    ("PERCENT", "\\%", r"\\?%"),
-    ("VULGAR", "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒", ""),
-    ("TIMES", "*·×⋅∙•∗", ""),
-    ("DIVIDE", "/÷⁄", ""),
-    ("SIGN", "-+−–", ""),
-    (",", ",;", ""),
-    ("OR", "∨", ""),
-    ("NOT", "¬", ""),
-    *((char, char, "") for char in "!()[]{}_∣"),
-]
-
-_LEAVES = {
-    **{kind: kind.lower() for kind in ("NUMBER", "VULGAR", "NAME", "QUOTED_NAME", "SHORT_FRACTION", "SHORT_BINOMIAL")},
-    **{"LETTER": "name", "DIGIT": "number"},
-}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_ATOMS = frozenset([*_LEAVES, *_CLOSERS, "FUNCTION", "QUOTED_FUNCTION", "FRACTION", "BINOMIAL"]) - {"LETTER", "DIGIT"}
+_LEAVES = frozenset(["NUMBER", "VULGAR", "NAME", "QUOTED_NAME", "SHORT_FRACTION", "SHORT_BINOMIAL"])
+_ATOMS = _LEAVES | {*_CLOSERS, "FUNCTION", "QUOTED_FUNCTION", "FRACTION", "BINOMIAL"}
 _FACTORS = _ATOMS | {"SUM", "INTEGRAL", "DERIVATIVE", "ROOT"}
 _FIRST = _FACTORS | {"SIGN", "NOT"}
-_LATER = frozenset(kind for kind, _, _ in _TOKENS) - {"BOUNDS", "LETTER", "DIGIT"}
+_LATER = KINDS - {"BOUNDS", "LETTER", "DIGIT"}
 """What is looked for after a factor. Before one, "dx" and "to" are only letters."""
 
-_RULES = "condition", "both", "opposite", "chain", "sum", "term"
-_CONDITION, _OPPOSITE, _CHAIN, _SUM, _TERM = 0, 2, 3, 4, 5
-_LEVELS = {"OR": 0, "AND": 1, "RELATION": _CHAIN, "SIGN": _SUM, "TIMES": _TERM, "DIVIDE": _TERM, "CHOOSE": _TERM}
-
-
-class Token(str):
-    type: str
-    start_pos: int
-
-    @classmethod
-    def of(cls, kind: str, text: str, position: int) -> Self:
-        made = cls(text)
-        made.type, made.start_pos = kind, position
-        return made
-
-
-class Tree(NamedTuple):
-    """A rule's name, and its parts."""
-
-    data: str
-    children: list[Parsed]
-
-
-Parsed: TypeAlias = Tree | Token
-
-
-class Unexpected(Exception):
-    """The text breaks the grammar at this position."""
-
-    def __init__(self, position: int) -> None:
-        self.position = position
+_RELATIONS = {**dict.fromkeys(["~=", "=~", "≃"], "≈"), ">=": "≥", "<=": "≤", "∼": "~", "==": "=", "∊": "of"}
 
 
 def too_deep() -> LimitError:
     return LimitError(f"the mathematics is nested more than {limits.NESTING} deep; write it in steps")
 
 
-def parse(text: str) -> Parsed:
-    reader = _Reader(text)
-    tree = reader.operators(_CONDITION)
-    if (left := reader.peek(_LATER)).type != "END":
-        raise Unexpected(left.start_pos)
-    return tree
+class Parser:
+    """One pass over a text, for one of its readings. `scan` is `tokens.scan` for that text."""
 
+    def __init__(self, scan: Callable[[int, frozenset[str]], Token], build: Builder) -> None:
+        self._scan, self._build, self._at = scan, build, 0
+        self._depth = 0
+        self._heights = [0]
+        """For each rule that is open and may nest its parts, as a/b/c does: the height of its tallest part so far."""
 
-@cache
-def _candidates(char: str, kinds: frozenset[str]) -> list[tuple[str, re.Pattern[str] | None]]:
-    rows = [row for row in _TOKENS if char in row[1] and (row[0] in kinds or row[0] == "SPACE")]
-    return [(kind, re.compile(pattern) if pattern else None) for kind, _, pattern in rows]
+    def whole(self) -> Expr:
+        node = self._condition()
+        if (left := self._peek()).kind != "END":
+            raise self._unexpected(left)
+        if self._build.faults:
+            raise self._build.faults[0]
+        return node
 
+    def _unexpected(self, token: Token) -> ParseError:
+        typed = self._build.text
+        if token.kind == "END":
+            return ParseError("the mathematics ends too soon", typed, len(typed.rstrip()))
+        return ParseError("cannot read the mathematics", typed, token.position)
 
-class _Reader:
-    def __init__(self, text: str) -> None:
-        self._text, self._at, self._depth = text, 0, 0
-        self._last: tuple[int, frozenset[str], Token] | None = None
+    def _peek(self, kinds: frozenset[str] = _LATER) -> Token:
+        return self._scan(self._at, kinds)
 
-    def peek(self, kinds: frozenset[str]) -> Token:
-        """The next token, if it is one of these kinds. Otherwise its type is "END" or nothing."""
-        if not self._last or self._last[0] != self._at or self._last[1] is not kinds:
-            self._last = self._at, kinds, self._scan(kinds)
-        return self._last[2]
-
-    def _scan(self, kinds: frozenset[str]) -> Token:
-        text, at = self._text, self._at
-        while at < len(text):
-            if text[at].isspace():
-                at += 1
-                continue
-            for kind, pattern in _candidates(text[at], kinds):
-                if found := text[at] if pattern is None else (match := pattern.match(text, at)) and match[0]:
-                    if kind != "SPACE":
-                        return Token.of(kind, found, at)
-                    at += len(found)
-                    break
-            else:
-                return Token.of("", "", at)
-        return Token.of("END", "", at)
-
-    def _pass(self, token: Token) -> Token:
-        if not token:
-            raise Unexpected(token.start_pos)
-        self._at = token.start_pos + len(token)
+    def _if(self, *kinds: str, among: frozenset[str] = _LATER) -> Token | None:
+        if (token := self._scan(self._at, among)).kind not in kinds:
+            return None
+        self._at = token.position + len(token.text)
         return token
 
-    def _take(self, *kinds: str) -> Token:
-        return self._pass(self.peek(frozenset(kinds)))
+    def _take(self, kinds: frozenset[str]) -> Token:
+        if not (token := self._scan(self._at, kinds)).text:
+            raise self._unexpected(token)
+        self._at = token.position + len(token.text)
+        return token
 
-    def _if(self, kind: str, among: frozenset[str] = _LATER) -> Token | None:
-        return self._pass(token) if (token := self.peek(among)).type == kind else None
+    def _expect(self, *kinds: str) -> Token:
+        return self._take(frozenset(kinds))
 
-    def operators(self, lowest: int) -> Parsed:
-        """One of `_RULES`. A loop serves them all, so that a bracket costs only a few frames."""
-        rows: list[list[Parsed]] = [[] for _ in _RULES]
+    def _close(self, levels: int) -> None:
+        """End a rule that has put so many levels above its parts."""
+        if (height := self._heights.pop() + levels) > limits.NESTING + 2:
+            raise too_deep()
+        self._heights[-1] = max(self._heights[-1], height)
+
+    def _minus(self) -> bool:
+        """[SIGN]"""
+        sign = self._if("SIGN", among=_FIRST)
+        return sign is not None and sign.text != "+"
+
+    def _condition(self) -> Expr:
+        """{NOT} chain {(AND | OR) {NOT} chain}"""
+        either: list[list[Expr]] = [[]]
         while True:
-            while lowest <= _OPPOSITE and not any(rows[_CHAIN:]) and (word := self._if("NOT", _FIRST)):
-                rows[_OPPOSITE].append(word)
-            if (rows[_TERM] or (lowest <= _SUM and not rows[_SUM])) and (sign := self._if("SIGN", _FIRST)):
-                rows[_TERM if rows[_TERM] else _SUM].append(sign)
-            run = [self._factor(self.peek(_FIRST))]
-            while (token := self.peek(_LATER)).type in _FACTORS:
-                run.append(self._factor(token))
-            node = Tree("run", run) if run[1:] else run[0]
-            level = max(_LEVELS.get(token.type, -1), lowest - 1)
-            for closed in range(_TERM, level, -1):
-                if rows[closed]:
-                    node, rows[closed] = Tree(_RULES[closed], [*rows[closed], node]), []
-            if level < lowest:
-                return node
-            rows[level] += [node, self._pass(token)]
+            self._heights.append(0)
+            negations = 0
+            while self._if("NOT", among=_FIRST):
+                negations += 1
+            node = self._chain()
+            self._close(negations and negations + 1)
+            for _ in range(negations):
+                node = Call("not", (node,))
+            either[-1].append(node)
+            if not (word := self._if("AND", "OR")):
+                return builder.joined("or", [builder.joined("and", both) for both in either])
+            if word.kind == "OR":
+                either.append([])
 
-    def _factor(self, token: Token, allowed: frozenset[str] = _FACTORS) -> Parsed:
-        if token.type not in allowed:
-            raise Unexpected(token.start_pos)
+    def _chain(self) -> Expr:
+        """sum {RELATION sum}"""
+        members, signs = [self._sum()], []
+        while sign := self._if("RELATION"):
+            signs.append(_RELATIONS.get(sign.text, sign.text))
+            members.append(self._sum())
+        return Chain(tuple(members), tuple(signs)) if signs else members[0]
+
+    def _sum(self) -> Expr:
+        """[SIGN] term {SIGN term}"""
+        terms = [Neg(self._term()) if self._minus() else self._term()]
+        while sign := self._if("SIGN"):
+            terms.append(self._term() if sign.text == "+" else Neg(self._term()))
+        return Add(tuple(terms)) if terms[1:] else terms[0]
+
+    def _term(self) -> Expr:
+        """run {(TIMES | DIVIDE | CHOOSE) [SIGN] run}"""
+        self._heights.append(0)
+        factors, levels = [self._run(False).whole()], 0
+        while sign := self._if("TIMES", "DIVIDE", "CHOOSE"):
+            run = self._run(self._minus())
+            levels += sign.kind != "TIMES"
+            if sign.kind == "TIMES":
+                factors.append(run.whole())
+            elif sign.kind == "CHOOSE":
+                factors[-1] = Call("C", (factors[-1], run.whole()))
+            else:  # in 1/2 ÷ 3/4, and in 1/2 / 3/4, the looser sign divides by the whole fraction
+                while not self._is_tight(sign) and self._is_tight(self._peek()) and self._if("DIVIDE"):
+                    fraction = self._build.quotient(run.whole(), self._run(self._minus()))
+                    run, levels = Run([builder.product(fraction)]), levels + 1
+                factors[-1:] = self._build.quotient(factors[-1], run)
+        self._close(levels)
+        return builder.product(factors)
+
+    def _is_tight(self, sign: Token) -> bool:
+        return sign.text == "/" and " " not in self._build.text[sign.position - 1 : sign.position + 2]
+
+    def _run(self, negative: bool) -> Run:
+        """factor {factor}"""
+        factors = [self._factor(_FIRST)]
+        while self._peek().kind in _FACTORS:
+            factors.append(self._factor(_LATER))
+        self._build.check_signs(factors)
+        return Run(factors, negative)
+
+    def _factor(self, kinds: frozenset[str]) -> Expr:
+        """(ROOT | DERIVATIVE) power | sigma | integral | power, where a power is an atom with its marks"""
+        token = self._take(kinds)
         self._depth += 1
         if self._depth > limits.NESTING + 2:
             raise too_deep()
-        self._pass(token)
-        if token.type in ("ROOT", "DERIVATIVE"):
-            node = Tree(token.type.lower(), [token, self._factor(self.peek(_ATOMS), _ATOMS)])
-        elif token.type in ("SUM", "INTEGRAL"):
-            node = self._sigma(token) if token.type == "SUM" else self._integral(token)
-        else:
-            node = self._atom(token)
-            while (mark := self.peek(_LATER)).type in ("!", "SUPERSCRIPT", "PERCENT"):
-                self._pass(mark)
-                node = Tree("factorial", [node]) if mark == "!" else Tree(mark.type.lower(), [node, mark])
+        self._heights.append(0)
+        match token.kind:
+            case "SIGN" | "NOT":
+                raise self._unexpected(token)
+            case "ROOT":
+                node: Expr = Call("√", (self._factor(_ATOMS),))
+            case "DERIVATIVE":
+                node = Over("d", Sym(token.text.rstrip("}")[-1]), self._factor(_ATOMS))
+            case "SUM":
+                node = self._sigma(token)
+            case "INTEGRAL":
+                node = self._integral()
+            case "FRACTION" | "BINOMIAL":
+                parts = self._script("DIGIT", "{"), self._script("DIGIT", "{")
+                node = Frac(*parts) if token.kind == "FRACTION" else Call("C", parts)
+            case "FUNCTION" | "QUOTED_FUNCTION":
+                node = self._call(token)
+            case _:
+                node = self._group(token) if token.kind in _CLOSERS else self._build.leaf(token)
+        if token.kind in _ATOMS:  # its marks: {! | ² | %} [^ [SIGN] power]
+            while mark := self._if("!", "SUPERSCRIPT", "PERCENT"):
+                node = builder.marked(node, mark)
+                self._heights[-1] += 1
             if self._if("^"):
-                sign = [found] if (found := self._if("SIGN", _FIRST)) else []
-                node = Tree("raised", [node, *sign, self._factor(self.peek(_ATOMS), _ATOMS)])
+                self._heights[-1] += 1
+                node = Pow(node, Neg(self._factor(_ATOMS)) if self._minus() else self._factor(_ATOMS))
+        self._close(1)
         self._depth -= 1
         return node
 
-    def _atom(self, token: Token) -> Tree:
-        if token.type in _LEAVES:
-            return Tree(_LEAVES[token.type], [token])
-        if token.type in ("FRACTION", "BINOMIAL"):
-            return Tree("two_part", [token, self._script("DIGIT", "{"), self._script("DIGIT", "{")])
-        if token.type in _CLOSERS:
-            inside = self.operators(_CONDITION)
-            if token == "[" and self._if("LIMITS"):
-                return Tree("between", [inside, self._bounds()])
-            self._take(_CLOSERS[token])
-            return Tree("group", [inside])
-        opening, lists = self._take("(", "["), [Tree("arguments", [])]
-        while True:
-            lists[-1].children.append(self.operators(_CONDITION))
-            if not lists[1:] and self._if("∣"):
-                lists.append(Tree("arguments", []))
-            elif not self._if(","):
-                break
-        self._take(_CLOSERS[opening])
-        return Tree("call" if token.type == "FUNCTION" else "quoted_call", [token, *lists])
+    def _group(self, opening: Token) -> Expr:
+        """A condition in brackets; or the difference of its end values, as in [x²]₀¹."""
+        inside = self._condition()
+        if opening.kind == "[" and self._if("LIMITS"):
+            names = [symbol.name for symbol in free_symbols(inside) if symbol.name in tuple("xytuθp")]
+            return Over("[", Sym(max(names, default="x")), inside, self._bounds())
+        self._expect(_CLOSERS[opening.kind])
+        return Mul((inside,)) if isinstance(inside, Num) else inside  # (2)(3) is a product, unlike 2 3
 
-    def _script(self, *kinds: str, rule: int = _SUM) -> Parsed:
-        """One token, or something in brackets."""
-        token = self._take(*kinds or ("NUMBER", "LETTER", "{", "("))
-        if token.type in _LEAVES:
-            return Tree(_LEAVES[token.type], [token])
-        inside = self.operators(rule)
-        self._take(_CLOSERS[token])
+    def _call(self, name: Token) -> Expr:
+        """Arguments in brackets, and perhaps more after a bar."""
+        opening, lists = self._expect("(", "["), [[self._condition()]]
+        while mark := self._if(",") or (not lists[1:] and self._if("∣")):
+            if mark.kind == "∣":
+                lists.append([])
+            lists[-1].append(self._condition())
+        self._expect(_CLOSERS[opening.kind])
+        return builder.applied(name, *lists)
+
+    def _script(self, *kinds: str) -> Expr:
+        """One token, or a sum in brackets."""
+        token = self._expect(*kinds or ("NUMBER", "LETTER", "{", "("))
+        if token.kind not in _CLOSERS:
+            return self._build.leaf(token)
+        inside = self._sum()
+        self._expect(_CLOSERS[token.kind])
         return inside
 
-    def _bounds(self) -> Tree:
-        if (token := self._take("BOUNDS", "_")) != "_":
-            return Tree("bounds", [token])
+    def _bounds(self) -> tuple[Expr, ...]:
+        """BOUNDS | _ script ^ script"""
+        if (token := self._expect("BOUNDS", "_")).kind == "BOUNDS":
+            return self._build.bounds(token)
         low = self._script()
-        self._take("^")
-        return Tree("bounds", [low, self._script()])
+        self._expect("^")
+        return low, self._script()
 
-    def _sigma(self, token: Token) -> Tree:
-        if self._take("_", "(") == "(":
-            start = self.operators(_CHAIN)
-            self._take("TO")
-            stop = self.operators(_SUM)
-            self._take(")")
-        elif index := self._if("LETTER", frozenset(["LETTER"])):
-            return Tree("over_arms", [token, index, self.operators(_TERM)])
+    def _sigma(self, token: Token) -> Expr:
+        """(j=1 to n) term | _{j=1}^n term | _j term, which is over the arms"""
+        operator = "∏" if token.text == "∏" else "Σ"
+        if self._expect("_", "(").kind == "(":
+            start = self._chain()
+            self._expect("TO")
+            stop = self._sum()
+            self._expect(")")
+        elif (opening := self._expect("LETTER", "{", "(")).kind == "LETTER":
+            return Over(operator, Sym(opening.text), self._term(), (ONE, Sym("K")))
         else:
-            start = self._script("{", "(", rule=_CHAIN)
-            self._take("^")
+            start = self._chain()
+            self._expect(_CLOSERS[opening.kind])
+            self._expect("^")
             stop = self._script()
-        return Tree("sigma", [token, start, stop, self.operators(_TERM)])
+        body = self._term()
+        match start:
+            case Chain((Sym() as index, low), ("=",)):
+                return Over(operator, index, body, (low, stop))
+        return self._build.fault("a sum starts with its index, as in j=2", token.position)
 
-    def _integral(self, token: Token) -> Tree:
-        parts: list[Parsed] = [self._bounds()] if self.peek(frozenset(["BOUNDS", "_"])) else []
-        if self.peek(_FIRST | {"DIFFERENTIAL"}).type != "DIFFERENTIAL":
-            parts.append(self.operators(_SUM))
-        return Tree("integral", [token, *parts, self._take("DIFFERENTIAL")])
+    def _integral(self) -> Expr:
+        """[bounds] [sum] DIFFERENTIAL"""
+        ends = self._bounds() if self._peek(frozenset(["BOUNDS", "_"])).text else (ZERO, ONE)
+        body = ONE if self._peek(_FIRST | {"DIFFERENTIAL"}).kind == "DIFFERENTIAL" else self._sum()
+        return Over("∫", builder.variable(self._expect("DIFFERENTIAL").text), body, ends)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import product
 
 from exactbeta import limits
 from exactbeta.errors import InputError, LimitError, quoted
 from exactbeta.notation import grammar, latex_commands
-from exactbeta.notation.builder import Builder, ParseError
-from exactbeta.notation.grammar import COMMA, Parsed, Tree
+from exactbeta.notation.builder import Builder
+from exactbeta.notation.tokens import COMMA, scan
 from exactbeta.notation.tree import Expr
 
 _BLANK = " ".join([latex_commands.SIZES, latex_commands.STYLES, latex_commands.THIN_SPACES, latex_commands.WIDE_SPACES])
@@ -35,17 +37,12 @@ def readings(text: str) -> list[Reading]:
     """Every reading of the text, the likeliest first. Nearly always there is one."""
     check_length(text)
     text = text.replace("{,}", ",")
-    try:
-        parsed = grammar.parse(_marked(text))
-    except grammar.Unexpected as error:
-        if error.position >= len(text):
-            raise ParseError("the mathematics ends too soon", text, len(text.rstrip())) from None
-        raise ParseError("cannot read the mathematics", text, error.position) from None
-    _check_depth(parsed)
+    marked = _marked(text)
+    tokens = cache(partial(scan, marked))
     found: dict[Expr, Reading] = {}
-    for thousands, tight in ((True, True), (True, False), (False, True), (False, False)):
+    for thousands, tight in product((True, False) if COMMA in marked else (True,), (True, False)):
         builder = Builder(text, thousands, tight)
-        built = builder.build(parsed)
+        built = grammar.Parser(tokens, builder).whole()
         found.setdefault(built, Reading(built, tuple(builder.assumed)))
         if not builder.assumed:
             break
@@ -61,19 +58,6 @@ def parse(text: str) -> Expr:
             "use brackets, a decimal point, and no thousands separator"
         )
     return first.tree
-
-
-def _check_depth(parsed: Parsed) -> None:
-    pending = [(parsed, 1)]
-    while pending:
-        node, depth = pending.pop()
-        if not isinstance(node, Tree):
-            continue
-        divisions = sum(getattr(child, "type", "") in ("DIVIDE", "CHOOSE", "NOT") for child in node.children)
-        depth += divisions + (node.data not in ("sum", "term", "run", "chain", "condition", "both", "arguments"))
-        if depth > limits.NESTING + 2:
-            raise grammar.too_deep()
-        pending += [(child, depth) for child in node.children]
 
 
 def _marked(text: str) -> str:

@@ -29,6 +29,9 @@ SPELLINGS = {
         r"\frac1{2}",
         "2**-1",
         "1/4 ÷ 1/2",
+        "-1/4 ÷ -1/2",
+        "-1/4 ÷ 1/-2",
+        "-1/4 / 1/-2",
         "5,000/10,000",
     ],
     F(9, 35): [
@@ -87,6 +90,16 @@ def test_two_readings_are_never_settled_silently():
     for text in ("P(Beta(1,5,2) > Beta(1,1))", "P(Beta(3,2) > 1,234 Beta(1,1))"):
         with pytest.raises(ExactBetaError):
             read_question(text)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("(", ")"), ("2^", ""), ("", "/2"), ("", "!"), ("¬", ""), ("(", "/2/3)")]
+)
+def test_nesting_is_limited_however_it_is_written(before, after):
+    parse(before * 30 + "x" + after * 30)
+    for depth in (110, 5000):
+        with pytest.raises(ExactBetaError, match="nested more than 100 deep"):
+            parse(before * depth + "x" + after * depth)
 
 
 def test_an_error_points_at_the_place():
