@@ -6,14 +6,16 @@ Steps, sampling, quadrature and plots are arranged by operation, as matches on `
 `assert_never`, so mypy names each one that a new class is missing from.
 """
 
+# Every name here is for export.
+# mypy: implicit-reexport
+# ruff: noqa: F401
+
 from __future__ import annotations
 
 from typing import TypeAlias
 
-from exactbeta.core.arms.two_arms import FourShapes
-from exactbeta.model.marginals import shapes_of
 from exactbeta.model.questions.allocation import RULES, TIES, Allocation, Mean, Policy
-from exactbeta.model.questions.base import ArmQuestion, Bounds, Condition, Event, Proposition, Question
+from exactbeta.model.questions.base import ArmQuestion, Bounds, Condition, Event, Proposition, Question, two_arm_shapes
 from exactbeta.model.questions.calculator import Average, Calculation, Search, Written
 from exactbeta.model.questions.comparison import Compare
 from exactbeta.model.questions.contrast import AnyQuantity, Band, Contrast
@@ -37,63 +39,6 @@ AnyQuestion: TypeAlias = (
     AnyEvent | AnyArmQuestion | Policy | AnySummary | AnyShape | AnyEvidence | AnyOverTime | AnyComposed
 )
 
-__all__ = [
-    "RATE",
-    "RULES",
-    "TIES",
-    "Allocation",
-    "AnyArmQuestion",
-    "AnyComposed",
-    "AnyEvent",
-    "AnyEvidence",
-    "AnyOverTime",
-    "AnyQuantity",
-    "AnyQuestion",
-    "AnyShape",
-    "AnySummary",
-    "ArmQuestion",
-    "Assignments",
-    "Average",
-    "Band",
-    "Best",
-    "Bounds",
-    "Calculation",
-    "Characteristic",
-    "Compare",
-    "Condition",
-    "Contrast",
-    "DensestEnd",
-    "Density",
-    "Deviation",
-    "Event",
-    "Expectation",
-    "FutureCount",
-    "Hypothesis",
-    "InSymbol",
-    "Loss",
-    "Mean",
-    "Mode",
-    "OddsGained",
-    "Policy",
-    "Proposition",
-    "Quantile",
-    "Question",
-    "Search",
-    "SeparateRates",
-    "Successes",
-    "Summary",
-    "TheRate",
-    "TwoPriors",
-    "Variance",
-    "Weight",
-    "Within",
-    "Written",
-    "is_thompson",
-    "ranks",
-    "two_arm_order",
-    "two_arm_shapes",
-]
-
 
 def is_thompson(question: Question | None) -> bool:
     return isinstance(question, Allocation) and question.rule == "thompson"
@@ -105,14 +50,4 @@ def ranks(question: Question) -> bool:
 
 
 def two_arm_order(question: Question) -> tuple[int, int] | None:
-    """If the question is P(X > Y) for two independent Beta rates: the positions of that X and that Y."""
-    if isinstance(question, Allocation) and is_thompson(question):
-        return question.as_best().order()
-    return question.order() if isinstance(question, Compare | Best) else None
-
-
-def two_arm_shapes(question: Question) -> FourShapes | None:
-    """a, b, c and d, if the question is P(X > Y) for two independent Beta rates."""
-    if not (order := two_arm_order(question)):
-        return None
-    return (*shapes_of(question.rates[order[0]]), *shapes_of(question.rates[order[1]]))
+    return question.order()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import final
 
@@ -18,8 +17,8 @@ from exactbeta.model.cases import mean
 from exactbeta.model.marginals import Basis, BetaMarginal, basis_of
 from exactbeta.model.names import FUTURE, Names
 from exactbeta.model.parts import Part
-from exactbeta.model.questions.base import A_FORECAST, UNIT, ArmQuestion, Bounds, Heading, Situated
-from exactbeta.model.questions.ranking import Best, Contest, chances_of_highest
+from exactbeta.model.questions.base import A_FORECAST, ArmQuestion, Heading, Situated
+from exactbeta.model.questions.ranking import Best, Contest
 from exactbeta.notation.tree import Expr, call, chain
 from exactbeta.reading.values.inputs import Symbolic
 
@@ -28,7 +27,6 @@ TIES = "uniform", "first"
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Mean(Situated, ArmQuestion):
     """An arm's mean rate; if `predictive`, read as the next patient's chance."""
 
@@ -72,9 +70,6 @@ class Mean(Situated, ArmQuestion):
             return A_FORECAST
         return names.phrase("The mean is the rate averaged over the {distribution}. It is also {chance}.")
 
-    def bounds(self) -> Bounds:
-        return UNIT
-
     def heading(self, names: Names) -> Heading:
         if self.predictive:
             where = "for" if names.words.own else "on"
@@ -87,15 +82,11 @@ class Mean(Situated, ArmQuestion):
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Allocation(Contest):
     """The chance that a rule, one of `RULES`, sends the next patient to an arm."""
 
     rule: str
     ties: str
-
-    def among(self, parts: Sequence[Part]) -> list[Real]:
-        return chances_of_highest(parts)
 
     def tie_share(self, parts: Sequence[Part], j: int) -> Number:
         return Fraction(1, parts.count(parts[j])) if self.ties == "uniform" else int(parts.index(parts[j]) == j)
@@ -127,8 +118,8 @@ class Allocation(Contest):
         """The question that Thompson sampling answers where there are no ties."""
         return Best(self.rates, self.arm, self.highest)
 
-    def formula(self) -> Symbolic:
-        return self.as_best().formula() if self.rule == "thompson" else super().formula()
+    def order(self) -> tuple[int, int] | None:
+        return self.as_best().order() if self.rule == "thompson" else None
 
     def label(self, names: Names) -> Expr:
         return names.of("r", self.arm)
@@ -141,16 +132,12 @@ class Allocation(Contest):
             "An allocation probability is the chance that the {arm} is chosen. Do not read it as {chance}."
         )
 
-    def bounds(self) -> Bounds:
-        return UNIT
-
     def heading(self, names: Names) -> Heading:
         asks = names.phrase("How likely is {} to send the next {unit} to this {arm}?", RULES[self.rule])
         return Heading("Allocation", names.phrase("allocation to each {arm}"), asks)
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Policy(Situated):
     """The chance of a success for a patient who goes to each arm with the given probability."""
 
@@ -181,6 +168,3 @@ class Policy(Situated):
         return names.phrase(
             "The answer predicts one outcome, before the {arm} is chosen. It does not say which {arm} is best."
         )
-
-    def bounds(self) -> Bounds:
-        return UNIT

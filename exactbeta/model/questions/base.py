@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import NamedTuple, NoReturn
+from dataclasses import dataclass, field
+from typing import NamedTuple, NoReturn, dataclass_transform
 
+from exactbeta.core.arms.two_arms import FourShapes
 from exactbeta.core.numbers.conversions import Number
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, capitalised, phrase
 from exactbeta.errors import InputError, UsageError
 from exactbeta.model.expressions.slots import HeldRate, joined
-from exactbeta.model.marginals import Basis, Marginal, basis_of
+from exactbeta.model.marginals import Basis, Marginal, basis_of, shapes_of
 from exactbeta.model.names import Names
 from exactbeta.notation import printers
 from exactbeta.notation.tree import Expr, call, rewrite
@@ -32,10 +33,17 @@ A_FORECAST = ("The answer allows for chance in the outcomes, and for uncertainty
 """The meaning that the questions about future outcomes share."""
 
 
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 @dataclass(frozen=True, eq=False, repr=False)
 class Question(ABC):
+    """A frozen record of what is asked. A subclass adds fields as a dataclass does, and equals only itself."""
+
     rates: tuple[Marginal, ...]
     """In the order in which the user wrote them."""
+
+    def __init_subclass__(cls) -> None:
+        if "__annotations__" in vars(cls):
+            dataclass(frozen=True, eq=False, repr=False)(cls)
 
     @property
     def rate(self) -> Marginal:
@@ -69,15 +77,30 @@ class Question(ABC):
     def meaning(self, names: Names) -> Phrase:
         """How to read the number. It may stand before or after the answer, so it does not open with "It"."""
 
-    @abstractmethod
     def bounds(self) -> Bounds:
-        """The range in which the answer must lie."""
+        """The range in which the answer must lie. Most answers are probabilities or rates."""
+        return UNIT
+
+    def order(self) -> tuple[int, int] | None:
+        """If this is P(X > Y) for two independent Beta rates: the positions of that X and that Y."""
+        return None
 
     def formula(self) -> Symbolic:
         """The answer as a SymPy expression, where a shape is a symbol."""
-        raise InputError(
-            "shapes in symbols work for P(X > Y), updates, moments and densities; give the symbols values for this"
-        )
+        from exactbeta.core.exact import symbolic
+
+        if not (shapes := two_arm_shapes(self)):
+            raise InputError(
+                "shapes in symbols work for P(X > Y), updates, moments and densities; give the symbols values for this"
+            )
+        return symbolic.greater(*shapes)
+
+
+def two_arm_shapes(question: Question) -> FourShapes | None:
+    """a, b, c and d, if the question is P(X > Y) for two independent Beta rates."""
+    if not (order := question.order()):
+        return None
+    return (*shapes_of(question.rates[order[0]]), *shapes_of(question.rates[order[1]]))
 
 
 class Situated(Question):
@@ -151,9 +174,9 @@ class Event(Question, Proposition):
     def condition(self, names: Names) -> Expr:
         """The event in notation, such as X > Y."""
 
-    @abstractmethod
     def joined(self, other: Event) -> Event | None:
         """The event that both hold, if it is of this kind."""
+        return None
 
     def readings(self) -> list[Event]:
         """This event in each form that may join with another."""
@@ -162,12 +185,8 @@ class Event(Question, Proposition):
     def label(self, names: Names) -> Expr:
         return call("P", self.condition(names))
 
-    def in_symbols(self, names: Names) -> Phrase:
-        """A subject that gives the condition as it is written."""
+    def subject(self, names: Names) -> Phrase:
         return names.phrase("{posterior} probability that {}", names.glossed(self.condition(names)))
-
-    def bounds(self) -> Bounds:
-        return UNIT
 
     def both(self, other: Event) -> Event | None:
         """The event that both hold, if that has a method of its own."""
@@ -193,7 +212,6 @@ class Heading(NamedTuple):
     asks: Phrase
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ArmQuestion(Question):
     """A question about one of several arms."""
 

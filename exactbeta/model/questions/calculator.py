@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, final
 
 from exactbeta.core.numbers.real import Real, total
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 _NOUNS = {"E": "mean", "Var": "variance", "sd": "standard deviation", "median": "median", "mode": "mode"}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Written(Composite):
     """A question that is written as a formula, or as one summary such as Var(XY) or P(X > Y | X > 1/2)."""
 
@@ -150,10 +148,11 @@ class Calculation(Written):
             return in_symbols.tidy(in_symbols.expression(self.tree, self._leaves_in_symbols()))
 
 
-def _is_from_0_to_1(node: Expr) -> bool:
+def _is_end(node: Expr) -> bool:
+    """Whether it is a lone symbol, or a number from 0 to 1."""
     from exactbeta.notation.evaluate import Scope
 
-    return is_numeral(node) and 0 <= Scope().number(node) <= 1
+    return isinstance(node, Sym) or (is_numeral(node) and 0 <= Scope().number(node) <= 1)
 
 
 @final
@@ -210,19 +209,14 @@ class Average(Written):
         rises, falls = (set(tree.signs) <= set(signs) for signs in ("<≤", ">≥"))
         if not rises and not falls:
             return None
-        members = tree.members if rises else tree.members[::-1]
-        ends = [
-            *([ZERO] if members[:1] == (RateSlot(0),) else []),
-            *members,
-            *([ONE] if members[-1:] == (RateSlot(0),) else []),
-        ]
-        if (
-            len(ends) != 3
-            or ends[1] != RateSlot(0)
-            or not all(isinstance(x, Sym) or _is_from_0_to_1(x) for x in ends[::2])
-        ):
-            return None
-        return ends[0], ends[2]
+        match tree.members if rises else tree.members[::-1]:
+            case RateSlot(0, None), high if _is_end(high):
+                return ZERO, high
+            case low, RateSlot(0, None) if _is_end(low):
+                return low, ONE
+            case low, RateSlot(0, None), high if _is_end(low) and _is_end(high):
+                return low, high
+        return None
 
     def formula(self) -> Symbolic:
         import sympy
@@ -252,7 +246,6 @@ class Average(Written):
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Search(Question):
     """The smallest whole number at which a condition holds. It has no rates of its own, as they change with it."""
 

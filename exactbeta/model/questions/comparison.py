@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import final
 
 from exactbeta.core.numbers.conversions import Number
@@ -15,15 +14,13 @@ from exactbeta.model.names import Names, affine
 from exactbeta.model.parts import Part
 from exactbeta.model.questions.base import Event, inequality
 from exactbeta.model.questions.contrast import Band, Contrast, exceeds
-from exactbeta.model.questions.ranking import Best, meaning_of_ranking, order_formula
+from exactbeta.model.questions.ranking import Best, meaning_of_ranking
 from exactbeta.notation.tree import Expr, chain
-from exactbeta.reading.values.inputs import Symbolic
 
 _VERBS = {">": "exceeds", "≥": "is at least", "<": "is below", "≤": "is at most"}
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Compare(Event):
     """rates[0] > ratio × rates[1] + margin, or < if not `above`."""
 
@@ -52,13 +49,9 @@ class Compare(Event):
         return above if self.above else 1 - above
 
     def order(self) -> tuple[int, int] | None:
-        """If this is P(X > Y) for two independent Beta rates, the positions of that X and that Y."""
         if not self.direct or not independent(self.rates):
             return None
         return (0, 1) if self.above else (1, 0)
-
-    def formula(self) -> Symbolic:
-        return order_formula(self.rates, order) if (order := self.order()) else super().formula()
 
     def condition(self, names: Names) -> Expr:
         x, y = names.symbols
@@ -66,7 +59,7 @@ class Compare(Event):
 
     def subject(self, names: Names) -> Phrase:
         if not self.direct or not names.alike:
-            return self.in_symbols(names)
+            return super().subject(names)
         second = names.arm(1)
         if names.is_arm(1):
             second = phrase("that of {}", second) if names.words.own else names.rate(1)
@@ -86,6 +79,3 @@ class Compare(Event):
         """X > Y says both that X is the highest and that Y is the lowest."""
         rankings = [Best(self.rates, arm, self.above == (arm == 0), self.strict) for arm in (0, 1) if self.direct]
         return [*rankings, *(reading for band in self.bands() for reading in band.readings())]
-
-    def joined(self, other: Event) -> Event | None:
-        return None

@@ -43,7 +43,6 @@ class Source(NamedTuple):
     places: tuple[int, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Composite(Question):
     tree: Expr
     """Its `RateSlot`s refer to `rates`, and its `AnswerSlot`s to `sources`."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias, final
 
@@ -176,10 +176,10 @@ AnyQuantity: TypeAlias = TheRate | FutureCount | Contrast
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Band(Range):
     """A contrast lies in a range; or if `outside`, it does not."""
 
+    _: KW_ONLY
     of: Contrast
     outside: bool = False
 
@@ -205,9 +205,6 @@ class Band(Range):
             return self.around(self.of.symbol(names))
         assert self.high is not None  # only abs(…) > t makes such an event
         return chain(call("abs", self.of.symbol(names)), "≥" if self.strict_high else ">", number(self.high))
-
-    def subject(self, names: Names) -> Phrase:
-        return self.in_symbols(names)
 
     def meaning(self, names: Names) -> Phrase:
         return names.phrase("The answer is a degree of belief about the gap between the rates, {}.", names.given())

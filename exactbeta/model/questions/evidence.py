@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias, final
 
 from exactbeta.core.numbers.real import Real
@@ -12,7 +12,7 @@ from exactbeta.errors import InputError
 from exactbeta.model.marginals import History, Marginal
 from exactbeta.model.names import Names, distribution, number, weight_of_part, written_part
 from exactbeta.model.parts import Point
-from exactbeta.model.questions.base import POSITIVE, UNIT, Bounds, Question, Situated
+from exactbeta.model.questions.base import POSITIVE, Bounds, Question, Situated
 from exactbeta.model.questions.comparison import Compare
 from exactbeta.model.questions.contrast import Band
 from exactbeta.model.questions.ranges import Within
@@ -27,7 +27,6 @@ _ZERO, _ONE = Real.of(0), Real.of(1)
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Weight(Question):
     """The probability of one component of a mixture, counted from 0."""
 
@@ -54,9 +53,6 @@ class Weight(Question):
             "A component's weight is the probability that the rate comes from that component, {}.", names.given()
         )
 
-    def bounds(self) -> Bounds:
-        return UNIT
-
 
 class Factor(Question):
     """A Bayes factor: how many times as probable the data are under one hypothesis as under another."""
@@ -82,7 +78,6 @@ def _ratio(first: Real, second: Real) -> Real:
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class TwoPriors(Situated, Factor):
     """The rates are two hypotheses about one rate, which gave these outcomes."""
 
@@ -117,7 +112,6 @@ def history_of(rate: Marginal) -> History:
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class OddsGained(Factor):
     """An event's posterior odds over its prior odds."""
 
@@ -145,7 +139,6 @@ class OddsGained(Factor):
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class SeparateRates(Factor):
     """A rate for each arm, against one rate for all, whose prior is `shared`."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, final
 
@@ -15,7 +14,7 @@ from exactbeta.model.cases import independent
 from exactbeta.model.marginals import Marginal, shapes_of
 from exactbeta.model.names import Names
 from exactbeta.model.questions.allocation import RULES, Allocation
-from exactbeta.model.questions.base import UNIT, Bounds, Situated
+from exactbeta.model.questions.base import Situated
 from exactbeta.model.updating import updated
 from exactbeta.notation.tree import Expr, Sym
 from exactbeta.progress import Progress
@@ -35,7 +34,6 @@ def after(rates: tuple[Marginal, ...], visit: Visit) -> tuple[Marginal, ...]:
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Assignments(Situated):
     """The product of each assignment's probability given the history before it. `rates` are those at the start.
 
@@ -105,6 +103,3 @@ class Assignments(Situated):
             "This product is not the probability of the whole path. The whole path also has a factor for each "
             "outcome, and those factors depend on the true rates.",
         )
-
-    def bounds(self) -> Bounds:
-        return UNIT

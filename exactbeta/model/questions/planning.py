@@ -77,7 +77,6 @@ class Measure(Enum):
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Characteristic(Question):
     """A number of a design, at the `truth` about its rates; or for the final success, from a `state`."""
 

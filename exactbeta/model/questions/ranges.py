@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self, final
 
 from exactbeta.core.numbers.conversions import Number
@@ -17,7 +17,6 @@ from exactbeta.model.questions.base import A_FORECAST, Event, Situated, inequali
 from exactbeta.notation.tree import Expr, chain, substituted
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Range(Event):
     """One of the two bounds may be missing."""
 
@@ -71,9 +70,6 @@ class Within(Range):
     def condition(self, names: Names) -> Expr:
         return self.around(names.symbols[0])
 
-    def subject(self, names: Names) -> Phrase:
-        return self.in_symbols(names)
-
     def meaning(self, names: Names) -> Phrase:
         return names.phrase(
             "The answer is a degree of belief about the rate, {}. Do not read it as a p-value.", names.given()
@@ -84,7 +80,6 @@ class Within(Range):
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Successes(Situated, Event):
     """The event of `low` to `high` successes, inclusive, among future patients."""
 

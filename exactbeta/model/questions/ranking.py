@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import final
 
 from flint import fmpq_poly
@@ -14,13 +14,11 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, listed, phrase
 from exactbeta.model import discrete_rates
 from exactbeta.model.cases import blended, cases, independent
-from exactbeta.model.marginals import Marginal, shapes_of
 from exactbeta.model.names import Names
 from exactbeta.model.parts import Part, Point, Variable
 from exactbeta.model.questions import best_with_point_mass
-from exactbeta.model.questions.base import UNIT, ArmQuestion, Bounds, Event, Heading, inequality
+from exactbeta.model.questions.base import ArmQuestion, Event, Heading, inequality
 from exactbeta.notation.tree import Expr, call, chain
-from exactbeta.reading.values.inputs import Symbolic
 
 
 def oriented(variables: Sequence[Variable], highest: bool) -> list[Shapes]:
@@ -28,22 +26,24 @@ def oriented(variables: Sequence[Variable], highest: bool) -> list[Shapes]:
     return [(v.a, v.b) if highest else (v.b, v.a) for v in variables]
 
 
-def order_formula(rates: Sequence[Marginal], order: tuple[int, int]) -> Symbolic:
-    from exactbeta.core.exact import symbolic
-
-    return symbolic.greater(*shapes_of(rates[order[0]]), *shapes_of(rates[order[1]]))
-
-
 class Contest(ArmQuestion):
     """A question whose value, in each case, comes from the distinct parts alone and is then shared among ties."""
 
-    @abstractmethod
     def among(self, parts: Sequence[Part]) -> list[Real]:
-        """The value for each of these distinct parts, where the highest is best."""
+        """The value for each of these distinct parts, where the highest is best: by default, its chance of that."""
+        from exactbeta.core.arms import many_arms
 
-    @abstractmethod
+        shapes = [part.shapes for part in parts if isinstance(part, Variable)]
+        if len(shapes) == len(parts):
+            return many_arms.best(shapes)
+        variables, top = _beside_points(parts)
+        chances: dict[Part, Real] = dict(zip(variables, best_with_point_mass.highest(variables, top)))
+        chances[Point(top)] = best_with_point_mass.below(variables, top)
+        return [chances.get(part, Real.of(0)) for part in parts]
+
     def tie_share(self, parts: Sequence[Part], j: int) -> Number:
         """How much of its part's value goes to arm j."""
+        return 1
 
     @abstractmethod
     def on_grids(self, arms: Sequence[discrete_rates.DiscreteRate]) -> list[Real]:
@@ -72,27 +72,11 @@ def _beside_points(parts: Sequence[Part]) -> tuple[list[Variable], Number]:
     return [x for x in parts if isinstance(x, Variable)], max(x.p for x in parts if isinstance(x, Point))
 
 
-def chances_of_highest(parts: Sequence[Part]) -> list[Real]:
-    from exactbeta.core.arms import many_arms
-
-    shapes = [part.shapes for part in parts if isinstance(part, Variable)]
-    if len(shapes) == len(parts):
-        return many_arms.best(shapes)
-    variables, top = _beside_points(parts)
-    chances: dict[Part, Real] = dict(zip(variables, best_with_point_mass.highest(variables, top)))
-    chances[Point(top)] = best_with_point_mass.below(variables, top)
-    return [chances.get(part, Real.of(0)) for part in parts]
-
-
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Best(Contest, Event):
     """The event that no other arm has a better rate; or if `strict`, every other has a worse one."""
 
     strict: bool = False
-
-    def among(self, parts: Sequence[Part]) -> list[Real]:
-        return chances_of_highest(parts)
 
     def tie_share(self, parts: Sequence[Part], j: int) -> Number:
         return int(parts.count(parts[j]) == 1) if self.strict else 1
@@ -101,13 +85,9 @@ class Best(Contest, Event):
         return discrete_rates.highest(arms, lambda i, j: fmpq_poly([int(not self.strict)]))
 
     def order(self) -> tuple[int, int] | None:
-        """With two independent Beta rates, the positions of the one that must be larger and of the other."""
         if len(self.rates) != 2 or not independent(self.rates):
             return None
         return (0, 1) if self.highest == (self.arm == 0) else (1, 0)
-
-    def formula(self) -> Symbolic:
-        return order_formula(self.rates, order) if (order := self.order()) else super().formula()
 
     def condition(self, names: Names) -> Expr:
         others = [symbol for j, symbol in enumerate(names.symbols) if j != self.arm]
@@ -119,7 +99,7 @@ class Best(Contest, Event):
 
     def subject(self, names: Names) -> Phrase:
         if self.strict and not names.alike:
-            return self.in_symbols(names)
+            return super().subject(names)
         if self.strict:
             others = listed([names.rate(j) for j in range(len(self.rates)) if j != self.arm])
             claim = phrase("{} {} {}", names.rate(self.arm), "exceeds" if self.highest else "is below", others)
@@ -165,9 +145,6 @@ class Loss(Contest):
         best = best_with_point_mass.mean_of_highest(*_beside_points(parts))
         return [best - part.moment(1) for part in parts]
 
-    def tie_share(self, parts: Sequence[Part], j: int) -> Number:
-        return 1
-
     def on_grids(self, arms: Sequence[discrete_rates.DiscreteRate]) -> list[Real]:
         return discrete_rates.losses(arms)
 
@@ -182,9 +159,6 @@ class Loss(Contest):
             "An expected loss is on the same scale as the rates. It allows for how likely the choice is to be wrong, "
             "and for how much is lost if it is wrong.",
         )
-
-    def bounds(self) -> Bounds:
-        return UNIT
 
     def heading(self, names: Names) -> Heading:
         gap = "fall short of the highest" if self.highest else "exceed the lowest"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import final
 
@@ -78,12 +77,8 @@ class Mode(Question):
         what = "the rate at which the density is highest" if self.rate.variables else "the most probable rate"
         return names.phrase("The mode is {}. For {chance}, use the mean.", what)
 
-    def bounds(self) -> Bounds:
-        return UNIT
-
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class DensestEnd(Question):
     """One end of the highest-density interval that holds the probability `level`."""
 
@@ -114,12 +109,8 @@ class DensestEnd(Question):
     def meaning(self, names: Names) -> Phrase:
         return ("No shorter interval holds as much probability.",)
 
-    def bounds(self) -> Bounds:
-        return UNIT
-
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class InSymbol(Question):
     """The density, or if `cumulative` the CDF, as a function of a symbol. An instance gives it a `sample` value."""
 

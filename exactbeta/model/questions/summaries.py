@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from typing import final
 
@@ -19,19 +19,29 @@ from exactbeta.notation.tree import Expr, call
 from exactbeta.reading.values.inputs import Symbolic
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Summary(Question):
     of: AnyQuantity = field(default=RATE, kw_only=True)
 
     def called(self, what: str, names: Names) -> Phrase:
         return phrase("{}{} of {}", self.of.stage(names), what, self.of.noun(names))
 
-    def half_range(self) -> Number | None:
-        low, high = self.of.support()
-        return None if low is None or high is None else Fraction(high - low, 2)
+    def bounds(self) -> Bounds:
+        return self.of.support()
 
-    def spread(self, names: Names) -> Phrase:
-        """What a variance or a standard deviation measures."""
+
+class Moment(Summary):
+    """A mean, a variance or a standard deviation."""
+
+    function = noun = ""
+    """Its name in a formula, and in a sentence."""
+
+    def label(self, names: Names) -> Expr:
+        return call(self.function, self.of.symbol(names))
+
+    def subject(self, names: Names) -> Phrase:
+        return self.called(self.noun, names)
+
+    def meaning(self, names: Names) -> Phrase:
         if isinstance(self.of, FutureCount):
             return A_FORECAST
         what = "the gap between the rates" if isinstance(self.of, Contrast) else "the rate"
@@ -39,31 +49,30 @@ class Summary(Question):
             "The answer measures uncertainty about {}. It does not measure how much {units} vary.", what
         )
 
+    def half_range(self) -> Number | None:
+        low, high = self.of.support()
+        return None if low is None or high is None else Fraction(high - low, 2)
+
 
 @final
-class Expectation(Summary):
+class Expectation(Moment):
     """The mean of a count or of a contrast. That of a rate is `Mean`, which can be asked of every arm."""
+
+    function, noun = "E", "mean"
 
     def value(self) -> Real:
         return self.of.moment(self.rates, 1)
-
-    def label(self, names: Names) -> Expr:
-        return call("E", self.of.symbol(names))
-
-    def subject(self, names: Names) -> Phrase:
-        return self.called("mean", names)
 
     def meaning(self, names: Names) -> Phrase:
         if isinstance(self.of, Contrast):
             return ("The mean is an average over the possible values of both rates.",)
         return ("The mean is an average of the possible counts, so it need not be a whole number.",)
 
-    def bounds(self) -> Bounds:
-        return self.of.support()
-
 
 @final
-class Variance(Summary):
+class Variance(Moment):
+    function, noun = "Var", "variance"
+
     def value(self) -> Real:
         square, mean = self.of.moment(self.rates, 2), self.of.moment(self.rates, 1)
         return square - mean * mean
@@ -75,22 +84,15 @@ class Variance(Summary):
             return symbolic.variance(*self.rate.shapes)
         return super().formula()
 
-    def label(self, names: Names) -> Expr:
-        return call("Var", self.of.symbol(names))
-
-    def subject(self, names: Names) -> Phrase:
-        return self.called("variance", names)
-
-    def meaning(self, names: Names) -> Phrase:
-        return self.spread(names)
-
     def bounds(self) -> Bounds:
         half = self.half_range()
         return Bounds(0, None if half is None else half**2)
 
 
 @final
-class Deviation(Summary):
+class Deviation(Moment):
+    function, noun = "sd", "standard deviation"
+
     def variance(self) -> Variance:
         return Variance(self.rates, of=self.of)
 
@@ -102,21 +104,11 @@ class Deviation(Summary):
 
         return sympy.sqrt(self.variance().formula())
 
-    def label(self, names: Names) -> Expr:
-        return call("sd", self.of.symbol(names))
-
-    def subject(self, names: Names) -> Phrase:
-        return self.called("standard deviation", names)
-
-    def meaning(self, names: Names) -> Phrase:
-        return self.spread(names)
-
     def bounds(self) -> Bounds:
         return Bounds(0, self.half_range())
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Density(Summary):
     x: Number
 
@@ -139,7 +131,6 @@ class Density(Summary):
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False)
 class Quantile(Summary):
     p: Number
 
@@ -167,6 +158,3 @@ class Quantile(Summary):
             what,
             names.given(),
         )
-
-    def bounds(self) -> Bounds:
-        return self.of.support()
