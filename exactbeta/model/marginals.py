@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import copy
-from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, NoReturn, Self, TypeAlias
@@ -47,6 +46,9 @@ class Marginal(Completed):
     _internal += "parts same_as source variable variables with_parts words"
 
     source: object
+    parts: tuple[Part, ...]
+    """What the rate is in each case of its mixing."""
+    mixing = CERTAIN
     name: str | None = None
     letter = "θ"
     """The symbol of this rate where it is the only one and has no name."""
@@ -58,18 +60,11 @@ class Marginal(Completed):
     has_formula = True
     words: Words = USUAL
 
-    @property
-    @abstractmethod
-    def parts(self) -> tuple[Part, ...]:
-        """What the rate is in each case of its mixing."""
-
-    @property
-    @abstractmethod
-    def mixing(self) -> Mixing: ...
-
-    @abstractmethod
     def with_parts(self, parts: tuple[Part, ...], mixing: Mixing) -> Self:
         """A copy with another distribution of the same kind."""
+        changed = copy.copy(self)
+        changed.parts, changed.mixing = parts, mixing
+        return changed
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -128,38 +123,20 @@ class BetaMarginal(Marginal):
     def parts(self) -> tuple[Part, ...]:
         return (self.variable,)
 
+    @parts.setter
+    def parts(self, parts: tuple[Part, ...]) -> None:
+        (variable,) = parts
+        assert isinstance(variable, Variable)
+        self.variable = variable
+
     @property
     def variables(self) -> tuple[Variable, ...]:
         return (self.variable,)
 
-    @property
-    def mixing(self) -> Mixing:
-        return CERTAIN
-
-    def with_parts(self, parts: tuple[Part, ...], mixing: Mixing) -> Self:
-        (variable,) = parts
-        assert isinstance(variable, Variable)
-        changed = copy.copy(self)
-        changed.variable = variable
-        return changed
-
 
 class MixedMarginal(Marginal):
     def __init__(self, parts: tuple[Part, ...], mixing: Mixing) -> None:
-        self._parts, self._mixing, self.source = parts, mixing, mixing
-
-    @property
-    def parts(self) -> tuple[Part, ...]:
-        return self._parts
-
-    @property
-    def mixing(self) -> Mixing:
-        return self._mixing
-
-    def with_parts(self, parts: tuple[Part, ...], mixing: Mixing) -> Self:
-        changed = copy.copy(self)
-        changed._parts, changed._mixing = parts, mixing
-        return changed
+        self.parts, self.mixing, self.source = parts, mixing, mixing
 
 
 class DrawnMarginal(Marginal):
@@ -168,29 +145,26 @@ class DrawnMarginal(Marginal):
     def __init__(self, draws: Floats) -> None:
         self.draws, self.source = draws, object()
 
-    def _no_formula(self) -> NoReturn:
+    @property
+    def parts(self) -> NoReturn:  # type: ignore[override]
         raise InputError("this needs a formula for the distribution, and only draws are known; use Beta rates")
 
-    @property
-    def parts(self) -> tuple[Part, ...]:
-        self._no_formula()
+    mixing = parts
 
     @property
     def variables(self) -> tuple[Variable, ...]:
         return ()
-
-    @property
-    def mixing(self) -> Mixing:
-        self._no_formula()
-
-    def with_parts(self, parts: tuple[Part, ...], mixing: Mixing) -> Self:
-        self._no_formula()
 
 
 def shapes_of(rate: Marginal) -> tuple[Shape, Shape]:
     if not isinstance(rate, BetaMarginal):
         raise InputError("this needs a rate that is one Beta distribution, not a mixture or draws")
     return rate.shapes
+
+
+def law_of(rate: Marginal) -> Hashable:
+    """What two rates with one distribution have in common."""
+    return rate.mixing.weights, tuple(part.shapes if isinstance(part, Variable) else part for part in rate.parts)
 
 
 class Basis(Enum):

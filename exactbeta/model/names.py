@@ -115,12 +115,9 @@ class Names:
         self.tags = [symbol.sub or symbol.name for symbol in self.symbols]
         if len(rates) == 1:
             self.tags = self.tags if rates[0].among_others else [self.symbols[0].sub]
-        elif len(set(self.tags)) < len(rates) or "θ" in self.tags or any(map(self._numbered, range(len(rates)))):
+        elif len(set(self.tags)) < len(rates) or "θ" in self.tags or any(map(self.is_hidden, range(len(rates)))):
             self.tags = [str(i + 1) for i in range(len(rates))]
             self.symbols = [Sym("θ", tag) for tag in self.tags]
-
-    def _numbered(self, j: int) -> bool:
-        return self.is_arm(j) and self.tags[j] != self.rates[j].name
 
     @staticmethod
     def _symbol(name: str | None, i: int, defaults: str) -> Sym:

@@ -11,8 +11,7 @@ from exactbeta.core.numbers.real import Real, exact_if_affordable
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
 from exactbeta.model.expressions.slots import Constant, HeldRate
-from exactbeta.model.marginals import Marginal
-from exactbeta.model.parts import Point
+from exactbeta.model.marginals import Marginal, law_of
 from exactbeta.model.questions.composite import HeldAnswer, identity
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.result import Result, result
@@ -107,7 +106,7 @@ def _kind(question: q.Question) -> Hashable:
 
 
 def _distribution(rate: Marginal) -> Hashable:
-    return rate.name, rate.mixing.weights, tuple(x if isinstance(x, Point) else x.shapes for x in rate.parts)
+    return rate.name, law_of(rate)
 
 
 @dataclass(frozen=True, slots=True)

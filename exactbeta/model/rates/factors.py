@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 from exactbeta.errors import InputError, UsageError, quoted
 from exactbeta.model import questions as q
-from exactbeta.model.marginals import Marginal
-from exactbeta.model.parts import Point
+from exactbeta.model.marginals import Marginal, law_of
 from exactbeta.model.questions.evidence import history_of
 from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.rate import Rate
@@ -60,16 +59,11 @@ def _hypothesis(given: object) -> Rate:
     return given if isinstance(given, Rate) else Mixture([(1, given)])
 
 
-def _law(rate: Marginal) -> object:
-    """What two rates with one distribution have in common."""
-    return rate.mixing.weights, [part if isinstance(part, Point) else part.shapes for part in rate.parts]
-
-
 def separate_rates(rates: Sequence[Marginal], shared: Marginal | None, exact: bool | None) -> Result:
     priors = [history_of(rate).prior for rate in rates]
     if any(rate.is_twin(other) for j, rate in enumerate(rates) for other in rates[:j]):
         raise InputError("tied arms already share a rate; give each arm its own counts")
-    if shared is None and any(_law(prior) != _law(priors[0]) for prior in priors):
+    if shared is None and any(law_of(prior) != law_of(priors[0]) for prior in priors):
         raise InputError(
             "the arms' priors differ, so a shared rate has no obvious prior; give it as shared=Prior(a, b)"
         ).or_in_text("give every arm the same prior")

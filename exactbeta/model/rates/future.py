@@ -12,7 +12,6 @@ from exactbeta.model.expressions.slots import HeldRate
 from exactbeta.model.marginals import Basis, Marginal, basis_of
 from exactbeta.model.names import FUTURE, Names
 from exactbeta.model.rates.uncertain import Uncertain, comparison
-from exactbeta.model.rates.usual_forms import Form
 from exactbeta.model.results import columns
 from exactbeta.model.results.answering import ask
 from exactbeta.model.results.result import Result
@@ -33,9 +32,6 @@ class Future(Uncertain, Displayable):
 
     def held(self) -> Expr:
         return HeldRate(self.rate, self.patients)
-
-    def form(self) -> Form:
-        return (self.rate,), q.FutureCount(self.patients)
 
     def counts(self) -> range:
         """Every count; or if they are many, evenly spaced ones across all but a thousandth of the probability."""

@@ -71,9 +71,9 @@ class Uncertain(Completed):
     def held(self) -> Expr:
         """This quantity, as a tree whose leaves hold its rates."""
 
-    @abstractmethod
     def form(self) -> Form | None:
         """The rates and what function of them this is, if that function has summaries of its own."""
+        return usual_forms.quantity(self.held())
 
     def quantity(self, wanted: str = "a plot") -> Form:
         if (form := self.form()) is None:
@@ -228,9 +228,6 @@ class Function(Uncertain):
 
     def held(self) -> Expr:
         return self._tree
-
-    def form(self) -> Form | None:
-        return usual_forms.quantity(self._tree)
 
     __eq__, __ne__ = comparison("="), comparison("≠")  # type: ignore[assignment]
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise, product
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeGuard
 
 from exactbeta.core.numbers.conversions import Number, plain
 from exactbeta.errors import UsageError
@@ -39,9 +39,7 @@ class _Sum(NamedTuple):
         terms = dict(self.terms)
         for term, k in other.terms.items():
             if _is_rate(term):
-                assert isinstance(term, HeldRate)
                 for known in filter(_is_rate, terms):
-                    assert isinstance(known, HeldRate)
                     if known.rate.same_as(term.rate) and (terms[known] == -k or not known.rate.is_twin(term.rate)):
                         raise same_rate_twice()
             terms[term] = plain(terms.get(term, 0) + k)
@@ -55,7 +53,7 @@ def same_rate_twice() -> UsageError:
     ).or_in_text("for two independent draws use two rates, each with a name of its own")
 
 
-def _is_rate(node: Expr) -> bool:
+def _is_rate(node: Expr) -> TypeGuard[HeldRate]:
     return isinstance(node, HeldRate) and node.patients is None
 
 
@@ -83,7 +81,7 @@ def _sum_of(node: Expr) -> _Sum | None:
         case Frac(top, bottom) if (above := _sum_of(top)) and (below := _sum_of(bottom)):
             return _quotient(above, below)
         case Call("OR", (x, y)) if _is_rate(x) and _is_rate(y):
-            if Marginal.same_as(*_rates(x, y)):
+            if x.rate.same_as(y.rate):
                 raise same_rate_twice()
             return _Sum({node: 1})
         case Call("abs", (_,)):

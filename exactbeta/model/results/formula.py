@@ -19,6 +19,7 @@ from exactbeta.reading.values.inputs import Symbolic
 
 class Formula(Result):
     symbolic = True
+    method = "symbolic"
 
     _expression: Symbolic
 
@@ -34,10 +35,6 @@ class Formula(Result):
     @property
     def value(self) -> NoReturn:  # type: ignore[override]
         raise UsageError("this result is a formula in symbols; put numbers in with r.exact.subs(...)")
-
-    @property
-    def method(self) -> str:
-        return "symbolic"
 
     def written(self, budget: float = 0, digits: float = 0) -> Expr:
         return numerals.formula(self._expression)
@@ -70,7 +67,7 @@ class Formula(Result):
     def __bool__(self) -> bool:
         return bool(self.exact != 0)
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return hash(self.exact)
 
 
@@ -83,6 +80,8 @@ class Truth(Result):
     """
 
     _internal = "claim comparisons"
+
+    method = "proved comparison"
 
     @classmethod
     def of(cls, question: Calculation) -> Self:
@@ -111,10 +110,6 @@ class Truth(Result):
         if isinstance(tree, HeldAnswer):
             return result(value, cast(AnyQuestion, tree.question))
         return result(value, whole if whole.sources else None)
-
-    @property
-    def method(self) -> str:
-        return "proved comparison"
 
     def shown(self, digits: int = 4, longest: int = 0) -> Phrase:
         return ("true" if self else "false",)

@@ -84,10 +84,25 @@ class PerArm(Displayable, dict[str, Result]):
         return Document((), (table(header, rows), say("{}{}", asks, note, lead=f"{column}:")))
 
 
-class Interval(Completed, tuple[Result, Result]):
+class _InOrder(Completed, tuple[Result, ...]):
+    """A tuple of results that answer one request."""
+
+    _internal = "asked results"
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return tuple(self)
+
+    @property
+    def asked(self) -> q.AnyQuestion:
+        """The question that gives the first result."""
+        return self[0].asked
+
+
+class Interval(_InOrder):
     """The ends of a credible interval, which holds the probability `level`."""
 
-    _internal = "asked densest ends of results sentence title"
+    _internal = "densest ends of sentence title"
 
     level: Number
 
@@ -108,15 +123,6 @@ class Interval(Completed, tuple[Result, Result]):
     def high(self) -> Result:
         """The upper end."""
         return self[1]
-
-    @property
-    def results(self) -> tuple[Result, ...]:
-        return self.low, self.high
-
-    @property
-    def asked(self) -> q.AnyQuestion:
-        """The question that gives the lower end."""
-        return self.low.asked
 
     @property
     def densest(self) -> bool:
@@ -179,19 +185,8 @@ class Interval(Completed, tuple[Result, Result]):
         return f"({self.low}, {self.high})"
 
 
-class Weights(Completed, tuple[Result, ...]):
+class Weights(_InOrder):
     """The probabilities of a mixture's components, in their order."""
-
-    _internal = "asked results"
-
-    @property
-    def results(self) -> tuple[Result, ...]:
-        return tuple(self)
-
-    @property
-    def asked(self) -> q.AnyQuestion:
-        """The question that gives the first weight."""
-        return self[0].asked
 
     def as_dict(self, digits: int = 15) -> dict[str, Fields]:
         """Each weight under its component's number, ready for JSON. Decimals have `digits` digits.

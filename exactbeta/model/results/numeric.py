@@ -98,7 +98,7 @@ def _comparison(apply: Callable[[ForeignNumber, ForeignNumber], bool]) -> Callab
     return compare
 
 
-class Numeric(Completed):
+class Numeric(Completed, numbers.Real):
     _internal = "as_integer_ratio conjugate derived imag real round symbolic value"
 
     # Above that of NumPy's numbers and below that of its arrays. A number on the left then defers to our operators,
@@ -200,16 +200,10 @@ class Numeric(Completed):
     def round(self, decimals: int = 0, out: None = None) -> float:
         return float(round(self, decimals))
 
-    def __bool__(self) -> bool:
-        return self != 0
-
     def __float__(self) -> float:
         return rounding.to_float(self.value)
 
-    def __complex__(self) -> complex:
-        return complex(float(self))
-
-    def __round__(self, places: int | None = None) -> int | float:
+    def __round__(self, places: int | None = None) -> int | float:  # type: ignore[override]
         number = rounding.fixed(self.value, places or 0)
         return int(number) if places is None else float(number)
 
@@ -223,17 +217,6 @@ class Numeric(Completed):
         return math.ceil(self) if self < 0 else math.floor(self)
 
     __trunc__ = __int__
-
-    @property
-    def real(self) -> Self:
-        return self
-
-    @property
-    def imag(self) -> int:
-        return 0
-
-    def conjugate(self) -> Self:
-        return self
 
     def as_integer_ratio(self) -> tuple[int, int]:
         """A fraction that rounds to `float(self)`, which is how the `statistics` module reads a number."""

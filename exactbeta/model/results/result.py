@@ -274,15 +274,12 @@ class Result(Numeric):
             made._arithmetic, made._operations = lone if is_from_nothing else operation(*trees), operations
         return made
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         solved = self.value.closed(limits.EXACT_BY_DEFAULT)
         return hash(result(solved)) if solved and solved.is_rational else hash(self.decimal())
 
     def __reduce__(self) -> tuple[object, ...]:
         return object.__new__, (type(self),), vars(self)
-
-
-numbers.Real.register(Result)
 
 
 class _Coprime(NamedTuple):

@@ -13,11 +13,6 @@ LEVEL = Fraction(95, 100)
 """Of every interval in such a report."""
 
 
-def mean_difference(rate: Rate, control: Rate) -> Result:
-    """This exists even where ties or point masses leave no interval."""
-    return (rate - control).mean()
-
-
 def against(rate: Rate, control: Rate, highest: bool) -> dict[str, tuple[Result, Interval]]:
     """Each contrast's centre and interval. A ratio's centre is its median, since it may have no mean."""
     difference, lift = rate - control, rate / control - 1

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import overload
 
-from exactbeta.core.numbers.real import exact_if_affordable
 from exactbeta.document.blocks import Block, Document, Phrase, capitalised, listed, phrase, say, table, words
 from exactbeta.document.display import Displayable
 from exactbeta.model import questions as q
@@ -131,7 +130,7 @@ class Path(Displayable, Sequence[Turn]):
     @cached_property
     def probability(self) -> Result:
         """The product of each assignment's probability, given the assignments and outcomes before it."""
-        return result(exact_if_affordable([self.asked.value()], None)[0], self.asked)
+        return ask(self.asked)
 
     @property
     def posteriors(self) -> dict[str, Marginal]:

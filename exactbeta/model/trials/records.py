@@ -9,7 +9,7 @@ from exactbeta.model import questions as q
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.rates.summary import record
 from exactbeta.model.results.answering import ask_every_arm
-from exactbeta.model.trials.control import LEVEL, against, mean_difference
+from exactbeta.model.trials.control import LEVEL, against
 
 
 def records(
@@ -41,8 +41,8 @@ def records(
 def _contrasts(rate: Rate, control: Rate, highest: bool) -> dict[str, object]:
     try:
         found = against(rate, control, highest)
-    except InputError:
-        return {"difference": {"mean": mean_difference(rate, control).as_dict()}}
+    except InputError:  # the mean exists even where ties or point masses leave no interval
+        return {"difference": {"mean": (rate - control).mean().as_dict()}}
     return {
         key: {"mean" if key == "difference" else "median": centre.as_dict(), **interval.as_dict()}
         for key, (centre, interval) in found.items()

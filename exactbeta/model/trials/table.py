@@ -16,7 +16,7 @@ from exactbeta.model.results import columns
 from exactbeta.model.results.answering import for_display
 from exactbeta.model.results.groups import Interval
 from exactbeta.model.results.result import Result
-from exactbeta.model.trials.control import LEVEL, against, mean_difference
+from exactbeta.model.trials.control import LEVEL, against
 
 _INTERVAL = "95% interval"
 
@@ -104,7 +104,7 @@ def _contrasts(rates: tuple[Rate, ...], control: Rate, highest: bool, places: in
             legend.append(say("The share of the control's rate that is avoided (the median).", lead="Efficacy:"))
     if rest:
         try:
-            means = columns.values([mean_difference(rate, control) for rate in rest], places)
+            means = columns.values([(rate - control).mean() for rate in rest], places)
         except InputError as error:
             return tables, [*(legend if full else []), _lacking("comparison with the control", error)]
         tables.append(_table(names, rest, [], [("Difference", means)]))
