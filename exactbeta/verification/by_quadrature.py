@@ -126,25 +126,22 @@ def quadrature(results: Sequence[Result]) -> Outcome:
     """A check by quadrature: on one mesh, for the values that it can reach; then a few of the rest, each round its own
     peak.
     """
+    jobs = [(run, as_mpf(value)) for run, value in map(_job, results)]
+    sizes = [_size(answer, expected) for answer, (_, expected) in zip(results, jobs)]
+    reach = _SHARED if len(jobs) > 1 else _ALONE
+    meshed = [job for job, size in zip(jobs, sizes) if size < reach]
+    rest = [job for job, size in zip(jobs, sizes) if size >= reach]
     try:
-        jobs = [(run, as_mpf(value)) for run, value in map(_job, results)]
-        sizes = [_size(answer, expected) for answer, (_, expected) in zip(results, jobs)]
-        reach = _SHARED if len(jobs) > 1 else _ALONE
-        meshed = [job for job, size in zip(jobs, sizes) if size < reach]
-        rest = [job for job, size in zip(jobs, sizes) if size >= reach]
-        try:
-            fault = _compared(meshed, 30 + max([0, *(size for size in sizes if size < reach)]))
-        except LongMesh:
-            fault, meshed, rest = None, [], jobs
-        rest = rest[: max(not meshed, _SPOT_CHECK // len(results[0].asked.rates))]
-        try:
-            fault = fault or _compared(rest, None)
-        except LongMesh:
-            if not meshed:
-                raise
-            rest = []
-    except TooHard as reason:
-        return None, str(reason)
+        fault = _compared(meshed, 30 + max([0, *(size for size in sizes if size < reach)]))
+    except LongMesh:
+        fault, meshed, rest = None, [], jobs
+    rest = rest[: max(not meshed, _SPOT_CHECK // len(results[0].asked.rates))]
+    try:
+        fault = fault or _compared(rest, None)
+    except LongMesh:
+        if not meshed:
+            raise
+        rest = []
     left = len(jobs) - len(meshed) - len(rest)
     skipped = f" ({left} not checked, for the time that it would take)" if left else ""
     return not fault, fault or f"the defining integral, in mpmath, agrees to 9 digits{skipped}"

@@ -26,10 +26,10 @@ from exactbeta.verification import by_density, by_symmetry, of_rates
 from exactbeta.verification.by_quadrature import quadrature
 from exactbeta.verification.by_simulation import simulation
 from exactbeta.verification.outcome import Outcome
+from exactbeta.verification.quadrature import TooHard
 from exactbeta.verification.report import Check, Report
 
-_Checks = list[tuple[str, Callable[[q.Question], bool], Callable[[Sequence[Result]], Outcome]]]
-"""Each check's name, the questions that it applies to, and how it is made."""
+_Route = Callable[[Sequence[Result]], Outcome]
 
 
 def verify(subject: object) -> Report:
@@ -70,33 +70,58 @@ def _of_rate(rate: Beta) -> Check | None:
     return Check("fit", *of_rates.fit(rate, rate.fit)) if isinstance(rate, Prior) and rate.fit else None
 
 
-def _made(run: Callable[[Sequence[Result]], Outcome], results: Sequence[Result]) -> Outcome:
-    if results[0].sampled and run is not _bounds:
-        return None, "only the draws are known"
-    try:
-        return run(results)
-    except (LimitError, UndecidedError) as reason:  # the answer's own route can reach further than a check's
-        return None, str(reason).partition(";")[0]
-
-
 def _checks(subject: Answer) -> list[Check]:
     if isinstance(subject, Result) and isinstance(subject.question, q.Characteristic):
         from exactbeta.verification import of_designs
 
-        return list(of_designs.of_number(subject).checks)
-    given = subject.results
-    results = [instances.of(answer)[0][0] for answer in given]
+        return of_designs.of_number(subject)
+    results = [instances.of(answer)[0][0] for answer in subject.results]
+    note = " (at sample values of the symbols)" if subject.results[0].symbolic else ""
     checks = []
-    is_composed = isinstance(results[0].asked, q.AnyComposed)
-    for name, applies, run in _of_composed() if is_composed else _CHECKS:
-        if applies(results[0].asked):
-            passed, detail = _made(run, results)
-            checks.append(
-                Check(name, passed, detail + (" (at sample values of the symbols)" if given[0].symbolic else ""))
-            )
-    for label, part in _parts(results) if is_composed else ():
+    for name, run in _routes(results[0].asked):
+        passed, detail = _made(run, results)
+        checks.append(Check(name, passed, detail + note))
+    for label, part in _parts(results):
         checks += [replace(x, name=f"{label}: {x.name}") for x in _checks(part) if x.name != "bounds"]
     return checks
+
+
+def _routes(question: q.Question) -> Iterator[tuple[str, _Route]]:
+    """The checks that apply to a question, each with its name."""
+    yield "bounds", _bounds
+    if isinstance(question, q.AnyComposed):
+        from exactbeta.verification import of_formulas
+
+        if isinstance(question, q.Calculation):
+            yield "arithmetic", of_formulas.arithmetic
+        if isinstance(question, q.Average):
+            yield from (("quadrature", of_formulas.quadrature), ("simulation", of_formulas.simulation))
+        return
+    if compares := isinstance(question, q.Compare) or q.two_arm_order(question) is not None:
+        yield "reverse ordering", by_symmetry.reverse
+    if q.ranks(question):
+        yield "identical arms", by_symmetry.identical
+        if compares:
+            yield "index range and normalisation", by_symmetry.finite_sum
+    if isinstance(question, q.Best | q.Allocation):
+        yield "sum over arms", by_symmetry.sum_over_arms
+    if isinstance(question, q.Mode):
+        yield "peak", by_density.peak
+    if isinstance(question, q.DensestEnd):
+        yield "highest density", by_density.level_ends
+    yield from (("quadrature", quadrature), ("simulation", simulation))
+
+
+def _made(run: _Route, results: Sequence[Result]) -> Outcome:
+    """A check's outcome. The answer's own route can reach further than a check's, which then says why it stopped."""
+    from exactbeta.model.results.averaging import NoAverage
+
+    if results[0].sampled and run is not _bounds:
+        return None, "only the draws are known"
+    try:
+        return run(results)
+    except (TooHard, NoAverage, LimitError, UndecidedError) as reason:
+        return None, str(reason).partition(";")[0]
 
 
 def _parts(results: Sequence[Result]) -> Iterator[tuple[str, Result]]:
@@ -108,17 +133,6 @@ def _parts(results: Sequence[Result]) -> Iterator[tuple[str, Result]]:
             for label, leaf, value in zip(question.labels, question.leaves, question.answers):
                 assert isinstance(leaf, q.AnyQuestion)
                 yield as_text(label), result(value, leaf)
-
-
-def _of_composed() -> _Checks:
-    from exactbeta.verification import of_formulas
-
-    return [
-        ("bounds", lambda _: True, _bounds),
-        ("arithmetic", lambda question: isinstance(question, q.Calculation), of_formulas.arithmetic),
-        ("quadrature", lambda question: isinstance(question, q.Average), of_formulas.quadrature),
-        ("simulation", lambda question: isinstance(question, q.Average), of_formulas.simulation),
-    ]
 
 
 def _bounds(results: Sequence[Result]) -> Outcome:
@@ -133,24 +147,3 @@ def _bounds(results: Sequence[Result]) -> Outcome:
     else:
         span = f"between {low} and {high}"
     return inside, span if inside else f"not {span}"
-
-
-def _compares(question: q.Question) -> bool:
-    return isinstance(question, q.Compare) or q.two_arm_order(question) is not None
-
-
-_CHECKS: _Checks = [
-    ("bounds", lambda _: True, _bounds),
-    ("reverse ordering", _compares, by_symmetry.reverse),
-    ("identical arms", q.ranks, by_symmetry.identical),
-    (
-        "index range and normalisation",
-        lambda question: _compares(question) and q.ranks(question),
-        by_symmetry.finite_sum,
-    ),
-    ("sum over arms", lambda question: isinstance(question, q.Best | q.Allocation), by_symmetry.sum_over_arms),
-    ("peak", lambda question: isinstance(question, q.Mode), by_density.peak),
-    ("highest density", lambda question: isinstance(question, q.DensestEnd), by_density.level_ends),
-    ("quadrature", lambda _: True, quadrature),
-    ("simulation", lambda _: True, simulation),
-]

@@ -97,9 +97,9 @@ def _bounds(results: Sequence[Result]) -> Check:
     return Check("bounds", inside, "every number is in its range" if inside else "a number is out of its range")
 
 
-def of_number(answer: Result) -> Report:
+def of_number(answer: Result) -> list[Check]:
     integral = Check("quadrature", None, "this value is a sum over paths, and no integral")
-    return Report((_bounds([answer]), integral, Check("simulation", *simulation([answer]))))
+    return [_bounds([answer]), integral, Check("simulation", *simulation([answer]))]
 
 
 def of_design(subject: Planned) -> Report:

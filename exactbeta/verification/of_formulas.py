@@ -18,11 +18,12 @@ from exactbeta.model.draws import JointDraws, simulated
 from exactbeta.model.expressions.slots import AnswerSlot, Constant, rate_slots
 from exactbeta.model.marginals import Floats
 from exactbeta.model.parts import Part, Point, Variable
+from exactbeta.model.results.averaging import NoAverage
 from exactbeta.model.results.result import Result
 from exactbeta.notation.tree import Expr, walk
 from exactbeta.verification.outcome import UNSEEN, Outcome, as_mpf, digits
 from exactbeta.verification.plain_values import Numbers, PlainValues, complement
-from exactbeta.verification.quadrature import Mpf, TooHard, log_beta, mp
+from exactbeta.verification.quadrature import Mpf, TooHard, log_beta, mp, real
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
 _FARTHEST = 200  # logit, so that the cube of a rate's reciprocal is still a float
@@ -123,7 +124,7 @@ class _Integral:
         chance: Numbers = 1.0
         for slot in self._slots:
             if isinstance(part := self._parts[slot.place], Point):
-                x, rest = (mp.mpf(p.numerator) / p.denominator for p in (part.p, 1 - part.p))
+                x, rest = real(part.p), real(1 - part.p)
             else:
                 z = logits[self.variables.index(part)]
                 x, rest = 1 / (1 + np.exp(-z)), 1 / (1 + np.exp(z))
@@ -199,11 +200,8 @@ def quadrature(results: Sequence[Result]) -> Outcome:
     question, expected, earlier = results[0].asked, as_mpf(results[0].value), math.nan
     assert isinstance(question, q.Average)
     for fineness in (1, 2):
-        try:
-            with np.errstate(all="ignore"):
-                found, size = _by_quadrature(question, fineness)
-        except TooHard as reason:
-            return None, str(reason)
+        with np.errstate(all="ignore"):
+            found, size = _by_quadrature(question, fineness)
         if not math.isfinite(size) or (expected and size < 1e-30):
             break
         if abs(found - expected) <= _AGREE * size:
@@ -216,8 +214,6 @@ def quadrature(results: Sequence[Result]) -> Outcome:
 
 def observed(question: q.Average, drawn: JointDraws, random: np.random.Generator) -> Floats:
     """The function in each draw. Their average has a standard error only if the function's square has a mean."""
-    from exactbeta.model.results.averaging import NoAverage
-
     try:
         if question.kind != "P":
             replace(question, tree=question.tree**2).value()
@@ -241,14 +237,9 @@ def observed(question: q.Average, drawn: JointDraws, random: np.random.Generator
 
 
 def simulation(results: Sequence[Result]) -> Outcome:
-    from exactbeta.model.results.averaging import NoAverage
-
     question, random = results[0].asked, np.random.default_rng(0)
     assert isinstance(question, q.Average)
-    try:
-        seen = observed(question, simulated(question.rates, _DRAWS, random), random)
-    except NoAverage as reason:
-        return None, str(reason).partition(";")[0]
+    seen = observed(question, simulated(question.rates, _DRAWS, random), random)
     squares = (seen - seen.mean()) ** 2
     error = math.sqrt(squares.mean() / _DRAWS)
     if error <= 1e-12 * abs(seen.mean()) or squares.max() * 10 * UNSEEN > squares.sum():  # a few draws decide it
