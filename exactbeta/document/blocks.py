@@ -65,10 +65,6 @@ class Task:
     parts: Phrase
     marks: str
 
-    def paragraph(self) -> Paragraph:
-        """The task as a paragraph, for a format with no margins."""
-        return Paragraph((*self.parts, f" {self.marks}"), self.label)
-
 
 Block: TypeAlias = Paragraph | Equations | Table | Section | Space | Blank | Task | Figure
 

@@ -83,8 +83,8 @@ def _blocks(blocks: Sequence[Block], depth: int) -> Iterator[str]:
                 yield f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$"
             case Table():
                 yield _table(block)
-            case Task():
-                yield from _blocks([block.paragraph()], depth)
+            case Task(label, parts, marks):
+                yield from _blocks([Paragraph((*parts, f" {marks}"), label)], depth)
             case figures.Figure():
                 yield escape(block.caption)
                 yield figures.image(block, html.escape)

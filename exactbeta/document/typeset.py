@@ -10,8 +10,8 @@ from itertools import groupby
 
 from exactbeta.document.blocks import Block, Equations, Paragraph, Phrase, Space, Task
 from exactbeta.document.cells import Ruler
-from exactbeta.notation.boxes import Item, Style, Written, lay_out, row
-from exactbeta.notation.breaking import Line, align, pieces, whole_pieces
+from exactbeta.notation.boxes import Item, Style, Written, lay_out
+from exactbeta.notation.breaking import Line, align, fill, pieces, whole_pieces
 from exactbeta.notation.printers import typeset_width
 from exactbeta.notation.tree import Add, Chain, Expr, Num, Over
 
@@ -41,11 +41,7 @@ def inline_pieces(node: Expr) -> list[Item]:
 
 def printed_pieces(node: Expr) -> list[Item]:
     """Mathematics within a printed sentence, in parts: a fraction or a product stays whole unless it is very long."""
-    whole: list[Item] = []
-    for piece in whole_pieces(lay_out(node, Style.INLINE), NARROW, typeset_width):
-        if whole and typeset_width(whole[-1]) + typeset_width(piece) <= NARROW:
-            piece = row(whole.pop(), piece)
-        whole.append(piece)
+    whole = fill(whole_pieces(lay_out(node, Style.INLINE), NARROW, typeset_width), NARROW, typeset_width)
     long = 2 * NARROW
     return [x for piece in whole for x in pieces(piece, NARROW if typeset_width(piece) > long else long, typeset_width)]
 

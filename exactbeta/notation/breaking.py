@@ -83,14 +83,15 @@ def _end_token(item: Item, end: int) -> Token:
     return item
 
 
-def _fill(parts: Sequence[Item], width: float, measure: Measure) -> list[Item]:
+def fill(parts: Sequence[Item], width: float, measure: Measure, indent: float = 0) -> list[Item]:
+    """The parts, joined into lines no wider than `width`. Each line after the first starts with the indent."""
     lines: list[list[Item]] = [[]]
     used = 0.0
     for part in parts:
         size = measure(part)
         if lines[-1] and used + size > width:
             lines.append([])
-            used = _INDENT
+            used = indent
         lines[-1].append(part)
         used += size
     return [row(*line) for line in lines]
@@ -121,7 +122,7 @@ def align(equations: Sequence[Chain], style: Style, width: float, measure: Measu
                 lines[-1] = Line(lines[-1].left, row(lines[-1].right, link), lines[-1].continued)
                 used += size
                 continue
-            filled = [link] if size <= room else _fill(pieces(link, room - _INDENT, measure), room, measure)
+            filled = [link] if size <= room else fill(pieces(link, room - _INDENT, measure), room, measure, _INDENT)
             lines += [Line(EMPTY if k else left, part, k > 0) for k, part in enumerate(filled)]
             left, used = EMPTY, size
         if not rest:

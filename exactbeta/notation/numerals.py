@@ -15,22 +15,7 @@ from exactbeta.core.numbers.functions import Applied
 from exactbeta.core.numbers.gamma import Gammas
 from exactbeta.core.numbers.real import Atom, Inverse, Product, Real
 from exactbeta.errors import UndecidedError
-from exactbeta.notation.tree import (
-    ONE,
-    PI,
-    Call,
-    Expr,
-    Neg,
-    Num,
-    Over,
-    Sym,
-    add,
-    call,
-    expr,
-    power,
-    product,
-    summation,
-)
+from exactbeta.notation.tree import ONE, PI, Call, Expr, Neg, Num, Over, Sym, add, call, expr, power, product
 
 
 def digit_count(n: fmpz) -> int:
@@ -164,12 +149,9 @@ def formula(e: Any) -> Expr:
     if e.is_Pow:
         return call("√", formula(e.base)) if 2 * e.exp == 1 else power(formula(e.base), formula(e.exp))
     name = type(e).__name__
-    if name == "Sum":
-        ((index, low, high),) = e.limits
-        return summation(symbol(index.name), formula(low), formula(high), formula(e.function))
-    if name == "Integral":
-        ((variable, low, high),) = e.limits
-        return Over("∫", symbol(variable.name), formula(e.function), (formula(low), formula(high)))
+    if operator := {"Sum": "Σ", "Integral": "∫"}.get(name):
+        ((variable, *ends),) = e.limits
+        return Over(operator, symbol(variable.name), formula(e.function), tuple(map(formula, ends)))
     if name == "Pi":
         return PI
     return Call(

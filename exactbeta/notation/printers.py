@@ -7,7 +7,7 @@ import sys
 import unicodedata
 from html import escape
 
-from exactbeta.notation.boxes import EMPTY, Box, Item, Style, Token, lay_out
+from exactbeta.notation.boxes import EMPTY, Item, Style, Token, lay_out
 from exactbeta.notation.numerals import GREEK
 from exactbeta.notation.tree import Expr
 
@@ -53,6 +53,8 @@ ACCENTS = {
     "\u0307": ("dot", "dot", "&#729;"),
 }
 """Each combining mark in LaTeX, Typst and MathML."""
+_STACKS = {"fraction": ("frac", 0.6), "binomial": ("binom", 3), "root": ("sqrt", 2)}
+"""Each stack's command, in both LaTeX and Typst, and the width that it adds to its widest part."""
 _BAR = Token("sign", "|")  # of an absolute value, which is not spaced as "given" is
 LATEX_SIGNS = {sign: spellings[0] for sign, spellings in _SIGNS.items()}
 _ASCII = {sign: spellings[2] for sign, spellings in _SIGNS.items()}
@@ -132,8 +134,7 @@ def latex(item: Item) -> str:
     parts = [latex(part).strip() if item.kind != "row" else latex(part) for part in item.parts]
     match item.kind:
         case "fraction" | "binomial" | "root":
-            command = {"fraction": "frac", "binomial": "binom", "root": "sqrt"}[item.kind]
-            return f"\\{command}" + "".join(f"{{{part}}}" for part in parts)
+            return f"\\{_STACKS[item.kind][0]}" + "".join(f"{{{part}}}" for part in parts)
         case "accent":
             return f"\\{ACCENTS[parts[1]][0]}{{{parts[0]}}}"
         case "brackets" if tall(item):
@@ -187,8 +188,7 @@ def typst(item: Item) -> str:
     parts = [typst(part) for part in item.parts]
     match item.kind:
         case "fraction" | "binomial" | "root":
-            function = {"fraction": "frac", "binomial": "binom", "root": "sqrt"}[item.kind]
-            return f"{function}({', '.join(parts)})"
+            return f"{_STACKS[item.kind][0]}({', '.join(parts)})"
         case "accent":
             return f"{ACCENTS[parts[1]][1]}({parts[0]})"
         case "brackets" if tall(item):
@@ -214,8 +214,4 @@ def typeset_width(item: Item) -> float:
     widths = [typeset_width(part) for part in item.parts]
     if item.kind == "scripts":
         return widths[0] + 0.7 * max(widths[1:])
-    return {"fraction": 0.6, "binomial": 3, "root": 2}[item.kind] + max(widths) if _stack(item) else sum(widths)
-
-
-def _stack(box: Box) -> bool:
-    return box.kind in ("fraction", "binomial", "root")
+    return _STACKS[item.kind][1] + max(widths) if item.kind in _STACKS else sum(widths)

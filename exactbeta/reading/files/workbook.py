@@ -33,7 +33,7 @@ _FORMAT_LENGTH = 255  # the most that a spreadsheet allows
 _CHARACTERS_A_CELL = 50  # of text that costs as much as one more cell
 
 
-def read_sheets(data: bytes, name: str, sheet: str | None, padded: bool = False) -> dict[str, list[list[str]]]:
+def read_sheets(data: bytes, name: str, sheet: str | None, padded: bool) -> dict[str, list[list[str]]]:
     """The visible sheets that hold anything, or just `sheet`. `padded` keeps the zeros that a number's format adds.
 
     A formula gives the value saved with it, or its own text if it was never calculated.
