@@ -326,8 +326,8 @@ class QuestionReader(RateReader):
                     continue
                 tries = [*tries[-1:], (k, tried)]
                 if holds:
-                    condition, laws = with_slots(self, args[1], n, k, tried.rates)
-                    return ask(q.Search((), n, condition, k, tuple(tries), bool(errors), laws))
+                    wording = with_slots(self, args[1], n, k, tried.rates)
+                    return ask(q.Search((), n, k, tuple(tries), bool(errors), *wording))
         if not tries:
             raise errors[-1]
         raise InputError(

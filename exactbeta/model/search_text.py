@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from exactbeta.document.blocks import Phrase, listed, phrase
 from exactbeta.errors import InputError
-from exactbeta.model.cases import independent
 from exactbeta.model.distribution_text import MAKERS
 from exactbeta.model.expressions.slots import RateSlot
-from exactbeta.model.marginals import Marginal
-from exactbeta.model.names import Names, number, written
+from exactbeta.model.marginals import CERTAIN, Marginal, law_of
+from exactbeta.model.names import distribution, number, written
 from exactbeta.model.rate_text import RateReader, calls
 from exactbeta.model.rates.beta import Beta
+from exactbeta.model.rates.rate import Rate
 from exactbeta.notation.tree import (
     Add,
     Call,
@@ -24,6 +25,7 @@ from exactbeta.notation.tree import (
     add,
     call,
     chain,
+    children,
     expr,
     rewrite,
     walk,
@@ -32,28 +34,33 @@ from exactbeta.notation.tree import (
 
 def with_slots(
     reader: RateReader, condition: Expr, n: Sym, found: int, rates: Sequence[Marginal]
-) -> tuple[Expr, tuple[Expr, ...]]:
-    """A search's condition with a slot for each rate, and the distribution of each, as in θ ~ Beta(1, 4 + n).
+) -> tuple[Expr, tuple[Expr, ...], tuple[Phrase, ...]]:
+    """A search's condition with a slot for each rate; each Beta's law, as in θ ~ Beta(1, 4 + n); and each mixture's.
 
     `rates` are the condition's at n = `found`. If one cannot be written so, the condition stays as it was typed.
     """
-    if not rates or not independent(rates) or any(isinstance(x, Over) for x in walk(condition)):
-        return condition, ()
-    names, at_found = Names(rates), reader.supposing(n, expr(found))
-    laws: dict[int, Expr] = {}
+    apart = {rate.parts if rate.mixing is CERTAIN else rate.mixing for rate in rates}
+    if not rates or len(apart) < len(rates) or any(isinstance(x, Over) for x in walk(condition)):
+        return condition, (), ()
+    at_found, unseen = reader.supposing(n, expr(found)), dict(enumerate(map(law_of, rates)))
+    laws: list[Expr] = []
+    mixtures: list[Phrase] = []
     named: dict[Expr, int] = {}
 
     def symbol(node: Expr) -> Expr | None:
-        if isinstance(node, Sym) and node != n and not isinstance(at_found.lookup(node), Beta):
+        if isinstance(node, Sym) and node != n and not isinstance(at_found.lookup(node), Rate):
             return rewrite(reader.definitions[node], symbol) if node in reader.definitions else None
         if node == n or not (isinstance(node, Sym) or calls(node, *MAKERS)):
             return None
         if (j := named.get(node)) is None:
-            shapes = _shapes(reader, node, n)
-            own = tuple(map(at_found.number, shapes))
-            if (j := next((j for j in range(len(rates)) if j not in laws and names.shapes(j) == own), None)) is None:
+            own = law_of(at_found.rate(node))
+            if (j := next((j for j, law in unseen.items() if law == own), None)) is None:
                 raise InputError("the condition has no such rate")
-            laws[j] = chain(RateSlot(j), "~", call("Beta", *shapes))
+            del unseen[j]
+            if isinstance(rates[j], Beta):
+                laws.append(chain(RateSlot(j), "~", call("Beta", *_shapes(reader, node, n))))
+            else:
+                mixtures.append(phrase("{} has {}", RateSlot(j), _mixture(reader, node, n)))
             if isinstance(node, Sym):
                 named[node] = j
         return RateSlot(j)
@@ -62,8 +69,21 @@ def with_slots(
         changed = rewrite(condition, symbol)
         # A Bayes factor depends on the prior too, which the law of the posterior would hide.
         if not any(calls(x, "BF") for x in walk(changed)):
-            return changed, tuple(laws.values())
-    return condition, ()
+            return changed, tuple(laws), tuple(mixtures)
+    return condition, (), ()
+
+
+def _mixture(reader: RateReader, node: Expr, n: Sym) -> Phrase:
+    """A mixture's weights have no short formula in n, so it is given by its start and its counts."""
+    match node:
+        case _ if n not in reader.letters(node):
+            return phrase("the distribution {}", distribution(reader.rate(node)))
+        case Sym() if node in reader.definitions:
+            return _mixture(reader, reader.definitions[node], n)
+        case Call("update" | "posterior", (prior, *data)) if data:
+            counts = [phrase("{} of {}", *(_total(reader, x, n) for x in children(one))) for one in data]
+            return phrase("{}, updated with {}", _mixture(reader, prior, n), listed(counts))
+    raise InputError("this mixture's components depend on the variable")
 
 
 def _shapes(reader: RateReader, node: Expr, n: Sym) -> Sequence[Expr]:

@@ -207,6 +207,10 @@ def test_the_verdict_on_a_formula_states_the_formula():
         ("m = 20; Z ~ update(Beta(1,1), s of m); smallest(s, mean(Z) > 1/2)", "(where Z ~ Beta(1 + s, 21 − s)) is 11"),
         ("smallest(n, mean(update(Beta(1,1), 3 of n)) < 1/2)", "(where θ ~ Beta(4, n − 2)) is 7"),
         ("smallest(n, mean(update(X, n of n)) > 0.8)", "Beta(3 + n, 2)) is 6"),
+        (
+            "smallest(n, mean(update(mixture(0.5 point(1/4) + 0.5 point(3/4)), n of n)) > 0.72)",  # odds of 3ⁿ > 47/3
+            "> 0.72 (where θ has the distribution (1/2) point(0.25) + (1/2) point(0.75), updated with n of n) is 3",
+        ),
         ("smallest(n, sd(Prior(mean=0.3, size=n)) < 0.1)", "size = n)) < 0.1 is 21"),
         ("Phi(mean(X - Y)/sd(X - Y))", "Substitute Φ(E[X − Y]/sd(X − Y)) = Φ((1/5)/(√2/5)) ≈ Φ(0.707107) ≈ 0.7602"),
         ("pnorm(0.5, mean(X), sd(X))", "Φ(−0.5) ≈ 0.3085"),

@@ -250,23 +250,29 @@ class Search(Question):
     """The smallest whole number at which a condition holds. It has no rates of its own, as they change with it."""
 
     variable: Sym
-    slotted_condition: Expr
     found: int
     tries: tuple[tuple[int, Calculation], ...]
     """The last failure, if there was one, and then the first success; each with the condition at that number."""
     skipped: bool
     """Whether some smaller numbers were passed over, as the condition had no meaning at them."""
-    slotted_laws: tuple[Expr, ...] = ()
-    """These and the condition have a slot for each rate of the last try, since a problem may rename those rates."""
+    slotted_condition: Expr
+    slotted_laws: tuple[Expr, ...]
+    slotted_mixtures: tuple[Phrase, ...]
+    """These three have a slot for each rate of the last try, since a problem may rename those rates."""
 
     @property
-    def condition(self) -> Expr:
-        return self._with_symbols(self.slotted_condition)
+    def condition(self) -> Phrase:
+        """The condition, with what each mixture in it is."""
+        return self._where(self.slotted_mixtures)
 
     @property
     def laws(self) -> list[Expr]:
-        """The distribution of each rate that `condition` has a symbol for, as in θ ~ Beta(1, 4 + n)."""
+        """The distribution of each Beta rate that `condition` has a symbol for, as in θ ~ Beta(1, 4 + n)."""
         return [self._with_symbols(law) for law in self.slotted_laws]
+
+    def _where(self, clauses: Sequence[Expr | Phrase]) -> Phrase:
+        said = phrase("{} (where {})", self.slotted_condition, listed(clauses)) if clauses else [self.slotted_condition]
+        return tuple(self._with_symbols(x) if isinstance(x, Expr) else x for x in said)
 
     def _with_symbols(self, tree: Expr) -> Expr:
         symbols = Names(self.tries[-1][1].rates).symbols
@@ -279,8 +285,8 @@ class Search(Question):
         return self.variable
 
     def subject(self, names: Names) -> Phrase:
-        where = phrase(" (where {})", listed(self.laws)) if self.laws else ()
-        return phrase("smallest {} for which {}{}", self.variable, self.condition, where)
+        condition = self._where([*self.slotted_laws, *self.slotted_mixtures])
+        return phrase("smallest {} for which {}", self.variable, condition)
 
     def meaning(self, names: Names) -> Phrase:
         return phrase(
