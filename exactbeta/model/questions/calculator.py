@@ -161,10 +161,10 @@ class Average(Written):
 
     def pieces(self, parts: Sequence[Part]) -> tuple[list[Variable], list[Piece]]:
         """In one case of the rates: the variables that the function depends on, and its pieces."""
-        from exactbeta.model.expressions import pieces
+        from exactbeta.model.expressions.branching import pieces_of
 
         with self._named_in_errors():
-            return pieces.pieces_of(self.tree, parts, self.answers)
+            return pieces_of(self.tree, parts, self.answers)
 
     def in_case(self, parts: Sequence[Part]) -> Real:
         from exactbeta.model.expressions import beta_sums
