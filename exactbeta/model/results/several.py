@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 from exactbeta.document.blocks import Block, Document, say
 from exactbeta.document.display import Displayable
@@ -10,7 +10,6 @@ from exactbeta.model.results.groups import Answer, Interval, Weights
 from exactbeta.model.results.result import Result
 
 
-@runtime_checkable
 class Shown(Protocol):
     """A distribution or a table, which displays itself."""
 
@@ -48,7 +47,4 @@ class Answers(Displayable, tuple[Answer | Shown, ...]):
                 blocks += answer.document().blocks
         return Document((), tuple(blocks))
 
-    def __repr__(self) -> str:
-        return tuple.__repr__(self)
-
-    __str__ = __repr__
+    __repr__ = __str__ = tuple.__repr__
