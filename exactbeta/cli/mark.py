@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -85,7 +84,7 @@ def mark(
     named = _named(columns)
     ids = named.pop("gradebook", None)
     marks = mark_class(read_bytes(stored, limits.CLASS_BYTES), data, name, named, _cores())
-    if gradebook or not marks.answers.ours:  # only a file of marks may be brought up to date in place
+    if gradebook or not marks.columns.ours:  # only a file of marks may be brought up to date in place
         check_outputs(source, output, "text")
     notes = _write(marks, output, feedback, gradebook, ids, force)
     if as_json:
@@ -154,7 +153,7 @@ def _write(
     from exactbeta.classroom.marking.feedback import pages
     from exactbeta.classroom.marking.gradebook import fill_gradebook
     from exactbeta.classroom.marking.marks_file import marks_rows
-    from exactbeta.document import files, formats, spreadsheet
+    from exactbeta.document import files, spreadsheet
     from exactbeta.document.blocks import plural
     from exactbeta.reading.files.text import read_bytes
 
@@ -165,7 +164,7 @@ def _write(
     elif output:
         content = spreadsheet.writer_for(output)(marks_rows(marks))
     if feedback:
-        makers = {f"{stem}.html": partial(formats.to_bytes, page, "html") for stem, page in pages(marks).items()}
+        makers = pages(marks)
         _refuse_existing((feedback / name for name in makers), force)
         with files.writing(feedback):
             files.replace_set(feedback, makers)

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 from exactbeta.classroom.marking.cells.scheme import Scheme
-from exactbeta.classroom.marking.headings import VARIANT
+from exactbeta.classroom.marking.headings import VARIANT, Columns
 from exactbeta.classroom.marking.report import Script, Status
-from exactbeta.classroom.marking.table import Answers
+from exactbeta.classroom.marking.submissions import Submission
 from exactbeta.classroom.marking.wrong_variant import is_right
+from exactbeta.document.blocks import capitalised
 from exactbeta.errors import InputError
 
 _STUDENTS = 3  # fewer may simply all be wrong
@@ -22,32 +22,21 @@ _OF_A_PART = 1 / 10
 _MARK = re.compile(r"\d{1,3}([.,](0+|50*|[27]50*))?")
 
 
-@dataclass(frozen=True)
-class _Tally:
-    """A tally of the answers that are numbers or distributions, since a yes or no fits half the time."""
+def _too_few(scripts: Sequence[Script], labels: Collection[str], share: float) -> str:
+    """How many of the answers fit, as in "2 of 19", if that is evidence of too small a share.
 
-    fitting: int
-    """Right, or wrong in a way that the student's own numbers explain."""
-    wrong: int
-    students: int
-
-    def falls_below(self, share: float) -> bool:
-        is_evidence = self.students >= _STUDENTS and self.wrong >= _WRONG
-        return is_evidence and self.fitting < share * (self.fitting + self.wrong)
-
-    def __str__(self) -> str:
-        return f"{self.fitting} of {self.fitting + self.wrong}"
-
-
-def _tally(scripts: Sequence[Script], labels: Collection[str]) -> _Tally:
+    An answer fits if it is right, or wrong in a way that the student's own numbers explain.
+    """
     judged = [(script.submission.row, mark) for script in scripts for x, mark in script.judged.items() if x in labels]
     wrong = [row for row, mark in judged if mark.status is Status.WRONG and not mark.mistakes]
-    return _Tally(sum(bool(mark.marks or mark.mistakes) for _, mark in judged), len(wrong), len(set(wrong)))
+    fitting = sum(bool(mark.marks or mark.mistakes) for _, mark in judged)
+    is_evidence, count = len(set(wrong)) >= _STUDENTS and len(wrong) >= _WRONG, fitting + len(wrong)
+    return f"{fitting} of {count}" if is_evidence and fitting < share * count else ""
 
 
-def check_codes(answers: Answers, scheme: Scheme) -> None:
-    given = Counter(submission.letters for submission in answers.submissions if submission.letters)
-    if given and 2 * given[scheme.letters] < given.total() and len(answers.submissions) < 2 * given.total():
+def check_codes(submissions: Sequence[Submission], scheme: Scheme) -> None:
+    given = Counter(submission.letters for submission in submissions if submission.letters)
+    if given and 2 * given[scheme.letters] < given.total() and len(submissions) < 2 * given.total():
         own = f"start with {scheme.letters}" if scheme.letters else "have no code"
         other = next(letters for letters, _ in given.most_common() if letters != scheme.letters)
         raise InputError(
@@ -56,16 +45,16 @@ def check_codes(answers: Answers, scheme: Scheme) -> None:
         )
 
 
-def misfits(answers: Answers, scheme: Scheme, scripts: Sequence[Script]) -> list[str]:
+def misfits(columns: Columns, scheme: Scheme, scripts: Sequence[Script]) -> list[str]:
     """Warnings for the teacher. A misfit is an error, unless the teacher has vouched for the columns by naming them."""
-    if answers.ours:
+    if columns.ours:
         _check_same_sheets(scripts)
         return []
     warnings = []
-    for cause, remedy, is_excused in _misfits(answers, scheme, [script for script in scripts if script.judged]):
+    for cause, remedy, is_excused in _misfits(columns, scheme, [script for script in scripts if script.judged]):
         if not is_excused:
             raise InputError(f"{cause}; {remedy}")
-        warnings.append(f"{cause[0].upper()}{cause[1:]}.")
+        warnings.append(f"{capitalised(cause)}.")
     return warnings
 
 
@@ -79,15 +68,15 @@ def _check_same_sheets(scripts: Sequence[Script]) -> None:
         )
 
 
-def _misfits(answers: Answers, scheme: Scheme, scripts: Sequence[Script]) -> Iterator[tuple[str, str, bool]]:
+def _misfits(columns: Columns, scheme: Scheme, scripts: Sequence[Script]) -> Iterator[tuple[str, str, bool]]:
     """Each cause, its remedy, and whether the marking may go on."""
-    columns, named = answers.columns, answers.named
+    named = columns.named.keys()
     parts = [part for part in next(iter(scheme.variants.values())) if part.label in columns.parts]
-    labels = [part.label for part in parts if part.floats and not part.needs_a_person]
+    labels = [x.label for x in parts if x.floats and not x.needs_a_person]  # a yes or no fits half the time
     if _holds_grades(scripts, scheme):
         yield "the table holds grades, not answers", "export the students' responses instead", bool(named)
     for label in labels:
-        if (i := _better_column(label, answers, scheme, scripts)) is not None:
+        if (i := _better_column(label, columns, scheme, scripts)) is not None:
             read = columns.parts[label]
             cause = f"the answers to {label} seem to be under {columns.shown(i)}, and not under {columns.shown(read)}"
             yield cause, f"name the column of each part, as in {columns.option(label, i)}", label in named
@@ -100,16 +89,16 @@ def _misfits(answers: Answers, scheme: Scheme, scripts: Sequence[Script]) -> Ite
         )
     # One row that was sent for many variants is wrong for most of them, whatever the sheets are.
     own = [script for script in scripts if not script.submission.is_shared]
-    if (tally := _tally(scripts, labels)).falls_below(_OF_A_SET):
+    if tally := _too_few(scripts, labels, _OF_A_SET):
         what, i = next(iter(columns.parts.items())) if columns.variant is None else (VARIANT, columns.variant)
         yield (
             f"these answers do not fit these sheets, it seems: {tally} are right or show a known slip",
             f"give the folder of the sheets that the students had. If this is it, add {columns.option(what, i)}",
-            what in named or not _tally(own, labels).falls_below(_OF_A_SET),
+            what in named or not _too_few(own, labels, _OF_A_SET),
         )
         return
     for label in labels:
-        if (tally := _tally(own, [label])).falls_below(_OF_A_PART):
+        if tally := _too_few(own, [label], _OF_A_PART):
             i = columns.parts[label]
             yield (
                 f"the column {columns.shown(i)} does not seem to fit part {label}: {tally} answers are right or show "
@@ -130,9 +119,9 @@ def _holds_grades(scripts: Sequence[Script], scheme: Scheme) -> bool:
     )
 
 
-def _better_column(label: str, answers: Answers, scheme: Scheme, scripts: Sequence[Script]) -> int | None:
+def _better_column(label: str, columns: Columns, scheme: Scheme, scripts: Sequence[Script]) -> int | None:
     """A column in which most students have the part's right answer, though they do not in the one that was read."""
-    columns, k = answers.columns, list(scheme.marks).index(label)
+    k = list(scheme.marks).index(label)
     missed = [script for script in scripts if not script.judged[label].marks]
     enough = max(2, len(scripts) // 2 + 1)
     read_as = {i: other for other, i in columns.parts.items()}

@@ -54,10 +54,10 @@ def fill_gradebook(data: bytes, name: str, marks: Marks, heading: str | None = N
         ids = script.submission.ids
         fitting = {n for (i, _), rows_of in pairs.items() for n in rows_of.get(ids.get(i, ""), ())}
         found.setdefault(fitting.pop() if len(fitting) == 1 else None, []).append(script)
-    added: dict[int, Cell] = {top: unused(marks.title, {heading.strip().lower() for heading in rows[top]})}
+    added: dict[int, Cell] = {top: unused(marks.scheme.title, {heading.strip().lower() for heading in rows[top]})}
     for n in range(top + 1, len(rows)):
         if rows[n][0].strip().lower() == _POINTS_POSSIBLE:
-            added[n] = plain(sum(marks.out_of.values(), Decimal(0)))
+            added[n] = marks.scheme.total
     without: dict[str, list[str]] = {}
     for n, cells in students.items():
         if isinstance(total := _total(found.get(n, [])), str):
@@ -66,7 +66,7 @@ def fill_gradebook(data: bytes, name: str, marks: Marks, heading: str | None = N
             added[n] = plain(total)
     if strangers := [f"row {x.submission.row} {quoted(x.submission.student)}" for x in found.get(None, [])]:
         without["In the marks, but not matched with one student of the gradebook"] = strangers
-    by = ", and ".join(f"{marks.answers.columns.shown(i)} with {columns.shown(j)}" for i, j in pairs)
+    by = ", and ".join(f"{marks.columns.shown(i)} with {columns.shown(j)}" for i, j in pairs)
     notes = [f"The gradebook has totals for {len(added.keys() & students)} of {len(students)} students. Matched {by}."]
     notes += [f"{reason}: {', '.join(names)}." for reason, names in without.items()]
     written: list[list[Cell]] = [[*cells, added.get(n, "")] if filled(cells) else [] for n, cells in enumerate(rows)]
@@ -98,7 +98,7 @@ def _matching_columns(
         if key := identity(cells[j]):
             rows_of[j].setdefault(key, []).append(n)
     pairs = {}
-    for i in marks.answers.columns.ids:
+    for i in marks.columns.ids:
         given = {script.submission.ids[i] for script in marks.scripts if i in script.submission.ids}
         for j in columns.ids:
             shared = len(given & rows_of[j].keys())
@@ -107,7 +107,7 @@ def _matching_columns(
         for j, k in itertools.combinations([j for first, j in pairs if first == i], 2):
             if any(rows_of[j][key] != rows_of[k][key] for key in given & rows_of[j].keys() & rows_of[k].keys()):
                 raise InputError(
-                    f"{marks.answers.columns.shown(i)} fits both {columns.shown(j)} and {columns.shown(k)} in the "
+                    f"{marks.columns.shown(i)} fits both {columns.shown(j)} and {columns.shown(k)} in the "
                     "gradebook, and they give different students; "
                     f"name the right one, as in {columns.option('gradebook', k)}"
                 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from exactbeta.classroom.sheets.codes import CODE
 from exactbeta.errors import quoted
@@ -62,13 +62,22 @@ class Columns:
     """Any one of them tells a student from the others."""
     names: tuple[int, ...]
     """They do so together, where there is nothing better."""
-    grading: tuple[int, ...] = ()
+    grading: tuple[int, ...]
     """A service's own columns about a question, such as its points."""
-    strays: tuple[int, ...] = ()
+    strays: tuple[int, ...]
     """Those headed with a part that the sheets do not have."""
-    named_id: int | None = None
-    doubt: str = ""
-    """The error to give, if two columns could hold one thing."""
+    named: Mapping[str, int]
+    """Those that the teacher named, by what they hold."""
+    rivals: Mapping[str, Sequence[int]]
+    """Those that are equally likely to hold one thing."""
+    ours: Mapping[str, int] = field(default_factory=dict)
+    """In a file of marks: those that `mark` added to the answers, by heading."""
+
+    @property
+    def others(self) -> list[int]:
+        """The columns that hold neither an answer nor anything of ours."""
+        taken = {*self.parts.values(), *self.ours.values()}
+        return [i for i in range(len(self.headings)) if i not in taken]
 
     def shown(self, i: int) -> str:
         """The column in a message."""
@@ -217,24 +226,17 @@ def find_columns(
         for role in (*labels, VARIANT)
         if role in claims
     }
-    headings = tuple(heading for heading, _, _ in merged)
     return Columns(
-        headings,
+        tuple(heading for heading, _, _ in merged),
         {label: surest[label][0] for label in labels if label in surest},
         surest[VARIANT][0] if VARIANT in surest else None,
         tuple(claims.get(ID, ())),
         tuple(claims.get(_NAME, ())),
         tuple(claims.get(_GRADING, ())),
         tuple(sorted(i for role in claims if role[:1].isdigit() and role not in labels for i in claims[role])),
-        named.get(ID),
-        next((_ambiguity(role, found, headings) for role, found in surest.items() if len(found) > 1), ""),
+        named,
+        {role: found for role, found in surest.items() if len(found) > 1},
     )
-
-
-def _ambiguity(role: str, columns: Sequence[int], headings: tuple[str, ...]) -> str:
-    table = Columns(headings, {}, None, (), ())
-    both, what = f"{table.shown(columns[0])} and {table.shown(columns[1])}", "the" if role == VARIANT else "part"
-    return f"the columns {both} could each hold {what} {role}; name one, as in {table.option(role, columns[0])}"
 
 
 def column_named(name: str, header: Sequence[Cells]) -> list[int]:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from functools import partial
 
 from exactbeta.classroom import resembling
 from exactbeta.classroom.marking import fit_to_key, follow_through, wrong_variant
-from exactbeta.classroom.marking.cells.judging import Judgement, is_no_answer, judge_in_form, judge_reading, read
+from exactbeta.classroom.marking.cells.judging import Judgement, is_no_answer, judge_in_form, read
 from exactbeta.classroom.marking.cells.scheme import Scheme, StoredPart, read_scheme
 from exactbeta.classroom.marking.follow_through import Alternative
 from exactbeta.classroom.marking.processes import mapped
 from exactbeta.classroom.marking.report import Mark, Marks, Script, Status
 from exactbeta.classroom.marking.students_values import GUESSES, Earlier
-from exactbeta.classroom.marking.submissions import Submission
+from exactbeta.classroom.marking.submissions import Submission, read_submissions
 from exactbeta.classroom.marking.table import read_answers
 from exactbeta.classroom.problems.answers import stated
 from exactbeta.classroom.problems.claims import Claim
@@ -37,53 +38,37 @@ def mark_class(
     `columns` has the heading of any part, of "variant" or of "id". A large class is shared among the `processes`.
     """
     scheme = read_scheme(class_json)
-    table = read_answers(answers, name, scheme, columns or {})
-    fit_to_key.check_codes(table, scheme)
-    work = sum(_A_CELL + len(cell) for submission in table.submissions for cell in submission.answers.values())
+    found, rows = read_answers(answers, name, scheme, columns or {})
+    submissions = read_submissions(found, scheme, rows)
+    fit_to_key.check_codes(submissions, scheme)
+    work = sum(_A_CELL + len(cell) for submission in submissions for cell in submission.answers.values())
     scripts = []
-    with Progress("marking", len(table.submissions)) as progress:
-        for script in mapped(_Marker(scheme), table.submissions, min(processes, 1 + work // _WORTH_SHARING)):
+    with Progress("marking", len(submissions)) as progress:
+        for script in mapped(partial(_script, scheme), submissions, min(processes, 1 + work // _WORTH_SHARING)):
             scripts.append(script)
             progress.advance()
-    return Marks(scheme, table, tuple(scripts), fit_to_key.misfits(table, scheme, scripts))
+    return Marks(scheme, found, tuple(scripts), fit_to_key.misfits(found, scheme, scripts))
 
 
-class _Marker:
-    """Marks one submission at a time."""
-
-    def __init__(self, scheme: Scheme) -> None:
-        self._scheme, self._variants = scheme, wrong_variant.Variants(scheme)
-
-    def __call__(self, submission: Submission) -> Script:
-        variant, doubt, cells = submission.variant, submission.doubt, submission.answers
-        if doubt or variant is None:
-            return _script(
-                self._scheme.marks, submission, dict.fromkeys(self._scheme.marks, _for_a_person(doubt)), {}, doubt
-            )
-        parts = self._scheme.variants[variant]
-        judged = _marks(parts, cells, submission.is_shared)
-        if doubt := self._variants.doubt(variant, cells, judged):
-            return _script(self._scheme.marks, submission, dict.fromkeys(judged, _for_a_person(doubt)), judged, doubt)
+def _script(scheme: Scheme, submission: Submission) -> Script:
+    variant, doubt, judged = submission.variant, submission.doubt, {}
+    if not doubt and variant is not None:
+        parts = scheme.variants[variant]
+        judged = _marks(parts, submission.answers, submission.is_shared)
+        doubt = wrong_variant.for_another_variant(scheme, variant, submission.answers, judged)
+    if doubt:
+        marks = dict.fromkeys(scheme.marks, _for_a_person(doubt))
+    else:
         moved = wrong_variant.in_another_column(parts, submission, judged)
         marks = {part.label: _whole_part(part, judged[part.label], moved) for part in parts}
-        return _script(self._scheme.marks, submission, marks, judged, "")
-
-
-def _script(
-    out_of: Mapping[str, Decimal],
-    submission: Submission,
-    marks: Mapping[str, Mark],
-    judged: Mapping[str, Mark],
-    doubt: str,
-) -> Script:
-    """A typed mark is final. So is one that the teacher left standing, if a spreadsheet has since spoilt its answer."""
-    entered, final = submission.entered, dict(marks)
+    # A typed mark is final. So is one that the teacher left standing, if a spreadsheet has since spoilt its answer.
+    entered = submission.entered
     standing = {x: given for x, given in entered.automatic.items() if marks[x].marks is None and not doubt}
     for label, given in {**standing, **entered.typed}.items():
         found = marks[label]
-        stands = found.status is Status.WRONG and given < out_of[label]  # marks for method leave the diagnosis true
-        final[label] = Mark(Status.TYPED, given, f"Marked by your teacher. {found.feedback if stands else ''}".strip())
-    return Script(submission, final, judged, doubt)
+        stands = found.status is Status.WRONG and given < scheme.marks[label]  # part marks leave the diagnosis true
+        marks[label] = Mark(Status.TYPED, given, f"Marked by your teacher. {found.feedback if stands else ''}".strip())
+    return Script(submission, marks, judged, doubt)
 
 
 def _whole_part(part: StoredPart, mark: Mark, moved: str) -> Mark:
@@ -117,10 +102,10 @@ def _for_a_person(reason: str) -> Mark:
 
 def _marked(part: StoredPart, cell: str, earlier: Sequence[Earlier], is_shared: bool) -> Earlier:
     reading = read(part, cell)
-    judged = judge_reading(part, reading)
     text, asides = reading.text, reading.asides
     if isinstance(part.asked, str) or reading.doubt:
-        return Earlier(part, text, _for_a_person(judged.message))
+        return Earlier(part, text, _for_a_person(reading.doubt or str(part.asked)))
+    judged = judge_in_form(part.asked, text, part.options)
     if judged.correct:
         return Earlier(part, text, Mark(Status.RIGHT, part.marks, judged.message), part.asked, asides)
     doubt = ""

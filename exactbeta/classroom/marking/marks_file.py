@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from exactbeta.classroom.marking import rereading
 from exactbeta.classroom.marking.cells.scheme import Scheme
-from exactbeta.classroom.marking.headings import VARIANT
+from exactbeta.classroom.marking.headings import ID, VARIANT, Columns
 from exactbeta.classroom.marking.report import Marks, Script, Status
 from exactbeta.classroom.sheets.class_file import plain
 from exactbeta.document.spreadsheet import Cell, Sum, ToFill
@@ -21,11 +21,11 @@ def blank_rows(scheme: Scheme) -> list[list[Cell]]:
 
 def marks_rows(marks: Marks) -> list[list[Cell]]:
     """The header, then a row for each student. `document.spreadsheet` makes a file of them."""
-    kept, columns = marks.kept(), marks.answers.columns
-    header = [_telling(heading, i, marks) for heading, i in kept.items()]
-    for label in marks.out_of:
+    kept, columns = marks.kept(), marks.columns
+    header = [_telling(heading, i, columns) for heading, i in kept.items()]
+    for label in marks.scheme.marks:
         header += [rereading.answer_heading(label), label] if label in columns.parts else [label]
-    summed = tuple(header.index(label) for label in marks.out_of)
+    summed = tuple(header.index(label) for label in marks.scheme.marks)
     any_shifted = any(script.submission.shifted for script in marks.scripts)
     header += [heading for heading in rereading.AFTER_THE_PARTS if heading != rereading.SHIFTED or any_shifted]
     rows: list[list[Cell]] = [[*header]]
@@ -45,12 +45,11 @@ def marks_rows(marks: Marks) -> list[list[Cell]]:
     return rows
 
 
-def _telling(heading: str, i: int, marks: Marks) -> str:
+def _telling(heading: str, i: int, columns: Columns) -> str:
     """A heading that will say what its column holds when the file is read back."""
-    answers = marks.answers
-    if i == answers.columns.variant and (VARIANT in answers.named or heading.startswith("Response ")):
+    if i == columns.variant and (VARIANT in columns.named or heading.startswith("Response ")):
         return heading if heading.lower().strip("()").endswith(VARIANT) else f"{heading} ({VARIANT})"
-    return f"{heading.removesuffix(' (student id)')} (student id)" if i == answers.columns.named_id else heading
+    return f"{heading.removesuffix(' (student id)')} (student id)" if i == columns.named.get(ID) else heading
 
 
 def _parts(script: Script) -> Iterator[Cell]:

@@ -11,9 +11,8 @@ from enum import StrEnum
 
 from exactbeta.classroom.marking import rereading
 from exactbeta.classroom.marking.cells.scheme import Scheme
-from exactbeta.classroom.marking.headings import letter
+from exactbeta.classroom.marking.headings import Columns, letter
 from exactbeta.classroom.marking.submissions import Submission
-from exactbeta.classroom.marking.table import Answers
 from exactbeta.classroom.sheets.class_file import plain
 from exactbeta.document.blocks import Block, Document, listed, plural, say, table
 from exactbeta.document.display import Displayable
@@ -91,24 +90,22 @@ class Marks(Displayable):
     """A class's marks. They display as the teacher's summary."""
 
     scheme: Scheme
-    answers: Answers
+    columns: Columns
     scripts: tuple[Script, ...]
-    warnings: Sequence[str] = ()
+    warnings: Sequence[str]
 
     @property
-    def title(self) -> str:
-        return self.scheme.title
-
-    @property
-    def out_of(self) -> Mapping[str, Decimal]:
-        return self.scheme.marks
+    def _left_out(self) -> list[int]:
+        """The columns that hold something, and were not read."""
+        read, rows = {self.columns.variant, *self.columns.ids, *self.columns.names}, self.scripts
+        return [i for i in self.columns.others if i not in read and any(x.submission.cells[i].strip() for x in rows)]
 
     def kept(self) -> dict[str, int]:
         """The table's other columns, by heading. One whose heading is taken gets a number after it."""
-        taken = {*self.out_of, *map(rereading.answer_heading, self.out_of), *rereading.AFTER_THE_PARTS}
+        taken = {*self.scheme.marks, *map(rereading.answer_heading, self.scheme.marks), *rereading.AFTER_THE_PARTS}
         kept = {}
-        for i in self.answers.others:
-            heading = self.answers.columns.headings[i]
+        for i in self.columns.others:
+            heading = self.columns.headings[i]
             if rereading.ANSWER.fullmatch(heading.strip().lower()):
                 taken.add(heading.strip().lower())
             kept[name := unused(heading, taken)] = i
@@ -121,7 +118,7 @@ class Marks(Displayable):
     def _earned(self, label: str) -> float | None:
         """The share of the part's marks that its marked answers earned."""
         given = [marks for script in self.scripts if (marks := script.parts[label].marks) is not None]
-        return float(sum(given) / (len(given) * self.out_of[label])) if given else None
+        return float(sum(given) / (len(given) * self.scheme.marks[label])) if given else None
 
     def _mistakes(self) -> list[tuple[str, tuple[Mistake, ...], int]]:
         """A part, the mistakes that all lead to one wrong answer, and how many gave it; the commonest first."""
@@ -132,15 +129,15 @@ class Marks(Displayable):
 
     def as_dict(self) -> dict[str, object]:
         """Everything, ready for JSON."""
-        kept, columns = self.kept(), self.answers.columns.parts
-        headings, variant = self.answers.columns.headings, self.answers.columns.variant
+        kept, columns = self.kept(), self.columns.parts
+        headings, variant = self.columns.headings, self.columns.variant
         parts = {
             label: {
                 "marks": plain(marks),
                 "column": headings[columns[label]] if label in columns else None,
                 **{status.value: self._tally(label)[status] for status in Status},
             }
-            for label, marks in self.out_of.items()
+            for label, marks in self.scheme.marks.items()
         }
         students = [
             {
@@ -154,12 +151,11 @@ class Marks(Displayable):
             for script in self.scripts
         ]
         mistakes = [{"part": x, "names": [m.name for m in fit], "students": n} for x, fit, n in self._mistakes()]
-        out_of = plain(sum(self.out_of.values(), Decimal(0)))
         return {
-            "title": self.title,
-            "marks": out_of,
+            "title": self.scheme.title,
+            "marks": self.scheme.total,
             "variant_column": None if variant is None else headings[variant],
-            "left_out": [headings[i] for i in self.answers.left_out],
+            "left_out": [headings[i] for i in self._left_out],
             "warnings": list(self.warnings),
             "parts": parts,
             "mistakes": mistakes,
@@ -167,19 +163,19 @@ class Marks(Displayable):
         }
 
     def document(self) -> Document:
-        rows, statuses = [], [x for x in Status if x is not Status.TYPED or self.answers.ours]
-        for label, marks in self.out_of.items():
+        rows, statuses = [], [x for x in Status if x is not Status.TYPED or self.columns.ours]
+        for label, marks in self.scheme.marks.items():
             tally, earned = self._tally(label), self._earned(label)
             counts = [str(tally[status]) for status in statuses]
             rows.append([label, str(plain(marks)), *counts, "" if earned is None else f"{earned:.0%}"])
         header = "Part", "Marks", *(status.value.capitalize() for status in statuses), "Earned"
         results = table(header, rows, range(1, len(header)))
         blocks = *self._reading(), self._opening(), results, *self._lessons(), *self._for_a_person()
-        return Document((f"{self.title}: marks",), blocks)
+        return Document((f"{self.scheme.title}: marks",), blocks)
 
     def _reading(self) -> Iterator[Block]:
         """Which column was read as what, and which were left out."""
-        columns, left_out = self.answers.columns, self.answers.left_out
+        columns, left_out = self.columns, self._left_out
         read = [("Student", i) for i in sorted((*columns.ids, *columns.names))]
         read += [] if columns.variant is None else [("Variant", columns.variant)]
         read += columns.parts.items()
@@ -197,11 +193,11 @@ class Marks(Displayable):
         if totals:
             of = "The mean" if len(totals) == len(self.scripts) else f"Of the {len(totals):,} marked in full, the mean"
             mean = sum(totals, Decimal(0)) / len(totals)
-            text += f" {of} is {mean:.1f} out of {plain(sum(self.out_of.values(), Decimal(0)))}."
+            text += f" {of} is {mean:.1f} out of {self.scheme.total}."
         return say("{}", text)
 
     def _lessons(self) -> Iterator[Block]:
-        shares = {label: share for label in self.out_of if (share := self._earned(label)) is not None}
+        shares = {label: share for label in self.scheme.marks if (share := self._earned(label)) is not None}
         harder = sorted((label for label in shares if shares[label] < max(shares.values())), key=shares.__getitem__)
         if harder:
             hardest = [f"{label} ({shares[label]:.0%})" for label in harder[:_HARDEST]]
@@ -211,7 +207,7 @@ class Marks(Displayable):
             yield table(("Part", "Students", "Likely mistake"), rows, [1])
 
     def _for_a_person(self) -> Iterator[Block]:
-        missing = [label for label in self.out_of if label not in self.answers.columns.parts]
+        missing = [label for label in self.scheme.marks if label not in self.columns.parts]
         if waiting := [label for label in missing if self._tally(label)[Status.REVIEW]]:
             remedy = f'Name its column, as in --column "{waiting[0]}=HEADING", or type the marks yourself.'
             yield say("No heading names {}. {}", listed(waiting, "or"), remedy, lead="Not marked.")

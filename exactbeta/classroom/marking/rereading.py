@@ -43,32 +43,20 @@ class Entered:
     shifted: str = ""
 
 
-@dataclass(frozen=True)
-class OwnColumns:
-    answers: dict[str, int]
-    ours: dict[str, int]
-    """By heading: each part's mark, and those after the parts."""
-
-    @property
-    def added(self) -> set[int]:
-        return set(self.ours.values())
-
-    def entered(self, cells: Cells, out_of: Mapping[str, Decimal]) -> Entered:
-        text = {heading: cells[i].strip() for heading, i in self.ours.items()}
-        recorded = {x: _number(mark) for x, mark in re.findall(rf"(\w+)=({_NUMBER})", text.get(AUTOMATIC, ""))}
-        marks = {label: _mark(text[label], label, most) for label, most in out_of.items() if text[label]}
-        added = sum(marks.values(), Decimal(0))
-        if re.fullmatch(_NUMBER, total := text[TOTAL]) and _number(total) not in (added, recorded.get(TOTAL)):
-            raise InputError(
-                f"the total is {total}, but the marks add up to {added}; change the mark of a part instead"
-            )
-        automatic = {label: mark for label, mark in marks.items() if recorded.get(label) == mark}
-        typed = {label: mark for label, mark in marks.items() if label not in automatic}
-        return Entered(typed, automatic, text.get(COMMENT, ""), text.get(SHIFTED, ""))
+def entered(text: Mapping[str, str], out_of: Mapping[str, Decimal]) -> Entered:
+    """`text` has a row's cells in the columns that `mark` added, by heading."""
+    recorded = {x: _number(mark) for x, mark in re.findall(rf"(\w+)=({_NUMBER})", text.get(AUTOMATIC, ""))}
+    marks = {label: _mark(text[label], label, most) for label, most in out_of.items() if text[label]}
+    added = sum(marks.values(), Decimal(0))
+    if re.fullmatch(_NUMBER, total := text[TOTAL]) and _number(total) not in (added, recorded.get(TOTAL)):
+        raise InputError(f"the total is {total}, but the marks add up to {added}; change the mark of a part instead")
+    automatic = {label: mark for label, mark in marks.items() if recorded.get(label) == mark}
+    typed = {label: mark for label, mark in marks.items() if label not in automatic}
+    return Entered(typed, automatic, text.get(COMMENT, ""), text.get(SHIFTED, ""))
 
 
-def own_columns(header: Cells, labels: Sequence[str]) -> OwnColumns | None:
-    """The columns that `mark` added. None unless this is the header of a file of marks."""
+def own_columns(header: Cells, labels: Sequence[str]) -> tuple[dict[str, int], dict[str, int]] | None:
+    """The columns of answers by label, and those that `mark` added by heading. None unless it is a file of marks."""
     places = {heading.strip().lower(): i for i, heading in enumerate(header)}
     theirs = [found[1] for x in places if (found := ANSWER.fullmatch(x))]
     if TOTAL not in places or not any(label in places for label in theirs):
@@ -79,7 +67,7 @@ def own_columns(header: Cells, labels: Sequence[str]) -> OwnColumns | None:
             "with, and keep the column of every part"
         )
     answers = {label: places[answer_heading(label)] for label in labels if label in theirs}
-    return OwnColumns(answers, {x: places[x] for x in (*labels, *AFTER_THE_PARTS) if x in places})
+    return answers, {x: places[x] for x in (*labels, *AFTER_THE_PARTS) if x in places}
 
 
 def _number(text: str) -> Decimal:

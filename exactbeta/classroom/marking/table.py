@@ -13,11 +13,11 @@ from exactbeta import limits
 from exactbeta.classroom.marking import rereading
 from exactbeta.classroom.marking.cells.scheme import Scheme
 from exactbeta.classroom.marking.headings import ID, VARIANT, Columns, column_named, find_columns
-from exactbeta.classroom.marking.submissions import Submission, read_submissions
 from exactbeta.errors import InputError, LimitError, quoted
 from exactbeta.reading.files.grid import CellGrid, Cells, filled, read_grids
 from exactbeta.reading.layouts import words
 from exactbeta.reading.layouts.header import Header, possible_headers
+from exactbeta.reading.layouts.table import Row
 
 _RESPONSE = re.compile(r"Response \d+")
 _CLOZE = re.compile(r"part 1: .*; part 2:", re.DOTALL)
@@ -25,33 +25,10 @@ _MOODLE_MARKS = "Moodle marks that quiz itself, so download the marks from its R
 
 
 @dataclass(frozen=True)
-class Answers:
-    columns: Columns
-    submissions: tuple[Submission, ...]
-    named: frozenset[str]
-    """What the teacher named the columns of."""
-    ours: frozenset[int]
-    """In a file of marks: the columns that `mark` added to the answers."""
-
-    @property
-    def others(self) -> list[int]:
-        """The columns that hold neither an answer nor anything of ours."""
-        taken = {*self.columns.parts.values(), *self.ours}
-        return [i for i in range(len(self.columns.headings)) if i not in taken]
-
-    @property
-    def left_out(self) -> list[int]:
-        """The columns that hold something, and were not read."""
-        read = {self.columns.variant, *self.columns.ids, *self.columns.names}
-        return [i for i in self.others if i not in read and any(row.cells[i].strip() for row in self.submissions)]
-
-
-@dataclass(frozen=True)
 class _Layout:
     grid: CellGrid
     header: Header
     columns: Columns
-    own: rereading.OwnColumns | None
 
     @property
     def merit(self) -> tuple[bool, int]:
@@ -68,8 +45,8 @@ def _cells_up_to(size: int) -> Iterator[None]:
         csv.field_size_limit(usual)
 
 
-def read_answers(data: bytes, name: str, scheme: Scheme, named: Mapping[str, str]) -> Answers:
-    """`named` has the heading of any part, of the variant or of the id, as the teacher gave it."""
+def read_answers(data: bytes, name: str, scheme: Scheme, named: Mapping[str, str]) -> tuple[Columns, list[Row]]:
+    """The columns and the rows. `named` has the teacher's heading for any part, for the variant or for the id."""
     file = quoted(name, 200)
     if len(data) > limits.ANSWERS_BYTES:
         raise LimitError(f"{file} is over {limits.ANSWERS_BYTES:,} bytes; split it into two files")
@@ -79,10 +56,13 @@ def read_answers(data: bytes, name: str, scheme: Scheme, named: Mapping[str, str
         layout = _layout(read_grids(data, name, padded=True), file, scheme, named)
         below = itertools.islice(enumerate(layout.grid.rows(), 1), layout.header.end, None)
         rows = [(number, cells) for number, cells in below if filled(cells) and cells not in layout.header.rows]
-    columns, own = layout.columns, layout.own
+    columns = layout.columns
     _refuse_cloze(file, columns.headings, [cells for _, cells in rows])
-    if columns.doubt:
-        raise InputError(columns.doubt)
+    for role, (i, j, *_) in columns.rivals.items():
+        raise InputError(
+            f"the columns {columns.shown(i)} and {columns.shown(j)} could each hold "
+            f"{'the' if role == VARIANT else 'part'} {role}; name one, as in {columns.option(role, i)}"
+        )
     if columns.variant is None and len(scheme.variants) > 1:
         remedy = 'add one headed variant, or name it, as in --column "variant=Sheet"'
         if any(map(_RESPONSE.fullmatch, columns.headings)):
@@ -90,8 +70,7 @@ def read_answers(data: bytes, name: str, scheme: Scheme, named: Mapping[str, str
         raise InputError(f"{file} has no column for the variant; {remedy}")
     if not rows:
         raise InputError(f"{file} has no answers under its header; export it again once there are some")
-    submissions = read_submissions(columns, scheme, rows, own)
-    return Answers(columns, submissions, frozenset(named), frozenset(own.added if own else ()))
+    return columns, rows
 
 
 def _some(scheme: Scheme) -> str:
@@ -111,7 +90,7 @@ def _layout(grids: Sequence[CellGrid], file: str, scheme: Scheme, named: Mapping
             continue
         for header in headers:
             try:
-                tried.append(_read_header(grid, header, list(scheme.marks), named))
+                tried.append(_Layout(grid, header, _columns(header, list(scheme.marks), named)))
             except InputError as error:
                 faults.append(error)
     found = [layout for layout in tried if layout.columns.parts]
@@ -125,17 +104,18 @@ def _layout(grids: Sequence[CellGrid], file: str, scheme: Scheme, named: Mapping
     return best
 
 
-def _read_header(grid: CellGrid, header: Header, labels: Sequence[str], named: Mapping[str, str]) -> _Layout:
+def _columns(header: Header, labels: Sequence[str], named: Mapping[str, str]) -> Columns:
     top = header.rows[0]
     known = {what: _one_column(name, header) for what, name in named.items()}
     if len(set(known.values())) < len(known):
         raise InputError("--column names one column twice; give each part its own")
     if not (own := rereading.own_columns(top, labels)):
-        return _Layout(grid, header, find_columns(header.rows, header.below, labels, known), None)
-    theirs = [["" if i in own.added else cell for i, cell in enumerate(row)] for row in (top, *header.below)]
+        return find_columns(header.rows, header.below, labels, known)
+    answers, ours = own
+    theirs = [["" if i in ours.values() else cell for i, cell in enumerate(row)] for row in (top, *header.below)]
     about_students = {what: i for what, i in known.items() if what not in labels}
     columns = find_columns(theirs[:1], theirs[1:], (), about_students)
-    return _Layout(grid, header, replace(columns, headings=tuple(top), parts=own.answers, strays=()), own)
+    return replace(columns, headings=tuple(top), parts=answers, strays=(), ours=ours)
 
 
 def _one_column(name: str, header: Header) -> int:

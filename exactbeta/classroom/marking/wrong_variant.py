@@ -5,10 +5,9 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 
 from exactbeta.classroom import resembling
-from exactbeta.classroom.marking.cells.judging import judge_part
+from exactbeta.classroom.marking.cells.judging import is_correct
 from exactbeta.classroom.marking.cells.scheme import Scheme, StoredPart
 from exactbeta.classroom.marking.report import Mark, Status
 from exactbeta.classroom.marking.submissions import Submission
@@ -18,56 +17,40 @@ _TRIED = 3  # variants that are judged in earnest
 _ENOUGH = 2  # parts: among many variants, one wrong answer is often another's right one
 
 
-class Variants:
-    """Floats pick out the likely variants from the stored values. Only `check` then says that an answer is right."""
+def _resembled(scheme: Scheme, cells: Mapping[str, str]) -> Counter[int]:
+    """How many of the cells seem to hold each variant's answer."""
+    count: Counter[int] = Counter()
+    for label, cell in cells.items():
+        ranges = resembling.ranges(cell[-resembling.END :])
+        for values, variants in scheme.having[label].items():
+            if resembling.holds_all(ranges, values):
+                count.update(variants)
+    return count
 
-    def __init__(self, scheme: Scheme) -> None:
-        self.scheme = scheme
 
-    @cached_property
-    def _having(self) -> dict[str, dict[tuple[float, ...], list[int]]]:
-        """For each part, the variants that have each answer. A yes or no says too little."""
-        having: dict[str, dict[tuple[float, ...], list[int]]] = {label: {} for label in self.scheme.marks}
-        for variant, parts in self.scheme.variants.items():
-            for part in parts:
-                if part.floats:
-                    having[part.label].setdefault(part.floats, []).append(variant)
-        return having
-
-    def _resembled(self, cells: Mapping[str, str]) -> Counter[int]:
-        """How many of the cells seem to hold each variant's answer."""
-        count: Counter[int] = Counter()
-        for label, cell in cells.items():
-            ranges = resembling.ranges(cell[-resembling.END :])
-            for values, variants in self._having[label].items():
-                if resembling.holds_all(ranges, values):
-                    count.update(variants)
-        return count
-
-    def doubt(self, variant: int, cells: Mapping[str, str], marks: Mapping[str, Mark]) -> str:
-        """Why the row may be another variant's, if it may."""
-        answered = {x: cell for x, cell in cells.items() if marks[x].status is not Status.BLANK}
-        missed = {x: cell for x, cell in answered.items() if marks[x].status is not Status.RIGHT and self._having[x]}
-        if len(missed) < _ENOUGH:
-            return ""
-        least = max(_ENOUGH, len(missed) // 2 + 1)
-        likely = [other for other, count in self._resembled(missed).items() if count >= least and other != variant]
-        overall = self._resembled(answered) if len(likely) > 1 else Counter()
-        for other in sorted(likely, key=lambda other: (-overall[other], other))[:_TRIED]:
-            parts = [part for part in self.scheme.variants[other] if part.label in answered and part.ask]
-            if right := _fits(parts, answered, marks):
-                share = f"all {right} of its" if right == len(parts) else f"{right} of its {len(parts)}"
-                return f"the row says variant {variant}, but {share} answers are right for variant {other}"
+def for_another_variant(scheme: Scheme, variant: int, cells: Mapping[str, str], marks: Mapping[str, Mark]) -> str:
+    """Why the row may be another variant's, if it may. Floats pick out the likely ones, and `check` then judges."""
+    answered = {x: cell for x, cell in cells.items() if marks[x].status is not Status.BLANK}
+    missed = {x: cell for x, cell in answered.items() if marks[x].status is not Status.RIGHT and scheme.having[x]}
+    if len(missed) < _ENOUGH:
         return ""
+    least = max(_ENOUGH, len(missed) // 2 + 1)
+    likely = [other for other, count in _resembled(scheme, missed).items() if count >= least and other != variant]
+    overall = _resembled(scheme, answered) if len(likely) > 1 else Counter()
+    for other in sorted(likely, key=lambda other: (-overall[other], other))[:_TRIED]:
+        parts = [part for part in scheme.variants[other] if part.label in answered and part.ask]
+        if right := _fits(parts, answered, marks):
+            share = f"all {right} of its" if right == len(parts) else f"{right} of its {len(parts)}"
+            return f"the row says variant {variant}, but {share} answers are right for variant {other}"
+    return ""
 
 
 def _fits(parts: Sequence[StoredPart], cells: Mapping[str, str], marks: Mapping[str, Mark]) -> int:
     """How many answers are right for these parts, if none is lost and more is gained than one slip would explain."""
-
     kept = [part for part in parts if marks[part.label].status is Status.RIGHT]
-    if not all(judge_part(part, cells[part.label]).correct for part in kept):
+    if not all(is_correct(part, cells[part.label]) for part in kept):
         return 0
-    gained = [part for part in parts if part not in kept and judge_part(part, cells[part.label]).correct]
+    gained = [part for part in parts if part not in kept and is_correct(part, cells[part.label])]
     unexplained = sum(marks[part.label].status is Status.WRONG for part in gained)
     right = len(kept) + len(gained)
     return right if len(gained) >= _ENOUGH and (right == len(parts) or unexplained >= _ENOUGH) else 0
@@ -76,7 +59,7 @@ def _fits(parts: Sequence[StoredPart], cells: Mapping[str, str], marks: Mapping[
 def is_right(part: StoredPart, cell: str) -> bool:
     """Whether the cell has the part's numbers, and is right."""
     found = resembling.ranges(cell[-resembling.END :])
-    return resembling.holds_all(found, part.floats) and bool(judge_part(part, cell).correct)
+    return resembling.holds_all(found, part.floats) and is_correct(part, cell)
 
 
 def in_another_column(parts: Sequence[StoredPart], submission: Submission, marks: Mapping[str, Mark]) -> str:

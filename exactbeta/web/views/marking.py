@@ -8,8 +8,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Sequence
-from decimal import Decimal
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 
 from exactbeta import limits
@@ -21,7 +20,7 @@ from exactbeta.classroom.marking.headings import ID, VARIANT, letter
 from exactbeta.classroom.marking.marks_file import blank_rows, marks_rows
 from exactbeta.classroom.marking.report import Marks
 from exactbeta.classroom.sheets import class_file
-from exactbeta.document import formats, spreadsheet
+from exactbeta.document import spreadsheet
 from exactbeta.document.blocks import Block, table
 from exactbeta.errors import InputError, quoted
 from exactbeta.reading.files.grid import read_grids
@@ -104,7 +103,7 @@ def on_columns(request: Request) -> Reply:
         scheme, answers = _sheets(request)[1], request.upload("answers")
         headings = possible_headers(read_grids(answers.content, answers.name)[0])[0].rows[0]
         with contextlib.suppress(InputError):
-            headings = _marks(request).answers.columns.headings
+            headings = _marks(request).columns.headings
     except InputError:  # `on_mark` says what is wrong
         return {"html": {"columns": ""}}
     menus = (_column_menu(what, label, headings) for what, label in _column_labels(scheme).items())
@@ -121,8 +120,7 @@ def _totals(marks: Marks) -> Block:
         )
         for script in marks.scripts
     ]
-    out_of = class_file.plain(sum(marks.out_of.values(), Decimal(0)))
-    return table(("Row", "Student", f"Total, out of {out_of}", "Not marked yet"), rows, [2])
+    return table(("Row", "Student", f"Total, out of {marks.scheme.total}", "Not marked yet"), rows, [2])
 
 
 def on_mark(request: Request) -> Reply:
@@ -141,14 +139,13 @@ def on_blank(request: Request) -> Reply:
 
 def on_marks(request: Request) -> Reply:
     marks = _marks(request)
-    name = file_name(marks.title, f"marks.{inputs.choice(request.text('format'), 'format', ('csv', 'xlsx'))}")
+    name = file_name(marks.scheme.title, f"marks.{inputs.choice(request.text('format'), 'format', ('csv', 'xlsx'))}")
     return download(name, spreadsheet.writer_for(Path(name))(marks_rows(marks)))
 
 
 def on_feedback(request: Request) -> Reply:
     marks = _marks(request)
-    makers = {f"{stem}.html": partial(formats.to_bytes, page, "html") for stem, page in pages(marks).items()}
-    return download(file_name(marks.title, "feedback.zip"), zipped(makers))
+    return download(file_name(marks.scheme.title, "feedback.zip"), zipped(pages(marks)))
 
 
 def on_gradebook_menu(request: Request) -> Reply:
@@ -166,4 +163,4 @@ def on_gradebook(request: Request) -> Reply:
         book = fill_gradebook(export.content, export.name, marks, ids or None)
     content = spreadsheet.to_csv(book.rows, separator=book.separator)
     notes = markup.sentences(book.notes)
-    return download(file_name(marks.title, "import.csv"), content) | {"html": {"marks-saved": notes}}
+    return download(file_name(marks.scheme.title, "import.csv"), content) | {"html": {"marks-saved": notes}}

@@ -85,14 +85,10 @@ def read(part: StoredPart, cell: str) -> Reading:
     return Reading(working.pop(arm), working)
 
 
-def judge_part(part: StoredPart, cell: str) -> Judgement:
-    return judge_reading(part, read(part, cell))
-
-
-def judge_reading(part: StoredPart, reading: Reading) -> Judgement:
-    if isinstance(part.asked, str):
-        return Judgement(None, part.asked)
-    return Judgement(None, reading.doubt) if reading.doubt else judge_in_form(part.asked, reading.text, part.options)
+def is_correct(part: StoredPart, cell: str) -> bool:
+    if isinstance(part.asked, str) or (reading := read(part, cell)).doubt:
+        return False
+    return bool(judge_in_form(part.asked, reading.text, part.options).correct)
 
 
 def judge_in_form(asked: Wanted, cell: str, options: Options) -> Judgement:

@@ -73,6 +73,20 @@ class Scheme:
         """The marks of each part, by its label. They are the same in every variant."""
         return {part.label: part.marks for part in next(iter(self.variants.values()))}
 
+    @property
+    def total(self) -> int | float:
+        return class_file.plain(sum(self.marks.values()))
+
+    @cached_property
+    def having(self) -> dict[str, dict[tuple[float, ...], list[int]]]:
+        """For each part, the variants that have each answer. A yes or no says too little."""
+        having: dict[str, dict[tuple[float, ...], list[int]]] = {label: {} for label in self.marks}
+        for variant, parts in self.variants.items():
+            for part in parts:
+                if part.floats:
+                    having[part.label].setdefault(part.floats, []).append(variant)
+        return having
+
 
 def read_scheme(data: bytes) -> Scheme:
     if len(data) > limits.CLASS_BYTES:
