@@ -44,10 +44,10 @@ def _varies(template: Template, fault: str) -> bool:
 
 
 class Pool:
-    """Found on demand, in an order that does not depend on how many are asked for. `fixed` are further values."""
+    """Found on demand, in an order that does not depend on how many are asked for."""
 
-    def __init__(self, template: Template, *seed: object, fixed: Values | None = None) -> None:
-        self.template, self._seed, self._fixed = template, seed, fixed or {}
+    def __init__(self, template: Template, *seed: object) -> None:
+        self.template, self._seed = template, seed
         self.standard = Standard.CLEAR
         """The lowest that any set found so far was held to."""
         self._found: list[Values] = []
@@ -71,7 +71,7 @@ class Pool:
             try:
                 self._found += itertools.islice(self._search, max(0, count - len(self._found)))
             except BaseException:  # such as Ctrl-C, which ends a generator for good
-                Pool.__init__(self, self.template, *self._seed, fixed=self._fixed)
+                Pool.__init__(self, self.template, *self._seed)
                 raise
             if not self._found:
                 raise InputError(self._fault())
@@ -152,8 +152,8 @@ class Pool:
     def _try(self, values: Values) -> tuple[Values, Candidate | None]:
         started = time.process_time()
         if self._steering_from is not None:
-            moved = steered(self.template, self._fixed | values, *self._seed, len(self._tried))
-            if frozenset((proposed := {name: moved[name] for name in values}).items()) not in self._possible_values:
+            proposed = steered(self.template, values, *self._seed, len(self._tried))
+            if frozenset(proposed.items()) not in self._possible_values:
                 values = proposed
         if (key := frozenset(values.items())) not in self._possible_values and (candidate := self._candidate(values)):
             self._possible_values.add(key)
@@ -166,7 +166,7 @@ class Pool:
     def _candidate(self, values: Values) -> Candidate | None:
         draft, stage = None, _Stage.VALUES
         try:
-            draft = Draft(self.template, self._fixed | values)
+            draft = Draft(self.template, values)
             stage = _Stage.RATES
             draft.givens.named  # noqa: B018
             stage = _Stage.CONDITIONS

@@ -223,9 +223,6 @@ class Givens:
                     rate.letter, rate.words = own[0].letter, own[0].words
         return asked
 
-    def claim(self, text: str) -> Claim | None:
-        return found if isinstance(found := self.quantity(text), Claim) else None
-
     def _named(self, name: str) -> Rate:
         if name not in self.named:
             near = name.removeprefix("theta_").removeprefix("θ_")
@@ -236,10 +233,6 @@ class Givens:
     def _read(self, text: str) -> Wanted:
         if listed := re.fullmatch(r"\s*integers\((.*)\)\s*", text):
             return Integers(tuple(self._named(name.strip()) for name in listed[1].split(",")))
-        asked = self._answered(text)
-        return claims.of(asked) if isinstance(asked, Truth) else asked
-
-    def _answered(self, text: str) -> Answer | Rate:
         asked = self._adopted(read_question(text, rates=self.named, trial=self.trial))
         if isinstance(asked, Answers):
             raise InputError("this asks for several answers; ask for each of them as a part")
@@ -248,5 +241,6 @@ class Givens:
         if not self.higher_is_better and not isinstance(asked, Rate) and _seeks_highest(asked.asked):
             raise InputError("higher_is_better applies only to the rates under the key rates; define these rates there")
         hypotheses = isinstance(asked, Result) and isinstance(asked.question, q.TwoPriors)  # which are no named rates
-        worded = self.words is None or (self.rates and not hypotheses)
-        return asked if worded else cast(Answer | Rate, reworded(asked, self.words))
+        if hypotheses or not self.rates:
+            asked = cast(Answer | Rate, reworded(asked, self.words))
+        return claims.of(asked) if isinstance(asked, Truth) else asked

@@ -8,18 +8,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from typing import NamedTuple
 
 from exactbeta.classroom.problems.problem import Part, Problem
 from exactbeta.core.numbers.conversions import Number, whole
-from exactbeta.document.blocks import Paragraph, phrase
+from exactbeta.document.blocks import Paragraph, Phrase, phrase, show
 from exactbeta.errors import InputError
 from exactbeta.explainer.equations import B, k_
+from exactbeta.mistakes import MISTAKES
 from exactbeta.mistakes.in_counts import WRONG_UPDATES
 from exactbeta.model import questions as q
-from exactbeta.model.marginals import BetaMarginal
+from exactbeta.model.marginals import BetaMarginal, Marginal
 from exactbeta.model.names import Names, beta_of
 from exactbeta.model.results.result import Result
-from exactbeta.notation.tree import Chain, Expr, add, call, chain, expr, product
+from exactbeta.notation.printers import as_text
+from exactbeta.notation.tree import Chain, Expr, Term, add, call, chain, expr, product
 from exactbeta.reading.values import inputs
 
 PLANTS = (
@@ -44,29 +47,48 @@ _WHY_WRONG = {
 }
 
 
-def working_for(asked: object, plant: str) -> Chain:
-    shapes = _shapes(asked, plant)
-    assert isinstance(asked, Result)
-    label = asked.asked.label(Names(asked.asked.rates))
-    if plant == "mean_in_cdf":
-        return _cdf_at_the_mean(label, *shapes)
-    return _faulty_sum(label, *(_wrong_posteriors(asked, plant) if plant in WRONG_UPDATES else shapes), plant)
+class _Sum(NamedTuple):
+    """The question P(X > Y), and the shapes of X and Y: as they are, and as the working has them."""
+
+    question: q.Question
+    order: tuple[int, int]
+    shapes: tuple[int, ...]
+    used: tuple[int, ...]
 
 
-def found_in(asked: object, plant: str) -> Paragraph:
-    """The mistake, in the numbers that the working shows."""
-    a, b, c, d = _shapes(asked, plant)
-    assert isinstance(asked, Result)
+def finite_sum(asked: object, plant: str) -> _Sum:
+    """The sum in which the mistake would be made. It is an error if this answer has none that can be printed."""
+    inputs.choice(plant, "the mistake", PLANTS)
+    shapes = q.two_arm_shapes(asked.asked) if isinstance(asked, Result) else None
+    if not (isinstance(asked, Result) and shapes and whole(*shapes) and (order := q.two_arm_order(asked.asked))):
+        raise InputError("a mistake is planted in the finite sum, so the main part must ask P(X > Y) of integer shapes")
+    true = _readable(shapes, terms=shapes[2] if plant == "reversed_comparison" else shapes[3])
+    used = _wrong_posteriors([asked.asked.rates[j] for j in order], plant) if plant in WRONG_UPDATES else true
+    return _Sum(asked.asked, order, true, used)
+
+
+def planted(problem: Problem, plant: str) -> Problem:
+    """The problem, with working for its main part that holds the mistake."""
+    question, order, shapes, used = finite_sum(problem.main.asked, plant)
+    names = Names(question.rates)
+    steps = _cdf_at_the_mean(*used) if plant == "mean_in_cdf" else _faulty_sum(plant, *used)
+    working = chain(label := question.label(names), *steps)
     if plant in WRONG_UPDATES:
-        wrong = _wrong_posteriors(asked, plant)
-        told = phrase(
-            "The calculation uses {} and {}, but the posteriors are {} and {}. {}",
-            *(beta_of(*shapes) for shapes in (wrong[:2], wrong[2:], (a, b), (c, d))),
-            _WHY_WRONG[plant],
-        )
-        return Paragraph(told, lead="The mistake.")
-    names = Names(asked.asked.rates)
-    x, y = (names.symbols[j] for j in _order(asked))
+        betas = (beta_of(*pair) for pair in (used[:2], used[2:], shapes[:2], shapes[2:]))
+        told = phrase("The calculation uses {} and {}, but the posteriors are {} and {}. {}", *betas, _WHY_WRONG[plant])
+    else:
+        told = _in_the_sum(plant, names.symbols[order[0]], names.symbols[order[1]], *shapes)
+    return replace(
+        problem,
+        story=(*problem.story, show(working)),
+        parts=_told_in(problem, Paragraph(told, lead="The mistake.")),
+        working=f"{as_text(label)} = " + "\n= ".join(map(as_text, working.members[1:])),
+        mistake=MISTAKES[plant].worded(question.rate.words),
+    )
+
+
+def _in_the_sum(plant: str, x: Expr, y: Expr, a: int, b: int, c: int, d: int) -> Phrase:
+    """The mistake, in the numbers that the working shows."""
     n = c + d - 1
     r, s = a + c, b + n - c
 
@@ -113,10 +135,10 @@ def found_in(asked: object, plant: str) -> Paragraph:
             x,
         ),
     }
-    return Paragraph(said[plant], lead="The mistake.")
+    return said[plant]
 
 
-def told_in(problem: Problem, found: Paragraph) -> tuple[Part, ...]:
+def _told_in(problem: Problem, found: Paragraph) -> tuple[Part, ...]:
     """The parts, with the mistake in the solution of the one that asks for it in words, or else of the main one."""
     for asking in problem.parts:
         if asking.asked is None and re.search(r"\b(mistake|error)\b", asking.question):
@@ -127,34 +149,18 @@ def told_in(problem: Problem, found: Paragraph) -> tuple[Part, ...]:
     )
 
 
-def _shapes(asked: object, plant: str) -> tuple[int, int, int, int]:
-    inputs.choice(plant, "the mistake", PLANTS)
-    shapes = q.two_arm_shapes(asked.asked) if isinstance(asked, Result) else None
-    if not isinstance(asked, Result) or not shapes or not whole(*shapes):
-        raise InputError("a mistake is planted in the finite sum, so the main part must ask P(X > Y) of integer shapes")
-    return _readable(shapes, terms=shapes[2] if plant == "reversed_comparison" else shapes[3])
-
-
-def _readable(shapes: Sequence[Number], terms: Number) -> tuple[int, int, int, int]:
+def _readable(shapes: Sequence[Number], terms: Number) -> tuple[int, ...]:
     if not 2 <= terms <= _MOST_TERMS or max(shapes) > _LARGEST_SHAPE:
         raise InputError(
             f"the sum must have 2 to {_MOST_TERMS} terms and no shape over {_LARGEST_SHAPE}; use less data"
         )
-    a, b, c, d = map(int, shapes)
-    return a, b, c, d
+    return tuple(map(int, shapes))
 
 
-def _order(asked: Result) -> tuple[int, int]:
-    """The positions of X and Y among the rates of P(X > Y)."""
-    order = q.two_arm_order(asked.asked)
-    assert order is not None
-    return order
-
-
-def _wrong_posteriors(asked: Result, plant: str) -> tuple[int, int, int, int]:
+def _wrong_posteriors(rates: Sequence[Marginal], plant: str) -> tuple[int, ...]:
     """The shapes of X and Y, with the same mistake made in both updates."""
     shapes: list[Number] = []
-    for rate in (asked.asked.rates[j] for j in _order(asked)):
+    for rate in rates:
         if not (past := rate.history) or not isinstance(past.prior, BetaMarginal):
             raise InputError(f'{plant} is a mistake in an update; give both rates as counts, such as "4 of 6"')
         shapes += WRONG_UPDATES[plant](*past.prior.shapes, past.successes, past.failures)
@@ -163,12 +169,12 @@ def _wrong_posteriors(asked: Result, plant: str) -> tuple[int, int, int, int]:
     return _readable(shapes, terms=shapes[3])
 
 
-def _cdf_at_the_mean(label: Expr, a: int, b: int, c: int, d: int) -> Chain:
+def _cdf_at_the_mean(a: int, b: int, c: int, d: int) -> list[Term]:
     n, mean = c + d - 1, Fraction(a, a + b)
     indices = range(c, n + 1)
     formulas = [product(call("C", n, j), expr(mean) ** j, expr(1 - mean) ** (n - j)) for j in indices]
     terms = [math.comb(n, j) * mean**j * (1 - mean) ** (n - j) for j in indices]
-    return chain(label, add(formulas), add(terms), sum(terms, Fraction(0)))
+    return [add(formulas), add(terms), sum(terms, Fraction(0))]
 
 
 def _beta(r: int, s: int, less: int) -> Fraction:
@@ -176,7 +182,7 @@ def _beta(r: int, s: int, less: int) -> Fraction:
     return Fraction(math.factorial(r - less) * math.factorial(s - less), math.factorial(r + s - less))
 
 
-def _faulty_sum(label: Expr, a: int, b: int, c: int, d: int, plant: str) -> Chain:
+def _faulty_sum(plant: str, a: int, b: int, c: int, d: int) -> list[Term]:
     """The finite sum with the mistake made and carried through."""
     n = c + d - (plant != "n_too_large")
     indices = range(c + (plant == "first_term_missing"), n + (plant != "last_term_missing"))
@@ -194,5 +200,4 @@ def _faulty_sum(label: Expr, a: int, b: int, c: int, d: int, plant: str) -> Chai
         formulas.append(product(coefficient, formula / B(*divisor) if divisor else formula))
         numbers.append(product(ways, expr(value) / beta(*divisor) if divisor else value))
         terms.append(ways * value / (beta(*divisor) if divisor else 1))
-    total = sum(terms, Fraction(0))
-    return chain(label, add(formulas), add(numbers), add(terms), total)
+    return [add(formulas), add(numbers), add(terms), sum(terms, Fraction(0))]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
@@ -40,15 +40,21 @@ def _pool(template: Template, seed: int, position: int) -> Pool:
     return Pool(template, seed, position)
 
 
-def _too_few(pool: Pool, count: int, number: int) -> str:
+def _notes_on_values(pool: Pool, number: int, variants: int) -> Iterator[str]:
+    for name in pool.template.hidden():
+        yield f"The text of problem {number} never shows {{{name}}}, though its answer depends on it."
+    count = len(pool.first(variants))
     sets = "1 set of values that is" if count == 1 else f"{count} sets of values that are"
-    if not pool.tried_all:
-        return (
+    if count < variants and not pool.tried_all:
+        yield (
             f"A search of problem {number} found only {sets} fit to set, so variants repeat; "
             "loosen its require, or leave out of its vary the values that cannot be used."
         )
-    why = " (others are impossible, or fail require or vetting)" if count < pool.template.grid.size else ""
-    return f"Problem {number} has only {sets} fit to set{why}, so variants repeat; widen its vary."
+    elif count < variants:
+        why = " (others are impossible, or fail require or vetting)" if count < pool.template.grid.size else ""
+        yield f"Problem {number} has only {sets} fit to set{why}, so variants repeat; widen its vary."
+    if pool.standard in _SHORTFALLS:
+        yield f"Too few values of problem {number} pass vetting, so in some variants {_SHORTFALLS[pool.standard]}."
 
 
 @dataclass(frozen=True)
@@ -58,8 +64,6 @@ class ProblemFile:
     instructions: str = ""
     by_lines: bool = False
     """Whether it had one QUESTION a line, so that nothing varies."""
-    options: Mapping[int, Options] = field(default_factory=dict)
-    """Those of each generated problem, by its position."""
 
     def problems(self, seed: int, variant: int) -> Iterator[Problem]:
         for position, place in enumerate(self.places):
@@ -69,10 +73,6 @@ class ProblemFile:
                     place = Draft(place, found[(variant - 1) % len(found)]).problem()
                 elif isinstance(place, Generated):
                     place = place.problem(self.places, position, seed, variant)
-                    options = self.options[position]
-                    place = replace(
-                        place, parts=tuple(replace(x, options=options.fitted(x.asked)) for x in place.parts)
-                    )
             yield place
 
     def notes(self, seed: int, variants: int) -> Iterator[str]:
@@ -81,15 +81,9 @@ class ProblemFile:
             if isinstance(place, Template):
                 yield from self._notes_on_text(place, position + 1)
             if isinstance(place, Template) and place.grid.size > 1:
-                for name in place.hidden():
-                    yield f"The text of problem {position + 1} never shows {{{name}}}, though its answer depends on it."
-                pool = _pool(place, seed, position)
-                if (count := len(pool.first(variants))) < variants:
-                    yield _too_few(pool, count, position + 1)
-                if pool.standard in _SHORTFALLS:
-                    shortfall = _SHORTFALLS[pool.standard]
-                    yield f"Too few values of problem {position + 1} pass vetting, so in some variants {shortfall}."
-        if variants > 1 and not any(isinstance(x, Generated) or x.grid.size > 1 for x in self._drawn()):
+                yield from _notes_on_values(_pool(place, seed, position), position + 1, variants)
+        varies = (isinstance(x, Generated) or (isinstance(x, Template) and x.grid.size > 1) for x in self.places)
+        if variants > 1 and not any(varies):
             yield "Nothing varies, so the variants are all alike; add vary to a problem."
 
     def _notes_on_text(self, template: Template, number: int) -> Iterator[str]:
@@ -104,9 +98,6 @@ class ProblemFile:
         if dollars := next(filter(None, map(wording.between_dollars, template.texts)), None):
             shown = quoted(dollars).replace("\\\\", "\\")
             yield f"Problem {number} does not typeset {shown}; put mathematics between \\( and \\)."
-
-    def _drawn(self) -> list[Template | Generated]:
-        return [place for place in self.places if not isinstance(place, Problem)]
 
 
 @lru_cache(maxsize=8)  # so that a file's variants share their vetting
@@ -145,24 +136,24 @@ def _from_toml(text: str) -> ProblemFile:
         raise InputError("the file has no problem; start each with a line [[problem]]")
     _check_count(len(tables))
     check_size(table.get("vary") for table in tables if isinstance(table, dict))
-    places, options, for_all = [], {}, Options().updated(keys)
+    places, for_all = [], Options().updated(keys)
     for number, problem in enumerate(tables, 1):
         with at(f"problem {number}"):
             if isinstance(problem, dict) and (stray := sorted(problem.keys() & {"title", "instructions"})):
                 raise InputError(f"{stray[0]} belongs to the whole file; move it above the first [[problem]]")
             places.append(_place(problem, for_all))
-            options[number - 1] = for_all.updated(Keys(problem, PROBLEM_KEYS))
-    return ProblemFile(tuple(places), keys.text("title"), keys.text("instructions"), options=options)
+    return ProblemFile(tuple(places), keys.text("title"), keys.text("instructions"))
 
 
 def _place(table: object, options: Options) -> Template | Generated:
     keys = Keys(table, PROBLEM_KEYS)
     if "topic" not in keys:
-        return read_template(table, options=options)
+        return read_template(keys, options, "own", {})
     if others := sorted(keys.values.keys() - {"topic", "difficulty", *OPTION_KEYS}):
         raise InputError(f"topic draws a whole problem, so {others[0]} cannot go with it; remove one of them")
     difficulty = inputs.choice(keys.text("difficulty").lower() or "medium", "difficulty", DIFFICULTIES)
-    return Generated(inputs.choice("-".join(keys.text("topic").lower().split()), "topic", TOPICS), difficulty)
+    topic = inputs.choice("-".join(keys.text("topic").lower().split()), "topic", TOPICS)
+    return Generated(topic, difficulty, options.updated(keys))
 
 
 def _syntax_fault(text: str, message: str) -> str:

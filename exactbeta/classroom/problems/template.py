@@ -20,10 +20,9 @@ from exactbeta.classroom.stored_tables import at
 from exactbeta.classroom.teacher_text import wording
 from exactbeta.classroom.teacher_text.decimals import Spelling
 from exactbeta.classroom.teacher_text.wording import filled, filled_prose
-from exactbeta.document.blocks import Block, Document, Paragraph, Phrase, show, words
+from exactbeta.document.blocks import Block, Document, Paragraph, Phrase, words
 from exactbeta.document.formats import render
 from exactbeta.errors import InputError, quoted
-from exactbeta.mistakes import MISTAKES
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names
 from exactbeta.model.rates.rate import Rate
@@ -45,10 +44,8 @@ class PartTemplate:
     ask: Query | None
     marks: int | Decimal
     method: str
-    opening: str
-    solution: str
-    if_yes: str
-    if_no: str
+    remarks: Mapping[str, str]
+    """The teacher's words for the solution, under opening, solution, if_yes and if_no."""
     options: Options
     must_be_exact: bool
     """Whether the part itself says so. Otherwise `exact` holds only where the answer has an exact form."""
@@ -60,6 +57,8 @@ class Template:
     text: str
     givens: Givens
     parts: tuple[PartTemplate, ...]
+    given: Values
+    """Values that vetting holds fixed, such as the nouns of a built-in story."""
     grid: Combinations
     derive: Mapping[str, str]
     require: tuple[str, ...]
@@ -73,7 +72,7 @@ class Template:
 
     def doubtful_slots(self) -> dict[str, str]:
         """The names that get their values in braces which may have been meant as LaTeX's, each with such a formula."""
-        remarks = [text for part in self.parts for text in (part.opening, part.solution, part.if_yes, part.if_no)]
+        remarks = [text for part in self.parts for text in part.remarks.values()]
         names = {*self.grid.names, *self.derive}
         return dict(found for text in (*self.texts, *remarks) for found in wording.doubtful(text, names))
 
@@ -100,7 +99,7 @@ class Draft:
     """A template with its values. Each stage is worked out only if it is needed, since most drafts are rejected."""
 
     def __init__(self, template: Template, values: Values) -> None:
-        self.template, self.values = template, dict(values)
+        self.template, self.values = template, template.given | values
         for name, formula in template.derive.items():
             with at(f"derive.{name}"):
                 self.values[name] = self._derived(filled(formula, self.values))
@@ -139,7 +138,7 @@ class Draft:
     def claim(self, condition: str) -> Claim:
         """One condition of `require`, with these values."""
         with at("require"):
-            if (claim := self.givens.claim(filled(condition, self.values))) is None:
+            if not isinstance(claim := self._value(condition), Claim):
                 raise InputError(f'{quoted(condition)} does not compare numbers; write it as in "{{s}} < {{n}}"')
             return claim
 
@@ -191,18 +190,21 @@ class Draft:
             asking = max((i for i, block in enumerate(story) if isinstance(block, Paragraph)), default=0)
             story, parts = story[:asking], [replace(parts[0], blocks=story[asking:])]
         problem = Problem(self.template.topic, story, tuple(parts), self.givens)
-        return self._planted(problem) if self.plant else problem
+        with at("plant"):
+            return planted_mistakes.planted(problem, self.plant) if self.plant else problem
 
-    def _solution(self, text: str, options: Options) -> tuple[Block, ...]:
-        """A teacher's solution, with the value of each {expression}."""
+    def _remark(self, part: PartTemplate, key: str) -> tuple[Block, ...]:
+        """The teacher's words under this key, with the value of each {expression}."""
         found: dict[str, str] = {}
 
         def slot(expression: str) -> str:
             with at(f"{{{quoted(expression, 60)[1:-1]}}}"):
-                found[name := f"_{len(found)}"] = _in_a_sentence(self._value(expression), options.places)
+                found[name := f"_{len(found)}"] = _in_a_sentence(self._value(expression), part.options.places)
             return f"{{{name}}}"
 
-        return self._blocks(wording.without_expressions(text, self.values, self.givens.rates, slot), found)
+        with at(key):
+            text = wording.without_expressions(part.remarks[key], self.values, self.givens.rates, slot)
+            return self._blocks(text, found)
 
     def _value(self, expression: str) -> Wanted:
         return self.givens.quantity(filled(expression, self.values))
@@ -214,7 +216,7 @@ class Draft:
         return wording.blocks(filled_prose(text, {**self.values, **(more or {})}), symbols)
 
     def _part(self, part: PartTemplate, ask: Query | None, asked: Wanted | None, glossed: set[Phrase]) -> Part:
-        if (part.if_yes or part.if_no) and not isinstance(asked, Claim):
+        if (part.remarks["if_yes"] or part.remarks["if_no"]) and not isinstance(asked, Claim):
             raise InputError("if_yes and if_no are for a part whose answer is yes or no; use solution here")
         if part.method and not (isinstance(asked, Result | PerArm) and q.two_arm_order(asked.asked)):
             raise InputError("method is only for P(X > Y) with two independent rates; remove it here")
@@ -226,13 +228,9 @@ class Draft:
             blocks = (sketch.task(),)
         elif not part.text and asked is not None:
             blocks = (Paragraph(spelling.as_typed(default_wording.task(asked, glossed).parts)),)
-        with at("opening"):
-            opening = self._solution(part.opening, part.options)
-        with at("solution"):
-            remark = self._solution(part.solution, part.options)
+        opening, remark = self._remark(part, "opening"), self._remark(part, "solution")
         if isinstance(asked, Claim):
-            with at("if_yes" if asked.holds else "if_no"):
-                remark += self._solution(part.if_yes if asked.holds else part.if_no, part.options)
+            remark += self._remark(part, "if_yes" if asked.holds else "if_no")
         options = part.options.fitted(asked)
         if asked is not None:
             self._check_symbols(asked, blocks if part.place else self._blocks(self.template.text))
@@ -258,22 +256,6 @@ class Draft:
             if not re.search(rf"(?<![^\W\d]){re.escape(printers.as_text(numerals.symbol(letter)))}(?![^\W\d])", said):
                 remedy = f"write {{{letter}}} for its value" if is_value else "use the same letter in both"
                 raise InputError(f"ask: the answer is a formula in {letter}, which the text never mentions; {remedy}")
-
-    def _planted(self, problem: Problem) -> Problem:
-        main = problem.main
-        with at("plant"):
-            working = planted_mistakes.working_for(main.asked, self.plant)
-        assert isinstance(main.asked, Result)
-        mistake = MISTAKES[self.plant].worded(main.asked.asked.rate.words)
-        found = planted_mistakes.found_in(main.asked, self.plant)
-        first, *rest = map(printers.as_text, working.members)
-        return replace(
-            problem,
-            story=(*problem.story, show(working)),
-            parts=planted_mistakes.told_in(problem, found),
-            working=f"{first} = " + "\n= ".join(rest),
-            mistake=mistake,
-        )
 
 
 def _in_a_sentence(value: Wanted, places: int | None) -> str:

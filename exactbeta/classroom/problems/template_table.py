@@ -12,7 +12,7 @@ from exactbeta.classroom.problems import default_wording
 from exactbeta.classroom.problems.givens import Givens, Query, is_counts
 from exactbeta.classroom.problems.part_options import OPTION_KEYS, Options
 from exactbeta.classroom.problems.template import PartTemplate, Template
-from exactbeta.classroom.problems.varying import read_grid
+from exactbeta.classroom.problems.varying import Values, read_grid
 from exactbeta.classroom.stored_tables import Keys, at, nearest
 from exactbeta.classroom.teacher_text import wording
 from exactbeta.classroom.teacher_text.wording import NAME, check_slots
@@ -56,11 +56,8 @@ PROBLEM_KEYS = (
 _TIE_KEYS = {"probability": '"1/4"', "rate": '"Beta(2, 2)"'}
 
 
-def read_template(
-    table: object, topic: str = "own", given: Collection[str] = (), options: Options | None = None
-) -> Template:
-    """`given` has the names that get their values from elsewhere, and `options` those of the whole file."""
-    keys = Keys(table, PROBLEM_KEYS)
+def read_template(keys: Keys, options: Options, topic: str, given: Values) -> Template:
+    """`options` are those of the whole file, and `given` has values that come from elsewhere."""
     if "difficulty" in keys:
         raise InputError("difficulty goes with topic, for a generated problem; remove it here")
     if len(keys.table("vary")) + len(keys.table("derive")) > limits.NAMES:
@@ -76,7 +73,7 @@ def read_template(
         names.append(name)
     filled_in = {key: value for key, value in keys.values.items() if key not in ("vary", "derive", "part")}
     _check_slots(filled_in, names, keys.table("rates"))
-    parts = _parts(keys, names, (options or Options()).updated(keys))
+    parts = _parts(keys, names, options.updated(keys))
     givens = read_givens(keys, " ".join([text, *(part.text for part in parts)]))
     if shared := [name for name in names if name in givens.rates]:
         raise InputError(f"{shared[0]} names both a rate and a value; rename one of them")
@@ -87,7 +84,8 @@ def read_template(
     denominator = keys.values.get("denominator")
     if denominator is not None and (type(denominator) is not int or denominator < 2):
         raise keys.fault("denominator", "a whole number above 1")
-    return Template(topic, text, givens, parts, grid, derive, keys.texts("require"), denominator, keys.text("plant"))
+    require, plant = keys.texts("require"), keys.text("plant")
+    return Template(topic, text, givens, parts, given, grid, derive, require, denominator, plant)
 
 
 def _check_braces(text: str, names: Collection[str]) -> None:
@@ -191,17 +189,5 @@ def _part(keys: Keys, place: str, options: Options) -> PartTemplate:
     if method := keys.text("method"):
         inputs.choice(method, "method", tuple(METHODS))
     text = keys.text("text") if place else ""
-    opening, solution, if_yes, if_no = map(keys.text, _SOLUTION_KEYS)
-    return PartTemplate(
-        place,
-        text,
-        read_ask(keys),
-        read_marks(keys),
-        method,
-        opening,
-        solution,
-        if_yes,
-        if_no,
-        options,
-        keys.flag("exact", False),
-    )
+    remarks, ask, marks = {key: keys.text(key) for key in _SOLUTION_KEYS}, read_ask(keys), read_marks(keys)
+    return PartTemplate(place, text, ask, marks, method, remarks, options, keys.flag("exact", False))

@@ -5,16 +5,18 @@ from __future__ import annotations
 import itertools
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import lru_cache
 from importlib.resources import files
 
 from exactbeta.classroom.problems.choosing import Pool
+from exactbeta.classroom.problems.part_options import Options
 from exactbeta.classroom.problems.problem import Problem
 from exactbeta.classroom.problems.template import Draft
-from exactbeta.classroom.problems.template_table import read_template
+from exactbeta.classroom.problems.template_table import PROBLEM_KEYS, read_template
 from exactbeta.classroom.problems.varying import Values, rank
+from exactbeta.classroom.stored_tables import Keys
 from exactbeta.errors import InputError
 from exactbeta.model.names import written_part
 from exactbeta.notation.printers import as_text
@@ -34,8 +36,8 @@ TOPICS: tuple[str, ...] = tuple(_FILE["topic"])
 
 @lru_cache(maxsize=128)
 def _pool(topic: str, difficulty: str, seed: int) -> Pool:
-    template = read_template({"words": _FILE["words"]} | _FILE["topic"][topic][difficulty], topic, _SETTINGS[0])
-    return Pool(template, seed, topic, fixed=_SETTINGS[0])
+    keys = Keys({"words": _FILE["words"]} | _FILE["topic"][topic][difficulty], PROBLEM_KEYS)
+    return Pool(read_template(keys, Options(), topic, _SETTINGS[0]), seed, topic)
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Generated:
 
     topic: str
     difficulty: str
+    options: Options | None = field(default=None, compare=False)
+    """Those of a teacher's file, in place of the topic's own."""
 
     def problem(self, sheet: Sequence[object], position: int, seed: int, variant: int) -> Problem:
         """`sheet` has every place, so that no two get the same problem, nor two topics the same data."""
@@ -51,7 +55,11 @@ class Generated:
         before = sum(isinstance(place, Generated) for place in sheet[:position])
         index = _dealt(places, seed, variant)[-1][before]
         setting = _SETTINGS[(rank(seed, variant) + position) % len(_SETTINGS)]
-        return _draft(self, seed, index, setting).problem()
+        pool = _pool(self.topic, self.difficulty, seed)
+        made = Draft(pool.template, setting | pool.different(index + 1)[index]).problem()
+        if self.options is None:
+            return made
+        return replace(made, parts=tuple(replace(x, options=self.options.fitted(x.asked)) for x in made.parts))
 
     def stride(self, wanted: int, seed: int) -> int:
         """How far apart in the pool this many places start."""
@@ -65,15 +73,11 @@ class Generated:
         return available // wanted
 
 
-def _draft(place: Generated, seed: int, index: int, setting: Values = _SETTINGS[0]) -> Draft:
-    pool = _pool(place.topic, place.difficulty, seed)
-    return Draft(pool.template, setting | pool.different(index + 1)[index])
-
-
 @lru_cache(maxsize=4096)
 def _data(place: Generated, seed: int, index: int) -> frozenset[object]:
     """The rates as they are given, and as distributions: two problems that share either look alike."""
-    givens = _draft(place, seed, index).givens
+    pool = _pool(place.topic, place.difficulty, seed)
+    givens = Draft(pool.template, pool.different(index + 1)[index]).givens
     distributions = (" ".join(as_text(written_part(x)) for x in rate.parts) for rate in givens.named.values())
     return frozenset(tuple(sorted(texts)) for texts in (givens.rates.values(), distributions))
 

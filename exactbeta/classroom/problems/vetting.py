@@ -62,7 +62,7 @@ class Candidate:
         self.main = max(numbers, key=lambda entry: entry[:2])[2] if numbers else None
         if draft.plant:
             with at("plant"):
-                planted_mistakes.working_for(self.main, draft.plant)
+                planted_mistakes.finite_sum(self.main, draft.plant)
 
     @cached_property
     def signature(self) -> object:
