@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from exactbeta.cli import options
+from exactbeta.cli.output import tell
 
 _questions = click.option("--questions", metavar="FILE", help="Your own problems, for Practise and Sheets.")
 
@@ -64,11 +65,8 @@ def site(out: Path, questions: str | None) -> None:
 
     Building them needs npm, pip and the network.
     """
-    from exactbeta.notation.printers import harmless, legible
     from exactbeta.web.hosting.site import build
 
     written = build(out, options.read_problem_file(questions))
     megabytes = sum(map(len, written.values())) / 1e6
-    click.echo(
-        legible(f"Wrote {len(written)} files ({megabytes:.0f} MB) in {harmless(str(out))}. Copy it to a web host.")
-    )
+    tell(f"Wrote {len(written)} files ({megabytes:.0f} MB) in {out}. Copy it to a web host.")

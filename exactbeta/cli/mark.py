@@ -12,7 +12,7 @@ import click
 
 from exactbeta import limits
 from exactbeta.cli import options
-from exactbeta.cli.output import check_outputs, echo_json, emit
+from exactbeta.cli.output import check_outputs, echo_json, emit, tell
 from exactbeta.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -57,7 +57,6 @@ def mark(
     from exactbeta.classroom.marking import mark_class
     from exactbeta.classroom.sheets import class_file
     from exactbeta.document import files
-    from exactbeta.notation.printers import harmless, legible
     from exactbeta.reading.files.text import read_bytes
 
     stored = folder if folder.suffix == ".json" else folder / class_file.NAME
@@ -73,7 +72,7 @@ def mark(
     _check_table(blank or output, [stored, stored.with_name(KEY), gradebook], source, force)
     if blank:
         _write_blank(read_bytes(stored, limits.CLASS_BYTES), blank)
-        click.echo(legible(f"Wrote {harmless(str(blank))}."))
+        tell(f"Wrote {blank}.")
         return
     if answers is None:
         raise InputError("give the file of answers after the folder, or get an empty one with --blank answers.xlsx")
@@ -93,7 +92,7 @@ def mark(
         emit(marks.document())
     if notes or not as_json:
         advice = "Add -o marks.xlsx for a table of the marks, in which you can type your own."
-        click.echo(legible("\n".join(["", *map(harmless, notes or [advice])])), err=as_json)
+        tell("", *(notes or [advice]), err=as_json)
 
 
 def _cores() -> int:

@@ -22,6 +22,13 @@ def echo_json(data: object) -> None:
     click.echo(json.dumps(data, indent=2))
 
 
+def tell(*lines: str, err: bool = False) -> None:
+    """Print lines that may hold a user's text, such as a path."""
+    from exactbeta.notation.printers import harmless, legible
+
+    click.echo(legible("\n".join(map(harmless, lines))), err=err)
+
+
 def _file(output: Path | None) -> Path | None:
     """The file to write. None for "-", which stands for standard output."""
     return None if output == Path("-") else output

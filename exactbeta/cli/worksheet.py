@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 from exactbeta import limits
 from exactbeta.cli import options
-from exactbeta.cli.output import FORMATS
+from exactbeta.cli.output import FORMATS, tell
 from exactbeta.errors import InputError
 
 
@@ -79,7 +79,6 @@ def worksheet(
     from exactbeta.classroom.problems.problem_file import read_problems
     from exactbeta.classroom.sheets import codes
     from exactbeta.classroom.sheets.worksheet import Worksheet
-    from exactbeta.notation.printers import harmless, legible
     from exactbeta.progress import Progress
 
     text = options.read_problem_file(questions)
@@ -99,7 +98,7 @@ def worksheet(
     files = folder.files(sheets, format, space)
     read = Path("/dev/stdin" if questions == "-" else questions) if questions else None
     left = folder.write_all(out, files, force, read)
-    click.echo(legible(f"Wrote {len(files)} files in {harmless(str(out))}: {_listing(list(files))}"))
+    tell(f"Wrote {len(files)} files in {out}: {_listing(list(files))}")
     if drawn and sheets[0].seed is not None:
         click.echo(f"The seed is {seed}. Keep it from the students. To make these sheets again, add --seed {seed}.")
     if left.stale:

@@ -122,26 +122,19 @@ class Part(Displayable):
         """The last is the answer alone. `earlier` has the parts whose solutions the reader has seen."""
         if self.asked is None:
             return [step("answer", "Answer", *_led(self.remark, "Answer."))]
-        if self.options.working != "full":
-            return self._shortened(self.asked)
-        working, answer = self._worked(self.asked, booklet, earlier)
-        lines = [x for done in working if done.kind != "reading" for x in done.blocks]
-        used = self.spelling.conversions([*lines, *answer] if isinstance(self.asked, Rate) else lines)
-        converted = [say("In fractions, {}.", listed(new))] if (new := booklet.unsaid(used, self.where)) else []
-        steps = [step("opening", "To begin", *self.opening), step("fractions", "Fractions", *converted), *working]
-        steps.append(step("remark", "Remark", *self.remark))
-        return [*(done for done in steps if done.blocks), step("answer", "Answer", *self._ending(answer))]
-
-    def _shortened(self, asked: Wanted) -> list[Step]:
-        """The steps without our sentences. They have a booklet of their own, so no later part refers to those."""
         if self.options.working == "none" and self.remark:
             return [step("answer", "Answer", *_led((*self.opening, *self.remark), "Solution."))]
-        working, answer = self._worked(asked, Booklet(), ())
-        blocks = [block for done in working if self.options.working == "brief" for block in done.blocks]
-        steps = (
-            step("opening", "To begin", *self.opening),
-            step("working", "Working", *_numbers_only(blocks), *self.remark),
-        )
+        if self.options.working == "full":
+            working, answer = self._worked(self.asked, booklet, earlier)
+            lines = [x for done in working if done.kind != "reading" for x in done.blocks]
+            used = self.spelling.conversions([*lines, *answer] if isinstance(self.asked, Rate) else lines)
+            converted = [say("In fractions, {}.", listed(new))] if (new := booklet.unsaid(used, self.where)) else []
+            steps = [step("fractions", "Fractions", *converted), *working, step("remark", "Remark", *self.remark)]
+        else:  # our sentences are left out, so they have a booklet of their own, and no later part refers to them
+            working, answer = self._worked(self.asked, Booklet(), ())
+            blocks = [block for done in working if self.options.working == "brief" for block in done.blocks]
+            steps = [step("working", "Working", *_numbers_only(blocks), *self.remark)]
+        steps.insert(0, step("opening", "To begin", *self.opening))
         return [*(done for done in steps if done.blocks), step("answer", "Answer", *self._ending(answer))]
 
     def _ending(self, answer: Sequence[Block]) -> list[Block]:

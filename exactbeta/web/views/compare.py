@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import assert_never
 
 from exactbeta.document import formats
-from exactbeta.document.blocks import Block, Phrase, phrase, say
+from exactbeta.document.blocks import Block, Phrase, phrase
 from exactbeta.errors import InputError, quoted
 from exactbeta.explainer import Derivation, explain
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names, distribution
-from exactbeta.model.question_text import Asked
+from exactbeta.model.question_text import OneAnswer
 from exactbeta.model.rate_text import remedies_in_text
 from exactbeta.model.rates.beta import Beta
-from exactbeta.model.rates.future import Future
 from exactbeta.model.rates.mixture import Mixture
 from exactbeta.model.rates.prior import Prior
 from exactbeta.model.rates.rate import Rate
-from exactbeta.model.rates.summary import SummaryTable
 from exactbeta.model.results.formula import Truth
-from exactbeta.model.results.groups import Answer, Interval, PerArm, Weights
+from exactbeta.model.results.groups import Answer, Interval, PerArm
 from exactbeta.model.results.result import Result
 from exactbeta.model.results.several import Answers
 from exactbeta.notation.tree import Chain, Expr, chain
@@ -36,8 +33,9 @@ _LONGEST_FRACTION = 12  # digits in a fraction that fits a telephone's line besi
 def on_answer(request: Request) -> Reply:
     subject = Subject(request)
     answer, replay = subject.quick_answer(), subject.replay
+    shown = "".join(map(_answer_html, each_answer(answer)))
     return {
-        "html": {"answer": markup.blocks(replay.heading() if replay else ()) + _answer_html(answer)},
+        "html": {"answer": markup.blocks(replay.heading() if replay else ()) + shown},
         "typed": subject.typed,
         "methods": isinstance(answer, Answer) and q.two_arm_order(answer.asked) is not None,
         "patients": replay and {"done": replay.done, "total": replay.total},
@@ -70,27 +68,14 @@ def _interval_ends(interval: Interval) -> Phrase:
     return phrase("≈ {} to {}" if rounded else "{} to ≈ {}" if rounded_too else "{} to {}", low, high)
 
 
-def _answer_html(answer: Asked) -> str:
-    match answer:
-        case Answers():
-            return "".join(_answer_html(one) for one in each_answer(answer))
-        case Truth():
-            return markup.blocks([say("{}", answer.sentence())])
-        case Result():
-            return markup.headline(_equation(answer)) + markup.blocks([say("{}", answer.sentence())])
-        case Weights():
-            return markup.blocks([say("{}", weight.sentence()) for weight in answer])
-        case PerArm():
-            values, *meaning = answer.document().blocks
-            return markup.blocks([*meaning, values])
-        case Future() | SummaryTable() | Mixture():
-            return markup.blocks(answer.document().blocks)
-        case Interval():
-            return markup.headline(_interval_ends(answer)) + markup.blocks([say("{}", answer.sentence())])
-        case Rate():
-            return markup.headline(phrase("{} ∼ {}", Names([answer]).symbols[0], distribution(answer)))
-        case _:
-            assert_never(answer)
+def _answer_html(answer: OneAnswer) -> str:
+    if isinstance(answer, Rate) and not isinstance(answer, Mixture):
+        return markup.headline(phrase("{} ∼ {}", Names([answer]).symbols[0], distribution(answer)))
+    first, *rest = blocks = Answers([answer]).document().blocks
+    if isinstance(answer, Result | Interval) and not isinstance(answer, Truth):
+        value = _equation(answer) if isinstance(answer, Result) else _interval_ends(answer)
+        return markup.headline(value) + markup.blocks(blocks)
+    return markup.blocks([*rest, first] if isinstance(answer, PerArm) else blocks)  # its meaning above its table
 
 
 def _was_given(answer: object) -> bool:
