@@ -91,30 +91,24 @@ def _of_result(question: q.AnyQuestion, answer: Result, names: Names) -> list[Pa
             return [densities(names), distributions.future(names, n, range(low, high + 1), f"The dark part is {shown}")]
         case q.Expectation() | q.Variance() | q.Deviation() | q.Density() | q.Quantile():
             return [_summary(question, title, answer, names)]
-        case q.Mean() if len(names.rates) == 1:
-            return [_marked(names, title, [float(answer)])]
-        case q.Mode() | q.DensestEnd():
-            return [_marked(names, title, [float(answer)])]
+        case q.Mode() | q.DensestEnd() | q.Mean(rates=(_,)):
+            return [_marked(names, title, float(answer))]
         case q.Assignments():
             return [*paths.of_path(question, names), densities(Names(question.posteriors[-1]))]
         case q.Characteristic():
             return designs.of_number(question, names, shown)
         case q.Calculation() | q.Average() | q.Search():
-            return [_marked(names, title, [])]
+            return [_marked(names, title)]
         case q.InSymbol():
             return [densities(names)]
         case q.Weight():
             return [distributions.update(question.rate) if question.rate.history else densities(names)]
         case q.TwoPriors() | q.OddsGained() | q.SeparateRates():
-            return [_marked(names, f"The Bayes factor is {shown}", [])]
+            return [_marked(names, f"The Bayes factor is {shown}")]
         case q.Allocation() | q.Loss() | q.Mean():
             return [densities(names), _arms(question, names)]
         case q.Policy():
-            rule = question.allocation
-            return [
-                densities(names),
-                _arms(q.Best(question.rates, 0, question.highest) if rule is None else rule, names),
-            ]
+            return [densities(names), _arms(question.allocation or q.Best(question.rates, 0, question.highest), names)]
         case _:
             assert_never(question)
 
@@ -123,14 +117,12 @@ def _value(result: Result) -> str:
     return words(result.shown(4, 6 if result.value.is_rational else 0))
 
 
-def _marked(names: Names, title: str, points: Sequence[Number | float], of: q.AnyQuantity = q.RATE) -> Graph:
+def _marked(names: Names, title: str, point: Number | float | None = None, of: q.AnyQuantity = q.RATE) -> Graph:
+    """A distribution, with a line at the point if that is in the picture."""
     graph = distributions.of_quantity(of, names)
     low, high = graph.x_range or (-math.inf, math.inf)
-    return replace(
-        graph,
-        title=title,
-        marks=(*graph.marks, *(Vertical(float(x)) for x in points if low - 1e-9 <= x <= high + 1e-9)),
-    )
+    line = [Vertical(float(point))] if point is not None and low - 1e-9 <= point <= high + 1e-9 else []
+    return replace(graph, title=title, marks=(*graph.marks, *line))
 
 
 def _shaded(
@@ -164,19 +156,19 @@ def _range(event: q.Within | q.Band, title: str, names: Names) -> Graph:
     if isinstance(event, q.Within):
         return _shaded(names, title, [(low, high)], q.RATE, lambda p: event.in_case([Point(p)]).constant == 1)
     if q.RATE.is_discrete(event.rates) or event.of.is_discrete(event.rates):
-        return _marked(names, title, [])
+        return _marked(names, title)
     return _shaded(names, title, [(-math.inf, low), (high, math.inf)] if event.outside else [(low, high)], event.of)
 
 
 def _summary(question: q.AnySummary, title: str, answer: Result, names: Names) -> Graph:
     of = question.of
     if isinstance(of, q.Contrast) and (q.RATE.is_discrete(question.rates) or of.is_discrete(question.rates)):
-        return _marked(names, title, [])
+        return _marked(names, title)
     if isinstance(question, q.Quantile):
         return _shaded(names, title, [(-math.inf, float(answer))], of)
     if isinstance(question, q.Density):
-        return _marked(names, title, [question.x], of)
-    return _marked(names, title, [float(answer)] if isinstance(question, q.Expectation) else [], of)
+        return _marked(names, title, question.x, of)
+    return _marked(names, title, float(answer) if isinstance(question, q.Expectation) else None, of)
 
 
 def _contest(event: q.Compare | q.Best, answer: Result, names: Names) -> list[Panel]:

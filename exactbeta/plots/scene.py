@@ -12,31 +12,33 @@ LEGEND = 10  # entries, past which a legend would hide the curves
 
 
 @dataclass(frozen=True)
-class Curve:
-    """A line through points. `series` numbers the rates: each has one colour and one dash pattern, in every panel."""
+class _Data:
+    """`series` numbers the rates: each has one colour and one dash pattern, in every panel."""
 
     x: Floats
     y: Floats
     series: int = 0
     label: str = ""
+
+
+@dataclass(frozen=True)
+class Curve(_Data):
+    """A line through points."""
+
     dots: bool = False
     """Whether each point is marked, as where only those points mean anything."""
 
 
-@dataclass(frozen=True)
-class Area:
+class Area(_Data):
     """Shading under a curve."""
 
-    x: Floats
-    y: Floats
-    series: int = 0
+
+class Bars(_Data):
+    """A bar at each count."""
 
 
-@dataclass(frozen=True)
-class Bars:
-    x: Floats
-    y: Floats
-    series: int = 0
+class Stems(_Data):
+    """Point masses, each as tall as its probability."""
 
 
 @dataclass(frozen=True)
@@ -44,16 +46,6 @@ class Vertical:
     """A vertical line."""
 
     x: float
-
-
-@dataclass(frozen=True)
-class Stems:
-    """Point masses, each as tall as its probability."""
-
-    x: Floats
-    y: Floats
-    series: int = 0
-    label: str = ""
 
 
 Mark: TypeAlias = Curve | Area | Bars | Vertical | Stems
