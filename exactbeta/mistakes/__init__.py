@@ -14,7 +14,7 @@ from exactbeta.errors import InputError
 from exactbeta.mistakes import in_counts, in_evidence, in_meaning, in_paths, in_summaries, in_the_sum
 from exactbeta.mistakes.catalogue import Mistake
 from exactbeta.model.marginals import Basis, basis_of
-from exactbeta.model.questions import AnyQuestion, Written
+from exactbeta.model.questions import AnyQuestion
 
 MISTAKES = {
     mistake.name: mistake
@@ -22,13 +22,12 @@ MISTAKES = {
     for mistake in vars(module).values()
     if isinstance(mistake, Mistake)
 }
+"""Of two mistakes that one question allows, the later is the more particular, and a derivation warns of it first."""
 
 
 def slips(question: AnyQuestion, among: Iterable[str] = MISTAKES) -> list[tuple[Mistake, Real]]:
     """Each of the named mistakes that can be made on this question, with each value that it leads to."""
-    if not question.rates or basis_of(question.rates) is not Basis.NUMBERS:
-        return []
-    if isinstance(question, Written) and question.symbols:
+    if not question.rates or {basis_of(question.rates), question.basis} != {Basis.NUMBERS}:
         return []
     found = [(MISTAKES[name], _values(MISTAKES[name], question)) for name in among]
     return [(_as_told(mistake, question), value) for mistake, values in found for value in values]

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from exactbeta.core.numbers.conversions import HALF, Number, Shapes, plain
 from exactbeta.core.numbers.real import Real
-from exactbeta.mistakes.catalogue import ARMS_BY_HAND, mistake
+from exactbeta.mistakes.catalogue import ARMS_BY_HAND, Mistake
 from exactbeta.model.marginals import CERTAIN, BetaMarginal
 from exactbeta.model.names import beta_of
 from exactbeta.model.parts import Variable
@@ -62,37 +62,27 @@ def _misread(question: AnyQuestion, name: str) -> Iterator[Real]:
     yield new.value()
 
 
-@mistake(
+def _wrong_update(name: str, slip: str, advice: str) -> Mistake:
+    return Mistake(name, slip, advice, lambda question: _misread(question, name), needs_prior=True)
+
+
+prior_left_out = _wrong_update(
+    "prior_left_out",
     "the prior was left out, and only the counts were used",
     "Add the prior's shapes to the {successes} and the {failures}.",
-    needs_prior=True,
 )
-def prior_left_out(question: AnyQuestion) -> Iterator[Real]:
-    return _misread(question, "prior_left_out")
-
-
-@mistake(
+prior_added_twice = _wrong_update(
+    "prior_added_twice",
     "the prior was added twice",
     "The posterior's shapes already include the prior, so do not add the prior again.",
-    needs_prior=True,
 )
-def prior_added_twice(question: AnyQuestion) -> Iterator[Real]:
-    return _misread(question, "prior_added_twice")
-
-
-@mistake(
+trials_as_failures = _wrong_update(
+    "trials_as_failures",
     "the number of {units} was used as the number of {failures}",
     "Update the second shape with the {failures} only.",
-    needs_prior=True,
 )
-def trials_as_failures(question: AnyQuestion) -> Iterator[Real]:
-    return _misread(question, "trials_as_failures")
-
-
-@mistake(
+counts_exchanged = _wrong_update(
+    "counts_exchanged",
     "{successes} and {failures} were exchanged",
     "Add the {successes} to the first shape and the {failures} to the second shape.",
-    needs_prior=True,
 )
-def counts_exchanged(question: AnyQuestion) -> Iterator[Real]:
-    return _misread(question, "counts_exchanged")

@@ -4,6 +4,7 @@ from fractions import Fraction as F
 from math import comb, factorial
 
 import pytest
+import sympy
 
 from exactbeta import Beta, Mixture, P, Prior, SameAs, Trial, bayes_factor, check, odds_ratio
 from exactbeta.mistakes import MISTAKES, slips
@@ -133,3 +134,7 @@ def test_the_value_is_diagnosed(row):
 def test_every_mistake_has_a_row(name):
     wrong = [row for row in MADE if row[0] == name and any(value != row[1] for value in row[2:])]
     assert wrong, f"add a row to MADE in which {name} gives a wrong value, worked out without the package"
+
+
+def test_a_formula_has_no_mistaken_values():
+    assert slips(X.pdf(sympy.Symbol("x")).asked) == []
