@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from exactbeta.designs.decisions import region_of
 from exactbeta.designs.planned import Planned
 from exactbeta.designs.summing import Sums
 from exactbeta.document.blocks import Block, Table, table
@@ -20,7 +19,7 @@ class Boundaries(Planned, dict[int, tuple[int | None, int | None]]):
 
     def __init__(self, sums: Sums) -> None:
         super().__init__(sums)
-        region = region_of(self.protocol.event)
+        region = sums.decisions.region
         if len(self.protocol.rates) > 1:
             raise InputError("boundaries are for one arm; with two, a decision depends on more than one count")
         if len(region.edges) > 1:

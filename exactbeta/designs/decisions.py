@@ -74,12 +74,12 @@ def _signs(bounds: tuple[Array, Array], level: Number, sizes: ArmSizes, exactly:
 
 class Decisions:
     def __init__(self, protocol: Protocol) -> None:
-        self.protocol, self._plan = protocol, protocol.plan
+        self.protocol, self._plan, self.region = protocol, protocol.plan, region_of(protocol.event)
         self._wins: dict[ArmSizes, Flags] = {}
 
     @cached_property
     def _floats(self) -> ProbabilityBounds:
-        return ProbabilityBounds(self._plan, region_of(self.protocol.event))
+        return ProbabilityBounds(self._plan, self.region)
 
     def posterior(self, state: State) -> Real:
         return self.protocol.in_state(state).value()
@@ -129,6 +129,12 @@ class Decisions:
     @cached_property
     def in_fractions(self) -> tuple[Posteriors, Posteriors]:
         return self._plan.posteriors(Fractions(math.inf))
+
+    def futures(self, state: State) -> tuple[list[Real], list[Real], Flags]:
+        """With fixed sizes: the chance of each count of further successes on each arm, and the pairs that succeed."""
+        u, v = ([Real(p) for p in backward.futures(arm, *counts)] for arm, counts in zip(self.in_fractions, state))
+        (s1, _), (s2, _) = state
+        return u, v, self.wins(*self._plan.stages[-1])[s1 : s1 + len(u), s2 : s2 + len(v)]
 
     def predictive(self, state: State) -> Real:
         """The chance of success at the end, if no look stops the trial. With fixed sizes it is a fraction."""

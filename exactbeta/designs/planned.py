@@ -8,7 +8,6 @@ from exactbeta.designs import wording
 from exactbeta.document.blocks import Block, Document
 from exactbeta.document.display import Displayable
 from exactbeta.model.names import Names
-from exactbeta.model.questions.planning import Protocol
 
 if TYPE_CHECKING:
     from exactbeta.designs.summing import Sums
@@ -18,11 +17,7 @@ class Planned(Displayable):
     """A design, or a table from one. It displays the whole rule, and `explain`, `plot` and `verify` take it."""
 
     def __init__(self, sums: Sums) -> None:
-        self.sums = sums
-
-    @property
-    def protocol(self) -> Protocol:
-        return self.sums.decisions.protocol
+        self.sums, self.protocol = sums, sums.protocol
 
     def blocks(self) -> list[Block]:
         """What follows the rule."""

@@ -14,7 +14,7 @@ from exactbeta.core.paths import forward
 from exactbeta.core.paths.arithmetic import BALLS, BITS, FLOATS, Fractions, NoFraction
 from exactbeta.core.paths.expectations import Expectations
 from exactbeta.core.paths.forward import Ending, Endings, Stop
-from exactbeta.designs.decisions import Decisions, region_of
+from exactbeta.designs.decisions import Decisions
 from exactbeta.errors import LimitError
 from exactbeta.model.questions.planning import Protocol
 
@@ -28,16 +28,16 @@ class Sums:
     """The passes over a design, each made at most once."""
 
     def __init__(self, protocol: Protocol) -> None:
-        self.plan, self.decisions = protocol.plan, Decisions(protocol)
+        self.protocol, self.plan, self.decisions = protocol, protocol.plan, Decisions(protocol)
         self.work = forward.work(self.plan)
         levels = protocol.threshold, protocol.monitor, protocol.futility, protocol.efficacy
-        self.definition = self.plan, region_of(protocol.event), levels
+        self.definition = self.plan, self.decisions.region, levels
         """All that the design's numbers depend on."""
         self._fractions: Endings | None = None
         self._tried = 0.0
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Sums, (self.decisions.protocol,)
+        return Sums, (self.protocol,)
 
     @cached_property
     def floats(self) -> Endings:

@@ -12,7 +12,6 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.core.paths import null_region, worst
 from exactbeta.core.paths.arithmetic import BITS
 from exactbeta.core.paths.regions import Region
-from exactbeta.designs.decisions import region_of
 from exactbeta.designs.operating import characteristic
 from exactbeta.designs.summing import AtRates, Sums
 from exactbeta.errors import InputError
@@ -136,8 +135,7 @@ def _ends(chance: Real) -> tuple[Fraction, Fraction]:
 
 
 def _largest(sums: Sums) -> _Largest:
-    protocol = sums.decisions.protocol
-    region, arms = region_of(protocol.event), len(protocol.rates)
+    region, arms = sums.decisions.region, len(sums.protocol.rates)
     if arms == 1:
         region = _without_idle_bounds(region)
     edge = _on_boundary(sums, region, arms)
@@ -163,5 +161,5 @@ def _worst_case(question: Characteristic) -> WorstCase:
 
 
 def type_one_error(sums: Sums) -> WorstCase:
-    protocol, (chance, rates, nearly) = sums.decisions.protocol, _largest(sums)
+    protocol, (chance, rates, nearly) = sums.protocol, _largest(sums)
     return _worst_case(Characteristic(protocol.rates, protocol, Measure.TYPE_ONE, chance, rates, nearly=nearly))

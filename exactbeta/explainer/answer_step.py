@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import assert_never
 
 from exactbeta.core.numbers import rounding
-from exactbeta.core.numbers.conversions import whole
 from exactbeta.core.numbers.real import total
 from exactbeta.document.blocks import Block, Equations, Paragraph, Phrase, listed, phrase, say, show
 from exactbeta.explainer.already_explained import Fact, Noted, Piece, aside, if_all_known, in_lecture, once
@@ -14,7 +14,7 @@ from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import Length, Links, near
 from exactbeta.explainer.mixtures.evidence import in_its_nouns
 from exactbeta.explainer.shared_steps.update import introduced
-from exactbeta.mistakes import slips
+from exactbeta.mistakes import MISTAKES, slips
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names
 from exactbeta.model.results.estimate import Estimate
@@ -29,54 +29,23 @@ _IN_A_SENTENCE = 4  # values, beyond which the equations above are easier to rea
 
 
 def _invited(question: q.AnyQuestion) -> list[str]:
-    """The mistakes that this question invites, the likeliest first."""
-    if (shapes := q.two_arm_shapes(question)) and not q.is_thompson(question):
-        a, b, c, d = shapes
-        mirrored = (a, b) == (d, c)
-        return (
-            ([] if whole(*shapes) else ["shapes_rounded"])
-            + (["assumed_half"] if mirrored else [])
-            + ["reversed_comparison"]
-        )
-    match question:
-        case q.Best():
-            return ["ties_shared", "pairwise_product"]
-        case q.Allocation():
-            return ["ties_not_shared"]
-        case q.Policy():
-            return ["ties_not_shared", "unweighted_average"]
-        case q.Mean():
-            return ["best_for_mean" if len(question.rates) > 1 else "mode_for_mean"]
-        case q.Assignments():
-            return ["outcomes_multiplied"]
-        case q.Characteristic() | q.Calculation() | q.Average() | q.Search():
-            return []
-        case q.Successes():
-            return ["mean_as_known_rate"]
-        case q.Expectation() | q.Variance() | q.Deviation() | q.Quantile():
-            return [
-                "ratio_of_means",
-                "binomial_variance",
-                "sds_added",
-                "variances_subtracted",
-                "variance_for_sd",
-                "mean_for_median",
-            ]
-        case q.Mode() | q.DensestEnd():
-            return ["mean_for_mode", "equal_tails_for_hdi"]
-        case q.Weight() | q.TwoPriors() | q.OddsGained() | q.SeparateRates():
-            return ["odds_for_factor", "inverted_factor"]
-        case q.Compare() | q.Within() | q.Band() | q.Loss() | q.Density() | q.InSymbol():
-            return []
-        case _:
-            assert_never(question)
+    """The mistakes to warn of, the likeliest first. A few are not likely everywhere that they are possible."""
+    shapes = None if q.is_thompson(question) else q.two_arm_shapes(question)
+    likely = {
+        "shapes_rounded": shapes is not None,
+        "reversed_comparison": shapes is not None,
+        "assumed_half": shapes is not None and shapes == shapes[::-1],
+        "pairwise_product": isinstance(question, q.Best),
+        "mode_for_mean": len(question.rates) == 1,
+    }
+    return [name for name, mistake in reversed(MISTAKES.items()) if mistake.warning and likely.get(name, True)]
 
 
 def pitfall(answer: Result, names: Names, alone: bool = True) -> Piece:
     """A warning, with the wrong value, of the first invited mistake that visibly changes this answer."""
     if answer.symbolic or answer.sampled or isinstance(answer.asked, q.AnyComposed):
         return None
-    for name in ["weights_not_updated", *_invited(answer.asked)]:
+    for name in _invited(answer.asked):
         for mistake, value in slips(answer.asked, [name])[:1]:
             if value == 1 - answer.asked.value():
                 value = 1 - answer.value  # which is already worked out
@@ -188,11 +157,8 @@ def _choice(answer: Result | PerArm, names: Names) -> Phrase:
     arms = listed([names.arm(j) for j in chosen])
     choice = phrase("The greedy rule chooses {}.", arms)
     if len(chosen) > 1:
-        choice = phrase(
-            "The greedy rule chooses one of {} at random, each with probability {}.",
-            arms,
-            Frac(Num("1"), Num(str(len(chosen)))),
-        )
+        share = Fraction(1, len(chosen))
+        choice = phrase("The greedy rule chooses one of {} at random, each with probability {}.", arms, share)
     if isinstance(answer, PerArm) or question.arm in chosen:
         return choice
     return phrase("{} It does not choose {}.", choice, names.arm(question.arm))
@@ -265,5 +231,5 @@ def _total(answer: PerArm, names: Names) -> list[Block]:
     if rounding.sign(whole_sum - 1) == 0:
         return [names.say("Exactly one {arm} is best, so these probabilities add up to 1.")]
     labels = add(names.of("q", j) for j in range(len(answer)))
-    equation = chain(labels, *Length().links(whole_sum))
+    equation = Length().equation(labels, whole_sum)
     return [names.say("In a tie, each tied {arm} counts as best. So the total exceeds 1: {}.", equation)]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import overload
 
 from exactbeta.document.blocks import Block, Document, Equations, Paragraph, Phrase, Section, say
 from exactbeta.document.display import Displayable
-from exactbeta.explainer.already_explained import Memory, Piece, if_known, in_lecture
+from exactbeta.explainer.already_explained import Memory, Noted, Piece, if_all_known, if_known, in_lecture
 from exactbeta.explainer.joining_steps import flowing
 from exactbeta.notation.tree import Chain
 
@@ -33,15 +33,15 @@ class Step(Displayable):
 
     def told(self, memory: Memory) -> Step:
         """The step for a reader with this memory, which it adds to."""
-        return replace(self, blocks=flowing(memory.resolve(self.pieces or self.blocks)), pieces=())
+        return replace(self, blocks=flowing(memory.resolve(self.pieces)), pieces=())
 
     def unless(self, topic: Hashable, instead: Iterable[Piece] = ()) -> Step:
         """The step for a reader who does not yet know the topic."""
-        return replace(self, pieces=(if_known(topic, tuple(instead), self.pieces or self.blocks),))
+        return replace(self, pieces=(if_known(topic, instead, self.pieces),))
 
     def in_lecture(self) -> Step:
         """The step, for a lecture only."""
-        return replace(self, pieces=(in_lecture(*(self.pieces or self.blocks)),))
+        return replace(self, pieces=(in_lecture(*self.pieces),))
 
     def set_out(self) -> tuple[Block, ...]:
         if not self.headed:
@@ -54,6 +54,12 @@ class Step(Displayable):
 
 def step(kind: str, title: str, *pieces: Piece, hint: str = "") -> Step:
     return Step(kind, title, tuple(Memory().resolve(pieces)), hint, pieces=pieces)
+
+
+def only_once(topics: Sequence[Hashable], steps: Iterable[Step], again: Iterable[Piece] = ()) -> Iterator[Step]:
+    """Steps that establish the topics. A reader who knows them all gets `again` instead."""
+    yield from (replace(one, pieces=(if_all_known(topics, (), one.pieces),)) for one in steps)
+    yield step("recall", "", if_all_known(topics, again, map(Noted, topics)))
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, listed, phrase, say
-from exactbeta.explainer.already_explained import Fact, Noted, Piece, Quoted, if_all_known, if_known, once
-from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import Length, equation
+from exactbeta.explainer.already_explained import Fact, Piece, Quoted, if_known, once
+from exactbeta.explainer.derivation import Step, only_once
+from exactbeta.explainer.equations import Length
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names, written_part
 from exactbeta.notation import numerals
 from exactbeta.notation.tree import Chain, Sym
 
+_Asked = TypeVar("_Asked", bound=q.Question)
 _LISTED = 3  # symbols, beyond which a list of them is tedious
 
 
@@ -36,8 +38,20 @@ def letter(names: Names, symbol: Sym, meaning: Phrase, for_each: bool) -> Piece:
     return once(topic, say("Write {} for the {}.{}", symbol, meaning, ending))
 
 
-def defined(question: q.AnyArmQuestion, names: Names, arms: Iterable[int]) -> Piece:
-    """What the question's label stands for."""
+def arm_of(question: q.Question) -> int:
+    """The arm that the question is about; or 0, if it is not about an arm."""
+    return question.arm if isinstance(question, q.ArmQuestion) else 0
+
+
+def about(question: _Asked, arm: int) -> _Asked:
+    """The same question about this arm, if it is about an arm at all."""
+    return replace(question, arm=arm) if isinstance(question, q.ArmQuestion) else question
+
+
+def defined(question: q.Question, names: Names, arms: Iterable[int]) -> Piece:
+    """What the label stands for, if the question is about an arm."""
+    if not isinstance(question, q.ArmQuestion):
+        return None
     first, *others = arms
     one = replace(question, arm=first)
     label = one.label(names)
@@ -51,13 +65,8 @@ def unless_found(
     options = [(key, x) for key, x in vars(question).items() if key not in ("rates", "arm")]
     known = type(question), *options, joint(names)
     facts = [Fact((known, j)) for j in values]
-    each = [replace(question, arm=j) if isinstance(question, q.ArmQuestion) else question for j in values]
-    lines = [equation(one.label(names), *length.links(value)) for one, value in zip(each, values.values())]
-    for one in steps:
-        yield replace(one, pieces=(if_all_known(facts, (), one.pieces),))
-    named = defined(question, names, values) if isinstance(question, q.AnyArmQuestion) else None
-    recalled = [named, *reminders(facts, lines)]
-    yield step("recall", "", if_all_known(facts, recalled, map(Noted, facts)))
+    lines = [length.equation(about(question, j).label(names), value) for j, value in values.items()]
+    return only_once(facts, steps, [defined(question, names, values), *reminders(facts, lines)])
 
 
 def reminders(facts: Sequence[Fact], values: Sequence[Chain]) -> list[Piece]:

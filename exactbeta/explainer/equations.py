@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeAlias
-
-from flint import fmpz
 
 from exactbeta import limits
 from exactbeta.core.numbers import rounding
@@ -17,15 +15,18 @@ from exactbeta.core.numbers.gamma import Gammas
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Block, plural, say, show
 from exactbeta.errors import LimitError
-from exactbeta.explainer.already_explained import Piece, in_lecture, once
 from exactbeta.model.names import Names, written
 from exactbeta.notation import numerals
-from exactbeta.notation.tree import Call, Chain, Expr, Frac, Num, Sym, Term, add, call, chain, expr, power, product
+from exactbeta.notation.tree import Call, Chain, Expr, Frac, Sym, Term, call, chain, expr, power, product
 from exactbeta.reading.values.inputs import Shape
 
 a_, b_, c_, d_, j_, k_, n_, x_ = map(Sym, "abcdjknx")
+BETA = call("Beta", a_, b_)
 
 Links: TypeAlias = "list[Term | str]"
+Working: TypeAlias = Callable[[Callable[[Real], Expr]], Expr]
+"""A formula of values, such as `lambda put: 1 - put(p)`, where `put` writes each value exactly or as a decimal."""
+Link: TypeAlias = "Term | str | Real | Working | None"
 
 _USUAL_TERMS = 25  # about a page; a longer sum shows only its ends
 _ALL_DIGITS = 3000  # in one exact number, where every term is asked for: about a page
@@ -68,7 +69,20 @@ def quotient(top: Number, bottom: Number) -> Expr:
     return expr(Fraction(top, bottom)) if isinstance(above, Frac) or isinstance(below, Frac) else above / below
 
 
-def beta_variance(a: Expr, b: Expr) -> Expr:
+def full_kernel(p: Expr, q: Expr, x: Expr = x_) -> Expr:
+    """x^p (1 - x)^q with every exponent written, even 0 or 1, so that each can be traced to its source."""
+    return x**p * (1 - x) ** q
+
+
+def beta_mean(a: Expr = a_, b: Expr = b_) -> Expr:
+    return a / (a + b)
+
+
+def variance_in_means(x: Expr) -> Expr:
+    return call("E", x**2) - call("E", x) ** 2
+
+
+def beta_variance(a: Expr = a_, b: Expr = b_) -> Expr:
     return a * b / ((a + b) ** 2 * (a + b + 1))
 
 
@@ -110,6 +124,9 @@ class Length:
         last = self._ends() // 2
         return [indices[: self._ends() - last], indices[len(indices) - last :]]
 
+    def shown(self, indices: range) -> list[int]:
+        return [i for run in self.runs(indices) for i in run]
+
     def each(self, indices: range, equation: Callable[[int], Chain], noun: str = "term") -> Iterator[Block]:
         runs = self.runs(indices)
         for i, run in enumerate(runs):
@@ -136,16 +153,32 @@ class Length:
         """The value of a numerical integral: a decimal, unless it is known to be a fraction."""
         return self.links(value) if value.is_rational else near(value, self.figures)
 
-    def worked(self, build: Callable[[list[Expr]], Expr], parts: Sequence[Real]) -> Links:
-        """A formula with the values of its parts put in: exactly if they all allow it, and otherwise rounded."""
-        exact = [self.exact(part, tidy=True) for part in parts]
-        signs, shown = zip(*(("=", x) if x else decimal(part) for x, part in zip(exact, parts)))
-        return ["≈" if "≈" in signs else "=", build(list(shown))]
+    def written(self, value: Real, tidy: bool = True) -> tuple[str, Expr]:
+        """The exact value or else its decimal, after its sign."""
+        exact = self.exact(value, tidy)
+        return ("=", exact) if exact else decimal(value)
 
-    def read(self, value: Real) -> Links:
-        """A value that is worth reading for itself: a short fraction with its decimal, or else the decimal."""
-        exact = self.exact(value)
-        return [exact, *near(value, 4)] if exact else near(value)
+    def equation(self, first: Term, *links: Link) -> Chain:
+        """An equation whose links may also be values, or formulas with values to put in. None is no link.
+
+        >>> from exactbeta.notation.printers import as_text
+        >>> p = Real.of(Fraction(1, 3))
+        >>> as_text(Length().equation(x_, lambda put: 1 - put(p), 1 - p))
+        'x = 1 − 1/3 = 2/3'
+        """
+        plain_links: Links = []
+        for link in links:
+            if isinstance(link, Real):
+                plain_links += self.links(link)
+            elif callable(link):
+                plain_links += worked(link, self.written)
+            elif link is not None:
+                plain_links.append(link)
+        return equation(first, *plain_links)
+
+
+def less_squared_mean(square: Real, mean: Real) -> Working:
+    return lambda put: put(square) - put(mean) ** 2
 
 
 def decimal(value: Real, digits: int = 6) -> tuple[str, Expr]:
@@ -162,6 +195,19 @@ def near(value: Real, digits: int = 6) -> Links:
     return [*decimal(value, digits)]
 
 
+def worked(formula: Working, write: Callable[[Real], tuple[str, Expr]]) -> tuple[str, Expr]:
+    """The formula with its values put in, after ≈ if `write` rounded any of them, and otherwise after =."""
+    signs = set()
+
+    def put(value: Real) -> Expr:
+        sign, shown = write(value)
+        signs.add(sign)
+        return shown
+
+    filled = formula(put)
+    return "≈" if "≈" in signs else "=", filled
+
+
 def equation(first: Term, *links: Term | str) -> Chain:
     """A chain in which, once a value has been rounded, nothing later claims to equal it exactly."""
     made = chain(first, *links)
@@ -169,21 +215,3 @@ def equation(first: Term, *links: Term | str) -> Chain:
         return made
     i = made.signs.index("≈")
     return Chain(made.members, made.signs[:i] + tuple("≈" if sign == "=" else sign for sign in made.signs[i:]))
-
-
-def common_denominator(terms: Sequence[Real]) -> Expr:
-    below = math.lcm(*(int(term.constant.q) for term in terms))
-    above = add(term.constant * fmpz(below) for term in terms)
-    return above / below if below > 1 else above
-
-
-def at_most(value: Real) -> Expr:
-    """A two-digit decimal that is no smaller than the value."""
-    return numerals.decimal(rounding.significant(value * Fraction(106, 100), 2))  # rounding takes off at most 5%
-
-
-def error_bound(value: Real) -> Piece:
-    """Fifteen correctly rounded digits are out by at most half a unit in the last place."""
-    bound = Num("10") ** (rounding.significant(value, 15).adjusted() - 14)
-    how = "The calculation keeps a bound on every error that it makes. The total error is below {}."
-    return in_lecture(once("error bound", say(how, bound), again=[say("The error is below {}.", bound)]))

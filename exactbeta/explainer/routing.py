@@ -13,13 +13,13 @@ from exactbeta.errors import InputError
 from exactbeta.explainer.already_explained import Noted, if_all_known, in_lecture
 from exactbeta.explainer.answer_step import answer_step
 from exactbeta.explainer.derivation import Derivation, Step, assemble, step
-from exactbeta.explainer.earlier_parts import joint
+from exactbeta.explainer.earlier_parts import arm_of, joint
 from exactbeta.explainer.equations import Length
 from exactbeta.explainer.many_arms import decisions
 from exactbeta.explainer.mixtures import evidence, tied_arms
-from exactbeta.explainer.one_rate import fitting, future_counts
+from exactbeta.explainer.one_rate import fitting, future_counts, quantiles
 from exactbeta.explainer.shared_steps.update import given_data, posterior_line, printed, stated, symbols, update
-from exactbeta.explainer.steps_by_question import quantile_steps, working
+from exactbeta.explainer.steps_by_question import working
 from exactbeta.explainer.two_arms import methods
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
@@ -37,6 +37,8 @@ from exactbeta.model.subjects import answer_of
 from exactbeta.model.trials.trial import Trial
 from exactbeta.notation.tree import chain
 from exactbeta.reading.values import inputs
+
+_WITH_OWN_PRIORS = q.TwoPriors | q.SeparateRates | q.AnyOverTime  # whose working states the priors
 
 
 def explain(
@@ -162,9 +164,11 @@ def _trial(trial: Trial, method: str | None, length: Length) -> list[Step]:
 
 
 def _opening(question: q.AnyQuestion, names: Names, length: Length, method: str | None = None) -> Iterator[Step]:
-    if isinstance(question, q.TwoPriors | q.SeparateRates | q.AnyOverTime):  # these state their own priors
+    if isinstance(question, _WITH_OWN_PRIORS):
         return
-    if isinstance(question, q.Calculation) and not (independent(names.rates) and _has_plain_leaves(question)):
+    if isinstance(question, q.Calculation) and (
+        not independent(names.rates) or any(isinstance(leaf, _WITH_OWN_PRIORS) for leaf in question.leaves)
+    ):
         firsts = {joint(Names(leaf.rates)): leaf for leaf in reversed(question.leaves)}
         for leaf in reversed(firsts.values()):
             yield from _opening(cast(q.AnyQuestion, leaf), Names(leaf.rates), length)
@@ -186,10 +190,6 @@ def _opening(question: q.AnyQuestion, names: Names, length: Length, method: str 
         yield tied_arms.assumptions(names)
     elif len(names.rates) > 1 or symbolic or not updated:
         yield _givens(names, _of_symbols(question, method) if symbolic else ())
-
-
-def _has_plain_leaves(question: q.Calculation) -> bool:
-    return not any(isinstance(leaf, q.TwoPriors | q.SeparateRates | q.AnyOverTime) for leaf in question.leaves)
 
 
 def _givens(names: Names, of_symbols: Phrase) -> Step:
@@ -231,16 +231,12 @@ def _solution(answer: Answer, names: Names, method: str | None, length: Length) 
     elif isinstance(answer, Interval) and isinstance(question, q.Calculation):
         from exactbeta.explainer.calculator import formulas
 
-        steps = list(formulas.interval(answer, names, length, quantile_steps))
+        steps = list(formulas.interval(answer, names, length))
     elif isinstance(answer, Interval) and not answer.densest:
         ends = [(end.asked, end.value) for end in answer if isinstance(end.asked, q.Quantile)]
-        steps = list(quantile_steps(ends, names, length))
+        steps = list(quantiles.steps(names, ends))
     else:
-        values = {_arm(r.asked): Real.of(0) if r.symbolic else r.value for r in answer.results}
+        values = {arm_of(r.asked): Real.of(0) if r.symbolic else r.value for r in answer.results}
         steps = list(working(question, names, values, method, length))
     earlier = [equation for done in steps for equation in done.equations]
     return [*steps, answer_step(answer, names, length, earlier)]
-
-
-def _arm(question: q.AnyQuestion) -> int:
-    return question.arm if isinstance(question, q.ArmQuestion) else 0

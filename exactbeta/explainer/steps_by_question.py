@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import assert_never
 
 from exactbeta.core.numbers.real import Real, exact_if_affordable
@@ -12,7 +11,7 @@ from exactbeta.explainer import earlier_parts
 from exactbeta.explainer.already_explained import Fact, in_booklet, in_lecture, once
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.differences import contrasts, margins
-from exactbeta.explainer.equations import Length, equation
+from exactbeta.explainer.equations import Length
 from exactbeta.explainer.many_arms import best, decisions
 from exactbeta.explainer.mixtures import evidence, tied_arms
 from exactbeta.explainer.one_rate import future_counts, moments, quantiles, summaries, thresholds
@@ -33,153 +32,64 @@ def working(
 ) -> Iterator[Step]:
     """`values` has the answer for each arm that was asked about, or under 0 if the question is not about an arm."""
     steps = _afresh(question, names, values, method, length)
-    # The other questions quote earlier parts in their own ways, or are not steps towards anything.
-    quotable = q.Expectation | q.Variance | q.Deviation | q.Mode | q.Within | q.Successes | q.Band | q.Loss | q.Compare
-    if isinstance(question, quotable) and question.basis is Basis.NUMBERS and not q.two_arm_order(question):
+    if method is None and question.basis is Basis.NUMBERS and _is_quotable(question):
         return earlier_parts.unless_found(question, names, values, steps, length)
     return steps
 
 
-def _afresh(
+def _is_quotable(question: q.AnyQuestion) -> bool:
+    """The other questions quote earlier parts in their own ways, or are not steps towards anything."""
+    if isinstance(question, q.Allocation):
+        return question.rule != "greedy"
+    if q.two_arm_order(question):
+        return False
+    quotable = q.Expectation | q.Variance | q.Deviation | q.Mode | q.Within | q.Successes | q.Band | q.Loss | q.Compare
+    return isinstance(question, quotable) or (isinstance(question, q.Best) and independent(question.rates))
+
+
+def _afresh(  # noqa: C901  (a flat table, with a row for each derivation)
     question: q.AnyQuestion, names: Names, values: Mapping[int, Real], method: str | None, length: Length
 ) -> Iterator[Step]:
     value, simple = next(iter(values.values())), independent(names.rates)
     match question:
+        # Questions with working of their own, whatever the rates are.
         case q.Policy():
-            return _policy(question, names, length)
-        case q.Allocation():
-            return _allocation(question, names, values, method, length)
-        case q.Expectation() | q.Variance() | q.Deviation() | q.Density() | q.Quantile():
-            return _summary(question, names, value, length)
+            if question.allocation is not None:
+                yield from working(question.allocation, names, dict(enumerate(question.shares)), None, length)
+            yield from decisions.policy(question, names, length, question.allocation is not None)
+        case q.Allocation() if question.rule != "thompson":
+            yield from decisions.fixed_rule(question, names, values, length)
         case q.Assignments():
-            return paths.steps(question, names, length)
+            yield from paths.steps(question, names, length)
         case q.Characteristic():
             from exactbeta.explainer.over_time import designs
 
-            return designs.steps(question, names, length)
+            yield from designs.steps(question, names, length)
         case q.Calculation() | q.Average() | q.Search():
             from exactbeta.explainer.calculator import formulas
 
-            return formulas.steps(question, names, value, length, working)
+            yield from formulas.steps(question, names, value, length, working)
         case q.Band():
-            return _band(question, names, length)
-        case q.Mode() | q.DensestEnd() | q.InSymbol():
-            return _shape(question, names, value, length)
-        case q.Weight() | q.TwoPriors() | q.OddsGained() | q.SeparateRates():
-            return _evidence(question, names, length)
-        case q.Mean() if isinstance(question.rate, BetaMarginal):
-            means = moments.means(question, names, list(values))
-            return itertools.chain(means, summaries.weighted_average(question, names))
-        case q.Mean():
-            # Where every part is a known rate, the cases say why the mean is the chance of success.
-            why = [moments.predictive(names, list(values))] if question.predictive and question.rate.variables else []
-            return itertools.chain(why, tied_arms.steps(question, names, values, length))
-        case q.Best() | q.Loss() | q.Compare() | q.Within() | q.Successes():
-            if simple:
-                return _of_independent_rates(question, names, values, method, length)
-            return tied_arms.steps(question, names, values, length)
-        case _:
-            assert_never(question)
-
-
-def _of_independent_rates(
-    question: q.Best | q.Loss | q.Compare | q.Within | q.Successes,
-    names: Names,
-    values: Mapping[int, Real],
-    method: str | None,
-    length: Length,
-) -> Iterator[Step]:
-    value = next(iter(values.values()))
-    if order := q.two_arm_order(question):
-        return _two_arms(question, Pair(names, *order, value, length), method, values)
-    match question:
-        case q.Best():
-            steps = best.steps(names, values, question.highest, length)
-            return earlier_parts.unless_found(question, names, values, steps, length)
-        case q.Loss():
-            return decisions.loss(question, names, values, length)
-        case q.Compare():
-            return margins.steps(question, names, value, length)
-        case q.Within():
-            return thresholds.within(question, names, length)
-        case q.Successes():
-            return moments.future(question, names, value, length)
-        case _:
-            assert_never(question)
-
-
-def _summary(question: q.AnySummary, names: Names, value: Real, length: Length) -> Iterator[Step]:
-    of, simple = question.of, independent(names.rates)
-    match question:
+            yield from contrasts.band(question, names, length, lambda tail: _on_the_way(tail, names, length))
+        case q.Mode():
+            yield from summaries.mode(question, names, value, length)
+        case q.DensestEnd():
+            yield from summaries.densest(question, names)
+        case q.InSymbol():
+            yield from summaries.in_symbol(question, names)
+        case q.Quantile():
+            yield from quantiles.steps(names, [(question, value)])
         case q.Deviation():
             variance = question.variance()
             size = variance.value() if question.basis is Basis.NUMBERS else value
             yield from working(variance, names, {0: size}, None, length)
             yield summaries.root(question, names, length)
-        case q.Expectation() | q.Variance():
-            yield from _moments(question, names, value, length)
-        case q.Quantile():
-            yield from quantile_steps([(question, value)], names, length)
-        case q.Density() if isinstance(of, q.Contrast):
+        case q.Expectation(of=q.Contrast() as of) | q.Variance(of=q.Contrast() as of):
+            yield from contrasts.moments(question, of, names, length)
+        case q.Density(of=q.Contrast() as of):
             yield from contrasts.density(question, of, names, value, length)
-        case q.Density():
-            yield from (
-                moments.pdf(question, names, length) if simple else tied_arms.steps(question, names, {0: value}, length)
-            )
-        case _:
-            assert_never(question)
-
-
-def _moments(question: q.Expectation | q.Variance, names: Names, value: Real, length: Length) -> Iterator[Step]:
-    match question.of:
-        case q.Contrast():
-            return contrasts.moments(question, question.of, names, length)
-        case q.FutureCount(n):
-            return future_counts.moments(question, n, names, length)
-        case q.TheRate():
-            assert isinstance(question, q.Variance)  # the mean of a rate is a Mean
-            if independent(names.rates):
-                return moments.variance(question, names, length)
-            return tied_arms.variance(names, value, length)
-        case _:
-            assert_never(question.of)
-
-
-def quantile_steps(found: Sequence[tuple[q.Quantile, Real]], names: Names, length: Length) -> Iterator[Step]:
-    """The working for one quantile, or for both ends of an interval."""
-    of = found[0][0].of
-    if isinstance(of, q.Contrast):
-        yield from contrasts.tail_integral(of, names)
-    if not isinstance(of, q.Contrast) and of.is_discrete(names.rates):
-        yield future_counts.at_jumps(found, names)
-    else:
-        yield from quantiles.steps(names, found)
-
-
-def _band(band: q.Band, names: Names, length: Length) -> Iterator[Step]:
-    yield from contrasts.through_tails(band, names)
-    for tail in contrasts.tails(band):
-        if isinstance(tail, q.Band):
-            yield from contrasts.tail(tail, names, length)
-        else:
-            yield from working(tail, names, {0: exact_if_affordable([tail.value()], None)[0]}, None, length)
-    yield from contrasts.from_tails(band, names, length)
-
-
-def _shape(question: q.AnyShape, names: Names, value: Real, length: Length) -> Iterator[Step]:
-    match question:
-        case q.Mode():
-            return summaries.mode(question, names, value, length)
-        case q.DensestEnd():
-            return summaries.densest(question, names)
-        case q.InSymbol():
-            return summaries.in_symbol(question, names)
-        case _:
-            assert_never(question)
-
-
-def _evidence(question: q.AnyEvidence, names: Names, length: Length) -> Iterator[Step]:
-    match question:
+        case q.Expectation() | q.Variance(of=q.FutureCount()):  # the mean of a rate is a Mean
+            yield from future_counts.moments(question, names, length)
         case q.Weight():
             pass  # the opening has Bayes' table
         case q.TwoPriors():
@@ -187,41 +97,55 @@ def _evidence(question: q.AnyEvidence, names: Names, length: Length) -> Iterator
         case q.SeparateRates():
             yield from evidence.separate_rates(question, names, length)
         case q.OddsGained():
-            event = question.after()
-            arm = event.arm if isinstance(event, q.Best) else 0
-            yield from working(event, names, {arm: exact_if_affordable([event.value()], None)[0]}, None, length)
+            yield from _on_the_way(question.after(), names, length)
             yield evidence.odds_gained(question, names, length)
+        case q.Mean() if isinstance(question.rate, BetaMarginal):
+            yield from moments.means(question, names, list(values))
+            yield from summaries.weighted_average(question, names)
+
+        # Mixtures and tied arms, case by case.
+        case q.Mean():
+            # Where every part is a known rate, the cases say why the mean is the chance of success.
+            if question.predictive and question.rate.variables:
+                yield moments.predictive(names, list(values))
+            yield from tied_arms.steps(question, names, values, length)
+        case q.Variance() if not simple:
+            yield from tied_arms.variance(names, value, length)
+        case q.Allocation() | q.Best() | q.Loss() | q.Compare() | q.Within() | q.Successes() | q.Density() if (
+            not simple
+        ):
+            yield from tied_arms.steps(question, names, values, length)
+
+        # Independent Beta rates.
+        case q.Allocation():
+            yield decisions.thompson_goal(question, names)
+            for one in working(question.as_best(), names, values, method, length):
+                yield one.in_lecture() if one.kind == "best" else one
+            yield decisions.thompson(question, names, values, length)
+        case q.Best() | q.Compare() if order := question.order():
+            yield from _two_arms(question, Pair(names, *order, value, length), method, values)
+        case q.Best():
+            yield from best.steps(names, values, question.highest, length)
+        case q.Compare():
+            yield from margins.steps(question, names, value, length)
+        case q.Loss():
+            yield from decisions.loss(question, names, values, length)
+        case q.Within():
+            yield from thresholds.within(question, names, length)
+        case q.Successes():
+            yield from moments.future(question, names, value, length)
+        case q.Variance():
+            yield from moments.variance(question, names, length)
+        case q.Density():
+            yield from moments.pdf(question, names, length)
         case _:
             assert_never(question)
 
 
-def _policy(question: q.Policy, names: Names, length: Length) -> Iterator[Step]:
-    if question.allocation is not None:
-        yield from _allocation(question.allocation, names, dict(enumerate(question.shares)), None, length)
-    yield from decisions.policy(question, names, length, question.allocation is not None)
-
-
-def _allocation(
-    question: q.Allocation, names: Names, values: Mapping[int, Real], method: str | None, length: Length
-) -> Iterator[Step]:
-    steps = _by_rule(question, names, values, method, length)
-    if method is not None or question.basis is Basis.SYMBOLS or question.rule == "greedy":
-        return steps
-    return earlier_parts.unless_found(question, names, values, steps, length)
-
-
-def _by_rule(
-    question: q.Allocation, names: Names, values: Mapping[int, Real], method: str | None, length: Length
-) -> Iterator[Step]:
-    if question.rule != "thompson":
-        yield from decisions.fixed_rule(question, names, values, length)
-    elif independent(names.rates):
-        yield decisions.thompson_goal(question, names)
-        for one in _of_independent_rates(question.as_best(), names, values, method, length):
-            yield one.in_lecture() if one.kind == "best" else one
-        yield decisions.thompson(question, names, values, length)
-    else:
-        yield from tied_arms.steps(question, names, values, length)
+def _on_the_way(event: q.AnyQuestion, names: Names, length: Length) -> Iterator[Step]:
+    """The working for a probability that another question needs."""
+    (value,) = exact_if_affordable([event.value()], None)
+    return working(event, names, {earlier_parts.arm_of(event): value}, None, length)
 
 
 def _two_arms(question: q.AnyQuestion, pair: Pair, method: str | None, values: Mapping[int, Real]) -> Iterator[Step]:
@@ -237,11 +161,9 @@ def _two_arms(question: q.AnyQuestion, pair: Pair, method: str | None, values: M
     yield from methods.steps(pair, method)
     if isinstance(question, q.Best) and not question.strict:
         names, own = pair.names, pair.names.of("q", question.arm)
+        ends = {j: value if question.basis is Basis.NUMBERS else None for j, value in values.items()}
         lines = [
-            equation(names.of("q", j), pair.label if j == question.arm else 1 - own, *pair.length.links(value))
-            if question.basis is Basis.NUMBERS
-            else chain(names.of("q", j), pair.label if j == question.arm else 1 - own)
-            for j, value in values.items()
+            pair.length.equation(names.of("q", j), pair.label if j == question.arm else 1 - own, ends[j]) for j in ends
         ]
         words = say("{}. So", _BEATING)
         title = "Name the probabilities of being best" if len(values) > 1 else "Name the probability of being best"

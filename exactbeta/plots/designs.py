@@ -9,11 +9,9 @@ from fractions import Fraction
 import numpy as np
 
 from exactbeta.core.numbers.conversions import Number, plain
-from exactbeta.core.numbers.real import Real
-from exactbeta.core.paths.backward import futures
 from exactbeta.core.paths.forward import Stop
 from exactbeta.designs.boundaries import Boundaries
-from exactbeta.designs.decisions import Decisions, region_of
+from exactbeta.designs.decisions import Decisions
 from exactbeta.designs.operating import Operating
 from exactbeta.designs.planned import Planned
 from exactbeta.designs.scenarios import typical_rates
@@ -59,7 +57,7 @@ def _largest_arm(sums: Sums) -> int:
 
 def _curves(sums: Sums, truth: tuple[Number, ...], names: Names, marked: bool) -> list[Panel]:
     """The power and the expected sizes, as the first rate varies and the second stays at its truth."""
-    protocol, rates = sums.decisions.protocol, _rates(_largest_arm(sums))
+    protocol, rates = sums.protocol, _rates(_largest_arm(sums))
     x, points = np.array(rates, float), [AtRates(sums, (p, *truth[1:]), False) for p in rates]
     marks = [Curve(x, floats([at.success() for at in points]), 0, "success")]
     for series, (end, level) in enumerate(((Stop.FUTILITY, protocol.futility), (Stop.EFFICACY, protocol.efficacy)), 1):
@@ -81,7 +79,7 @@ def _curves(sums: Sums, truth: tuple[Number, ...], names: Names, marked: bool) -
 def _null_curve(sums: Sums, names: Names, marks: Sequence[Mark] = ()) -> list[Panel]:
     """The chance of success along the boundary of the event, for two arms."""
     curves = []
-    for series, edge in enumerate(region_of(sums.decisions.protocol.event).edges):
+    for series, edge in enumerate(sums.decisions.region.edges):
         if truths := [(edge.at(y), y) for y in _rates(_largest_arm(sums)) if 0 <= edge.at(y) <= 1]:
             chances = [AtRates(sums, truth, False).success() for truth in truths]
             curves.append(Curve(np.array([y for _, y in truths], float), floats(chances), series))
@@ -101,11 +99,8 @@ def _boundaries(found: Boundaries, names: Names) -> Graph:
 
 
 def _futures(question: q.Characteristic, names: Names, title: str) -> Graph:
-    decisions = Decisions(question.protocol)
-    pairs = zip(decisions.in_fractions, question.state)
-    u, v = (floats([Real(p) for p in futures(arm, *counts)]) for arm, counts in pairs)
-    (s1, _), (s2, _) = question.state
-    wins = decisions.wins(*question.protocol.plan.stages[-1])[s1 : s1 + len(u), s2 : s2 + len(v)]
+    first, second, wins = Decisions(question.protocol).futures(question.state)
+    u, v = floats(first), floats(second)
     x, on = np.arange(float(len(u))), f" on {words(names.arm(0))}" if len(names.rates) > 1 else ""
     marks = Bars(x, u, NEUTRAL), Bars(x, u * (wins @ v))
     return Graph(title, f"further {names.words.successes}{on}", "probability", marks, whole_numbers=True)
@@ -115,7 +110,7 @@ def of_number(question: q.Characteristic, names: Names, shown: str) -> list[Pane
     if question.measure is Measure.FINAL_SUCCESS:
         return [_futures(question, names, f"The dark part is {shown}")]
     sums = Sums(question.protocol)
-    truth, edges = question.truth, region_of(question.protocol.event).edges
+    truth, edges = question.truth, sums.decisions.region.edges
     if question.measure is Measure.TYPE_ONE and len(truth) > 1 and truth[0] in (edge.at(truth[1]) for edge in edges):
         return _null_curve(sums, names, [Vertical(float(question.truth[1]))])
     return _curves(sums, question.truth, names, True)
@@ -131,5 +126,5 @@ def of_design(subject: Planned) -> list[Panel]:
     found = _curves(sums, typical_rates(protocol)[0], names, False)
     if len(protocol.rates) > 1:
         return found + _null_curve(sums, names)
-    one_sided = len(region_of(protocol.event).edges) == 1
+    one_sided = len(sums.decisions.region.edges) == 1
     return [*found, _boundaries(Boundaries(sums), names)] if one_sided else found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import mul
@@ -14,7 +14,22 @@ from exactbeta.document.blocks import listed, plural, say, show
 from exactbeta.explainer.already_explained import Fact, Noted, Piece, if_all_known, once
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.earlier_parts import joint
-from exactbeta.explainer.equations import B, Length, Links, applied, density, equation, kernel, near
+from exactbeta.explainer.equations import (
+    BETA,
+    B,
+    Length,
+    Link,
+    Links,
+    a_,
+    applied,
+    b_,
+    density,
+    equation,
+    kernel,
+    near,
+    worked,
+    x_,
+)
 from exactbeta.explainer.shared_steps.beta_values import FACTORS, cancelled_ratio
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases, count_cases, independent
@@ -31,7 +46,6 @@ from exactbeta.notation.tree import ONE, Chain, Expr, Mul, Neg, Sym, add, call, 
 _TERMS = 12  # of a sum that is written out in full
 _DEGREE = 14  # of a polynomial that is multiplied out for the reader
 _CELLS = 3  # of a region whose integrals are written out
-_a, _b, _x = map(Sym, "abx")
 
 
 @dataclass(frozen=True)
@@ -65,14 +79,14 @@ def steps(question: q.Average, names: Names, value: Real, length: Length) -> Ite
         (mean,) = means
         rules = [_rule(x) for x in dict.fromkeys(["powers", mean.rule]) if mean.rule != "region" or x == "region"]
         how = _how(question, terms) if mean.rule == "powers" and mean.label != label else ()
-        line = equation(label, mean.label, *mean.forms, *length.links(value))
+        line = length.equation(label, mean.label, *mean.forms, value)
         title = "Integrate over the region" if mean.rule == "region" else "Write it with Beta values"
         yield step(
             "beta values", title, *how, *rules, show(line), Noted(Fact((mean.label, joint(names)))), hint=f"{title}."
         )
         return
     short = len(terms) <= _TERMS
-    split = [show(equation(label, *_sum(terms, [[x.label for x in t.means] for t in terms], length)))]
+    split = [show(equation(label, _sign(terms, length), _sum(terms, lambda x: x.label, length)))]
     many = [say("That gives {}.", plural(len(terms), "term"))]
     hint = "Write it as a sum of terms, and take the mean of each."
     title = "Split the event into parts" if question.kind == "P" else "Split the mean into terms"
@@ -83,7 +97,7 @@ def steps(question: q.Average, names: Names, value: Real, length: Length) -> Ite
         used = dict.fromkeys(["powers", *(x.rule for x in means)])
         is_region = all(x.rule == "region" for x in means)
         facts = [Fact((x.label, joint(names))) for x in means]
-        lines = [equation(x.label, *x.forms, *length.links(x.value)) for x in means]
+        lines = [length.equation(x.label, *x.forms, x.value) for x in means]
         shown = Length(_TERMS, length.digits) if length.terms == Length().terms else length
         blocks: list[Piece] = list(shown.each(range(len(lines)), lines.__getitem__))
         if len(lines) <= _TERMS:  # and what an earlier mean has needed is not worked again
@@ -91,17 +105,10 @@ def steps(question: q.Average, names: Names, value: Real, length: Length) -> Ite
         title = "Integrate over the region" if is_region else "Write each mean with Beta values"
         pieces = if_all_known(facts, (), [*map(_rule, ["region"] if is_region else used), *blocks])
         yield step("beta values", title, pieces, hint=f"{title}.")
-        flat = [x.value for term in terms for x in term.means]
-
-        def filled(values: list[Expr]) -> Expr:
-            rest = iter(values)
-            total = _sum(terms, [[next(rest) for _ in term.means] for term in terms], length)[-1]
-            assert isinstance(total, Expr)
-            return total
-
-        links = length.worked(filled, flat) if short else []
-        if any(length.exact(term.weight) is None for term in terms) and links:
-            links[0] = "≈"
+        links: Links = []
+        if short:
+            sign, total = worked(lambda put: _sum(terms, lambda x: put(x.value), length), length.written)
+            links = ["≈" if sign == "≈" else _sign(terms, length), total]
         title = "Add the terms" if terms[1:] else "Multiply"
         result = near(value) if links[:1] == ["≈"] else length.links(value)
         yield step("total", title, show(equation(label, *links, *result)), hint=f"{title}.")
@@ -137,25 +144,25 @@ def _rule(name: str) -> Piece:
     r, s = Sym("r"), Sym("s")
     powers = say(
         "Multiplying the density of {} by {} moves its shapes, so the mean of that product is {}.",
-        call("Beta", _a, _b),
-        _x**r * (1 - _x) ** s,
-        B(_a + r, _b + s) / B(_a, _b),
+        BETA,
+        x_**r * (1 - x_) ** s,
+        B(a_ + r, b_ + s) / B(a_, b_),
     )
     sentences = {
         "powers": powers,
         "range": say(
             "Over part of the range, the integral of the moved density is a CDF: {} is the CDF of {} at {}.",
-            call("I", _x, r, s),
+            call("I", x_, r, s),
             call("Beta", r, s),
-            _x,
+            x_,
         ),
         "log": say(
             "A factor {} is a derivative in the first shape, and {} in the second. They give the digamma function {}, "
             "which is the derivative of {}, and its own derivatives.",
-            call("ln", _x),
-            call("ln", 1 - _x),
+            call("ln", x_),
+            call("ln", 1 - x_),
             Sym("ψ"),
-            call("ln", call("Γ", _x)),
+            call("ln", call("Γ", x_)),
         ),
         "region": say(
             "Multiply the densities, and integrate over the region where the condition holds, from the inside out."
@@ -164,19 +171,19 @@ def _rule(name: str) -> Piece:
     return once(("mean as Beta values", name), sentences[name])
 
 
-def _constant(value: Real, length: Length) -> Expr:
-    return length.exact(value) or numerals.rounded(value, 6)
-
-
-def _sum(terms: Sequence[_Term], factors: Sequence[Sequence[Expr]], length: Length) -> Links:
+def _sum(terms: Sequence[_Term], write: Callable[[_Mean], Expr], length: Length) -> Expr:
     written_terms = []
-    for term, own in zip(terms, factors):
-        weight = _constant(term.weight, length)
+    for term in terms:
+        weight, own = length.exact(term.weight) or numerals.rounded(term.weight, 6), [*map(write, term.means)]
         size = weight.of if isinstance(weight, Neg) else weight
         whole_term = product(size, *own) if size == ONE or not own else Mul((size, *own))
         written_terms.append(Neg(whole_term) if isinstance(weight, Neg) else whole_term)
-    is_exact = all(length.exact(term.weight) is not None for term in terms)
-    return ["=" if is_exact else "≈", add(written_terms)]
+    return add(written_terms)
+
+
+def _sign(terms: Sequence[_Term], length: Length) -> str:
+    """≈ if `_sum` rounds a weight, and otherwise =."""
+    return "=" if all(length.exact(term.weight) for term in terms) else "≈"
 
 
 def _terms(question: q.Average, names: Names, parts: Sequence[Part], length: Length) -> list[_Term]:
@@ -224,7 +231,7 @@ def _of_one(x: Sym, tag: str, factor: Factor, shapes: Shapes, ends: tuple[Real, 
         return None
     label, value = _labelled(_factor(x, factor), conditions), beta_sums.mean_of_factor(factor, shapes, *ends)
     if conditions and factor != Factor():
-        label = integral(_x, _factor(_x, factor) * call("f", _x, sub=tag), low or 0, high or 1)
+        label = integral(x_, _factor(x_, factor) * call("f", x_, sub=tag), low or 0, high or 1)
     p, k, logs = factor.p, factor.q, factor.i + factor.j
     if not conditions and not logs:
         cancels = whole(p, k) and min(p, k) >= 0 and p + k <= FACTORS
@@ -235,8 +242,8 @@ def _of_one(x: Sym, tag: str, factor: Factor, shapes: Shapes, ends: tuple[Real, 
     if any(length.exact(end) is None for end in ends):
         return _Mean(label, (), value, "range")
     if logs or min(a, b) <= 0:
-        body = _factor(_x, factor._replace(p=a - 1, q=b - 1))
-        return _Mean(label, (integral(_x, body, low or 0, high or 1) / B(*shapes),), value, "range")
+        body = _factor(x_, factor._replace(p=a - 1, q=b - 1))
+        return _Mean(label, (integral(x_, body, low or 0, high or 1) / B(*shapes),), value, "range")
     top = ONE if high is None else applied("I", high, a, b)
     mass = top if low is None else top - applied("I", low, a, b)
     return _Mean(label, (product(_ratio(factor, shapes), mass),), value, "range")
@@ -295,7 +302,7 @@ def _of_linked(
         if all(whole(*pair) for pair in linked.shapes) and sum(map(sum, linked.shapes)) <= _DEGREE:
             scale = reduce(mul, ratios)
             outer = [(regions.outer_integrand(linked.shapes, cell) * scale.constant, cell[0]) for cell in cells]
-            forms.append(add(integral(_x, numerals.polynomial(p, _x), low[-1], high[-1]) for p, (low, high) in outer))
+            forms.append(add(integral(x_, numerals.polynomial(p, x_), low[-1], high[-1]) for p, (low, high) in outer))
         return _Mean(label, tuple(forms), value, "region")
     if len(conditions) == 1 and any(factors[v] != Factor() for v in group):
         chance = call("P", _inequality(linked.sides[0], [beta_of(*pair) for pair in linked.shapes]))
@@ -308,26 +315,25 @@ def _by_cases(question: q.Average, names: Names, value: Real, length: Length) ->
     label, weighted = question.label(names), cases(question.rates)
     noun, nouns = ("chance", "chances") if question.kind == "P" else ("mean", "means")
     blocks: list[Piece] = [say("Find the {} in each case, and weight it by the probability of that case.", noun)]
-    links: Links = []
+    links: list[Link] = []
     if count_cases(question.rates) <= _TERMS:
         means = [question.in_case(parts) for _, parts in weighted]
         lines, rules = [], []
         for i, ((_, parts), mean) in enumerate(zip(weighted, means), 1):
             terms = _terms(question, names, parts, length)
             in_full = len(terms) <= _TERMS and all(x.forms for term in terms for x in term.means)
-            forms = _sum(terms, [[x.forms[0] for x in term.means] for term in terms], length) if in_full else []
+            forms = (_sign(terms, length), _sum(terms, lambda x: x.forms[0], length)) if in_full else ()
             rules += [x.rule for term in terms for x in term.means if in_full]
-            lines.append(equation(Sym("e", str(i)), *forms, *length.links(mean)))
+            lines.append(length.equation(Sym("e", str(i)), *forms, mean))
         blocks += [*map(_rule, dict.fromkeys(rules)), say("Case by case, the {} are", nouns), show(*lines), say("So")]
-        values = [x for (weight, _), mean in zip(weighted, means) for x in (weight, mean)]
-        links = length.worked(lambda xs: add(Mul(pair) for pair in zip(xs[::2], xs[1::2])), values)
-    total = show(equation(label, *links, *length.links(value)))
+        links.append(lambda put: add(Mul((put(weight), put(mean))) for (weight, _), mean in zip(weighted, means)))
+    total = show(length.equation(label, *links, value))
     return step("total", "Average over the cases", *blocks, total, hint=f"Find the {noun} in each case, and weight it.")
 
 
 def _in_symbols(question: q.Average, names: Names) -> Step:
     if question.ends:
-        t = Sym("u" if _x in question.ends else "x")
+        t = Sym("u" if x_ in question.ends else "x")
         area = integral(t, density(*names.shapes(0), t), *question.ends)
         line = chain(question.label(names), area, numerals.formula(question.formula()))
         words = say("A probability is an area under the density:")

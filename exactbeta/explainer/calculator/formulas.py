@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -13,11 +13,12 @@ from exactbeta.core.numbers.conversions import whole
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Paragraph, listed, phrase, say, show
 from exactbeta.errors import InputError
-from exactbeta.explainer.already_explained import Fact, Noted
+from exactbeta.explainer.already_explained import Fact
 from exactbeta.explainer.calculator import averages
-from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.earlier_parts import joint
+from exactbeta.explainer.derivation import Step, only_once, step
+from exactbeta.explainer.earlier_parts import arm_of, joint
 from exactbeta.explainer.equations import Length, Links, decimal, equation, j_, near
+from exactbeta.explainer.one_rate import quantiles
 from exactbeta.explainer.shared_steps.beta_values import FACTORS, beta_value, rising
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent
@@ -59,10 +60,9 @@ def of_leaves(question: q.Written, length: Length, work: Work) -> Iterator[Step]
     for leaf, value in reversed(pairs) if question.kind == "Var" else pairs:  # the mean before the mean square
         assert isinstance(leaf, q.AnyQuestion)
         names = Names(leaf.rates)
-        found = Fact((identity(leaf), joint(names)))
-        values = {leaf.arm if isinstance(leaf, q.ArmQuestion) else 0: value}
-        yield from (one.unless(found) for one in work(leaf, names, values, None, length))
-        yield step("recall", "", Noted(found))
+        yield from only_once(
+            [Fact((identity(leaf), joint(names)))], work(leaf, names, {arm_of(leaf): value}, None, length)
+        )
 
 
 def steps(question: q.AnyComposed, names: Names, value: Real, length: Length, work: Work) -> Iterator[Step]:
@@ -78,19 +78,14 @@ def steps(question: q.AnyComposed, names: Names, value: Real, length: Length, wo
         yield from _formula(question, names, value, length, work)
 
 
-def interval(
-    answer: Interval,
-    names: Names,
-    length: Length,
-    work: Callable[[Sequence[tuple[q.Quantile, Real]], Names, Length], Iterator[Step]],
-) -> Iterator[Step]:
+def interval(answer: Interval, names: Names, length: Length) -> Iterator[Step]:
     """Both ends of the interval for a function, from those for what it is a function of."""
     ends = [(end.asked, end.value) for end in answer if isinstance(end.asked, q.Calculation)]
     title, words = _rule(ends[0][0], names)
     formulas = [chain(end.label(names), end.shown(end.tree, names)) for end, _ in ends]
     yield step("goal", title, words, show(*formulas), hint=f"{title}.")
     inner = [(end.inner_quantile, end.answers[end.inner_place]) for end, _ in ends]
-    yield from work(sorted(inner, key=lambda pair: pair[0].p), Names(inner[0][0].rates), length)
+    yield from quantiles.steps(Names(inner[0][0].rates), sorted(inner, key=lambda pair: pair[0].p))
     lines = [equation(end.label(names), *substitution(end, names, x, length)) for end, x in ends]
     yield step("substitute", "Substitute", show(*lines), hint="Put each quantile into the function.")
 
@@ -116,10 +111,10 @@ def _formula(question: q.Calculation, names: Names, value: Real, length: Length,
     yield from of_leaves(question, length, work)
     if question.basis is Basis.SYMBOLS:
         parts = [
-            numerals.formula(leaf.formula()) if leaf.basis is Basis.SYMBOLS else length.links(x)[-1]
+            numerals.formula(leaf.formula()) if leaf.basis is Basis.SYMBOLS else length.written(x, tidy=False)[1]
             for leaf, x in zip(question.leaves, question.answers)
         ]
-        filled = question.shown(question.tree, names, [x for x in parts if isinstance(x, Expr)])
+        filled = question.shown(question.tree, names, parts)
         line = chain(label, formula, filled, numerals.formula(question.formula()))
     else:
         line = equation(label, formula, *substitution(question, names, value, length))
@@ -191,18 +186,17 @@ def _by_hand(formula: Expr, value: Real, length: Length) -> Step:
     """A line with no rate in it: the value of each function, sum or integral, and then of the whole."""
     parts = list(dict.fromkeys(_outermost(formula)))
     if not parts or len(parts) > _LISTED:
-        return step("substitute", "Work it out", show(equation(formula, *length.links(value))), hint="Work it out.")
+        return step("substitute", "Work it out", show(length.equation(formula, value)), hint="Work it out.")
     values = [Evaluator().real(part) for part in parts]
     lines = [
         equation(part, "≈", z, *near(x))
         if (z := _with_z(part, Evaluator()))
-        else equation(part, *_spelled_out(part, length), *length.links(x))
+        else length.equation(part, *_spelled_out(part, length), x)
         for part, x in zip(parts, values)
     ]
     if parts == [formula]:
         return step("substitute", "Work it out", show(*lines), hint="Use the definition.")
-    filled = length.worked(lambda shown: rewrite(formula, dict(zip(parts, shown)).get), values)
-    whole = equation(formula, *filled, *length.links(value))
+    whole = length.equation(formula, lambda put: rewrite(formula, dict(zip(parts, map(put, values))).get), value)
     blocks = say("First the parts:"), show(*lines), say("So"), show(whole)
     return step("substitute", "Work it out", *blocks, hint="Find each part on its own, and then put them together.")
 

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from exactbeta.core.numbers.conversions import Number, plain
 from exactbeta.core.numbers.gamma import beta
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import say, show
 from exactbeta.explainer.already_explained import in_booklet
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import B, F, Length, a_, b_, beta_variance, equation, error_bound, f, x_
+from exactbeta.explainer.equations import BETA, B, F, Length, beta_mean, beta_variance, f, less_squared_mean, x_
 from exactbeta.explainer.shared_steps import numerical
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent, mean
@@ -28,31 +26,28 @@ def _factors(of: q.Contrast, names: Names) -> list[tuple[Expr, int, int]]:
     return [(x, 1, 0), (1 / y, -1, 0)] if of.scale == "ratio" else [(x / (1 - x), 1, -1), ((1 - y) / y, -1, 1)]
 
 
-def _factor_moment(term: Expr, p: int, r: int, shapes: tuple[Number, Number], k: int) -> tuple[Chain, Fraction]:
-    a, b = shapes
-    value = (Real.of(beta(a + k * p, b + k * r)) / beta(a, b)).solve().constant
-    first, second = written(a, b)
-    cancelled = {(1, 0): [first / (first + second)], (-1, 0): [(first + second - 1) / (first - 1)]}
-    links = [B(a + k * p, b + k * r) / B(a, b), *cancelled.get((k * p, k * r), [])]
-    return chain(call("E", power(term, k)), *links, value), Fraction(plain(value))
-
-
-def _product_moment(of: q.Contrast, names: Names, k: int) -> list[Chain]:
-    found = [_factor_moment(*factor, names.shapes(j), k) for j, factor in enumerate(_factors(of, names))]
-    values = [value for _, value in found]
-    return [
-        *(line for line, _ in found),
-        chain(call("E", power(of.base.symbol(names), k)), mul(values), math.prod(values)),
-    ]
+def _product_moment(of: q.Contrast, names: Names, k: int) -> Iterator[Chain]:
+    """The mean of the kth power of each factor, and then of their product."""
+    values = []
+    for j, (term, p, r) in enumerate(_factors(of, names)):
+        a, b = names.shapes(j)
+        values.append((Real.of(beta(a + k * p, b + k * r)) / beta(a, b)).solve().constant)
+        first, second = written(a, b)
+        cancelled = {(1, 0): [beta_mean(first, second)], (-1, 0): [(first + second - 1) / (first - 1)]}
+        links = B(a + k * p, b + k * r) / B(a, b), *cancelled.get((k * p, k * r), [])
+        yield chain(call("E", power(term, k)), *links, values[-1])
+    yield chain(call("E", power(of.base.symbol(names), k)), mul(values), values[0] * values[1])
 
 
 def _of_difference(question: q.Expectation | q.Variance, names: Names, length: Length) -> Step:
     base, rates = replace(question, of=q.Contrast("difference")), question.rates
     if isinstance(question, q.Expectation):
         values, shapes = [mean(rate) for rate in rates], [written(*names.shapes(j)) for j in (0, 1)]
-        lines = [chain(call("E", x), a / (a + b), m.constant) for x, (a, b), m in zip(names.symbols, shapes, values)]
+        lines = [
+            chain(call("E", x), beta_mean(a, b), m.constant) for x, (a, b), m in zip(names.symbols, shapes, values)
+        ]
         why = "The mean of a difference is the difference of the means"
-        rule = say("The mean of {} is {}.", call("Beta", a_, b_), a_ / (a_ + b_))
+        rule = say("The mean of {} is {}.", BETA, beta_mean())
     else:
         values = [q.Variance((rate,)).value() for rate in rates]
         lines = [
@@ -60,10 +55,12 @@ def _of_difference(question: q.Expectation | q.Variance, names: Names, length: L
             for j, x in enumerate(names.symbols)
         ]
         why = "The rates are independent, so their variances add, even in a difference"
-        rule = say("The variance of {} is {}.", call("Beta", a_, b_), beta_variance(a_, b_))
-    worked = length.worked(lambda p: p[0] - p[1] if isinstance(question, q.Expectation) else p[0] + p[1], values)
-    total = equation(base.label(names), *worked, *length.links(base.value()))
-    title = "Subtract the means" if isinstance(question, q.Expectation) else "Add the variances"
+        rule = say("The variance of {} is {}.", BETA, beta_variance())
+    (u, v), is_mean = values, isinstance(question, q.Expectation)
+    total = length.equation(
+        base.label(names), lambda put: put(u) - put(v) if is_mean else put(u) + put(v), base.value()
+    )
+    title = "Subtract the means" if is_mean else "Add the variances"
     return step("moments", title, rule, say(f"{why}:"), show(*lines, total), hint=f"{why}.")
 
 
@@ -85,12 +82,12 @@ def _of_ratio(question: q.Expectation | q.Variance, of: q.Contrast, names: Names
     if isinstance(question, q.Variance):
         base = replace(question, of=of.base)
         square, average = (of.base.moment(question.rates, k) for k in (2, 1))
-        worked = length.worked(lambda p: p[0] - p[1] ** 2, [square, average])
+        line = length.equation(base.label(names), less_squared_mean(square, average), base.value())
         yield step(
             "variance",
             "Subtract the square of the mean",
             say("Find the mean of the square in the same way. Then subtract the square of the mean:"),
-            show(*_product_moment(of, names, 2), equation(base.label(names), *worked, *length.links(base.value()))),
+            show(*_product_moment(of, names, 2), line),
             hint="Find the mean of the square, and subtract the square of the mean.",
         )
 
@@ -99,7 +96,7 @@ def moments(question: q.Expectation | q.Variance, of: q.Contrast, names: Names, 
     base = replace(question, of=of.base)
     if not independent(question.rates):
         words = say("Find the moments in each case. Then take their weighted averages over the cases:")
-        line = chain(base.label(names), *length.links(base.value()))
+        line = length.equation(base.label(names), base.value())
         yield step("cases", "Combine", words, show(line), hint="Average the moments over the cases.")
     elif of.scale == "difference":
         yield _of_difference(question, names, length)
@@ -111,76 +108,58 @@ def moments(question: q.Expectation | q.Variance, of: q.Contrast, names: Names, 
         why = "Adding a constant does not change the variance. A constant factor is squared:"
         if is_mean:
             why = "The quantity is a linear function, so apply the same function to the mean:"
-        worked = length.worked(lambda p: moved.applied_to(p[0]), [base.value()])
-        line = equation(question.label(names), *worked, *length.links(question.value()))
+        line = length.equation(question.label(names), lambda put: moved.applied_to(put(base.value())), question.value())
         yield step(
             "rescale", "Rescale", say(why), show(line), hint="Use E[kZ + c] = k E[Z] + c, or Var(kZ + c) = k² Var(Z)."
         )
 
 
-def tails(band: q.Band) -> list[q.Compare | q.Band]:
+def _tails(base: q.Band) -> Iterator[q.Compare | q.Band]:
     """The events of exceeding each bound; as comparisons, where they are such."""
-    base, found = band.on_base(), list[q.Compare | q.Band]()
-    if is_empty(band):
-        return found
     for t, strict in ((base.low, base.strict_low), (base.high, not base.strict_high)):
         if t is None:
             continue
-        strict |= independent(band.rates)  # equality then has probability 0
+        strict |= independent(base.rates)  # equality then has probability 0
         if base.of.scale == "difference":
-            found.append(q.Compare(band.rates, True, strict, 1, t))
+            yield q.Compare(base.rates, True, strict, 1, t)
         elif base.of.scale == "ratio" and t > 0:
-            found.append(q.Compare(band.rates, True, strict, t, 0))
+            yield q.Compare(base.rates, True, strict, t, 0)
         else:
-            found.append(q.Band.one_sided(band.rates, base.of, t, True, strict))
-    return found
+            yield q.Band.one_sided(base.rates, base.of, t, True, strict)
 
 
-def _combined(band: q.Band, parts: list[Expr]) -> Expr:
-    base = band.on_base()
-    if base.low is None or base.high is None:
-        return 1 - parts[0] if base.low is None else parts[0]
-    return 1 - parts[0] + parts[1] if band.outside else parts[0] - parts[1]
-
-
-def is_empty(band: q.Band) -> bool:
-    return band.low is not None and band.high is not None and band.low >= band.high
-
-
-def through_tails(band: q.Band, names: Names) -> Iterator[Step]:
-    if is_empty(band):
+def band(event: q.Band, names: Names, length: Length, compare: Callable[[q.Compare], Iterator[Step]]) -> Iterator[Step]:
+    """A range of a contrast, from the chance of exceeding each bound. `compare` gives the working for a comparison."""
+    base, label = event.on_base(), event.label(names)
+    if event.low is not None and event.high is not None and event.low >= event.high:
         yield step("impossible", "Look at the range", say("At most one value lies between these bounds."))
-    elif (formula := _combined(band, [tail.label(names) for tail in tails(band)])) != band.label(names):
+        return
+
+    def combined(parts: list[Expr]) -> Expr:
+        if base.low is None or base.high is None:
+            return 1 - parts[0] if base.low is None else parts[0]
+        return 1 - parts[0] + parts[1] if event.outside else parts[0] - parts[1]
+
+    tails = list(_tails(base))
+    if (formula := combined([tail.label(names) for tail in tails])) != label:
         words = say("Rewrite the probability using only events of the form “above a bound”:")
-        yield step(
-            "tails",
-            "Restate the event",
-            words,
-            show(chain(band.label(names), formula)),
-            hint="Rewrite the probability using events of the form “above a bound”.",
-        )
+        hint = "Rewrite the probability using events of the form “above a bound”."
+        yield step("tails", "Restate the event", words, show(chain(label, formula)), hint=hint)
+    for tail in tails:
+        yield from _tail(tail, names, length) if isinstance(tail, q.Band) else compare(tail)
+    if len(tails) > 1 or base.low is None:
+        line = length.equation(label, lambda put: combined([put(tail.value()) for tail in tails]), event.value())
+        words = say("Substitute the values found above:")
+        yield step("difference", "Subtract", in_booklet(words), show(line), hint="Subtract.")
 
 
-def from_tails(band: q.Band, names: Names, length: Length) -> Iterator[Step]:
-    if len(tails(band)) > 1 or band.on_base().low is None:
-        worked = length.worked(lambda parts: _combined(band, parts), [tail.value() for tail in tails(band)])
-        line = equation(band.label(names), *worked, *length.links(band.value()))
-        yield step(
-            "difference",
-            "Subtract",
-            in_booklet(say("Substitute the values found above:")),
-            show(line),
-            hint="Subtract.",
-        )
-
-
-def tail(band: q.Band, names: Names, length: Length) -> Iterator[Step]:
+def _tail(event: q.Band, names: Names, length: Length) -> Iterator[Step]:
     """The chance that an odds ratio exceeds a bound, or that a ratio exceeds one that is not positive."""
-    assert band.low is not None
-    t, value, (X, Y), label = band.low, band.value(), names.symbols, band.label(names)
-    if t <= 0 or not independent(band.rates):
-        why = f"The {band.of.scale} is never negative." if t <= 0 else "Take the weighted average over the cases."
-        yield step("range", "Evaluate", say(why), show(chain(label, *length.links(value))))
+    assert event.low is not None
+    t, value, (X, Y), label = event.low, event.value(), names.symbols, event.label(names)
+    if t <= 0 or not independent(event.rates):
+        why = f"The {event.of.scale} is never negative." if t <= 0 else "Take the weighted average over the cases."
+        yield step("range", "Evaluate", say(why), show(length.equation(label, value)))
         return
     bound = x_ / (x_ + product(number(t), 1 - x_))
     yield step(
@@ -199,7 +178,7 @@ def tail(band: q.Band, names: Names, length: Length) -> Iterator[Step]:
         ),
         say("The integral is") if value.is_rational else numerical.method(value),
         show(chain(label, *length.integrated(value))),
-        None if value.is_rational else error_bound(value),
+        None if value.is_rational else numerical.error_bound(value),
         hint="Evaluate the integral numerically.",
     )
 
@@ -229,6 +208,6 @@ def density(question: q.Density, of: q.Contrast, names: Names, value: Real, leng
         "density",
         "Integrate over one rate",
         say(lead, of.base.symbol(names), t, formula, chain(t, number(of.on_base(question.x))), scaled),
-        show(chain(question.label(names), *length.links(value))),
+        show(length.equation(question.label(names), value)),
         hint="Set the first rate to x. Which value must the second rate have? Integrate over x.",
     )

@@ -16,9 +16,9 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import phrase, say, show
 from exactbeta.explainer.already_explained import WHERE, Fact, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import F, Length, density, error_bound, f, near, x_
-from exactbeta.explainer.many_arms import best
+from exactbeta.explainer.equations import F, Length, density, f, near, x_
 from exactbeta.explainer.shared_steps import numerical, totals
+from exactbeta.explainer.two_arms import polynomial_integrals
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import shapes_of
 from exactbeta.model.names import Names, affine, number
@@ -83,7 +83,7 @@ def _above(event: q.Compare, names: Names, value: Real, length: Length) -> Itera
     if polynomials_of := _short_polynomials(event):
         yield _by_hand(event, names, *polynomials_of, cdf, value)
         return
-    rest = show(chain(above, *length.links(1 - one_arm.cdf(*x, high)))) if high < 1 else None
+    rest = show(length.equation(above, 1 - one_arm.cdf(*x, high))) if high < 1 else None
     exact = say("With integer shapes, a CDF is a polynomial. A computer can then integrate each power exactly.")
     form = value.exact_form()
     by_hand = form is not None and form.cost <= 2
@@ -96,7 +96,7 @@ def _above(event: q.Compare, names: Names, value: Real, length: Length) -> Itera
         exact if by_hand else numerical.method(value),
         rest,
         show(chain(label, *(length.links(value) if by_hand else near(value, length.figures)))),
-        None if by_hand else error_bound(value),
+        None if by_hand else numerical.error_bound(value),
         hint="If the shapes are integers, integrate exactly. Otherwise integrate numerically.",
     )
 
@@ -115,7 +115,7 @@ def _by_hand(event: q.Compare, names: Names, f_x: fmpq_poly, F_y: fmpq_poly, cdf
     low, high = margins.overlap(event.ratio, event.margin)
     (X, Y), limits = names.symbols, (number(low), number(high))
     label, above = call("P", chain(X, ">", affine(Y, event.ratio, event.margin))), call("P", chain(X, ">", limits[1]))
-    factors = best.density_line(names, 0), best.cdf_line(names, 1)
+    factors = polynomial_integrals.density_line(names, 0), polynomial_integrals.cdf_line(names, 1)
     antiderivative = (f_x * F_y).integral()
     top, bottom = antiderivative(rational(high)), antiderivative(rational(low))
     line = chain(

@@ -17,17 +17,16 @@ from exactbeta.document.blocks import words as words_of
 from exactbeta.explainer import earlier_parts
 from exactbeta.explainer.already_explained import WHERE, Piece, in_lecture, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import B, F, Length, a_, b_, density, equation, error_bound, f, k_, kernel, near, x_
+from exactbeta.explainer.equations import B, F, Length, a_, b_, density, f, full_kernel, k_, near, x_
 from exactbeta.explainer.shared_steps import numerical
 from exactbeta.explainer.two_arms import polynomial_integrals
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import shapes_of
 from exactbeta.model.names import Names
 from exactbeta.notation.numerals import polynomial
-from exactbeta.notation.tree import Chain, Expr, Neg, Sym, add, chain, expr, integral, mul, product
+from exactbeta.notation.tree import Expr, Sym, add, chain, expr, integral, mul, product
 
 _BY_HAND = 20  # the degree of the integrand
-_y = Sym("y")
 
 
 def beaten(names: Names, arms: list[int], highest: bool) -> Expr:
@@ -41,27 +40,11 @@ def by_hand(names: Names) -> bool:
 
 
 def cdfs(names: Names, arms: Iterable[int]) -> Block:
-    return show(*(cdf_line(names, j) for j in arms))
-
-
-def density_line(names: Names, j: int) -> Chain:
-    return chain(f(names, j), _factored(names, j, x_), polynomial(polynomials.density(*names.shapes(j)), x_))
-
-
-def cdf_line(names: Names, j: int) -> Chain:
-    cdf = polynomials.cdf(*names.shapes(j))
-    return chain(F(names, j), integral(_y, _factored(names, j, _y), 0, x_), polynomial(cdf, x_))
-
-
-def _factored(names: Names, j: int, at: Expr) -> Expr:
-    """The density, with its constant worked out."""
-    a, b = names.shapes(j)
-    return product(polynomial_integrals.expanded_density(a, int(b))[0], kernel(a - 1, b - 1, at))
+    return show(*(polynomial_integrals.cdf_line(names, j) for j in arms))
 
 
 def beaten_polynomial(names: Names, arms: list[int], highest: bool) -> fmpq_poly:
-    factors = [polynomials.cdf(*names.shapes(i)) for i in arms]
-    return math.prod((p if highest else 1 - p for p in factors), start=fmpq_poly([1]))
+    return math.prod(polynomial_integrals.beaten(map(names.shapes, arms), highest), start=fmpq_poly([1]))
 
 
 def _reason(names: Names, j: int, highest: bool) -> Block:
@@ -88,7 +71,7 @@ def steps(names: Names, values: Mapping[int, Real], highest: bool, length: Lengt
     integers = all(whole(*shapes_of(rate)) for rate in names.rates)
     exact = all(value.is_rational for value in values.values())
     if by_hand(names):
-        general = x_ ** (a_ - 1) * (1 - x_) ** (b_ - 1) / B(a_, b_)
+        general = full_kernel(a_ - 1, b_ - 1) / B(a_, b_)
         words = say("The shapes are integers, so each density {} is a polynomial. Integrate to get each CDF:", general)
         yield step(
             "expand",
@@ -126,12 +109,11 @@ def steps(names: Names, values: Mapping[int, Real], highest: bool, length: Lengt
 
 def _remainder(names: Names, j: int, values: Mapping[int, Real], length: Length) -> Iterator[Piece]:
     others = [value for i, value in values.items() if i != j]
-    worked = length.worked(lambda parts: add([expr(1), *map(Neg, parts)]), others)
     yield say(
         "A tie has probability 0, so the probabilities of being best add up to 1. Find the last probability by "
         "subtraction:"
     )
-    yield show(equation(names.of("q", j), *worked, *length.links(values[j])))
+    yield show(length.equation(names.of("q", j), lambda put: add([1, *(-put(x) for x in others)]), values[j]))
 
 
 def _expanded(names: Names, j: int, others: list[int], highest: bool, value: Real, several: bool) -> Iterator[Piece]:
@@ -139,7 +121,9 @@ def _expanded(names: Names, j: int, others: list[int], highest: bool, value: Rea
     rivals = beaten_polynomial(names, others, highest)
     whose = phrase(" of {}", names.of("q", j)) if several else ()
     yield say("The two factors of the integrand{} are", whose)
-    yield show(density_line(names, j), chain(beaten(names, others, highest), polynomial(rivals, x_)))
+    yield show(
+        polynomial_integrals.density_line(names, j), chain(beaten(names, others, highest), polynomial(rivals, x_))
+    )
     yield say("Multiply the two factors, and integrate each power:")
     yield show(chain(names.of("q", j), *polynomial_integrals.integrated(own * rivals), value.solve().constant))
 
@@ -183,7 +167,7 @@ def _beta_sum(names: Names, j: int, others: list[int], highest: bool, value: Rea
     )
     yield show(*lines)
     yield say("The sum of all the terms is" if spare else "So")
-    yield show(chain(names.of("q", j), *length.links(value)))
+    yield show(length.equation(names.of("q", j), value))
 
 
 def _numerically(
@@ -201,4 +185,4 @@ def _numerically(
         yield from numerical.integrand(shapes, f(names, j), factor, chance)
     yield show(chain(names.of("q", j), *length.integrated(value)))
     if not value.is_rational:
-        yield error_bound(value)
+        yield numerical.error_bound(value)

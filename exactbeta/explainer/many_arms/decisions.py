@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from exactbeta.core.arms import one_arm, two_arms
+from exactbeta.core.arms import two_arms
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, listed, say, show
 from exactbeta.explainer import earlier_parts
 from exactbeta.explainer.already_explained import WHERE, Fact, in_booklet, in_lecture, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import Length, Links, a_, b_, equation, error_bound, x_
+from exactbeta.explainer.equations import BETA, Length, Link, Links, a_, b_, beta_mean, equation, x_
 from exactbeta.explainer.many_arms import best
 from exactbeta.explainer.many_arms.ranking_within_case import Contests
 from exactbeta.explainer.one_rate.moments import mean_letter, mean_values
@@ -20,7 +20,7 @@ from exactbeta.model import questions as q
 from exactbeta.model.cases import mean
 from exactbeta.model.marginals import Basis, shapes_of
 from exactbeta.model.names import Names
-from exactbeta.notation.tree import Expr, add, call, chain, integral
+from exactbeta.notation.tree import Chain, Expr, add, call, chain, integral
 
 
 def thompson(question: q.Allocation, names: Names, values: Mapping[int, Real], length: Length) -> Step:
@@ -104,18 +104,17 @@ def policy(question: q.Policy, names: Names, length: Length, shares_known: bool)
         yield step("weighted average", "Use the chosen mean", named, words, show(line), hint="Use the chosen mean.")
         return
     if not shares_known:
-        shares = show(*(chain(names.of("r", j), *length.links(question.shares[j])) for j in arms))
+        shares = show(*(length.equation(names.of("r", j), question.shares[j]) for j in arms))
         yield step("allocation", "Note the allocation", say("The allocation probabilities are"), shares)
     yield _means(names, length)
-    parts = [x for pair in zip(question.shares, means) for x in pair]
     products = [r * m for r, m in zip(question.shares, means)]
     first = names.say(
         "If we knew the chosen {arm}, this probability would be the mean of that {arm}'s rate. So multiply each mean "
         "by the probability of choosing that {arm}, and add:"
     )
-    links = length.worked(lambda p: add(r * m for r, m in zip(p[::2], p[1::2])), parts)
+    links: list[Link] = [lambda put: add(put(r) * put(m) for r, m in zip(question.shares, means))]
     if all(x.is_rational and length.exact(x) for x in products):
-        links += length.worked(add, products)
+        links.append(lambda put: add(map(put, products)))
     yield step(
         "weighted average",
         "Weight the means by the allocation",
@@ -123,7 +122,7 @@ def policy(question: q.Policy, names: Names, length: Length, shares_known: bool)
         once(
             "policy", first, again=[say("Multiply each mean by its allocation probability, and add, as in {}:", WHERE)]
         ),
-        show(equation(label, add(names.of("r", j) * names.of("m", j) for j in arms), *links, *ending)),
+        show(length.equation(label, add(names.of("r", j) * names.of("m", j) for j in arms), *links, *ending)),
         hint=names.words.text("Weight each mean by the probability that its {arm} is chosen."),
     )
 
@@ -152,11 +151,11 @@ def loss(question: q.Loss, names: Names, values: Mapping[int, Real], length: Len
     means = [mean(rate) for rate in names.rates]
     expected = means[j] + value if highest else means[j] - value
     yield from _expected_best(names, extreme, expected, highest, length)
-    lines = [
-        equation(names.of("L", j), *length.worked(lambda p: shortfall(*p), [expected, means[j]]), *length.links(value))
-        for j, value in values.items()
-    ]
-    yield step("difference", "Subtract", in_booklet(say("Subtract:")), show(*lines))
+
+    def line(j: int) -> Chain:
+        return length.equation(names.of("L", j), lambda put: shortfall(put(expected), put(means[j])), values[j])
+
+    yield step("difference", "Subtract", in_booklet(say("Subtract:")), show(*map(line, values)))
 
 
 def _expected_best(names: Names, label: Expr, value: Real, highest: bool, length: Length) -> Iterator[Step]:
@@ -165,10 +164,9 @@ def _expected_best(names: Names, label: Expr, value: Real, highest: bool, length
         x, y = (shapes_of(rate) for rate in names.rates)
         pairs = [((own[0] + 1, own[1]), other) for own, other in ((x, y), (y, x))]
         contests = [(*own, *other) if highest else (*other, *own) for own, other in pairs]
-        parts = [
-            v for own, four in zip((x, y), contests) for v in (Real.of(one_arm.mean(*own)), two_arms.greater(*four))
-        ]
-        named, raised = Contests(contests), (x_, call("Beta", a_, b_), a_ / (a_ + b_), call("Beta", a_ + 1, b_))
+        parts = [(mean(rate), two_arms.greater(*four)) for rate, four in zip(names.rates, contests)]
+        named, raised = Contests(contests), (x_, BETA, beta_mean(), call("Beta", a_ + 1, b_))
+        formula = add(names.of("m", j) * named.written(four) for j, four in enumerate(contests))
         yield from named.steps(length)
         yield step(
             "expected best",
@@ -176,14 +174,7 @@ def _expected_best(names: Names, label: Expr, value: Real, highest: bool, length
             say("Split the expectation into two parts, according to which rate is best."),
             say("Use the fact that {} times the {} density is {} times the {} density.", *raised),
             say("So each part is a mean times a probability found above:"),
-            show(
-                equation(
-                    label,
-                    add(names.of("m", j) * named.written(four) for j, four in enumerate(contests)),
-                    *length.worked(lambda p: p[0] * p[1] + p[2] * p[3], parts),
-                    *length.links(value),
-                )
-            ),
+            show(length.equation(label, formula, lambda put: add(put(m) * put(p) for m, p in parts), value)),
             hint="Consider each rate being best in turn. Each part is a mean times a probability.",
         )
         return
@@ -201,7 +192,7 @@ def _expected_best(names: Names, label: Expr, value: Real, highest: bool, length
             "independence,",
             x_,
         ),
-        show(chain(label, *links, *length.links(value))),
-        *([] if value.is_rational else [numerical.method(value), error_bound(value)]),
+        show(length.equation(label, *links, value)),
+        *([] if value.is_rational else [numerical.method(value), numerical.error_bound(value)]),
         hint="Integrate the chance that the best rate exceeds x.",
     )

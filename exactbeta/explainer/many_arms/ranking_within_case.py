@@ -8,9 +8,9 @@ from exactbeta.core.arms import two_arms
 from exactbeta.core.arms.two_arms import FourShapes
 from exactbeta.core.numbers.conversions import whole
 from exactbeta.document.blocks import say, show
-from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Quoted, if_known, in_lecture, once
-from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import Length, density, equation, j_, n_, x_
+from exactbeta.explainer.already_explained import WHERE, Fact, Quoted, if_known, in_lecture, once
+from exactbeta.explainer.derivation import Step, only_once, step
+from exactbeta.explainer.equations import Length, beta_mean, density, j_, n_, x_
 from exactbeta.explainer.shared_steps import beta_binomial
 from exactbeta.explainer.two_arms.finite_sum import FINITE_SUM, binomial_term, index_range
 from exactbeta.model.names import beta_of, written
@@ -45,11 +45,10 @@ class Contests:
                 beta_of(*shapes[2:]),
             )
             first, *rest = _working(shapes, name, length)
-            recalled = Quoted(equation(name, *length.links(value)))
+            recalled = Quoted(length.equation(name, value))
             pieces = meaning, if_known(fact, (recalled,), first.pieces)
             yield step(first.kind, first.title, *pieces, hint=first.hint)
-            yield from (one.unless(fact) for one in rest)
-            yield step("found", "", Noted(fact))
+            yield from only_once([fact], rest)
 
 
 def _working(shapes: FourShapes, name: Sym, length: Length) -> Iterator[Step]:
@@ -58,14 +57,13 @@ def _working(shapes: FourShapes, name: Sym, length: Length) -> Iterator[Step]:
     title, hint = "Compare the two different rates", "Use the usual method for two independent rates."
     if (a, b) == (c, d) or not whole(c, d):
         how = "By symmetry," if (a, b) == (c, d) else "The method for two independent rates gives"
-        yield step("contests", title, say(how), show(chain(name, *length.links(value))), hint=hint)
+        yield step("contests", title, say(how), show(length.equation(name, value)), hint=hint)
         return
     if (c, d) == (1, 1):
         uniform = say(
             "The second rate is uniform, so its CDF is {}. Therefore {} is the mean of the first rate:", x_, name
         )
-        first_shape, second_shape = written(a, b)
-        mean = chain(name, first_shape / (first_shape + second_shape), *length.links(value))
+        mean = length.equation(name, beta_mean(*written(a, b)), value)
         yield step("contests", title, uniform, show(mean), hint=hint)
         return
     n = int(c + d - 1)
@@ -90,4 +88,4 @@ def _working(shapes: FourShapes, name: Sym, length: Length) -> Iterator[Step]:
     )
     yield from beta_binomial.sum_steps(a, b, n, indices, name, value, length)
     if len(indices) == 1:
-        yield step("total", "Read off the sum", in_lecture(show(chain(name, *length.links(value)))))
+        yield step("total", "Read off the sum", in_lecture(show(length.equation(name, value))))

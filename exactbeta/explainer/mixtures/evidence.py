@@ -8,9 +8,9 @@ from exactbeta.core.numbers.conversions import whole
 from exactbeta.core.numbers.real import Real, total
 from exactbeta.document.blocks import Block, Phrase, listed, phrase, say, show, table
 from exactbeta.explainer import earlier_parts
-from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Piece, if_known, once
-from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import B, Length, a_, b_, decimal, equation, kernel, near
+from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Piece, if_known
+from exactbeta.explainer.derivation import Step, only_once, step
+from exactbeta.explainer.equations import BETA, B, Length, a_, b_, decimal, kernel, near, worked
 from exactbeta.explainer.shared_steps.beta_values import factorials
 from exactbeta.explainer.shared_steps.update import definition
 from exactbeta.model import questions as q
@@ -53,9 +53,7 @@ def _is_decimal(part: Part, shown: Expr) -> bool:
 
 def _cell(value: Real, in_decimals: bool = False, digits: int = 7) -> Phrase:
     """A fraction that can be taken in at a glance; otherwise a decimal."""
-    if not in_decimals and (exact := Length(digits=digits).exact(value, tidy=True)):
-        return (exact,)
-    sign, shown = decimal(value)
+    sign, shown = decimal(value) if in_decimals else Length(digits=digits).written(value)
     return (shown,) if sign == "=" else ("≈ ", shown)
 
 
@@ -65,7 +63,7 @@ def _why(names: Names, parts: list[Part], s: int, f: int) -> Block:
     if all(isinstance(part, Point) for part in parts):
         return say("{}", words)
     average = B(a_ + s if s else a_, b_ + f if f else b_) / B(a_, b_)
-    return say("{} For a {} prior, average over {} to get {}.", words, call("Beta", a_, b_), theta, average)
+    return say("{} For a {} prior, average over {} to get {}.", words, BETA, theta, average)
 
 
 def _data(names: Names, s: int, f: int, of: Phrase = ()) -> list[Piece]:
@@ -82,8 +80,7 @@ def bayes_table(names: Names, j: int, length: Length) -> Iterator[Step]:
     fact = Fact(("bayes table", earlier_parts.joint(Names([names.rates[j]]))))
     whose = phrase(" for {}", names.arm(j)) if len(names.rates) > 1 else ()
     reference = say("Use the posterior{} from {}.", whose, WHERE)
-    yield from (one.unless(fact) for one in _table(names, j, length))
-    yield step("recall", "", once(fact, again=[reference]))
+    return only_once([fact], _table(names, j, length), [reference])
 
 
 def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
@@ -103,7 +100,7 @@ def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
         lead="…",
     )
     of = names.phrase(" for {}", names.arm(j)) if len(names.rates) > 1 else ()
-    worked: list[Piece] = [
+    working: list[Piece] = [
         *_data(names, s, f, of),
         _why(names, list(prior.parts), s, f),
         say("The likelihood {} each {} is", "at" if one == "value" else "of", one),
@@ -113,7 +110,7 @@ def _table(names: Names, j: int, length: Length) -> Iterator[Step]:
     yield step(
         "likelihood",
         "Find the likelihoods",
-        if_known(_chances(prior.parts, s, f), [say("The likelihoods were found in {}.", WHERE)], worked),
+        if_known(_chances(prior.parts, s, f), [say("The likelihoods were found in {}.", WHERE)], working),
         hint=f"How probable does each {one} make the data?",
     )
     in_decimals = all(_is_decimal(*pair) for pair in as_written.items())
@@ -147,7 +144,7 @@ def posterior(rate: Marginal) -> Block | None:
         return None
     shown = written_parts(rate.parts)
     laws = [call("point", shown[part]) if isinstance(part, Point) else shown[part] for part in rate.parts]
-    sign, law = Length(digits=7).worked(lambda weights: add(map(product, weights, laws)), rate.mixing.weights)
+    sign, law = worked(lambda put: add(map(product, map(put, rate.mixing.weights), laws)), Length(digits=7).written)
     return say("{} posterior is the mixture {}.", "The" if sign == "=" else "With its weights rounded, the", law)
 
 
@@ -160,26 +157,21 @@ def _name(j: int, i: int, names: Names) -> Sym:
 
 
 def _likelihood(name: Sym, part: Part, shown: Expr, s: int, f: int) -> Chain:
-    value = part.likelihood(s, f)
-    links = near(value) if _is_decimal(part, shown) else _SHORT.links(value)
-    return chain(name, _chance(part, shown, s, f), *_in_factorials(part, s, f), *links)
-
-
-def _in_factorials(part: Part, s: int, f: int) -> list[Expr]:
+    value, formula = part.likelihood(s, f), _chance(part, shown, s, f)
     if isinstance(part, Point) or not whole(part.a, part.b):
-        return []
+        return _SHORT.equation(name, formula, *near(value) if _is_decimal(part, shown) else [value])
     above, below = factorials(part.a + s, part.b + f), factorials(part.a, part.b)
-    return [above if part.a == part.b == 1 else above / below]
+    return _SHORT.equation(name, formula, above if part.a == part.b == 1 else above / below, value)
 
 
 def _marginal(name: Sym, prior: Marginal, s: int, f: int, length: Length) -> Chain:
     weighted, shown = cases([prior]), written_parts(prior.parts)
     weights = [_SHORT.exact(weight) for weight, _ in weighted]
     terms = [product(w, _chance(part, shown[part], s, f)) for w, (_, (part,)) in zip(weights, weighted) if w]
-    formula = [add(terms)] if len(terms) == len(weighted) <= length.terms else []
     if len(prior.parts) == 1:
         return _likelihood(name, prior.parts[0], shown[prior.parts[0]], s, f)
-    return chain(name, *formula, *_SHORT.links(likelihood(prior, s, f)))
+    formula = add(terms) if len(terms) == len(weighted) <= length.terms else None
+    return _SHORT.equation(name, formula, likelihood(prior, s, f))
 
 
 def two_priors(question: q.TwoPriors, names: Names, length: Length) -> Iterator[Step]:
@@ -196,14 +188,16 @@ def two_priors(question: q.TwoPriors, names: Names, length: Length) -> Iterator[
         Noted(_chances(parts, s, f)) if len(parts) == len(letters) else None,
         hint="How probable does each hypothesis make the data?",
     )
-    worked = _SHORT.worked(lambda p: p[0] / p[1], [likelihood(rate, s, f) for rate in question.rates])
-    yield _divide(equation(question.label(names), letters[0] / letters[1], *worked, *_SHORT.links(question.value())))
+    yield _divide(question, names, letters, [likelihood(rate, s, f) for rate in question.rates])
 
 
-def _divide(line: Chain) -> Step:
+def _divide(question: q.Question, names: Names, letters: Sequence[Sym], values: Sequence[Real]) -> Step:
+    """The last likelihood is that of the second hypothesis, and the product of the others is that of the first."""
+    label, ratio = question.label(names), mul(letters[:-1]) / letters[-1]
+    line = _SHORT.equation(label, ratio, lambda put: mul(map(put, values[:-1])) / put(values[-1]), question.value())
     words = say(
         "The Bayes factor {} is the ratio of the likelihoods. A binomial coefficient would cancel in this ratio:",
-        line.members[0],
+        label,
     )
     return step(
         "divide",
@@ -215,7 +209,7 @@ def _divide(line: Chain) -> Step:
 
 
 def separate_rates(question: q.SeparateRates, names: Names, length: Length) -> Iterator[Step]:
-    counts, prior, average = question.counts(), call("Beta", a_, b_), B(a_ + _s, b_ + _f) / B(a_, b_)
+    counts, average = question.counts(), B(a_ + _s, b_ + _f) / B(a_, b_)
     letters = [*(Sym("M", tag) for tag in names.tags), Sym("M", "all")]
     lines = [_marginal(name, *counted, length) for name, counted in zip(letters, counts)]
     yield step(
@@ -223,22 +217,23 @@ def separate_rates(question: q.SeparateRates, names: Names, length: Length) -> I
         "Find the likelihoods",
         definition(names),
         names.say("First suppose that each {arm} has its own rate."),
-        names.say("For {} {successes} and {} {failures}, a {} prior gives the likelihood {}:", _s, _f, prior, average),
+        names.say("For {} {successes} and {} {failures}, a {} prior gives the likelihood {}:", _s, _f, BETA, average),
         show(*lines[:-1]),
         say("Now suppose that there is one common rate, and pool all {} outcomes:", f"{sum(counts[-1][1:]):,}"),
         show(lines[-1]),
         hint="Find the likelihood with separate rates. Then find the likelihood with all outcomes pooled.",
     )
-    worked = _SHORT.worked(lambda p: mul(p[:-1]) / p[-1], [likelihood(*counted) for counted in counts])
-    yield _divide(
-        equation(question.label(names), mul(letters[:-1]) / letters[-1], *worked, *_SHORT.links(question.value()))
-    )
+    yield _divide(question, names, letters, [likelihood(*counted) for counted in counts])
 
 
 def odds_gained(question: q.OddsGained, names: Names, length: Length) -> Step:
     after, before = question.after().value(), question.before().value()
     priors = listed([distribution(rate) for rate in question.before().rates])
-    worked = length.worked(lambda p: p[0] / p[1] / (p[2] / p[3]), [after, 1 - after, before, 1 - before])
+    line = length.equation(
+        question.label(names),
+        lambda put: put(after) / put(1 - after) / (put(before) / put(1 - before)),
+        question.value(),
+    )
     return step(
         "odds",
         "Divide the odds",
@@ -249,6 +244,6 @@ def odds_gained(question: q.OddsGained, names: Names, length: Length) -> Step:
             result(before).shown(4, 12),
         ),
         say("The Bayes factor is the posterior odds divided by the prior odds:"),
-        show(equation(question.label(names), *worked, *length.links(question.value()))),
+        show(line),
         hint="Find the event's probability under the prior too. Divide the posterior odds by the prior odds.",
     )

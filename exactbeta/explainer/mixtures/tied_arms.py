@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -13,7 +13,7 @@ from exactbeta.document.blocks import Paragraph, Phrase, listed, phrase, say, sh
 from exactbeta.explainer import earlier_parts
 from exactbeta.explainer.already_explained import Fact, Piece, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import Length, equation
+from exactbeta.explainer.equations import Length, Working, less_squared_mean, variance_in_means
 from exactbeta.explainer.many_arms.ranking_within_case import Contests
 from exactbeta.explainer.mixtures import within_cases
 from exactbeta.explainer.shared_steps.update import symbols
@@ -113,7 +113,7 @@ def _contest(question: ByCases, variables: Sequence[Part]) -> tuple[Number, Four
 
 
 def _ties(question: ByCases, names: Names, arms: Sequence[int], any_ties: bool) -> Step:
-    named = earlier_parts.defined(question, names, arms) if isinstance(question, q.AnyArmQuestion) else None
+    named = earlier_parts.defined(question, names, arms)
     if not any_ties:
         return step("notation", "Name the quantity", named)
     weak = None
@@ -130,48 +130,47 @@ def steps(question: ByCases, names: Names, values: Mapping[int, Real], length: L
     parts_of_all = [part for rate in question.rates for part in set(rate.parts)]
     joints = [parts_of_all] if many else [parts for _, parts in weighted]
     yield _ties(question, names, list(values), any(len(set(parts)) < len(parts) for parts in joints))
-    each = {j: replace(question, arm=j) if isinstance(question, q.ArmQuestion) else question for j in values}
+    each = {j: earlier_parts.about(question, j) for j in values}
     if many:
-        totals = show(*(chain(one.label(names), *length.links(values[j])) for j, one in each.items()))
+        totals = show(*(length.equation(one.label(names), values[j]) for j, one in each.items()))
         yield step("cases", "Combine the cases", say(_combining(None)), totals, hint="Weight each case's answer.")
         return
     found = {j: [_contest(one, parts) for _, parts in weighted] for j, one in each.items()}
     contests = Contests([contest[1] for row in found.values() for contest in row if contest])
     yield from contests.steps(length)
-    weights = [weight for weight, _ in weighted]
+    weights, shown = [weight for weight, _ in weighted], _as_written(names)
+    exact_weights = [x for x in map(length.exact, weights) if x]
 
-    def mixed(parts: list[Expr]) -> Expr:
-        if len(weighted) == 1:
-            return parts[1]
-        return add(w * part for w, part in zip(parts, parts[len(weights) :]))
+    def mixed(shares: Iterable[Expr], answers: Sequence[Expr]) -> Expr:
+        return add(w * answer for w, answer in zip(shares, answers)) if len(answers) > 1 else answers[0]
 
-    shown = _as_written(names)
+    def averaged(answers: Sequence[Real]) -> Working:
+        return lambda put: mixed(map(put, weights), [*map(put, answers)])
 
     def unworked(one: ByCases, variables: Sequence[Part]) -> Expr | None:
-        part = variables[one.arm if isinstance(one, q.ArmQuestion) else 0]
+        part = variables[earlier_parts.arm_of(one)]
         if len(weighted) > _WORKED:
             return None
         return within_cases.formula(one, part, shown[part]) or within_cases.beside_a_point(one, variables)
 
-    of_values = isinstance(question, q.Mean) and len(weighted) > 1 and all(isinstance(part, Point) for part in shown)
-    how = say(_AVERAGE if of_values else _combining(weighted[0][1] if len(weighted) == 1 else None))
+    of_values = isinstance(question, q.Mean) and all(isinstance(part, Point) for part in shown)
+    only_case = weighted[0][1] if len(weighted) == 1 else None
+    how = say(_AVERAGE if of_values and not only_case else _combining(only_case))
     lines = []
     for j, one in each.items():
-        parts = [_in_case(one, variables) for _, variables in weighted]
+        answers = [_in_case(one, variables) for _, variables in weighted]
         inside = [
             product(x[0], contests.written(x[1])) if x else unworked(one, variables)
             for x, (_, variables) in zip(found[j], weighted)
         ]
-        formula = [x or length.exact(p) for x, p in zip(inside, parts)]
-        known = [x for x in (*map(length.exact, weights), *formula) if x]
-        in_letters = [mixed(known)] if any(inside) and len(known) == 2 * len(weights) else []
-        if in_letters and len(each) == 1 < len(weighted) <= _WORKED and any(found[j]):
-            answers = [phrase("{} in case {}", x, i) for i, x in enumerate(known[len(weights) :], 1)]
-            how = say("The probability is {}. Take the weighted average over the cases:", listed(answers))
-        worked = length.worked(mixed, weights + parts)
-        if in_letters and isinstance(one, q.Mean) and all(isinstance(part, Point) for part in shown):
-            worked = []  # the points are their own means
-        lines.append(equation(one.label(names), *in_letters, *worked, *length.links(values[j])))
+        known = [formula for x, answer in zip(inside, answers) if (formula := x or length.exact(answer))]
+        in_full = any(inside) and len(known) == len(exact_weights) == len(weights)
+        if in_full and len(each) == 1 < len(weighted) <= _WORKED and any(found[j]):
+            by_case = [phrase("{} in case {}", x, i) for i, x in enumerate(known, 1)]
+            how = say("The probability is {}. Take the weighted average over the cases:", listed(by_case))
+        in_letters = mixed(exact_weights, known) if in_full else None
+        in_numbers = None if in_full and of_values else averaged(answers)  # points are their own means
+        lines.append(length.equation(one.label(names), in_letters, in_numbers, values[j]))
     yield step(
         "cases",
         "Combine the cases" if len(weighted) > 1 else "Find the answer",
@@ -194,7 +193,7 @@ def _combining(only_case: Sequence[Part] | None) -> str:
 
 def variance(names: Names, value: Real, length: Length) -> Iterator[Step]:
     theta, m = names.symbols[0], mean(names.rates[0])
-    links = length.worked(lambda p: p[0] - p[1] ** 2, [value + m * m, m])
+    line = length.equation(call("Var", theta), variance_in_means(theta), less_squared_mean(value + m * m, m), value)
     yield step(
         "variance",
         "Combine the moments",
@@ -202,7 +201,7 @@ def variance(names: Names, value: Real, length: Length) -> Iterator[Step]:
             "Find the mean and the mean of the square as weighted averages over the cases. Do not average the "
             "variances. Then"
         ),
-        show(equation(call("Var", theta), call("E", theta**2) - call("E", theta) ** 2, *links, *length.links(value))),
+        show(line),
         hint="Average the first two moments over the cases, then subtract the square of the mean.",
     )
 

@@ -8,8 +8,9 @@ from fractions import Fraction
 from exactbeta.core.exact import polynomials
 from exactbeta.core.numbers.conversions import Number, plain
 from exactbeta.document.blocks import Paragraph, say
-from exactbeta.explainer.equations import B, a_, b_, density, kernel, x_
+from exactbeta.explainer.equations import BETA, B, beta_mean, density, kernel, x_
 from exactbeta.explainer.shared_steps import beta_binomial
+from exactbeta.explainer.two_arms import polynomial_integrals
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names, number, written
 from exactbeta.model.parts import Part, Point, Variable
@@ -66,19 +67,16 @@ def _wins(own: Part, variables: list[Variable], p: Number, highest: bool) -> Exp
         return _between(own, *better)
     if better[0] == better[1] or sum(sum(variable.shapes) for variable in variables) > _SHAPES:
         return None
-    cdfs = [polynomials.cdf(*variable.shapes) for variable in variables if variable is not own]
-    factors = [polynomials.density(*own.shapes), *(cdf if highest else 1 - cdf for cdf in cdfs)]
+    rivals = (variable.shapes for variable in variables if variable is not own)
+    factors = [polynomials.density(*own.shapes), *polynomial_integrals.beaten(rivals, highest)]
     return integral(x_, product(*(polynomial(factor, x_) for factor in factors)), *map(number, better))
 
 
 def formula(question: q.Question, part: Part, shown: Expr) -> Expr | None:
     """The answer in a case where the rate is this part, before it is worked out; if that is short."""
     match question:
-        case q.Mean() if isinstance(part, Point):
-            return shown
-        case q.Mean() if not isinstance(part, Point):
-            a, b = written(*part.shapes)
-            return a / (a + b)
+        case q.Mean():
+            return shown if isinstance(part, Point) else beta_mean(*written(*part.shapes))
         case q.Successes():
             n = question.patients
             counts = range(question.low, min(question.high, n) + 1)
@@ -131,4 +129,4 @@ def rule(question: q.Question, joints: Sequence[Sequence[Part]], arms: Sequence[
             "If the rate is known, {} equals the rate.", names.words.chance if question.predictive else "the mean"
         )
     ending = " The mean of a known rate is the rate itself." if any(points) else ""
-    return say("The mean of {} is {}.{}", call("Beta", a_, b_), a_ / (a_ + b_), ending)
+    return say("The mean of {} is {}.{}", BETA, beta_mean(), ending)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from exactbeta.document.blocks import plural, say, show, table
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import F, a_, b_
+from exactbeta.explainer.equations import BETA, F, a_, b_, beta_mean
 from exactbeta.model.names import Names, beta_of, number, written
 from exactbeta.model.rates.prior import CentreFit, Prior, QuantileFit
-from exactbeta.notation.tree import Sym, call, chain
+from exactbeta.notation.tree import Sym, chain
 
 _m = Sym("m")
 
@@ -28,7 +28,7 @@ def _centre(prior: Prior, fit: CentreFit) -> Iterator[Step]:
             "Find the sum of the shapes",
             say(
                 "A {} distribution with mean {} has variance {}. Solve for the sum of the shapes:",
-                call("Beta", a_, b_),
+                BETA,
                 _m,
                 _m * (1 - _m) / (a_ + b_ + 1),
             ),
@@ -36,11 +36,11 @@ def _centre(prior: Prior, fit: CentreFit) -> Iterator[Step]:
             hint="The variance of a Beta with mean m is m(1 − m)/(a + b + 1).",
         )
     mean = fit.centre == "mean"
-    formula = a_ / (a_ + b_) if mean else (a_ - 1) / (a_ + b_ - 2)
+    formula = beta_mean() if mean else (a_ - 1) / (a_ + b_ - 2)
     yield step(
         "shapes",
         "Find each shape",
-        say("The {} of {} is {}. Since {},", fit.centre, call("Beta", a_, b_), chain(formula, m), chain(a_ + b_, n)),
+        say("The {} of {} is {}. Since {},", fit.centre, BETA, chain(formula, m), chain(a_ + b_, n)),
         show(chain(a_, m * n if mean else m * (n - 2) + 1, a), chain(b_, n - a, b)),
         hint=f"Set the formula for the {fit.centre} equal to the value wanted, and solve for a.",
     )

@@ -9,7 +9,7 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import say, show
 from exactbeta.explainer.already_explained import Fact, Piece, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import Length, equation, j_
+from exactbeta.explainer.equations import Length, j_, near, variance_in_means
 from exactbeta.explainer.shared_steps import beta_binomial
 from exactbeta.explainer.shared_steps.update import definition
 from exactbeta.model import questions as q
@@ -44,11 +44,11 @@ def distribution(future: Future, names: Names) -> Step:
     )
 
 
-def moments(question: q.Expectation | q.Variance, n: int, names: Names, length: Length) -> Iterator[Step]:
-    theta, label = names.symbols[0], question.label(names)
+def moments(question: q.Expectation | q.Variance, names: Names, length: Length) -> Iterator[Step]:
+    assert isinstance(question.of, q.FutureCount)
+    n, theta, label = question.of.patients, names.symbols[0], question.label(names)
     mean, square = (moment(question.rate, k) for k in (1, 2))
     if isinstance(question, q.Expectation):
-        links = length.worked(lambda parts: expr(n) * parts[0], [mean])
         yield step(
             "mean",
             "Average the binomial mean",
@@ -59,12 +59,12 @@ def moments(question: q.Expectation | q.Variance, n: int, names: Names, length: 
                 FUTURE,
                 n * theta,
             ),
-            show(equation(label, n * call("E", theta), *links, *length.links(question.value()))),
+            show(length.equation(label, n * call("E", theta), lambda put: n * put(mean), question.value())),
             hint="Given the rate, the mean count is n times the rate.",
         )
         return
     chance, spread = call("E", theta * (1 - theta)), call("Var", theta)
-    parts, binomial = [mean - square, square - mean * mean], n * theta * (1 - theta)
+    within, between, binomial = mean - square, square - mean * mean, n * theta * (1 - theta)
     yield step(
         "variance",
         "Add the two sources of variation",
@@ -72,18 +72,15 @@ def moments(question: q.Expectation | q.Variance, n: int, names: Names, length: 
         say("Given {}, the count {} is binomial with mean {} and variance {}.", theta, FUTURE, n * theta, binomial),
         say("By the law of total variance, add the mean of {} to the variance of {}:", binomial, n * theta),
         show(
-            equation(
-                chance,
-                call("E", theta) - call("E", theta**2),
-                *length.worked(lambda p: p[0] - p[1], [mean, square]),
-                *length.links(parts[0]),
+            length.equation(
+                chance, call("E", theta) - call("E", theta**2), lambda put: put(mean) - put(square), within
             ),
-            equation(spread, call("E", theta**2) - call("E", theta) ** 2, *length.links(parts[1])),
-            equation(
+            length.equation(spread, variance_in_means(theta), between),
+            length.equation(
                 label,
                 n * chance + expr(n) ** 2 * spread,
-                *length.worked(lambda p: expr(n) * p[0] + expr(n**2) * p[1], parts),
-                *length.links(question.value()),
+                lambda put: n * put(within) + n**2 * put(between),
+                question.value(),
             ),
         ),
         hint="Add the mean of the binomial variance to the variance of the binomial mean.",
@@ -118,5 +115,7 @@ def _at_a_jump(question: q.Quantile, names: Names, value: Real) -> list[Piece]:
         event: q.Event = q.Within(question.rates, None, x, True, sign == "<")
         if isinstance(of, q.FutureCount):
             event = q.Successes(question.rates, of.patients, 0, int(x) - (sign == "<"))
-        lines.append(chain(call("P", chain(of.symbol(names), sign, number(x))), *Length().read(event.value())))
+        label, chance = call("P", chain(of.symbol(names), sign, number(x))), event.value()
+        exact = Length().exact(chance)
+        lines.append(chain(label, exact, *near(chance, 4)) if exact else chain(label, *near(chance)))
     return [say("The CDF first reaches or passes {} at {}:", level, number(x)), show(*lines)]

@@ -23,18 +23,21 @@ from exactbeta.explainer.already_explained import (
 )
 from exactbeta.explainer.derivation import Step, step
 from exactbeta.explainer.equations import (
+    BETA,
     B,
     Length,
-    Links,
+    Link,
     a_,
     b_,
+    beta_mean,
     beta_variance,
     density,
-    equation,
     f,
     j_,
     kernel,
+    less_squared_mean,
     quotient,
+    variance_in_means,
     x_,
 )
 from exactbeta.explainer.shared_steps import beta_binomial
@@ -42,7 +45,7 @@ from exactbeta.explainer.shared_steps.beta_values import beta_value
 from exactbeta.explainer.shared_steps.update import definition
 from exactbeta.explainer.two_arms.finite_sum import binomial_term
 from exactbeta.model import questions as q
-from exactbeta.model.cases import mean
+from exactbeta.model.cases import mean, moment
 from exactbeta.model.marginals import Basis, BetaMarginal, basis_of, shapes_of
 from exactbeta.model.names import FUTURE, Names, number, written
 from exactbeta.notation.tree import Chain, Expr, Sym, call, chain, integral, mul, summation
@@ -50,16 +53,10 @@ from exactbeta.notation.tree import Chain, Expr, Sym, call, chain, integral, mul
 _IN_TURN = 4  # successes in a row, whose chances fit on a line
 
 
-def _mean_label(names: Names, j: int) -> Expr:
-    return names.of("m", j) if len(names.rates) > 1 else call("E", names.symbols[0])
-
-
-def mean_equation(names: Names, j: int, length: Length) -> Chain:
-    rate, label = names.rates[j], _mean_label(names, j)
-    if not isinstance(rate, BetaMarginal):
-        return chain(label, *length.links(mean(rate)))
-    a, b = written(*rate.shapes)
-    return chain(label, a / (a + b), *([] if basis_of([rate]) is Basis.SYMBOLS else length.links(mean(rate))))
+def _mean_equation(names: Names, j: int, length: Length) -> Chain:
+    rate, label = names.rates[j], names.of("m", j) if len(names.rates) > 1 else call("E", names.symbols[0])
+    formula = beta_mean(*written(*rate.shapes)) if isinstance(rate, BetaMarginal) else None
+    return length.equation(label, formula, None if basis_of([rate]) is Basis.SYMBOLS else mean(rate))
 
 
 def mean_letter(names: Names, arms: Sequence[int]) -> Piece:
@@ -69,15 +66,11 @@ def mean_letter(names: Names, arms: Sequence[int]) -> Piece:
 
 def mean_values(names: Names, arms: Sequence[int], length: Length) -> Piece:
     """The means, by the formula, or from an earlier part."""
-    lines = [mean_equation(names, j, length) for j in arms]
+    lines = [_mean_equation(names, j, length) for j in arms]
     facts = [Fact(("mean", names.rates[j].name, line.members[1:])) for j, line in zip(arms, lines)]
-    rule = say("The mean of {} is {}:", call("Beta", a_, b_), a_ / (a_ + b_))
-    why = say(
-        "To find the mean of {}, integrate {} times the density. The result is {}:",
-        call("Beta", a_, b_),
-        x_,
-        chain(B(a_ + 1, b_) / B(a_, b_), a_ / (a_ + b_)),
-    )
+    rule = say("The mean of {} is {}:", BETA, beta_mean())
+    result = chain(B(a_ + 1, b_) / B(a_, b_), beta_mean())
+    why = say("To find the mean of {}, integrate {} times the density. The result is {}:", BETA, x_, result)
     how: Piece = in_lecture(once("mean", why, again=[rule]), booklet=[rule])
     if not all(isinstance(names.rates[j], BetaMarginal) for j in arms):
         how = say("The mean of a mixture is the weighted average of the means of its components:")
@@ -122,17 +115,12 @@ def predictive(names: Names, arms: list[int]) -> Step:
 
 def variance(question: q.Variance, names: Names, length: Length) -> Iterator[Step]:
     theta, (a, b) = names.symbols[0], written(*names.shapes(0))
-    first: Links = []
-    second: Links = []
-    ending: Links = []
-    spread = call("E", theta**2) - call("E", theta) ** 2
-    last: Links = [beta_variance(a, b)]
+    m = square = value = None
+    last: Link = beta_variance(a, b)
     if question.basis is Basis.NUMBERS:
-        value, m = question.value(), mean(question.rate)
-        first, second = length.links(m), length.links(value + m * m)
+        m, square, value = mean(question.rate), moment(question.rate, 2), question.value()
         if length.exact(value):
-            last = length.worked(lambda p: p[0] - p[1] ** 2, [value + m * m, m])
-        ending = length.links(value)
+            last = less_squared_mean(square, m)
     how = say(
         "Integrate {} times the density, and then {} times the density. Each integral is a ratio of Beta functions:",
         x_,
@@ -143,17 +131,17 @@ def variance(question: q.Variance, names: Names, length: Length) -> Iterator[Ste
         "Find the first two moments",
         how,
         show(
-            chain(call("E", theta), B(a + 1, b) / B(a, b), a / (a + b), *first),
-            chain(call("E", theta**2), B(a + 2, b) / B(a, b), a * (a + 1) / ((a + b) * (a + b + 1)), *second),
+            length.equation(call("E", theta), B(a + 1, b) / B(a, b), beta_mean(a, b), m),
+            length.equation(call("E", theta**2), B(a + 2, b) / B(a, b), a * (a + 1) / ((a + b) * (a + b + 1)), square),
         ),
         hint="Find the mean of the rate and the mean of its square.",
     ).in_lecture()
-    rule = say("The variance of {} is {}:", call("Beta", a_, b_), beta_variance(a_, b_))
-    briefly: list[Piece] = [rule, show(equation(call("Var", theta), beta_variance(a, b), *ending))]
+    rule = say("The variance of {} is {}:", BETA, beta_variance())
+    briefly: list[Piece] = [rule, show(length.equation(call("Var", theta), beta_variance(a, b), value))]
     yield step(
         "variance",
         "Subtract the square of the mean",
-        in_lecture(show(equation(call("Var", theta), spread, *last, *ending)), booklet=briefly),
+        in_lecture(show(length.equation(call("Var", theta), variance_in_means(theta), last, value)), booklet=briefly),
         hint="Subtract the square of the mean.",
     )
 
@@ -175,8 +163,8 @@ def pdf(question: q.Density, names: Names, length: Length) -> Iterator[Step]:
         )
         return
     top = kernel(a - 1, b - 1, number(x))
-    links = length.worked(lambda parts: top / parts[0], [Real.of(beta(a, b))])
-    line = equation(f(names, 0, number(x)), *links, *length.links(question.value(), tidy=True))
+    ending = length.links(question.value(), tidy=True)
+    line = length.equation(f(names, 0, number(x)), lambda put: top / put(Real.of(beta(a, b))), *ending)
     yield step(
         "substitute",
         "Substitute",
@@ -235,5 +223,5 @@ def _in_turn(a: Number, b: Number, n: int, label: Expr, value: Real, names: Name
     words = names.say(
         "As a check, take the {units} one at a time. Update after each {success}, and multiply the means:"
     )
-    line = equation(label, mul(quotient(a + k, a + b + k) for k in range(n)), *length.links(value))
+    line = length.equation(label, mul(quotient(a + k, a + b + k) for k in range(n)), value)
     return step("check", "Check by another method", aside(words, show(line)))

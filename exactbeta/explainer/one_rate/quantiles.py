@@ -11,7 +11,9 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import listed, say, show
 from exactbeta.explainer.already_explained import Piece
 from exactbeta.explainer.derivation import Step, step
+from exactbeta.explainer.differences import contrasts
 from exactbeta.explainer.equations import F, near, x_
+from exactbeta.explainer.one_rate import future_counts
 from exactbeta.explainer.one_rate.thresholds import power_cdf
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import BetaMarginal
@@ -26,6 +28,11 @@ _p = Sym("p")
 def steps(names: Names, found: Sequence[tuple[q.Quantile, Real]]) -> Iterator[Step]:
     """The working for one quantile, or for the two ends of an interval with equal tails."""
     of, labels = found[0][0].of, [one.label(names) for one, _ in found]
+    if isinstance(of, q.Contrast):
+        yield from contrasts.tail_integral(of, names)
+    elif of.is_discrete(names.rates):
+        yield future_counts.at_jumps(found, names)
+        return
     levels = [number(one.p) for one, _ in found]
     cdf = F(names, 0) if isinstance(of, q.TheRate) else call("P", chain(of.symbol(names), "≤", Sym("t")))
     goals = listed([chain(cdf, level) for level in levels])

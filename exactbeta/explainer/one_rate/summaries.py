@@ -9,7 +9,7 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import say, show
 from exactbeta.explainer.already_explained import WHERE, Fact, aside, in_booklet, in_lecture, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import F, Length, Links, a_, b_, density, equation, f, near, quotient, x_
+from exactbeta.explainer.equations import BETA, F, Length, Link, a_, b_, density, f, near, quotient, x_
 from exactbeta.explainer.one_rate import quantiles
 from exactbeta.model import questions as q
 from exactbeta.model.cases import cases
@@ -64,7 +64,7 @@ def mode(question: q.Mode, names: Names, value: Real, length: Length) -> Iterato
     label, rate = question.label(names), question.rate
     if not isinstance(rate, BetaMarginal):
         how = _mode_of_mixture(rate)
-        yield step("mode", "Find the peak", say(how), show(chain(label, *length.links(value))), hint="Find the peak.")
+        yield step("mode", "Find the peak", say(how), show(length.equation(label, value)), hint="Find the peak.")
         return
     a, b = written(*rate.shapes)
     if min(rate.shapes) <= 1:
@@ -87,7 +87,7 @@ def mode(question: q.Mode, names: Names, value: Real, length: Length) -> Iterato
         say(
             "The mode is where the logarithm of the density is largest. For {}, the logarithm is {} plus a constant. "
             "Its derivative is {}.",
-            call("Beta", a_, b_),
+            BETA,
             (a_ - 1) * call("ln", x_) + (b_ - 1) * call("ln", 1 - x_),
             slope,
         ),
@@ -106,10 +106,10 @@ def mode(question: q.Mode, names: Names, value: Real, length: Length) -> Iterato
 
 def root(question: q.Deviation, names: Names, length: Length) -> Step:
     variance = question.variance()
-    links: Links = [call("√", variance.label(names))]
+    links: list[Link] = [call("√", variance.label(names))]
     if question.basis is Basis.NUMBERS:
-        links += [*length.worked(lambda p: call("√", p[0]), [variance.value()]), *length.links(question.value())]
-    words, line = in_booklet(say("Take the square root:")), show(equation(question.label(names), *links))
+        links += [lambda put: call("√", put(variance.value())), question.value()]
+    words, line = in_booklet(say("Take the square root:")), show(length.equation(question.label(names), *links))
     return step("root", "Take the square root", words, line, hint="Take the square root of the variance.")
 
 

@@ -13,13 +13,13 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import say, show
 from exactbeta.explainer.already_explained import Fact, Piece, in_booklet, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import B, F, Length, Links, equation, error_bound, f, j_, kernel, near, quotient, x_
-from exactbeta.explainer.shared_steps import totals
+from exactbeta.explainer.equations import B, F, Length, equation, f, j_, kernel, near, quotient, x_
+from exactbeta.explainer.shared_steps import numerical, totals
 from exactbeta.explainer.two_arms.finite_sum import binomial_term
 from exactbeta.model import questions as q
 from exactbeta.model.marginals import shapes_of
 from exactbeta.model.names import Names, number
-from exactbeta.notation.tree import Chain, Expr, Sym, call, chain, power, product, summation
+from exactbeta.notation.tree import Expr, Sym, call, chain, power, product, summation
 
 _SERIES_TERMS = 4  # enough to show the pattern
 
@@ -64,7 +64,7 @@ class _Tail:
             yield power_cdf(self.names, self.a, self.b)
             worked = power(number(1 - self.x), number(self.b)) if self.b != 1 else power(number(self.x), number(self.a))
             worked = worked if self.upper == (self.b != 1) else 1 - worked
-            yield show(equation(self.label, worked, *length.links(self.value)))
+            yield show(length.equation(self.label, worked, self.value))
         elif whole(self.a, self.b):
             yield from _binomial_tail(self, letter, length)
         else:
@@ -122,7 +122,7 @@ def within(question: q.Within, names: Names, length: Length) -> Iterator[Step]:
         other = totals.subtraction(tail.cdf, 1 - tail.value, length).pieces if tail.upper else ()
         yield step("cdf value", title, *tail.pieces(letter, length), *other, hint=hint)
     top, bottom = (one_arm.cdf(a, b, tail.x) for tail in tails)
-    line = equation(label, *length.worked(lambda p: p[0] - p[1], [top, bottom]), *length.links(top - bottom))
+    line = length.equation(label, lambda put: put(top) - put(bottom), top - bottom)
     yield step("difference", "Subtract", in_booklet(say("Subtract:")), show(line))
 
 
@@ -130,21 +130,9 @@ def _binomial_tail(tail: _Tail, letter: str, length: Length) -> Iterator[Piece]:
     a, x = int(tail.a), tail.x
     n = a + int(tail.b) - 1
     indices = range(a) if tail.upper else range(a, n + 1)
-    length = length.for_sum(len(indices))
-    values = {
-        j: Real.of(gammas((n + 1,), (j + 1, n - j + 1), [(x, j), (1 - x, n - j)]))
-        for run in length.runs(indices)
-        for j in run
-    }
-    in_fractions = all(map(length.exact, values.values()))
-
-    def term(j: int) -> Expr:
-        return product(call("C", n, j), power(number(x), j), power(number(1 - x), n - j))
-
-    def line(j: int) -> Chain:
-        last = length.links(values[j]) if in_fractions else near(values[j])
-        return chain(Sym(letter, str(j)), term(j), *last)
-
+    terms = totals.Terms(
+        indices, lambda j: Real.of(gammas((n + 1,), (j + 1, n - j + 1), [(x, j), (1 - x, n - j)])), length
+    )
     count = Sym("N")
     law = chain(count, "~", call("Binomial", n, number(x)))
     yield say(
@@ -157,14 +145,12 @@ def _binomial_tail(tail: _Tail, letter: str, length: Length) -> Iterator[Piece]:
         yield say("The opposite event, {}, has fewer terms:", chain(count, "<", a))
     yield show(chain(tail.label, summation(j_, indices[0], indices[-1], binomial_term(n, j_, number(x)))))
     yield say("The terms are")
-    yield from length.each(indices, line)
-    if len(values) == len(indices):
-        yield say("Add the terms:")
-        links: Links = totals.added(list(values.values()), tail.value, length, in_fractions)
-    else:
-        yield say("The sum of all {} terms is", f"{len(indices):,}")
-        links = length.links(tail.value)
-    yield show(equation(tail.label, *links))
+    yield from terms.each(
+        lambda j: [product(call("C", n, j), power(number(x), j), power(number(1 - x), n - j))], letter
+    )
+    links = terms.added(tail.value, terms.length)
+    yield say("Add the terms:") if links else say("The sum of all {} terms is", f"{len(indices):,}")
+    yield show(equation(tail.label, *(links or terms.length.links(tail.value))))
 
 
 def _series(tail: _Tail, letter: str, length: Length) -> Iterator[Piece]:
@@ -184,4 +170,4 @@ def _series(tail: _Tail, letter: str, length: Length) -> Iterator[Piece]:
     yield show(*lines)
     yield say("The ratio of each term to the previous term tends to {}, so the series converges. Its sum is", number(y))
     yield show(chain(tail.label, *near(tail.value, length.figures)))
-    yield error_bound(tail.value)
+    yield numerical.error_bound(tail.value)

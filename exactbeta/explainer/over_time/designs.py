@@ -18,7 +18,7 @@ from exactbeta.designs.planned import Planned
 from exactbeta.designs.summing import AtRates, Sums
 from exactbeta.document.blocks import Block, Phrase, phrase, say, show, table
 from exactbeta.explainer.derivation import Derivation, Step, assemble, step
-from exactbeta.explainer.equations import Length, equation, k_
+from exactbeta.explainer.equations import Length, k_, worked
 from exactbeta.explainer.over_time import futures
 from exactbeta.explainer.over_time.futures import cell, sum_of
 from exactbeta.model import questions as q
@@ -37,7 +37,7 @@ _VERDICTS = {
 
 
 def _rule(sums: Sums, names: Names) -> Step:
-    return step("rule", "The rule", *wording.rule(sums.decisions.protocol, names))
+    return step("rule", "The rule", *wording.rule(sums.protocol, names))
 
 
 def _chance(branch: tree.Branch, truth: Sequence[Number]) -> Real:
@@ -46,7 +46,7 @@ def _chance(branch: tree.Branch, truth: Sequence[Number]) -> Real:
 
 
 def _row(branch: tree.Branch, sums: Sums, names: Names, truth: Sequence[Number]) -> list[Phrase]:
-    arms = sums.decisions.protocol.arms if len(names.rates) > 1 else [""]
+    arms = sums.protocol.arms if len(names.rates) > 1 else [""]
     path = " ".join(arms[arm] + "−+"[outcome] for arm, outcome in branch.visits)
     factors: list[Expr] = []
     for (arm, outcome), share in zip(branch.visits, branch.shares):
@@ -57,13 +57,13 @@ def _row(branch: tree.Branch, sums: Sums, names: Names, truth: Sequence[Number])
         else:
             factors.append(names.symbols[arm] if outcome else 1 - names.symbols[arm])
     value = [cell(_chance(branch, truth))] if truth else []
-    predicted = sums.decisions.protocol.predicts and len(branch.visits) < sums.plan.patients
+    predicted = sums.protocol.predicts and len(branch.visits) < sums.plan.patients
     tested = sums.decisions.predictive(branch.state) if predicted else sums.decisions.posterior(branch.state)
     return [(path,), (mul(factors),), *value, cell(tested), (_VERDICTS[branch.end],)]
 
 
 def _tree(sums: Sums, branches: Sequence[tree.Branch], names: Names, truth: Sequence[Number]) -> Step:
-    protocol = sums.decisions.protocol
+    protocol = sums.protocol
     final = wording.probability(protocol, names)
     last = "Last test" if protocol.predicts else phrase("Last {}", final)
     key = say(
@@ -78,7 +78,7 @@ def _tree(sums: Sums, branches: Sequence[tree.Branch], names: Names, truth: Sequ
     rows = [_row(branch, sums, names, truth) for branch in branches]
     hint = "Draw the tree of every path, and multiply along each branch."
     return step(
-        "tree", "Write out every path", text, table(header, rows), *([key] if protocol.predicts else []), hint=hint
+        "tree", "Write out every path", text, table(header, rows), key if protocol.predicts else None, hint=hint
     )
 
 
@@ -102,24 +102,18 @@ def _count(question: q.Characteristic, branch: tree.Branch) -> int:
 def _added(question: q.Characteristic, branches: Sequence[tree.Branch], names: Names, length: Length) -> list[Block]:
     counted = [(_count(question, branch), _chance(branch, question.truth)) for branch in branches]
     if not question.is_count:
-        text = say("For the {}, add the probabilities of the matching paths:", _event_noun(question, names))
+        event = replace(question, measure=Measure.SUCCESS) if question.measure is Measure.TYPE_ONE else question
+        text = say("For the {}, add the probabilities of the matching paths:", event.noun(names))
         return [text, sum_of(question, [chance for count, chance in counted if count], names, length)]
     counts = sorted({count for count, _ in counted} - {0}) or [0]
     chances = [total(chance for count, chance in counted if count == k) for k in counts]
-    working = Length(length.terms, 12).worked(lambda shown: add(mul(pair) for pair in zip(counts, shown)), chances)
+    working = worked(lambda put: add(k * put(p) for k, p in zip(counts, chances)), futures.SHORT.written)
     text = say("For the {}, multiply each possible count by its probability, and add:", question.noun(names))
-    return [text, show(equation(question.label(names), *working, *length.links(question.found)))]
-
-
-def _event_noun(question: q.Characteristic, names: Names) -> Phrase:
-    return (replace(question, measure=Measure.SUCCESS) if question.measure is Measure.TYPE_ONE else question).noun(
-        names
-    )
+    return [text, show(length.equation(question.label(names), *working, question.found))]
 
 
 def _states(sums: Sums, names: Names) -> Iterator[Step]:
-    protocol, plan = sums.decisions.protocol, sums.plan
-    if len(names.rates) == 1 and len(region_of(protocol.event).edges) == 1:
+    if len(names.rates) == 1 and len(sums.decisions.region.edges) == 1:
         text = names.say("Each decision depends only on the number of {successes} so far:")
         hint = "Find the counts at which each decision changes."
         yield step("boundaries", "Find the boundaries", text, Boundaries(sums).table(names), hint=hint)
@@ -131,36 +125,33 @@ def _states(sums: Sums, names: Names) -> Iterator[Step]:
             "same posteriors, so treat those paths together. Go forward one {unit} at a time. Share the probability "
             "of each state among the states that can follow, using the probability of each {}. Stop at any state that "
             "ends the trial. This covers every path, with no simulation.",
-            "assignment and outcome" if plan.rule else "outcome",
+            "assignment and outcome" if sums.plan.rule else "outcome",
         ),
         hint="Track the counts, not the order of the outcomes.",
     )
 
 
-def _endings(sums: Sums, truth: tuple[Number, ...], names: Names, length: Length) -> list[Block]:
+def _endings(sums: Sums, truth: tuple[Number, ...], names: Names, length: Length) -> Iterator[Block]:
     at, plan = AtRates(sums, truth, None), sums.plan
-    runs = length.runs(range(len(plan.analyses)))
-    looks = [plan.analyses[k] for run in runs for k in run]
+    looks = [plan.analyses[k] for k in length.shown(range(len(plan.analyses)))]
     rows: list[list[Phrase]] = [[(f"{t:,}",), *(cell(at.chance_at(t, end)) for end in Stop.at(plan, t))] for t in looks]
     header = names.words.text("After this many {units}"), "Ends without success", "Ends with success"
-    hidden = say("{} looks are not shown.", f"{len(plan.analyses) - len(looks):,}", lead="…")
-    return [
-        say("The table gives the probability of each way that the trial can end:"),
-        table(header, rows),
-        *([hidden] if len(runs) > 1 else []),
-    ]
+    yield say("The table gives the probability of each way that the trial can end:")
+    yield table(header, rows)
+    if hidden := len(plan.analyses) - len(looks):
+        yield say("{} looks are not shown.", f"{hidden:,}", lead="…")
 
 
-def _binomial_tail(question: q.Characteristic, sums: Sums) -> list[Expr]:
+def _binomial_tail(question: q.Characteristic, sums: Sums) -> Expr | None:
     """The chance of success for one arm with no looks, as a tail of the binomial distribution."""
     n, succeeds = sums.plan.patients, question.measure in (Measure.SUCCESS, Measure.TYPE_ONE)
     if len(question.rates) > 1 or len(sums.plan.analyses) > 1 or not succeeds or question.truth[0] in (0, 1):
-        return []
+        return None
     counts = sums.decisions.wins(n, 0).nonzero()[0].tolist()
     if not counts or len(counts) != counts[-1] - counts[0] + 1:
-        return []
+        return None
     p = question.truth[0]
-    return [summation(k_, counts[0], counts[-1], call("C", n, k_) * number(p) ** k_ * number(1 - p) ** (n - k_))]
+    return summation(k_, counts[0], counts[-1], call("C", n, k_) * number(p) ** k_ * number(1 - p) ** (n - k_))
 
 
 def _at_truth(asked: Sequence[q.Characteristic], sums: Sums, names: Names, length: Length) -> Iterator[Step]:
@@ -171,7 +162,7 @@ def _at_truth(asked: Sequence[q.Characteristic], sums: Sums, names: Names, lengt
         blocks = [block for question in asked for block in _added(question, branches, names, length)]
     else:
         yield from _states(sums, names)
-        lines = [equation(x.label(names), *_binomial_tail(x, sums), *length.links(x.found)) for x in asked]
+        lines = [length.equation(x.label(names), _binomial_tail(x, sums), x.found) for x in asked]
         text = say("Add over the states in which the trial can end:")
         blocks = [*_endings(sums, truth, names, length), text, show(*lines)]
     yield step("add", "Add up", *blocks, hint="Add over the ways in which the trial can end.")
@@ -218,7 +209,7 @@ def steps(question: q.Characteristic, names: Names, length: Length) -> Iterator[
 def whole(subject: Planned, words: object, detail: str, length: Length) -> Derivation:
     """A design, its boundaries, or all its numbers at one truth."""
     sums = subject.sums
-    names = Names([rate.worded(words) for rate in sums.decisions.protocol.rates])
+    names = Names([rate.worded(words) for rate in sums.protocol.rates])
     found = [_rule(sums, names)]
     if isinstance(subject, Operating):
         found += _at_truth([characteristic(answer) for answer in subject.results], sums, names, length)

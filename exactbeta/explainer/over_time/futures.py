@@ -8,19 +8,19 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from exactbeta.core.numbers.real import Real, total
-from exactbeta.core.paths.backward import futures
 from exactbeta.designs import wording
 from exactbeta.designs.decisions import Decisions
 from exactbeta.document.blocks import Block, Phrase, phrase, plural, say, show, table
 from exactbeta.explainer.already_explained import in_booklet
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import Length, equation
+from exactbeta.explainer.equations import Length, worked
 from exactbeta.model import questions as q
 from exactbeta.model.names import Names, distribution
 from exactbeta.model.results.result import result
 from exactbeta.model.trials.path import brief
 from exactbeta.notation.tree import add
 
+SHORT = Length(digits=12)  # for a term of a sum
 _CHEAP = 1e-3  # nominal seconds; a dearer fraction is too long for a cell
 _ADDED = 12  # terms that are worth adding up in writing
 
@@ -32,8 +32,8 @@ def cell(value: Real) -> Phrase:
 
 def sum_of(question: q.Characteristic, terms: Sequence[Real], names: Names, length: Length) -> Block:
     short = 1 < len(terms) <= _ADDED
-    working = Length(length.terms, 12).worked(add, terms) if short else []
-    return show(equation(question.label(names), *working, *length.links(question.found)))
+    working = worked(lambda put: add(map(put, terms)), SHORT.written) if short else ()
+    return show(length.equation(question.label(names), *working, question.found))
 
 
 def _runs(counts: Sequence[int]) -> str:
@@ -51,11 +51,8 @@ def _window(count: int, centre: int, length: Length) -> range:
 class _Futures:
     def __init__(self, question: q.Characteristic, names: Names, length: Length) -> None:
         self.question, self.names, self.length = question, names, length
-        self.decisions = decisions = Decisions(question.protocol)
-        pairs = zip(decisions.in_fractions, question.state)
-        self.u, self.v = ([Real(p) for p in futures(arm, *counts)] for arm, counts in pairs)
-        (s1, _), (s2, _) = question.state
-        self.wins = decisions.wins(*question.protocol.plan.stages[-1])[s1 : s1 + len(self.u), s2 : s2 + len(self.v)]
+        self.decisions = Decisions(question.protocol)
+        self.u, self.v, self.wins = self.decisions.futures(question.state)
 
     def _more(self, arm: int) -> Phrase:
         names = self.names

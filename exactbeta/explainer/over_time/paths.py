@@ -10,7 +10,7 @@ from exactbeta.core.numbers.conversions import HALF, whole
 from exactbeta.document.blocks import Block, Phrase, capitalised, listed, phrase, say, show
 from exactbeta.explainer.already_explained import once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import Length, Links, equation, x_
+from exactbeta.explainer.equations import Length, Link, Links, x_
 from exactbeta.explainer.two_arms import polynomial_integrals
 from exactbeta.model import questions as q
 from exactbeta.model.cases import independent, mean
@@ -53,8 +53,7 @@ def _integral(asked: q.Allocation) -> Links:
     shapes = [shapes_of(rate) for rate in asked.rates]
     if not all(whole(*pair) for pair in shapes) or sum(map(sum, shapes)) > _BY_HAND:
         return []
-    cdfs = [polynomials.density(*pair).integral() for j, pair in enumerate(shapes) if j != asked.arm]
-    factors = [polynomials.density(*shapes[asked.arm]), *(cdf if asked.highest else 1 - cdf for cdf in cdfs)]
+    factors = [polynomials.density(*shapes.pop(asked.arm)), *polynomial_integrals.beaten(shapes, asked.highest)]
     area = integral(x_, product(*(numerals.polynomial(factor, x_) for factor in factors)))
     expanded, by_powers, *_ = polynomial_integrals.integrated(math.prod(factors[1:], start=factors[0]))
     return [area, expanded, by_powers]
@@ -74,7 +73,7 @@ def _patient(path: q.Assignments, t: int, names: Names, length: Length) -> Step:
         text += phrase(" Their means are {}.", listed([result(mean(rate)).shown(4, 6) for rate in asked.rates]))
     blocks: list[Block] = [
         say("{} {} {} goes to {} with probability", text, _therefore(asked), who, names.arm(arm)),
-        show(equation(Sym("w", str(t + 1)), *_integral(asked), *length.links(path.shares[t][arm]))),
+        show(length.equation(Sym("w", str(t + 1)), *_integral(asked), path.shares[t][arm])),
         say("The outcome is {}.", _with_article(names.words.success if outcome else names.words.failure)),
     ]
     hint = names.words.text("Update the posteriors after each {unit}, and find the chance of the next assignment.")
@@ -93,8 +92,7 @@ def steps(path: q.Assignments, names: Names, length: Length) -> Iterator[Step]:
         else None
     )
     count = len(path.visits)
-    runs = length.runs(range(count))
-    shown = [t for run in runs for t in run]
+    shown = length.shown(range(count))
     by_hand = any(_integral(path.allocation(t)) for t in shown)
     tail = "the CDF" if path.highest else "1 minus the CDF"
     rivals = phrase("{} of {} other rate", tail, "the" if len(names.rates) == 2 else "each")
@@ -102,13 +100,13 @@ def steps(path: q.Assignments, names: Names, length: Length) -> Iterator[Step]:
     yield step("rule", "The rule", rule, ties, once(("thompson integral", path.highest), how) if by_hand else None)
     for t in shown:
         yield _patient(path, t, names, length)
-    label, value = path.label(names), path.value()
-    text = say("Multiply the probabilities of the assignments:")
-    if len(runs) > 1:
-        hidden = names.say("The other {} {units} are not shown.", f"{count - sum(map(len, runs)):,}", lead="…")
-        blocks: list[Block] = [hidden, text, show(equation(label, *length.links(value)))]
-    else:
-        blocks = [text, show(equation(label, *length.worked(mul, path.factors()), *length.links(value)))]
+    hidden = names.say("The other {} {units} are not shown.", f"{count - len(shown):,}", lead="…")
+    factors: Link = None if len(shown) < count else lambda put: mul(map(put, path.factors()))
     yield step(
-        "product", "Multiply", *blocks, hint="Multiply the probabilities of the assignments. Leave out the outcomes."
+        "product",
+        "Multiply",
+        None if factors else hidden,
+        say("Multiply the probabilities of the assignments:"),
+        show(length.equation(path.label(names), factors, path.value())),
+        hint="Multiply the probabilities of the assignments. Leave out the outcomes.",
     )

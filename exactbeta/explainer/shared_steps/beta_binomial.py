@@ -14,7 +14,7 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Block, Equations, say, show
 from exactbeta.explainer.already_explained import Piece, in_booklet, in_lecture
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import B, Length, applied, decimal, equation, j_, near
+from exactbeta.explainer.equations import B, Length, applied, decimal, equation, j_, worked
 from exactbeta.explainer.shared_steps import beta_values, totals
 from exactbeta.explainer.shared_steps.beta_values import FACTORS, beta_value
 from exactbeta.model.names import written
@@ -49,7 +49,7 @@ class _Sum:
 
     @property
     def shown(self) -> list[int]:
-        return [j for run in self.length.runs(self.indices) for j in run]
+        return self.length.shown(self.indices)
 
     @property
     def by_ratios(self) -> bool:
@@ -75,16 +75,14 @@ class _Sum:
 
     def substituted(self, j: int, exact: bool) -> tuple[str, Expr]:
         """The term with the values of the step before put in, after its sign."""
+        coefficient = Real.of(gammas((self.n + 1,), (j + 1, self.n - j + 1)))
 
-        def shown(part: Real, whole_value: bool) -> tuple[str, Expr]:
-            short = self.length.exact(part) if whole_value else None
-            return ("=", short) if short else decimal(part)
+        def write(part: Real) -> tuple[str, Expr]:
+            return self.length.written(part, tidy=False) if exact or part is coefficient else decimal(part)
 
-        coefficient = shown(Real.of(gammas((self.n + 1,), (j + 1, self.n - j + 1))), True)
-        parts = [self.ratio(j)] if self.by_ratios else [self.beta(j), self.beta(None)]
-        signs, values = zip(coefficient, *(shown(part, exact) for part in parts))
-        ratio = values[1] if self.by_ratios else values[1] / values[2]
-        return "≈" if "≈" in signs else "=", product(values[0], ratio)
+        if self.by_ratios:
+            return worked(lambda put: product(put(coefficient), put(self.ratio(j))), write)
+        return worked(lambda put: product(put(coefficient), put(self.beta(j)) / put(self.beta(None))), write)
 
 
 def sum_steps(a: Number, b: Number, n: int, indices: range, label: Expr, value: Real, length: Length) -> Iterator[Step]:
@@ -92,16 +90,10 @@ def sum_steps(a: Number, b: Number, n: int, indices: range, label: Expr, value: 
     total = _Sum(a, b, n, indices, length.for_sum(len(indices)))
     exact = total.by_ratios or total.exact_betas()
     yield _ratios(total) if total.by_ratios else _betas(total, exact)
-    values = [total.value(j) for j in total.shown]
-    in_fractions = exact and all(total.length.exact(x) for x in values)
+    terms = totals.Terms(indices, total.value, length, exact)
     substituted = {j: total.substituted(j, exact) for j in total.shown}
-
-    def line(j: int) -> Chain:
-        last = total.length.links(total.value(j)) if in_fractions or len(indices) == 1 else near(total.value(j))
-        return equation(Sym("t", str(j)), term(a, b, n, j), *substituted[j], *last)
-
-    each: list[Piece] = [*total.length.each(indices, line)]
-    links = totals.added(values, value, length, in_fractions) if len(values) == len(indices) else None
+    each: list[Piece] = [*terms.each(lambda j: [term(a, b, n, j), *substituted[j]])]
+    links = terms.added(value, length)
     added = totals.addition(label, indices, links, value, length) if len(indices) > 1 else None
     put_in = list(substituted.values())
     if links is not None and len(put_in) == len(indices) <= _ON_A_LINE:
@@ -144,7 +136,7 @@ def _ratios(total: _Sum) -> Step:
     def line(j: int) -> Chain:
         paired = product(*gammas(a + j, a), *gammas(b + n - j, b), *gammas(a + b, a + b + n))
         cancelled = beta_values.cancelled_ratio(a, b, n, j)
-        return equation(B(a + j, b + n - j) / B(a, b), paired, cancelled, *total.length.links(total.ratio(j)))
+        return total.length.equation(B(a + j, b + n - j) / B(a, b), paired, cancelled, total.ratio(j))
 
     return step(
         "beta values",

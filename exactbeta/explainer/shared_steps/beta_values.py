@@ -28,7 +28,16 @@ def cancels(a: Number, b: Number) -> bool:
     return any(whole(x) and x <= FACTORS for x in (a, b))
 
 
-def factorials(a: Number, b: Number) -> Expr:
+def gamma_rule(x: Expr) -> Chain:
+    return chain(call("Γ", x + 1), x * call("Γ", x))
+
+
+def in_gammas(a: Number | Expr, b: Number | Expr) -> Expr:
+    """B(a, b), for any shapes."""
+    return applied("Γ", a) * applied("Γ", b) / applied("Γ", a + b)
+
+
+def factorials(a: Number | Expr, b: Number | Expr) -> Expr:
     """B(a, b), for integers."""
     return call("!", a - 1) * call("!", b - 1) / call("!", a + b - 1)
 
@@ -38,7 +47,7 @@ def beta_value(a: Number, b: Number, length: Length, exact: bool = True) -> Chai
     last = length.links(value, tidy=True) if exact else Length(digits=0).links(value)
     if whole(a, b):
         return equation(B(a, b), factorials(a, b), *last)
-    links: Links = [applied("Γ", a) * applied("Γ", b) / applied("Γ", a + b)]
+    links: Links = [in_gammas(a, b)]
     if cancels(a, b):
         count, other = (int(a), b) if whole(a) else (int(b), a)
         links.append((call("!", count - 1) if count > 1 else 1) / rising((other, count)))
@@ -51,7 +60,7 @@ def cancelled_ratio(a: Number, b: Number, n: int, j: int) -> Expr:
 
 
 def by_factorials() -> Piece:
-    rule = chain(B(_r, _s), call("!", _r - 1) * call("!", _s - 1) / call("!", _r + _s - 1))
+    rule = chain(B(_r, _s), factorials(_r, _s))
     return once(
         "factorials",
         say("The Beta functions have integer arguments, so use {}:", rule),
@@ -62,7 +71,7 @@ def by_factorials() -> Piece:
 def by_gammas(a: Number, b: Number, cancelling: bool) -> Piece:
     odd = written(*(x for x in dict.fromkeys((a, b)) if not whole(x)))
     reason = phrase("{} {}", listed(odd), "is not an integer" if len(odd) == 1 else "are not integers")
-    rule = chain(B(_r, _s), call("Γ", _r) * call("Γ", _s) / call("Γ", _r + _s))
+    rule = chain(B(_r, _s), in_gammas(_r, _s))
     if not cancelling:
         return say("Factorials do not apply, because {}. Use {}, and evaluate Γ with a computer:", reason, rule)
     first = say(
@@ -70,7 +79,7 @@ def by_gammas(a: Number, b: Number, cancelling: bool) -> Piece:
         "{}.",
         reason,
         rule,
-        chain(call("Γ", _r + 1), _r * call("Γ", _r)),
+        gamma_rule(_r),
         chain(call("Γ", _r + 2) / call("Γ", _r), mul([_r, _r + 1])),
     )
     return once("gamma values", first, again=[say("Since {}, use Gamma values, and cancel as in {}.", reason, WHERE)])

@@ -15,7 +15,7 @@ from exactbeta.explainer.already_explained import Piece, in_lecture, once
 from exactbeta.explainer.equations import x_
 from exactbeta.model.names import number
 from exactbeta.notation import numerals
-from exactbeta.notation.tree import Expr
+from exactbeta.notation.tree import Expr, Num
 
 _RULES: dict[IntegrationRule, str] = {
     "trapezoid": "the trapezoid rule, on the scale of the log odds",
@@ -32,6 +32,13 @@ def method(*values: Real) -> Piece:
     how = [once(("numerical method", *rules), say("The method uses {}.", listed(rules)))] if rules else []
     words = say("Integrate numerically, with a computer.")
     return in_lecture(words, *how, booklet=[words])
+
+
+def error_bound(value: Real) -> Piece:
+    """Fifteen correctly rounded digits are out by at most half a unit in the last place."""
+    bound = Num("10") ** (rounding.significant(value, 15).adjusted() - 14)
+    how = "The calculation keeps a bound on every error that it makes. The total error is below {}."
+    return in_lecture(once("error bound", say(how, bound), again=[say("The error is below {}.", bound)]))
 
 
 def _landmarks(shapes: Shapes, low: Number, high: Number) -> list[Number]:

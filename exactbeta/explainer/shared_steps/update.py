@@ -15,7 +15,7 @@ from exactbeta.explainer.already_explained import (
     once,
 )
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import x_
+from exactbeta.explainer.equations import full_kernel, x_
 from exactbeta.model.marginals import BetaMarginal, History, shapes_of
 from exactbeta.model.names import Names, written
 from exactbeta.notation.tree import Chain, Expr, Mul, Sym, call, chain
@@ -100,17 +100,12 @@ def _conjugacy(names: Names) -> Paragraph:
         "exponents, so the posterior is {}.",
         x_,
         call("Beta", alpha, beta),
-        _kernel(alpha - 1, beta - 1),
+        full_kernel(alpha - 1, beta - 1),
         s,
         f,
-        _kernel(s, f),
+        full_kernel(s, f),
         call("Beta", alpha + s, beta + f),
     )
-
-
-def _kernel(p: Expr, q: Expr, x: Expr = x_) -> Expr:
-    """A density's kernel with every exponent written, even 0 or 1, so that each can be traced to its source."""
-    return x**p * (1 - x) ** q
 
 
 def _one(names: Names, j: int, past: History, asked: bool) -> Piece:
@@ -119,7 +114,7 @@ def _one(names: Names, j: int, past: History, asked: bool) -> Piece:
     whose = phrase("For {},", names.arm(j)) if len(names.rates) > 1 or names.is_arm(j) else ("Here",)
     given = say("{} the prior is {}, and the data are {}.", whose, call("Beta", alpha, beta), counts)
     shapes = call("Beta", alpha + s, beta + f), call("Beta", a, b)
-    product: Chain = chain(Mul((_kernel(alpha - 1, beta - 1), _kernel(s, f))), _kernel(a - 1, b - 1))
+    product: Chain = chain(Mul((full_kernel(alpha - 1, beta - 1), full_kernel(s, f))), full_kernel(a - 1, b - 1))
     lecture = (
         say("{} Prior × likelihood is proportional to", given.parts),
         show(product),
@@ -139,13 +134,13 @@ def _one(names: Names, j: int, past: History, asked: bool) -> Piece:
     )
     if not asked:
         return usual
-    factors = _kernel(alpha - 1, beta - 1, theta), _kernel(s, f, theta)
+    factors = full_kernel(alpha - 1, beta - 1, theta), full_kernel(s, f, theta)
     return in_proof(
         given,
         say("The prior density is proportional to {}.", factors[0]),
         say("The outcomes are independent given {}, so the likelihood is proportional to {}.", theta, factors[1]),
         say("By Bayes' theorem, the posterior density is proportional to their product:"),
-        show(chain(Mul(factors), _kernel(a - 1, b - 1, theta))),
+        show(chain(Mul(factors), full_kernel(a - 1, b - 1, theta))),
         say("Apart from a constant factor, this is the density of {}.", shapes[1]),
         Noted(stated(names, j)),
         otherwise=[usual],

@@ -8,7 +8,7 @@ from exactbeta.core.numbers.conversions import Number, whole
 from exactbeta.document.blocks import Phrase, listed, phrase, plural, say, show
 from exactbeta.explainer.already_explained import WHERE, Noted, if_known, in_lecture, once
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import B, equation, j_, n_, x_
+from exactbeta.explainer.equations import B, beta_mean, full_kernel, j_, n_, x_
 from exactbeta.explainer.shared_steps import beta_binomial, totals
 from exactbeta.explainer.two_arms.pair import Pair
 from exactbeta.model.names import written
@@ -95,7 +95,7 @@ def _formula(pair: Pair) -> Step:
     *_, c, d = pair.shapes
     a_, b_, c_, d_ = pair.letters
     shapes, n = phrase("{} and {}", chain(c_, c), chain(d_, d)), chain(n_, c_ + d_ - 1, c + d - 1)
-    density = x_ ** (a_ - 1) * (1 - x_) ** (b_ - 1) / B(a_, b_)
+    density = full_kernel(a_ - 1, b_ - 1) / B(a_, b_)
     first = (
         say("The shapes of {} are the integers {}. So its CDF is a binomial tail, with {}:", pair.Y, shapes, n),
         show(chain(pair.F, summation(j_, c_, n_, binomial_term(n_)))),
@@ -153,7 +153,5 @@ def _set_up(pair: Pair, indices: range, label: Expr) -> Step:
 def _against_uniform(pair: Pair) -> Step:
     a, b = written(*pair.shapes[:2])
     words = say("{} is uniform, so {}. The answer must therefore be the mean of {}:", pair.Y, chain(pair.F, x_), pair.X)
-    line = equation(
-        pair.label, integral(x_, x_ * pair.f), call("E", pair.X), a / (a + b), *pair.length.links(pair.value)
-    )
+    line = pair.length.equation(pair.label, integral(x_, x_ * pair.f), call("E", pair.X), beta_mean(a, b), pair.value)
     return step("check", "Check by another method", in_lecture(words, show(line)))

@@ -9,10 +9,10 @@ from exactbeta.core.numbers.gamma import gammas
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import plural, say, show, table
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import a_, b_, c_, d_, k_, near
+from exactbeta.explainer.equations import Links, a_, b_, c_, d_, k_
 from exactbeta.explainer.shared_steps import totals
 from exactbeta.explainer.two_arms.pair import Pair
-from exactbeta.notation.tree import Chain, Sym, call, chain, expr, summation
+from exactbeta.notation.tree import Sym, call, chain, expr, summation
 
 
 def obstacle(pair: Pair) -> str:
@@ -54,19 +54,15 @@ def steps(pair: Pair) -> Iterator[Step]:
         ups = n + 1, m + 1, lowest + 1, first + second - lowest + 1
         return Real.of(gammas(ups, (i + 1, n - i + 1, j + 1, m - j + 1, first + second + 1)))
 
-    values = [value(k) for run in length.runs(indices) for k in run]
-    in_fractions = all(map(length.exact, values))
-
-    def term(k: int) -> Chain:
+    def term(k: int) -> Links:
         x, y, z = (call("C", *pair) for pair in counts(k))
         u, v, w = (length.exact(_binomial(*pair)) for pair in counts(k))
-        last = length.links(value(k)) if in_fractions else near(value(k))
-        return chain(Sym("t", str(k)), x * y / z, *([u * v / w] if u and v and w else []), *last)
+        return [x * y / z, u * v / w] if u and v and w else [x * y / z]
 
-    yield totals.each_term(indices, length.each(indices, term), "Each term is a hypergeometric probability.")
+    terms = totals.Terms(indices, value, length)
+    yield totals.each_term(indices, terms.each(term), "Each term is a hypergeometric probability.")
     if len(indices) > 1:
-        links = totals.added(values, pair.value, length, in_fractions) if len(values) == len(indices) else None
-        yield totals.addition(pair.label, indices, links, pair.value, length, k_)
+        yield totals.addition(pair.label, indices, terms.added(pair.value, length), pair.value, length, k_)
     yield step(
         "fisher",
         "Compare with Fisher's exact test",

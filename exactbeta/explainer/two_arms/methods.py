@@ -9,7 +9,6 @@ from exactbeta.document.blocks import say, show
 from exactbeta.errors import InputError
 from exactbeta.explainer.already_explained import WHERE, Fact, Noted, Piece, Quoted
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import equation
 from exactbeta.explainer.shared_steps import totals
 from exactbeta.explainer.two_arms import finite_sum, fisher, polynomial_integrals, recurrence, series
 from exactbeta.explainer.two_arms.pair import Pair
@@ -31,13 +30,12 @@ def steps(pair: Pair, method: str | None) -> Iterator[Step]:
 
     A part that asks for a method gets that method, unless the earlier one asked for it too.
     """
-    reverse, symbolic = pair.reversed(), basis_of(pair.names.rates) is Basis.SYMBOLS
-    *working, last = _working(pair, method)
-    if symbolic:
-        yield from (*working, last)
+    if basis_of(pair.names.rates) is Basis.SYMBOLS:
+        yield from _working(pair, method)
         return
+    reverse, (*working, last) = pair.reversed(), _working(pair, method)
     found, opposite, length = _found(pair, method), _found(reverse, method), pair.length
-    recalled = Quoted(equation(pair.label, *length.links(pair.value)))
+    recalled = Quoted(length.equation(pair.label, pair.value))
     by_complement: list[Piece] = [
         say("We found {} in {}. A tie has probability 0, so subtract from 1:", reverse.label, WHERE),
         *totals.subtraction(pair.label, pair.value, length).blocks,

@@ -13,7 +13,8 @@ from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import Phrase, phrase, say, show
 from exactbeta.explainer.already_explained import in_booklet
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import B, Length, Links, a_, applied, b_, c_, d_, equation, x_
+from exactbeta.explainer.equations import BETA, B, Length, a_, applied, b_, c_, d_, x_
+from exactbeta.explainer.shared_steps.beta_values import gamma_rule
 from exactbeta.explainer.two_arms.pair import Pair
 from exactbeta.model.names import number
 from exactbeta.notation.tree import PI, Chain, Expr, Sym, call, chain
@@ -66,21 +67,16 @@ def rules(pair: Pair, shown: tuple[int, ...]) -> Step:
 
 
 def _defined(pair: Pair) -> Phrase:
-    laws = chain(pair.X, "~", call("Beta", a_, b_)), chain(pair.Y, "~", call("Beta", c_, d_))
+    laws = chain(pair.X, "~", BETA), chain(pair.Y, "~", call("Beta", c_, d_))
     return phrase("Write {} for {} when {} and {}.", call("g", *LETTERS), pair.label, *laws)
 
 
 def _move(shapes: FourShapes, i: int, length: Length) -> Chain:
-    after = raised(shapes, i)
-
-    def combined(parts: list[Expr]) -> Expr:
-        return changed(parts[0], parts[1], i)
-
-    change = Real.of(series.step_size(*shapes)) / shapes[i]
-    return equation(
+    after, change = raised(shapes, i), Real.of(series.step_size(*shapes)) / shapes[i]
+    return length.equation(
         applied("g", *after),
-        combined([applied("g", *shapes), applied("h", *shapes) / number(shapes[i])]),
-        *length.worked(combined, [two_arms.greater(*shapes), change]),
+        changed(applied("g", *shapes), applied("h", *shapes) / number(shapes[i]), i),
+        lambda put: changed(put(two_arms.greater(*shapes)), put(change), i),
         *length.links(two_arms.greater(*after), tidy=True),
     )
 
@@ -156,7 +152,6 @@ def _leg(origin: FourShapes, i: int, count: int, length: Length) -> Step:
 
 
 def _first_step_size(shapes: FourShapes, length: Length) -> Step:
-    links: Links = length.links(Real.of(series.step_size(*shapes)))
     pi = say(
         "Since {}, each Beta function in the denominator is a fraction times {}. This explains the factor {}.",
         chain(call("Γ", HALF), call("√", PI)),
@@ -167,11 +162,7 @@ def _first_step_size(shapes: FourShapes, length: Length) -> Step:
         "step size",
         "Find the first step",
         in_booklet(say("The first step uses")),
-        show(chain(applied("h", *shapes), step_size(*shapes), *links)),
+        show(length.equation(applied("h", *shapes), step_size(*shapes), Real.of(series.step_size(*shapes)))),
         pi if all(x % 1 == HALF for x in shapes) else None,
-        say(
-            "Raising a shape by 1 multiplies {} by a fraction, because {}.",
-            Sym("h"),
-            chain(call("Γ", x_ + 1), x_ * call("Γ", x_)),
-        ),
+        say("Raising a shape by 1 multiplies {} by a fraction, because {}.", Sym("h"), gamma_rule(x_)),
     )

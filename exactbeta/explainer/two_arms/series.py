@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from exactbeta.core.exact import series
+from exactbeta.core.numbers import rounding
 from exactbeta.core.numbers.real import Real
 from exactbeta.document.blocks import say, show
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import a_, applied, at_most, b_, c_, d_, error_bound, near
+from exactbeta.explainer.equations import a_, applied, b_, c_, d_, near
+from exactbeta.explainer.shared_steps import numerical
 from exactbeta.explainer.two_arms import recurrence
 from exactbeta.explainer.two_arms.pair import Pair
 from exactbeta.model.names import number
+from exactbeta.notation import numerals
 from exactbeta.notation.tree import Sym, add, chain
 
 _SHOWN = 6  # terms: three steps of each shape, enough to see them shrink
@@ -49,14 +52,15 @@ def steps(pair: Pair) -> Iterator[Step]:
 
     a, b, c, d = shapes if forwards else (*shapes[2:], *shapes[:2])
     bound = Real.of(series.step_size(a, b, c, d)) * Fraction(*series.tail_bound(a, b, c, d)) / (a * d)
+    at_most = numerals.decimal(rounding.significant(bound * Fraction(106, 100), 2))  # rounding takes off at most 5%
     yield step(
         "error bound",
         "Bound the rest",
         say("Every term is positive, and a geometric series bounds the remaining terms. After the terms above,"),
-        show(chain(0, "<", wanted.label - add(terms), "<", at_most(bound))),
+        show(chain(0, "<", wanted.label - add(terms), "<", at_most)),
         say("A computer adds more terms, until the bound is too small to change the digits:"),
         show(chain(wanted.label, *near(wanted.value, wanted.length.figures))),
-        error_bound(wanted.value),
+        numerical.error_bound(wanted.value),
         say("A tie has probability 0, so {}.", chain(pair.label, 1 - wanted.label)) if forwards else None,
         hint="Stop when a geometric series shows that the remaining terms cannot change the digits you want.",
     )

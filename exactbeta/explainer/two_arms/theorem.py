@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from exactbeta.core.exact import symbolic
 from exactbeta.document.blocks import Paragraph, listed, phrase, say, show
 from exactbeta.explainer.derivation import Step, step
-from exactbeta.explainer.equations import B, f, x_
+from exactbeta.explainer.equations import B, f, full_kernel, x_
+from exactbeta.explainer.shared_steps.beta_values import gamma_rule, in_gammas
 from exactbeta.explainer.two_arms import recurrence
 from exactbeta.explainer.two_arms.finite_sum import binomial_term, theorem
 from exactbeta.explainer.two_arms.pair import Pair
@@ -73,7 +74,7 @@ def steps(pair: Pair) -> Iterator[Step]:
 
 
 def _kernel(x: Expr, a: Expr, b: Expr) -> Expr:
-    return x ** (a - 1) * (1 - x) ** (b - 1)
+    return full_kernel(a - 1, b - 1, x)
 
 
 def _densities(pair: Pair, y: Sym, t: Sym) -> Step:
@@ -154,7 +155,7 @@ def _proof(pair: Pair, n: Sym, j: Sym) -> Iterator[Step]:
         show(chain(pair.label, theorem(a, b, c, n, j))),
         say("The sum needs only {} and {} to be integers.", c, d),
         say("If {} and {} are also integers, evaluate the terms with factorials.", a, b),
-        say("Otherwise use {}.", chain(B(a, b), call("Γ", a) * call("Γ", b) / call("Γ", a + b))),
+        say("Otherwise use {}.", chain(B(a, b), in_gammas(a, b))),
         hint="Each term integrates to a Beta function.",
     )
 
@@ -188,10 +189,7 @@ def _given_integers(pair: Pair, j_: Sym) -> Iterator[Step]:
     yield step(
         "terms",
         "Work out each term",
-        say(
-            "Write each Beta function with Gamma values, and cancel using {}:",
-            chain(call("Γ", x_ + 1), x_ * call("Γ", x_)),
-        ),
+        say("Write each Beta function with Gamma values, and cancel using {}:", gamma_rule(x_)),
         *pair.length.each(range(c, n + 1), term),
         say("The terms have the same denominator. Add the numerators, and factorise.") if d > 1 else None,
         show(chain(pair.label, add(Sym("t", str(j)) for j in range(c, n + 1)))) if d <= pair.length.terms else None,
