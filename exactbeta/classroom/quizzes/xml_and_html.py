@@ -37,9 +37,6 @@ class MathJax(Html):
     def figure(self, block: Figure) -> str:
         return f"<p>{self.text(block.caption)}<br/>{image(block, escape)}</p>"
 
-    def section(self, heading: str, inside: str) -> str:
-        return f"<h5>{self.phrase((heading,))}</h5>\n{inside}"
-
 
 def add(parent: Element, path: str, text: str | Decimal | None = None, **attributes: str) -> Element:
     """A chain of new elements. The last gets the text and the attributes."""
