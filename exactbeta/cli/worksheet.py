@@ -17,7 +17,8 @@ from exactbeta.errors import InputError
 def _refuse_choices(by_lines: bool) -> None:
     context = click.get_current_context()
     for name in ("count", "topics", "difficulty", *(("variants", "seed") if by_lines else ())):
-        if context.get_parameter_source(name) is not ParameterSource.DEFAULT and context.params[name] != 1:
+        is_given = context.get_parameter_source(name) is not ParameterSource.DEFAULT
+        if is_given and (name == "count" or context.params[name] != 1):
             makes = "one sheet of exactly those problems" if by_lines else "sheets of the file's problems"
             varied = ", or write a TOML file whose values vary" if name in ("variants", "seed") else ""
             raise InputError(f"--questions makes {makes}; leave out --{name.replace('topics', 'topic')}{varied}")

@@ -24,3 +24,10 @@ def test_the_direction_holds_for_a_file_and_for_typed_counts(tmp_path, flags, be
     for source in ([str(path)], ["--arm", "A=1/1", "--arm", "B=0/1"]):
         outcome = CliRunner().invoke(main, ["trial", *source, *flags, "--json"])
         assert [arm["best"]["exact"] for arm in json.loads(outcome.stdout)["arms"]] == best
+
+
+@pytest.mark.parametrize(("option", "status"), [("--count", 2), ("--seed", 0), ("--variants", 0)])
+def test_a_file_of_questions_refuses_any_count_but_takes_one_variant_and_the_first_seed(tmp_path, option, status):
+    line = ["worksheet", "--questions", "-", option, "1", "--format", "text", "--out", str(tmp_path)]
+    outcome = CliRunner().invoke(main, line, input="mean(Beta(5,3))\nsd(Beta(5,3))\n")
+    assert (outcome.exit_code, f"leave out {option}" in outcome.output) == (status, bool(status))
