@@ -224,7 +224,7 @@ def _of_symbols(question: q.AnyQuestion, method: str | None) -> Phrase:
 
 def _solution(answer: Answer, names: Names, method: str | None, length: Length) -> list[Step]:
     question = answer.asked
-    if method is not None and q.two_arm_order(question) is None:
+    if method is not None and question.two_arm_order() is None:
         raise InputError("method= is only for P(X > Y) with two independent rates; leave it out here")
     if question.basis is Basis.DRAWS:
         steps = [tied_arms.from_draws(answer)]

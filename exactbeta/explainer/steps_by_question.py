@@ -41,7 +41,7 @@ def _is_quotable(question: q.AnyQuestion) -> bool:
     """The other questions quote earlier parts in their own ways, or are not steps towards anything."""
     if isinstance(question, q.Allocation):
         return question.rule != "greedy"
-    if q.two_arm_order(question):
+    if question.two_arm_order():
         return False
     quotable = q.Expectation | q.Variance | q.Deviation | q.Mode | q.Within | q.Successes | q.Band | q.Loss | q.Compare
     return isinstance(question, quotable) or (isinstance(question, q.Best) and independent(question.rates))
@@ -122,7 +122,7 @@ def _afresh(  # noqa: C901  (a flat table, with a row for each derivation)
             for one in working(question.as_best(), names, values, method, length):
                 yield one.in_lecture() if one.kind == "best" else one
             yield decisions.thompson(question, names, values, length)
-        case q.Best() | q.Compare() if order := question.order():
+        case q.Best() | q.Compare() if order := question.two_arm_order():
             yield from _two_arms(question, Pair(names, *order, value, length), method, values)
         case q.Best():
             yield from best.steps(names, values, question.highest, length)

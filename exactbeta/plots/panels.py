@@ -177,7 +177,7 @@ def _contest(event: q.Compare | q.Best, answer: Result, names: Names) -> list[Pa
         return []
     ratio, margin = (event.ratio, event.margin) if isinstance(event, q.Compare) else (1, 0)
     own, above = (0, event.above) if isinstance(event, q.Compare) else (event.arm, event.highest)
-    if order := event.order():
+    if order := event.two_arm_order():
         own, above = order[0], True
     x, logs = curves.integrand(names.rates, own, above, ratio, margin)
     y, unit = curves.scaled(logs)

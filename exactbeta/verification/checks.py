@@ -97,7 +97,7 @@ def _routes(question: q.Question) -> Iterator[tuple[str, _Route]]:
         if isinstance(question, q.Average):
             yield from (("quadrature", of_formulas.quadrature), ("simulation", of_formulas.simulation))
         return
-    if compares := isinstance(question, q.Compare) or q.two_arm_order(question) is not None:
+    if compares := isinstance(question, q.Compare) or question.two_arm_order() is not None:
         yield "reverse ordering", by_symmetry.reverse
     if q.ranks(question):
         yield "identical arms", by_symmetry.identical

@@ -81,7 +81,7 @@ class Simulator:
         """The sign of the event's probability less the level."""
         gap = np.full(len(counts), np.nan)
         if self.direct and ahead is not None:
-            gap = (ahead if q.two_arm_order(self._protocol.event) == (0, 1) else 1 - ahead) - float(level)
+            gap = (ahead if self._protocol.event.two_arm_order() == (0, 1) else 1 - ahead) - float(level)
         doubtful = ~(abs(gap) > _DOUBT)
         gap[doubtful] = _each_state(counts[doubtful], lambda state: self._side(level, state))
         return np.asarray(np.sign(gap))

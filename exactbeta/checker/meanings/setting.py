@@ -122,7 +122,7 @@ class Setting:
         """The rates that a, b and then c, d describe."""
         question = self.question
         rule = question.allocation if isinstance(question, q.Policy) else None
-        pair = q.two_arm_order(rule or question)
+        pair = (rule or question).two_arm_order()
         if pair or not isinstance(question, q.ArmQuestion):
             return pair or tuple(range(self.arms))
         return question.arm, *(j for j in range(self.arms) if j != question.arm)
@@ -130,7 +130,7 @@ class Setting:
     @property
     def is_ranking(self) -> bool:
         """Whether the question is P(X > Y) for two independent Beta rates."""
-        return q.two_arm_order(self.question) is not None
+        return self.question.two_arm_order() is not None
 
     @property
     def is_bayes_factor(self) -> bool:

@@ -60,7 +60,7 @@ def finite_sum(asked: object, plant: str) -> _Sum:
     """The sum in which the mistake would be made. It is an error if this answer has none that can be printed."""
     inputs.choice(plant, "the mistake", PLANTS)
     shapes = q.two_arm_shapes(asked.asked) if isinstance(asked, Result) else None
-    if not (isinstance(asked, Result) and shapes and whole(*shapes) and (order := q.two_arm_order(asked.asked))):
+    if not (isinstance(asked, Result) and shapes and whole(*shapes) and (order := asked.asked.two_arm_order())):
         raise InputError("a mistake is planted in the finite sum, so the main part must ask P(X > Y) of integer shapes")
     true = _readable(shapes, terms=shapes[2] if plant == "reversed_comparison" else shapes[3])
     used = _wrong_posteriors([asked.asked.rates[j] for j in order], plant) if plant in WRONG_UPDATES else true

@@ -23,7 +23,6 @@ from exactbeta.classroom.teacher_text.wording import filled, filled_prose
 from exactbeta.document.blocks import Block, Document, Paragraph, Phrase, words
 from exactbeta.document.formats import render
 from exactbeta.errors import InputError, quoted
-from exactbeta.model import questions as q
 from exactbeta.model.names import Names
 from exactbeta.model.rates.rate import Rate
 from exactbeta.model.results.groups import Answer, PerArm
@@ -218,7 +217,7 @@ class Draft:
     def _part(self, part: PartTemplate, ask: Query | None, asked: Wanted | None, glossed: set[Phrase]) -> Part:
         if (part.remarks["if_yes"] or part.remarks["if_no"]) and not isinstance(asked, Claim):
             raise InputError("if_yes and if_no are for a part whose answer is yes or no; use solution here")
-        if part.method and not (isinstance(asked, Result | PerArm) and q.two_arm_order(asked.asked)):
+        if part.method and not (isinstance(asked, Result | PerArm) and asked.asked.two_arm_order()):
             raise InputError("method is only for P(X > Y) with two independent rates; remove it here")
         spelling = Spelling.of(*self.givens.texts, ask.text if ask else "")
         with at("text"):

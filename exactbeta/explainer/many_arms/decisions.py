@@ -28,7 +28,7 @@ def thompson(question: q.Allocation, names: Names, values: Mapping[int, Real], l
     ends = {j: [] if symbolic else length.links(value) for j, value in values.items()}
     lines = [chain(names.of("r", j), names.of("q", j), *ends[j]) for j in values]
     direct_lines = lines
-    if order := q.two_arm_order(question):
+    if order := question.two_arm_order():
         # With two rates, a booklet has no need of the letter q.
         beats = call("P", chain(names.symbols[order[0]], ">", names.symbols[order[1]]))
         direct_lines = [chain(names.of("r", j), beats if j == question.arm else 1 - beats, *ends[j]) for j in values]

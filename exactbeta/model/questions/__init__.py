@@ -47,7 +47,3 @@ def is_thompson(question: Question | None) -> bool:
 def ranks(question: Question) -> bool:
     """Whether the question is only which rate is the higher."""
     return is_thompson(question) or isinstance(question, Best) or (isinstance(question, Compare) and question.direct)
-
-
-def two_arm_order(question: Question) -> tuple[int, int] | None:
-    return question.order()

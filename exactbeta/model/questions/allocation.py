@@ -118,8 +118,8 @@ class Allocation(Contest):
         """The question that Thompson sampling answers where there are no ties."""
         return Best(self.rates, self.arm, self.highest)
 
-    def order(self) -> tuple[int, int] | None:
-        return self.as_best().order() if self.rule == "thompson" else None
+    def two_arm_order(self) -> tuple[int, int] | None:
+        return self.as_best().two_arm_order() if self.rule == "thompson" else None
 
     def label(self, names: Names) -> Expr:
         return names.of("r", self.arm)

@@ -42,7 +42,7 @@ class Question(ABC):
     """In the order in which the user wrote them."""
 
     def __init_subclass__(cls) -> None:
-        if "__annotations__" in vars(cls):
+        if cls.__annotations__:
             dataclass(frozen=True, eq=False, repr=False)(cls)
 
     @property
@@ -81,7 +81,7 @@ class Question(ABC):
         """The range in which the answer must lie. Most answers are probabilities or rates."""
         return UNIT
 
-    def order(self) -> tuple[int, int] | None:
+    def two_arm_order(self) -> tuple[int, int] | None:
         """If this is P(X > Y) for two independent Beta rates: the positions of that X and that Y."""
         return None
 
@@ -98,7 +98,7 @@ class Question(ABC):
 
 def two_arm_shapes(question: Question) -> FourShapes | None:
     """a, b, c and d, if the question is P(X > Y) for two independent Beta rates."""
-    if not (order := question.order()):
+    if not (order := question.two_arm_order()):
         return None
     return (*shapes_of(question.rates[order[0]]), *shapes_of(question.rates[order[1]]))
 

@@ -48,7 +48,7 @@ class Compare(Event):
         above = discrete_rates.chance(pair[0], pair[1], self._exceeds)
         return above if self.above else 1 - above
 
-    def order(self) -> tuple[int, int] | None:
+    def two_arm_order(self) -> tuple[int, int] | None:
         if not self.direct or not independent(self.rates):
             return None
         return (0, 1) if self.above else (1, 0)

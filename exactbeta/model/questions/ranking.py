@@ -84,7 +84,7 @@ class Best(Contest, Event):
     def on_grids(self, arms: Sequence[discrete_rates.DiscreteRate]) -> list[Real]:
         return discrete_rates.highest(arms, lambda i, j: fmpq_poly([int(not self.strict)]))
 
-    def order(self) -> tuple[int, int] | None:
+    def two_arm_order(self) -> tuple[int, int] | None:
         if len(self.rates) != 2 or not independent(self.rates):
             return None
         return (0, 1) if self.highest == (self.arm == 0) else (1, 0)

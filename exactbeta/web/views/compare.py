@@ -8,7 +8,6 @@ from exactbeta.document import formats
 from exactbeta.document.blocks import Block, Phrase, phrase
 from exactbeta.errors import InputError, quoted
 from exactbeta.explainer import Derivation, explain
-from exactbeta.model import questions as q
 from exactbeta.model.names import Names, distribution
 from exactbeta.model.question_text import OneAnswer
 from exactbeta.model.rate_text import remedies_in_text
@@ -37,7 +36,7 @@ def on_answer(request: Request) -> Reply:
     return {
         "html": {"answer": markup.blocks(replay.heading() if replay else ()) + shown},
         "typed": subject.typed,
-        "methods": isinstance(answer, Answer) and q.two_arm_order(answer.asked) is not None,
+        "methods": isinstance(answer, Answer) and answer.asked.two_arm_order() is not None,
         "patients": replay and {"done": replay.done, "total": replay.total},
     }
 
