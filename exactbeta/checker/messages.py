@@ -47,11 +47,8 @@ def of_lines(lines: Sequence[LineVerdict], markup: Collection[int]) -> Iterator[
         yield say("{} {}.", _numbered(holding), "holds" if len(holding) == 1 else "hold")
     yield from of_reasons(lines)
     if wordy := [x.line for x in lines if x.status == "words" and x.line not in markup]:
-        yield say(
-            "{} {} words or definitions, which were not checked.",
-            _numbered(wordy),
-            "has" if len(wordy) == 1 else "have",
-        )
+        verb, each = ("was", "it") if len(wordy) == 1 else ("were", "each")
+        yield say("{} {} not checked: {} has words, a definition or a value on its own.", _numbered(wordy), verb, each)
 
 
 def of_reasons(lines: Sequence[LineVerdict]) -> Iterator[Paragraph]:

@@ -288,6 +288,7 @@ def test_the_answer_and_the_working_are_reported_apart():
     message = verdict.as_dict()["message"]
     assert message.startswith("The answer is right.") and "Lines 1 and 3 hold." in message
     assert "Line 2 does not hold as it was read: B(6,3) is 1/168, not 1/186." in message
+    assert "Line 5 was not checked: it has words, a definition or a value on its own." in message
 
 
 @pytest.mark.parametrize(
