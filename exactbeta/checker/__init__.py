@@ -1,4 +1,4 @@
-"""Judging someone's answer or working. Start with `policy.py`, which has every rule for a verdict.
+"""Judging someone's answer or working. Start with `policy.py`, which decides the verdict from what was found.
 
 `checking.py` has `check`, and `facts.py` takes a text through these folders, in order:
 

@@ -1,4 +1,4 @@
-"""Every rule for a verdict. The rest of the checker only gathers the facts that these rules use.
+"""The rules that turn findings into a verdict. The rest of the checker only gathers those findings.
 
 We may misread a text, so the rules are one-sided: a misreading can make a verdict undecided, and nothing worse.
 Right working states the right value, and then it cannot be rejected. A line that was not evaluated cannot confirm.

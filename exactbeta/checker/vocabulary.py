@@ -8,11 +8,12 @@ from functools import lru_cache
 
 
 def _table(rows: dict[str, str]) -> dict[str, str]:
+    """The meaning of each spelling. In a spelling, _ stands for a space."""
     return {word.replace("_", " "): meaning for meaning, words in rows.items() for word in words.split()}
 
 
 # Each function's own name, then its other spellings, in lower case and without dots. The evaluator gives
-# the values; a name that has none there is put to the reader of QUESTION text.
+# the values; a function that it lacks is evaluated as QUESTION text.
 _FUNCTIONS = _table(
     {
         "Beta": "beta be bêta betadistribution",
@@ -128,7 +129,7 @@ _TOPICS = {
     # What follows one of these is only part of a larger formula, the rest of which is in words.
     "governing": r"(?:of|by|from|over|times|twice|half|plus|minus|de|du|par|von|durch|por|di|на|от)$",
 }
-CONTRAST = re.compile(
+OPPOSING = re.compile(
     r"no$|not$|.*n't$|none|fail|los[eist]|wors|wrong|other|opposite|complement|remain|rest$|only|while|whereas|against"
     r"|control|placebo|old|second|fewer|less|lower|below|under|miss|risk|error"
 )
@@ -138,6 +139,7 @@ _TOPIC = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _TOPI
 
 @lru_cache(maxsize=4096)
 def topic(word: str) -> str:
+    """What a word says about the value beside it, such as "mean" or "supposing". For most words it is ""."""
     match = _TOPIC.match(word.lower().replace(".", ""))
     return match.lastgroup or "" if match else ""
 

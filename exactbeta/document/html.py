@@ -84,7 +84,7 @@ class Html:
         return "\n".join(map(self._equation, block.chains))
 
     def _equation(self, equation: Chain) -> str:
-        """An equation in pieces, which the browser wraps. Where a telephone needs shorter ones, it has both sets."""
+        """An equation in pieces, which the browser wraps. Where a phone needs shorter ones, it has both sets."""
 
         def cut(link: Item, width: int) -> str:
             parts = pieces(link, width, printers.typeset_width)

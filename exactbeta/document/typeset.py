@@ -20,7 +20,7 @@ _DENSE_WIDTH = 95  # and at 10 points, with narrower margins, 96
 _ABREAST = 6  # equations in a row; more are hard to tell apart
 _GAP = 4  # between equations side by side
 _KEPT = 36  # lines, roughly, that are sure to fit a page
-NARROW = 30  # a telephone holds about 34
+NARROW = 30  # a phone holds about 34
 _TIE = r"(?<=[a-z]) (?=[A-Z]\b(?!')|\([a-z]\))|(?<=Problem) (?=\d)|(?<=probability) (?=\d)"
 DIGIT = 0.5  # in ems, in Computer Modern and its heirs
 

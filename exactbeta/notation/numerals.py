@@ -15,7 +15,7 @@ from exactbeta.core.numbers.functions import Applied
 from exactbeta.core.numbers.gamma import Gammas
 from exactbeta.core.numbers.real import Atom, Inverse, Product, Real
 from exactbeta.errors import UndecidedError
-from exactbeta.notation.tree import ONE, PI, Call, Expr, Neg, Num, Over, Sym, add, call, expr, power, product
+from exactbeta.notation.tree import ONE, PI, Add, Call, Expr, Neg, Num, Over, Sym, add, call, expr, power, product
 
 
 def digit_count(n: fmpz) -> int:
@@ -52,7 +52,7 @@ def decimal(number: Decimal) -> Expr:
 
 
 def rounded(value: Real, digits: int) -> Expr:
-    """A decimal that never reads as 1 unless the value is 1: it is then written as 1 less its distance."""
+    """A decimal. A value that would only round to 1 is written as, say, 1 − 3.2 × 10⁻⁹."""
     try:
         number = rounding.significant(value, digits)
     except UndecidedError:
@@ -161,9 +161,10 @@ def formula(e: Any) -> Expr:
 
 
 def _factor_order(factor: Expr) -> int:
+    """Numbers come first, then factors by their number of terms, and then sums and integrals."""
     if isinstance(factor, Num | Over):
         return 0 if isinstance(factor, Num) else 10**9
-    return len(getattr(factor, "terms", "x"))
+    return len(factor.terms) if isinstance(factor, Add) else 1
 
 
 _GREEK_NAMES = "alpha beta gamma delta theta kappa lambda mu nu rho sigma tau phi"

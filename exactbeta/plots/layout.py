@@ -13,7 +13,7 @@ from exactbeta.document.figures import NEUTRAL, TEXT, Element, Figure, Label, Li
 from exactbeta.model.marginals import Floats
 from exactbeta.plots.scene import LEGEND, Area, ArmChart, Bars, Curve, Graph, Mark, Panel, Stems, Vertical
 
-# In pixels at the size of a telephone's screen, where the text is then as large as small print.
+# In pixels at the size of a phone's screen, where the text is then as large as small print.
 _WIDTH, _HEIGHT, _LINE = 330, 170, 16
 _LEFT, _RIGHT, _BELOW = 44, 16, 38  # margins, with room for the axes' numbers and labels
 _START = _LINE + 6  # of the axes, from the top

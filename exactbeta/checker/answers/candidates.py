@@ -111,7 +111,7 @@ def is_announced(chain: EquationChain, accounts: Accounts) -> bool:
     own = "P", getattr(setting.label, "name", ""), _LETTERS.get(setting.kind, "")
     if chain.is_supposed or len(setting.roots) > 1:
         return False
-    if chain.answers and getattr(chain.head, "name", "") in own:
+    if chain.gives_answer and getattr(chain.head, "name", "") in own:
         return True
     if chain.name == ANSWER and chain.doubt:
         return is_numeral(chain.members[0].tree)
@@ -140,7 +140,7 @@ def _is_other_quantity(chain: EquationChain, accounts: Accounts) -> bool:
         chain.anchored
         and chain.name != ANSWER
         and not is_near(chain.value, 3 * chain.error, accounts.expected.answers)
-        and not (chain.answers or getattr(chain.head, "name", "") in ("qbeta", "pbeta", "I", "Q", "betadist"))
+        and not (chain.gives_answer or getattr(chain.head, "name", "") in ("qbeta", "pbeta", "I", "Q", "betadist"))
     )
 
 
@@ -179,7 +179,7 @@ def _names_other_quantity(chain: EquationChain, accounts: Accounts) -> bool:
     tags = accounts.scope.tags
     arms = [tags[word] for word in (*chain.statement.lead, *sentence) if word.isupper() and word in tags]
     said = " ".join((getattr(chain.name, "name", ""), *sentence)).lower().replace("in other words", "")
-    turns = arms[:1] not in ([], list(setting.order[:1])) or any(map(vocabulary.CONTRAST.match, said.split()))
+    turns = arms[:1] not in ([], list(setting.order[:1])) or any(map(vocabulary.OPPOSING.match, said.split()))
     return turns and accounts.is_headline(chain)
 
 

@@ -252,7 +252,7 @@ def _in_one_unit(low: Expr, high: Expr) -> tuple[Expr, Expr]:
 
 def _offer(chains: Sequence[EquationChain]) -> Offer:
     written = listed([brief(x) for x in _last(chains)])
-    if len(chains) == 1 and chains[0].anchored and not chains[0].answers and isinstance(chains[0].head, Call):
+    if len(chains) == 1 and chains[0].anchored and not chains[0].gives_answer and isinstance(chains[0].head, Call):
         written = phrase("{} = {}", brief(chains[0].head), written)
     return Offer(max(chain.last.line for chain in chains), written, chains)
 

@@ -8,7 +8,11 @@ _LONGEST = 12  # items of a list
 
 
 def paired(pieces: list[Piece]) -> list[Piece]:
-    """The same pieces, with each such pair of lists written as separate equations."""
+    """The same formulas and marks, with each such pair of lists written as separate equations.
+
+    The formula with the sign is "b = 3". Its other names lie before it and its other values after it, and each of
+    those takes two pieces, counting its comma.
+    """
     done: list[Piece] = []
     i = 0
     while i < len(pieces):

@@ -12,7 +12,7 @@ from exactbeta.notation.tree import Call, Expr, Over, Sym, call, free_symbols, i
 
 def coincidence(chain: EquationChain, scope: Meanings) -> Expr | None:
     """A formula in the shapes that gives P(X > Y) here, but does not once any one of its letters is changed."""
-    if not (chain.answers and scope.setting.is_ranking):
+    if not (chain.gives_answer and scope.setting.is_ranking):
         return None
     letters = list(map(Sym, "abcd"))
     if scope.rates & set(letters):

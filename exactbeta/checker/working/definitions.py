@@ -41,7 +41,7 @@ def name(chain: EquationChain, member: Member, links: Links) -> None:
     fitting = [x for x in usual if any(links.fits(x, member.sign, reading.tree) for reading in member.readings)]
     chain.name, chain.anchored = head, bool(fitting)
     chain.restart(member)
-    chain.answers = bool(fitting) and _has_answer(fitting[0], scope)
+    chain.gives_answer = bool(fitting) and _has_answer(fitting[0], scope)
     if usual and not fitting and identities.outline(scope, member.tree):
         chain.doubt = phrase("if {} has its usual meaning, it is not {}.", brief(head), brief(member.tree))
 

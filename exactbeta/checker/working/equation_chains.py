@@ -35,7 +35,7 @@ class EquationChain:
     """What the words before it say that it is."""
     anchored: bool = False
     """Whether it was compared with a quantity of the question, such as P(Y > X) or a mean."""
-    answers: bool = False
+    gives_answer: bool = False
     """Whether that quantity has the value that was asked for."""
     checked: bool = False
     """Whether any link of it was evaluated."""

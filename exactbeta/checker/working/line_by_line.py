@@ -120,7 +120,7 @@ class Working:
         if not chains or (words and not pronoun and names.topic_of(statement, None)):
             return None
         nearby = [x for x in reversed(chains[-6:]) if x.last.line == chains[-1].last.line]
-        main = [x for x in reversed(chains) if x.answers or definitions.is_answer(x.head, self.scope)][:1]
+        main = [x for x in reversed(chains) if x.gives_answer or definitions.is_answer(x.head, self.scope)][:1]
         chosen = next((x for x in nearby + main if self.links.fits(x.last.tree, first.sign, first.tree)), None)
         if chosen is None and not self._blocked and (pronoun or not words):
             chosen = _likeliest(nearby, main)
@@ -143,7 +143,7 @@ class Working:
             return True
         if opening and isinstance(head, Sym | Call):
             known = head.name not in names.FACTS and not (statement.code or self.scope.is_own_function(head))
-            chain.anchored, chain.answers = known, definitions.is_answer(head, self.scope)
+            chain.anchored, chain.gives_answer = known, definitions.is_answer(head, self.scope)
         self._vet(chain.last)
         if held := self.links.holding(chain, member, continues):
             self.links.accept(chain, held)
@@ -151,7 +151,7 @@ class Working:
             equations_to_solve.judge(chain, member, self.links)
             return False
         elif not intended_links.is_intended(chain, member, () if continues else statement.trail, self.links):
-            chain.anchored, chain.answers = chain.checked and chain.anchored, chain.checked and chain.answers
+            chain.anchored, chain.gives_answer = chain.checked and chain.anchored, chain.checked and chain.gives_answer
             return False
         else:
             self.links.reject(chain, member)

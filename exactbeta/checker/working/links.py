@@ -58,7 +58,7 @@ class Links:
                 self._learn(before.tree, after.tree)
                 return replace(right, readings=(after,))
         if any(self.fits(left.tree, right.sign, right.tree, stage) for stage in self.stages):
-            chain.answers, chain.anchored = False, False  # it may be the value at the wrong time
+            chain.gives_answer, chain.anchored = False, False  # it may be the value at the wrong time
             return right
         if self._is_habit(chain, right, continues):
             chain.truth, chain.slip = None, None
@@ -151,7 +151,7 @@ class Links:
             return line
         first = next(iter(self.record.lines("wrong")), None)  # an answer may only repeat what came out of a slip
         since = [x.last.tree for x in self.record.chains[-4:] if first and x is not chain and x.last.line >= first]
-        repeats = chain.answers and len(chain.members) == 1 and any(self.fits(x, "=", tree) for x in since)
+        repeats = chain.gives_answer and len(chain.members) == 1 and any(self.fits(x, "=", tree) for x in since)
         return first if repeats else None
 
     def _holds(self, chain: EquationChain, right: Member) -> None:
@@ -174,7 +174,7 @@ class Links:
         is_proved = chain.anchored and chain.name is not None  # its first formula has the value that its name means
         kind = Kind.MISNAMED if len(chain.members) == 1 and chain.anchored and not is_proved else Kind.PLAIN
         with identities.at(scope, identities.sample(scope, (left.tree, right.tree))):
-            for term, old, new in locate(left.tree, right.tree, scope, chain.answers):
+            for term, old, new in locate(left.tree, right.tree, scope, chain.gives_answer):
                 line = right.term_lines[term] if term is not None and term < len(right.term_lines) else right.line
                 reason = complaint(term, old, new, scope)
                 self.record.report(line, "unread" if ahead else "wrong", reason, kind)

@@ -34,7 +34,7 @@ def first_slip(record: Record) -> int | None:
 def withhold(record: Record, answer: Sequence[EquationChain], suspect: int | None) -> None:
     """The `answer` is wrong and no slip explains that, so true arithmetic is not enough for a line to hold."""
     holding, end = set(record.lines("holds")), min(record.lines("wrong"), default=10**9)
-    unproved = (x for x in record.chains if not _is_proved(x) or (x.answers and x in answer))
+    unproved = (x for x in record.chains if not _is_proved(x) or (x.gives_answer and x in answer))
     for line in {suspect or 0, *(line for chain in unproved for member in chain.members for line in member.lines)}:
         if line in holding and line < end:
             record.report(line, "unread", _UNPROVED, Kind.UNPROVED)
@@ -113,7 +113,7 @@ def wrong_shape(accounts: Accounts, lines: Sequence[Line], answer: EquationChain
 
 def formulas(chain: EquationChain) -> list[Expr]:
     """The members of a chain, without the P(X > Y) that may open it."""
-    return [member.tree for member in chain.members[1 if chain.answers and chain.name is None else 0 :]]
+    return [member.tree for member in chain.members[1 if chain.gives_answer and chain.name is None else 0 :]]
 
 
 def _source(value: EquationChain, accounts: Accounts) -> EquationChain:

@@ -41,7 +41,7 @@ def cdf(a: Number, b: Number, x: Number) -> Real:
         return Real.of(int(x >= 1))
     if a == b and x == HALF:
         return Real.of(HALF)
-    if (x * (b + 1), x) < ((1 - x) * (a + 1), HALF):
+    if (x * (b + 1), x) < ((1 - x) * (a + 1), HALF):  # x < (a + 1)/(a + b + 2); at a tie, x < 1/2
         return Real.of(LowerTail(a, b, x))
     return 1 - Real.of(LowerTail(b, a, 1 - x))
 

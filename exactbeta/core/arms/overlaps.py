@@ -1,4 +1,4 @@
-"""The event X > ratio × Y + margin as an integral over the rates at which it is in doubt, taken on panels."""
+"""The event X > ratio × Y + margin as an integral, on panels, over the x at which the outcome depends on Y."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from exactbeta.core.numbers.conversions import SPARE_BITS, Number, Shapes, plain
 
 
 def overlap(ratio: Number, margin: Number) -> tuple[Number, Number]:
-    """The x for which Y decides the event: below them it fails, and above them it holds."""
+    """The interval of X in which the outcome depends on Y. Below it the event fails, and above it the event holds."""
     return plain(max(0, margin)), plain(min(1, ratio + margin))
 
 
@@ -27,4 +27,4 @@ def by_panels(x: Shapes, y: Shapes, ratio: Number, margin: Number, bits: int) ->
     low, high = overlap(ratio, margin)
     curves = ArmCurve(*x, low, high), ArmCurve(*y, *overlap(*opposite(ratio, margin)))
     with precision(bits + SPARE_BITS):
-        return integrate(curves, [0], bits)[0] + (1 - one_arm.cdf(*x, high)).ball(bits)
+        return integrate(curves, targets=[0], bits=bits)[0] + (1 - one_arm.cdf(*x, high)).ball(bits)

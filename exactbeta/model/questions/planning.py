@@ -33,7 +33,10 @@ def arms_of(event: Aim) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Protocol:
-    """The rates of `event` are the priors. At a look, `futility` and `efficacy` apply to what `monitor` names."""
+    """The rates of `event` are the priors.
+
+    At a look, `futility` and `efficacy` are cut-offs for the probability in `monitor`: posterior or predictive.
+    """
 
     event: Aim
     plan: Plan
@@ -52,7 +55,7 @@ class Protocol:
 
     @property
     def order(self) -> list[int]:
-        """The positions of the arms, as they are listed."""
+        """The positions of the arms, in the order of their names."""
         return sorted(range(len(self.rates)), key=self.arms.__getitem__)
 
     @property
@@ -87,7 +90,7 @@ class Characteristic(Question):
     arm: int = 0
     state: State = ()
     nearly: bool = False
-    """Whether `truth` reaches a largest chance only to one part in a million."""
+    """Whether the type I error at the true rates, `truth`, is only within one part in a million of its maximum."""
     stopped: str = ""
     """Why a look at `state` stops the trial: "futility", "efficacy", or nothing if it goes on."""
 

@@ -26,7 +26,7 @@ from exactbeta.web.views.form_subject import Subject, each_answer
 
 _DIGITS = 6
 _PANELS = 2  # that fit side by side, and leave the table in sight
-_LONGEST_FRACTION = 12  # digits in a fraction that fits a telephone's line beside its decimal
+_LONGEST_FRACTION = 12  # digits in a fraction that fits a phone's screen beside its decimal
 
 
 def on_answer(request: Request) -> Reply:

@@ -68,7 +68,7 @@ def headline(parts: Phrase) -> str:
 
 
 def formula(node: Expr) -> str:
-    """A formula, in pieces that fit a telephone's line."""
+    """A formula, in pieces that fit a phone's screen."""
     items = links(node, Style.DISPLAY) if isinstance(node, Chain) else [lay_out(node, Style.DISPLAY)]
     cut = (piece for item in items for piece in pieces(item, NARROW, printers.typeset_width))
     return "".join(f'<math displaystyle="true">{printers.mathml(piece)}</math>' for piece in cut)
