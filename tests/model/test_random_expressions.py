@@ -4,6 +4,7 @@ import random
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 import pytest
 
 from exactbeta import Beta, ExactBetaError, calc
@@ -102,3 +103,26 @@ def test_means_agree_with_quadrature(first):
 )
 def test_a_pole_that_is_cancelled_or_cut_off_leaves_a_mean(text, value):
     assert abs(mp.mpf(str(calc(f"mean({text})", X=Beta(1, 1)).decimal(50))) - value) < 1e-48
+
+
+STEPS = "1+{} 1-{} {}-1/2 log({}) exp({}) sqrt({}) {}**2 {}**3 {}**(-1) 1/{} {}/(1+X) X/{} -{} abs({}) X*{}"
+
+
+def test_conditions_agree_with_a_grid():
+    """Functions are built a step at a time. One that is called undefined must be so somewhere on the grid."""
+    x = (np.arange(50_000) + 0.5) / 50_000
+    weights, answered = 20 * x**3 * (1 - x) / len(x), 0
+    for draw in map(random.Random, range(150)):
+        text, bound = "X", draw.choice([-1, 0, 0.3, 0.7, 1.2, 2.5])
+        for _ in range(draw.randint(1, 3)):
+            text = f"({draw.choice(STEPS.split()).format(text)})"
+        with np.errstate(all="ignore"):
+            values = eval(text, {"X": x, "log": np.log, "exp": np.exp, "sqrt": np.sqrt})
+        try:
+            found = float(calc(f"P({text} > {bound})", X=Beta(4, 2)))
+        except ExactBetaError as error:
+            assert "undefined" not in str(error) or not np.isfinite(values).all(), text
+        else:
+            assert not np.isnan(values).any() and abs(found - weights[values > bound].sum()) < 1e-3, text
+            answered += 1
+    assert answered > 110

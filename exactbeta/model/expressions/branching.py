@@ -25,13 +25,15 @@ from exactbeta.model.parts import Part, Point, Variable
 from exactbeta.notation import kernels
 from exactbeta.notation.evaluate import Undefined, Unknown
 from exactbeta.notation.kernels import ONE, ZERO, Kernel, Value
-from exactbeta.notation.tree import Add, Call, Expr, Frac, Mul, Neg, Pow, call, walk
+from exactbeta.notation.tree import Add, Call, Expr, Frac, Mul, Neg, Pow, call, expr, walk
 from exactbeta.progress import Progress
 
 _FUNCTIONS = (
     "this function of the rates has no exact mean here; use sums, products and powers of X, 1 - X, log(X) and "
     "log(1 - X), with abs, max and min, or ask for its median"
 )
+_NO_LOG = "it takes the log of a value that can be 0 or less"
+_NOUGHT = expr(0)
 _BLANKS = [Variable(1, 1) for _ in range(8)]
 """What stands for a question's first variables, whatever their shapes."""
 
@@ -174,7 +176,7 @@ class _Run(Evaluator):
     def _log(self, value: Value) -> Value:
         if isinstance(value, Real):
             if self.sign(value) <= 0:
-                raise Undefined("it takes the log of a value that can be 0 or less")
+                raise Undefined(_NO_LOG)
             return applied("ln", value)
         single = kernels.monomial(value)
         if not single or single[0][2] or value.depth > len(self._variables):
@@ -202,28 +204,38 @@ class _Run(Evaluator):
             yield from (((*outer, factor), k) for outer, k in self._flat(weight, depth - 1))
 
     def order(self, left: Expr, right: Expr) -> int:
-        """A rising function of the rates is first undone on the side that is a number."""
         if _is_fixed(left) and not _is_fixed(right):
             return -self.order(right, left)
-        wrapped = any(isinstance(x, Pow) or (isinstance(x, Call) and x.name in ("ln", "exp", "√")) for x in walk(left))
-        if not wrapped or not _is_fixed(right) or _is_fixed(left):
+        wrapped = any(isinstance(x, Pow | Frac) or getattr(x, "name", "") in ("ln", "exp", "√") for x in walk(left))
+        try:
+            if wrapped and _is_fixed(right) and not _is_fixed(left):
+                return self._order_undone(left, right)
             return super().order(left, right)
+        except Unknown as error:
+            raise Unknown(UNSOLVED) if str(error) == _FUNCTIONS else error from None
+
+    def _order_undone(self, left: Expr, right: Expr) -> int:
+        """A function of the rates against a number. Its last step is first undone on both sides, if it can be."""
         match left:
             case Call("ln", (inside,)):
-                self.value(left)  # which refuses the log of what can be negative
+                if self.order(inside, _NOUGHT) <= 0:
+                    raise Undefined(_NO_LOG)
                 return self.order(inside, call("exp", right))
             case Call("exp", (inside,)):
                 return self.order(inside, call("ln", right)) if self.sign(self.real(right)) > 0 else 1
             case Call("√", (inside,)):
-                self.value(left)
+                if self.order(inside, _NOUGHT) < 0:
+                    raise Undefined("it takes the root of a value that can be negative")
                 return self.order(inside, right * right) if self.sign(self.real(right)) >= 0 else 1
-            case Pow(base, k) if _is_fixed(k) and self._is_positive(base):
+            case Pow(base, k) if _is_fixed(k) and self.order(base, _NOUGHT) > 0:
                 if rising := self.sign(self.real(k)):
                     return rising * self.order(base, right ** (1 / k)) if self.sign(self.real(right)) > 0 else 1
             case Neg(inside):
                 return -self.order(inside, Neg(right))
             case Frac(top, bottom) if _is_fixed(bottom):
                 return self.order(Mul((1 / bottom, top)), right)
+            case Frac(top, bottom) if side := self.order(bottom, _NOUGHT):
+                return side * self.order(top, Mul((right, bottom)))
             case Add(parts) | Mul(parts) if len(moving := [x for x in parts if not _is_fixed(x)]) == 1:
                 rest = type(left)(tuple(filter(_is_fixed, parts)))
                 if isinstance(left, Add):
@@ -231,11 +243,6 @@ class _Run(Evaluator):
                 if rising := self.sign(self.real(rest)):
                     return rising * self.order(moving[0], right / rest)
         return super().order(left, right)
-
-    def _is_positive(self, node: Expr) -> bool:
-        """Whether it depends on the rates, and is plainly positive, as 1 − x and x/(1 − x) are."""
-        terms = self.terms(value) if isinstance(value := self.value(node), Kernel) else {}
-        return len(terms) == 1 and all(self.sign(k) > 0 and not any(x.i or x.j for x in f) for f, k in terms.items())
 
     def side(self, value: Value) -> int:
         if isinstance(value, Real):

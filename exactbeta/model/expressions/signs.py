@@ -21,7 +21,7 @@ from exactbeta.notation.evaluate import Unknown
 from exactbeta.notation.kernels import ZERO
 
 UNSOLVED = (
-    "this condition cannot be solved for the rates; compare a function of one rate with a number, "
+    "this condition cannot be solved for the rates; rearrange it so that one rate stands alone, as in X > 2/3, "
     "or use a sum such as 2X - Y > 0.1"
 )
 
