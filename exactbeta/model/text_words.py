@@ -75,7 +75,7 @@ def _parsed(text: str, names: frozenset[str]) -> Expr:
         marked = re.sub(r"(\d+ */ *\d+) *(?=[^\W\d])", r"\1 * ", marked)
     marked = re.sub(_WORD, lambda word: _marked(word, names), marked.replace("!=", "≠"))
     try:
-        return parse(_with_bars_read(marked.replace(r"\mid", "|")))
+        return parse(_with_bars_read(marked.replace(r"\mid", "|")), text.strip())
     except ParseError as error:
         if marked == text:
             raise

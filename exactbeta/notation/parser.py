@@ -49,12 +49,12 @@ def readings(text: str) -> list[Reading]:
     return list(found.values())
 
 
-def parse(text: str) -> Expr:
-    """The one reading of the text."""
+def parse(text: str, typed: str = "") -> Expr:
+    """The one reading of the text. `typed` is what the user wrote, if the caller has changed that."""
     first, *others = readings(text)
     if others:
         raise InputError(
-            f"{quoted(text)} has two readings ({first.assumed[0]}, or {others[-1].assumed[0]}); "
+            f"{quoted(typed or text)} has two readings ({first.assumed[0]}, or {others[-1].assumed[0]}); "
             "use brackets, a decimal point, and no thousands separator"
         )
     return first.tree

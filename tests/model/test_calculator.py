@@ -131,6 +131,8 @@ def test_a_comparison_of_answers_is_true_or_false(text, holds):
         ("variance(1/Y)", "the variance is infinite"),
         ("mean(1/U - 1/(1 - U))", "infinite or undefined"),
         ("mean(exp(X))", "no exact mean"),
+        ("P(X + exp(X) > 2)", "cannot be solved"),
+        ("1/2 mean(X)", r"^'1/2 mean\(X\)' has two readings"),
         ("median(X(1 - X))", "only rises or only falls"),
         ("log(mean(X) - 1)", "undefined"),
         ("1 + interval(X)", "several values"),
