@@ -364,3 +364,34 @@ def test_yes_or_no_is_never_judged_by_a_number_beside_it(text, correct):
 )
 def test_a_formula_that_agrees_at_a_few_values_is_not_accepted(text, correct):
     assert check(calc("X ~ Beta(a,b); mean(X)"), text).correct is correct
+
+
+@pytest.mark.parametrize("group", ["", " ", ",", ".", "{,}", "{.}", "\\,", "~", "'", "\u202f"])
+def test_a_number_in_groups_is_never_judged_by_one_group(group):
+    """The three means are 1666.67, 666.67 and 1.666."""
+    whole, *parts = (calc(f"mean({k} X)", X=Beta(4, 2)) for k in (2500, 1000, 2.499))
+    for point in {".", ",", "{,}", "·"} - {group}:
+        for form in ("{}", "${}$", "E = {}", "The answer is {}."):
+            text = form.format(f"1{group}666{point}67")
+            assert check(whole, text).correct is not False and not any(check(x, text) for x in parts), text
+
+
+@pytest.mark.parametrize("text", ["1 666.67", "1 666,67", "1.666,67", "1{,}666.67", "E = 1\\,666{,}67"])
+def test_usual_ways_to_group_digits(text):
+    assert check(calc("mean(2500 X)", X=Beta(4, 2)), text).correct
+
+
+def test_two_shapes_are_not_one_number_in_groups():
+    assert check(Beta(2.345, 6), "Beta(2.345,6)").correct
+
+
+@pytest.mark.parametrize("text", ["±1/5", "+/- 0.20", r"E = \pm 1/5"])
+def test_a_value_with_either_sign_is_undecided(text):
+    gap = Beta(3, 2) - Beta(2, 3)
+    assert [check(x.mean(), text).correct for x in (gap, -gap)] == [None, None]
+
+
+@pytest.mark.parametrize("line", ["E[X - Y] = 3/4 - 2/5 = 1/5", "3/4 - 2/5 = 1/5"])
+def test_false_arithmetic_is_wrong_even_if_it_undoes_an_earlier_slip(line):
+    verdict = check((Beta(3, 2) - Beta(2, 3)).mean(), "1/5", working=f"E[X] = 3/4\n{line}")
+    assert [x.status for x in verdict.lines] == ["wrong", "wrong"]

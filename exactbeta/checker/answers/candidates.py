@@ -32,6 +32,9 @@ def is_worked_out(node: Expr) -> bool:
 def offered(accounts: Accounts, truths: Mapping[str, Result]) -> list[EquationChain]:
     """The chains whose values may be the answer, in order. `truths` are the numbers asked for, under their titles."""
     values = [x for x in accounts.chains if x.is_number and _has_value(x)]
+    if len(truths) == 1:  # ±1/6 is two answers, unless it only quotes a value that was found
+        plain = [x for x in values if x.statement.lead[-1:] != ("±",)]
+        values = [x for x in values if x in plain or any(_agrees(x, y) for y in plain)]
     if len(values) <= len(truths):
         values = [x for x in values if x.topic != "bounding" or x.statement.listed]
         return [x for x in values if len(truths) > 1 or not (_is_other_quantity(x, accounts) or x.is_supposed)]

@@ -44,6 +44,7 @@ _NUMERAL = re.compile(
     r"(?P<sign>[-−–—] ?)?(?<!\d)(?:(?P<top>\d{1,99})(?: ?/ ?|\}\{)(?P<bottom>\d{1,99})"
     r"|(?P<units>\d{0,99})[.,](?P<places>\d{1,99})(?P<percent> ?%)?|(?P<whole>\d{1,99})(?P<cent> ?%)?(?![.,]?\d))"
 )
+_IN_GROUPS = re.compile(r"\d{1,30}(?:[ .,'~·]\d{1,30}){1,9}")
 
 
 class Numbers(Target):
@@ -176,6 +177,7 @@ class Numbers(Target):
         written = [(x, min(error, finest) + 1e-12 * abs(x)) for x, error in _numerals_in(text)]
         if len(set(written)) == len(accounts.chains) == 1:  # then that one number has been judged
             written = []
+        written += [(x, min(error, finest)) for x, error in _regrouped(text)]
         return all(
             any(abs(x - rounding.to_float(truth.value)) <= error for x, error in written)
             or any(self._reaches(chain, truth, working) for chain in accounts.chains if chain.is_number)
@@ -268,6 +270,14 @@ def _numerals_in(text: str) -> Iterator[tuple[float, float]]:
             value, error = int(digits) * unit, unit / 2 if len(digits.lstrip("0")) > 1 else 0.0
         is_negative = match["sign"] in ("-", "−") and text[: match.start()].rstrip(" ")[-1:] in ("", "=", "≈", "\n")
         yield from ((x, error) for x in ([-value] if is_negative else [value, -value] if match["sign"] else [value]))
+
+
+def _regrouped(text: str) -> Iterator[tuple[float, float]]:
+    """Each run of digits and marks, such as 1~666·67, as one number whose last mark is its point."""
+    for run in _IN_GROUPS.findall(text):
+        if not _NUMERAL.fullmatch(run):
+            unit = 10.0 ** -len(re.split(r"\D", run)[-1])
+            yield int(re.sub(r"\D", "", run)) * unit, unit / 2
 
 
 def _as_notation(answer: object, truth: Result) -> Expr:

@@ -61,7 +61,7 @@ _LISTS = ("enumerate", "itemize", "description", "document", "proof", "solution"
 
 
 def plain(text: str) -> str:
-    if not re.search(r"[\\$&]", text):
+    if not re.search(r"[\\$&]|\{[.,]\}", text):
         return text
     return re.sub(f"[ {_SOFT}]+", lambda run: " " if _SOFT in run[0] else run[0], _Walker(text).until(""))
 
@@ -99,7 +99,7 @@ class _Walker:
             return "" if self.in_table else GAP
         if token == "{":
             inside = self.until("}")
-            return inside if inside.strip() in (",", "", "=", "E", "P") else f"{{{inside}}}"
+            return inside if inside.strip() in (",", ".", "", "=", "E", "P") else f"{{{inside}}}"
         if token == "%" and (starts_line or self._is_comment()):
             while self.tokens and self.tokens[-1] != "\n":
                 self.tokens.pop()

@@ -67,7 +67,8 @@ ARROW = "→"
 
 _LATIN = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
 _GREEK = "Α-ΡΤ-Ωά-ώ"
-_SPACED_THOUSANDS = r"[1-9]\d{0,2}(?: \d{3})+(?![\d/])|[1-9]\d{0,2}(?:\.\d{3}){2,}"
+# The digits of 1 666.67, 1.000.000 or 1.666,67, up to any decimal mark. Beta(2.345,6) is a list.
+_GROUPED = r"[1-9]\d{0,2}(?:(?: \d{3})+(?![\d/])|(?:\.\d{3}){2,}|\.\d{3}(?=,\d+(?![.,]?\d| *[)\]])))"
 _ABBREVIATIONS = (
     r"(?:[A-Za-z]\.){2,}(?!\w)|[a-z]{2,}\.(?= *=)|(?i:approx|ca|vs|prob|const)\.(?!\w)"
     r"|\b(?:w/o?|b/c)(?= )|(?<=[a-z] )@(?= )"
@@ -84,8 +85,10 @@ _PATTERNS = {
     "STOP": r"!!+|[∎□■▢△]|\d\d?[/.]\d\d?[/.](?:19|20)\d\d\b",  # the last is a date
     "precision": r"(?<![-+*/^])[1-9](?:dp|sf)\b|\+/-",
     "dotted": r"\d{1,2}(?:\.\d{1,2}){2,}(?!\d)",
-    "thousands": _SPACED_THOUSANDS,
-    "NUMBER": r"(?:\d+(?:,\d+)*(?:\.\d+)?|(?<![\w).])\.\d+)(?:[eE][-+−]?\d+(?!\.?\d))?(?:(?:\.\.\.|…)(?![\d.]))?",
+    "NUMBER": (
+        rf"(?:(?:(?P<grouped>{_GROUPED})|\d+)(?:,\d+)*(?:\.\d+)?|(?<![\w).])\.\d+)"
+        r"(?:[eE][-+−]?\d+(?!\.?\d))?(?:(?:\.\.\.|…)(?![\d.]))?"
+    ),
     "arrow": r"<?={1,3}>|<?-{1,3}>|<-{1,3}(?!\d)|[←-⇿⟵-⟿∴➔➜➡]",
     "RELATION": r"\bproportional to\b|= ?[~≈]|~=|[<>:=]=|[=≈~<>≤≥∝≡]",
     "PREFIX": r"\\frac|[∫Σ√∛∜∏]|\b(?:ln|log)(?= [\dBΓC])|\\?arcsin(?= *(?:√|\\frac|[\d{]|sqrt))",
@@ -128,8 +131,8 @@ def scanned(line: Line) -> Iterator[Token]:
         if name == "dotted":  # 5.6.7 can only be a product
             yield from scanned(Line(line.number, f"{{{text.replace('.', '*')}}}"))
             continue
-        if name == "thousands":
-            name, text = "NUMBER", re.sub("[ .]", "", text)
+        if grouped := match["grouped"]:
+            text = re.sub("[ .]", "", grouped) + text.removeprefix(grouped)
         elif name == "arrow" or text == "//":
             name, text = "STOP", ARROW
         elif name == "mark":

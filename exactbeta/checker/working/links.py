@@ -67,7 +67,7 @@ class Links:
 
     def note(self, line: int, reading: Reading) -> None:
         if reading.assumed:
-            self.record.report(line, None, (f"it was read so that {' and '.join(reading.assumed)}.",))
+            self.record.report(line, None, (f"this assumes that {' and '.join(reading.assumed)}.",))
 
     def _is_output(self, left: Expr, sign: str, right: Expr) -> bool:
         """Whether a console could print this value for the command: its floats and its quadrature are not exact."""
@@ -118,9 +118,7 @@ class Links:
         left, sign, tree = chain.last.tree, right.sign, right.tree
         with self.guarded(right):
             identities.holds(self.scope, left, _relation(sign), tree)  # raises if the link has no value
-            if (chain.slip and self.fits(chain.truth or left, sign, tree)) or any(
-                self.fits(mended, sign, tree) for mended, _ in self.repairs(left)
-            ):
+            if chain.slip in chain.last.lines and self.fits(chain.truth or left, sign, tree):
                 chain.slip = None  # the slip was only in writing down the member before
                 self.record.report(right, "holds")
             elif slip := self._carried_slip(chain, right):
