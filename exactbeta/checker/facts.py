@@ -175,8 +175,7 @@ class _Case:
         closing = " ".join(line.text for line in self.lines if is_mention)
         if self.record.lines(Kind.ILLEGIBLE) or numbers_in_words.has_any(closing):
             return True
-        text = "\n".join(x for line in self.lines for x in (line.text, line.typed))
-        return self.target.is_stated(text, self.working, self.accounts)
+        return self.target.is_stated([f"{line.text}\n{line.typed}" for line in self.lines], self.working, self.accounts)
 
     def _mistakes(self, judged: Verdict) -> tuple[Mistake, ...]:
         """The known mistakes that the working does not rule out."""

@@ -121,7 +121,7 @@ _TOPICS = {
     "check": r"check|sanity|verif|vérif|probe$|kontrolle|comproba|провер",
     "symmetry": r"s[yi]mm?[eé]tr|identical|iid$|exchangeab|same$|симметр|.*对称",
     "supposing": r"if$|suppos|unless|would|whether|instead|rather|naive|tempting",
-    "bounding": r"not$|.*n't$|never|≠|pas$|nicht$|than$|above|below|under$|least|nearly|almost|vs?$|versus",
+    "bounding": r"not$|.*n't$|never|≠|pas$|nicht$|than$|above|below|under$|least|most$|nearly|almost|vs?$|versus",
     "simulation": r"simul|sims?$|monte|mc$|draws|normal$|gauss",
     "hedge": r"or$|either|maybe|perhaps|possibly|alternativ|oder$|ou$|could$|might$",
     "quantity": r"odds|mle$|likelihood|sample|observed|raw$|proportion$|data$|empirical|frequentist|weight|shr[iu]nk"

@@ -395,3 +395,70 @@ def test_a_value_with_either_sign_is_undecided(text):
 def test_false_arithmetic_is_wrong_even_if_it_undoes_an_earlier_slip(line):
     verdict = check((Beta(3, 2) - Beta(2, 3)).mean(), "1/5", working=f"E[X] = 3/4\n{line}")
     assert [x.status for x in verdict.lines] == ["wrong", "wrong"]
+
+
+GAP, TINY = "mean(100 (Beta(5,3) - Beta(2,3)))", "P(Beta(21,2) < 0.5)"  # 22.5, and 23/2²² ≈ 5.484e-6
+FACTOR, SIZE = "bayes_factor(1/2, Beta(1,1), 5 of 20)", "smallest(n, P(update(Beta(1,1), 0 of n) < 0.05) >= 0.95)"
+NEW_AND_OLD = "new ~ Beta(2,1), old ~ Beta(1,2); best(new, old)"
+
+
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("3 2 2 3", ["%75,7", "75,7 por ciento", "百分之75.7", "0.757 142 857"]),
+        (TINY, ["5.48 x 10-6", "5,48.10^-6", "5.48ᴇ-6", "5.48 per million"]),
+        (f"-{GAP}", ["-$22.50", "moins 22,5", "минус 22,5", "X is lower by 22.5"]),
+        ("mean(2500000 Beta(3,2))", ["1.5 million", "15 lakh", "15,00,000"]),
+        ("mean(Beta(3,2)/Beta(2,3))", ["2 2/5", "12:5"]),
+        (FACTOR, ["1:3.22", "1 to 3.22"]),
+        ("bayes_factor(Beta(1,1), 1/2, 20 of 20)", ["49900"]),  # 2²⁰/21 ≈ 49932.19
+        ("mean(update(Beta(a,b), s of n))", ["(a+s):(a+b+n)"]),
+    ],
+)
+def test_a_right_answer_is_not_rejected_for_a_neighbour_that_was_not_read(question, answers):
+    assert [text for text in answers if check(calc(question), text).correct is False] == []
+
+
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("3 2 2 3", ["1 53/70", "0.757 or its complement", "either 0.757 or 1", "complement of 0.757", "%0,757"]),
+        (GAP, ["-$22.50", "menos 22,5", "la media es menos 22,5", "-ve 22.5"]),
+        (FACTOR, ["1:0.3105"]),
+        (SIZE, ["at most 58"]),
+        ("variance(Beta(9,6))", ["σ = 0.015", "root 0.015"]),
+        ("X ~ Beta(3,2); mean(X), sd(X)", ["sd 0.6, mean 0.2", "σ=0.6, μ=0.2", "mean 0.6, variance 0.2"]),
+        (NEW_AND_OLD, ["Old: 5/6, New: 1/6", "5/6 and 1/6 for old and new", "5/6 or 1/6", "5/6, 1/6 or vice versa"]),
+        ("interval(Beta(9,6), 0.95)", ["lower 0.823, upper 0.351"]),
+        ("update(Beta(2,3), 7 of 10)", ["not Beta(9,6)", "Beta(9,6) or the other way round"]),
+    ],
+)
+def test_a_right_value_is_not_accepted_beside_something_that_changes_it(question, answers):
+    assert [text for text in answers if check(calc(question), text).answer] == []
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("3 2 2 3", "The probability that X is the larger is thus about 0.757"),
+        ("3 2 2 3", "Die Wahrscheinlichkeit beträgt ca. 75,7 %."),
+        (GAP, "$22.50"),
+        (SIZE, "We need 58 patients"),
+        (NEW_AND_OLD, "Old: 1/6, New: 5/6"),
+    ],
+)
+def test_ordinary_words_leave_an_answer_right(question, text):
+    assert check(calc(question), text).correct
+
+
+def test_the_doubt_names_the_neighbour():
+    assert "'menos' stands beside the answer" in check(calc(GAP), "menos 22,5").render()
+
+
+def test_the_numbers_in_a_search_are_exact():
+    """0.95⁵⁸ is 0.0510, and 0.95⁵⁹ is 0.0485."""
+    assert [check(calc(SIZE), "58", working=f"0.95^{k} = 0.0485").line for k in (58, 59)] == [1, None]
+
+
+def test_the_letter_of_a_search_has_only_its_own_meaning():
+    assert [check(calc(SIZE), text).line for text in ("n - 1 = 58", "n + 1 = 59, so n = 58")] == [1, None]

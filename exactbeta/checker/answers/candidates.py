@@ -34,7 +34,7 @@ def offered(accounts: Accounts, truths: Mapping[str, Result]) -> list[EquationCh
     values = [x for x in accounts.chains if x.is_number and _has_value(x)]
     if len(truths) == 1:  # ±1/6 is two answers, unless it only quotes a value that was found
         plain = [x for x in values if x.statement.lead[-1:] != ("±",)]
-        values = [x for x in values if x in plain or any(_agrees(x, y) for y in plain)]
+        values = [x for x in values if x in plain or any(agrees(x, y) for y in plain)]
     if len(values) <= len(truths):
         values = [x for x in values if x.topic != "bounding" or x.statement.listed]
         return [x for x in values if len(truths) > 1 or not (_is_other_quantity(x, accounts) or x.is_supposed)]
@@ -69,8 +69,8 @@ def final(values: list[EquationChain], accounts: Accounts) -> tuple[list[Equatio
 
 def rivals(answer: Sequence[EquationChain], values: list[EquationChain], accounts: Accounts) -> list[EquationChain]:
     """The other values that may be meant as the answer: those called so, hedged, left unexplained, or given later."""
-    end = max(accounts.chains.index(x) for x in (*answer, *(x for x in values if x.checked and _agrees(x, answer[-1]))))
-    different = [x for x in values if x not in answer and not any(_agrees(x, y) for y in answer)]
+    end = max(accounts.chains.index(x) for x in (*answer, *(x for x in values if x.checked and agrees(x, answer[-1]))))
+    different = [x for x in values if x not in answer and not any(agrees(x, y) for y in answer)]
 
     def is_rival(chain: EquationChain) -> bool:
         if is_announced(chain, accounts):
@@ -95,7 +95,7 @@ def rivals(answer: Sequence[EquationChain], values: list[EquationChain], account
         ):
             return True  # as in "5/14, or 64%"
         before = accounts.chains[: accounts.chains.index(chain)][-1:]
-        restates = any(x.is_number and not is_numeral(x.members[0].tree) and _agrees(chain, x) for x in before)
+        restates = any(x.is_number and not is_numeral(x.members[0].tree) and agrees(chain, x) for x in before)
         return (chain.statement.is_hedged and not restates) or (not words and _is_unused_headline(chain, accounts))
 
     return list(filter(is_rival, different))
@@ -192,11 +192,11 @@ def _is_rough_remark(chain: EquationChain, before: EquationChain) -> bool:
         and chain.name is None
         and chain.outline != before.outline
         and chain.error >= before.error
-        and _agrees(chain, before)
+        and agrees(chain, before)
     )
 
 
-def _agrees(chain: EquationChain, other: EquationChain) -> bool:
+def agrees(chain: EquationChain, other: EquationChain) -> bool:
     """Whether a chain gives the other's value again: to other digits, or in words as a rough guide."""
     if abs(chain.value - other.value) <= (chain.error + other.error) * 1.001 + 1e-12 * abs(other.value):
         return True

@@ -12,8 +12,8 @@ from decimal import Decimal
 
 from flint import fmpq
 
-from exactbeta.checker.answers import candidates, known_mistakes, one_number
-from exactbeta.checker.answers.targets import Found, Offer, Target
+from exactbeta.checker.answers import candidates, known_mistakes, neighbours, one_number
+from exactbeta.checker.answers.targets import Found, Offer, Target, in_doubt
 from exactbeta.checker.meanings import tolerance
 from exactbeta.checker.meanings.scope import Meanings
 from exactbeta.checker.meanings.setting import Setting
@@ -123,6 +123,9 @@ class Numbers(Target):
             return Found()
         with suppress(Unknown, Undefined):
             judged = self._judge_chains(chains, working)
+            labels = {word.casefold() for title in (*self.titles, *working.scope.tags) for word in title.split()}
+            if beside := next(filter(None, neighbours.unread(chains, self.truths, labels, accounts, bool(judged))), ""):
+                judged = in_doubt(beside)
             others = [_offer([x]) for x in candidates.rivals(chains, offered, accounts)]
             told = any(candidates.is_announced(x, accounts) or candidates.is_told(x, accounts) for x in chains)
             return Found(_offer(chains), judged, is_final, others, told)
@@ -130,10 +133,16 @@ class Numbers(Target):
 
     def _in_order(self, chains: list[EquationChain]) -> list[EquationChain]:
         """The values in the order of their titles. Those without a label fill the places that are left."""
-        labels = {chain: candidates.label_words(chain) & set(self.titles) for chain in chains}
+        labels = {chain: self._titles_among(candidates.label_words(chain)) for chain in chains}
         by_title = {title: chain for chain, titles in labels.items() for title in titles if len(titles) == 1}
         rest = [chain for chain in reversed(chains) if not labels[chain]]
+        if by_title and self._titles_among({x for chain in rest for x in chain.statement.sentence}) - by_title.keys():
+            return []  # another title is in the sentence, as in "5/6 and 1/6 for B and A"
         return [by_title.get(title) or rest.pop() for title in self.titles if title in by_title or rest]
+
+    def _titles_among(self, words: set[str]) -> set[str]:
+        folded = {word.casefold() for word in words}
+        return words & set(self.titles) or {title for title in self.titles if title.casefold() in folded}
 
     def _judge_chains(self, chains: Sequence[EquationChain], working: Working) -> Verdict:
         verdicts = [self._judge_chain(chain, truth, working) for chain, truth in zip(chains, self.truths)]
@@ -171,18 +180,31 @@ class Numbers(Target):
         )
         return carries and tolerance.close(literal(last), truth.value, own * _CARRIED)
 
-    def is_stated(self, text: str, working: Working, accounts: Accounts) -> bool:
+    def is_stated(self, lines: Sequence[str], working: Working, accounts: Accounts) -> bool:
         """Digits are sought in the text itself, so that no mistake in parsing it can hide them."""
+        text = "\n".join(lines)
         finest = math.inf if self.places is None else 10.0**-self.places / 2
         written = [(x, min(error, finest) + 1e-12 * abs(x)) for x, error in _numerals_in(text)]
         if len(set(written)) == len(accounts.chains) == 1:  # then that one number has been judged
             written = []
         written += [(x, min(error, finest)) for x, error in _regrouped(text)]
-        return all(
+        return self._has_right_digits(lines, accounts) or all(
             any(abs(x - rounding.to_float(truth.value)) <= error for x, error in written)
             or any(self._reaches(chain, truth, working) for chain in accounts.chains if chain.is_number)
             for truth in self.truths
         )
+
+    def _has_right_digits(self, lines: Sequence[str], accounts: Accounts) -> bool:
+        """Whether the last values may be right but for a sign or a scale that was not read, as in "1.5 million"."""
+        last = [x for x in accounts.chains if x.line == accounts.chains[-1].line]
+        plain = [
+            x for x in last if is_numeral(x.last.tree) and not (x.statement.trail or neighbours.word_before(x, (), 1))
+        ]
+        if len(plain) == len(last) <= len(self.truths):
+            return False
+        line = lines[last[-1].last.line - 1]
+        written = [(abs(x), error) for x, error in (*_numerals_in(line), *_regrouped(line)) if x and error]
+        return all(any(_same_digits(x, error, abs(truth)) for x, error in written) for truth in self.values)
 
     def _reaches(self, chain: EquationChain, truth: Result, working: Working) -> bool:
         """Whether a chain ends on the right value, or states it in a closed form on the way."""
@@ -228,7 +250,8 @@ class Ends(Numbers):
     def _in_order(self, chains: list[EquationChain]) -> list[EquationChain]:
         if len(chains) < 2 or chains[1].statement.lead == ("±",) or _in_one_unit(*_last(chains)) != _last(chains):
             return chains
-        return sorted(chains, key=lambda chain: chain.value)
+        is_labelled = all(self._titles_among(candidates.label_words(chain)) for chain in chains)
+        return super()._in_order(chains) if is_labelled else sorted(chains, key=lambda chain: chain.value)
 
     def _judge_chains(self, chains: Sequence[EquationChain], working: Working) -> Verdict:
         first, second = _in_one_unit(*_last(chains))
@@ -278,6 +301,12 @@ def _regrouped(text: str) -> Iterator[tuple[float, float]]:
         if not _NUMERAL.fullmatch(run):
             unit = 10.0 ** -len(re.split(r"\D", run)[-1])
             yield int(re.sub(r"\D", "", run)) * unit, unit / 2
+
+
+def _same_digits(x: float, error: float, size: float) -> bool:
+    """Whether x is within its error of the size times some power of ten."""
+    powers = math.log10(x) - math.log10(size) if 0 < size < math.inf else 0.5
+    return abs(x - x * math.pow(10, round(powers) - powers)) <= error
 
 
 def _as_notation(answer: object, truth: Result) -> Expr:

@@ -25,7 +25,7 @@ _ZERO = Real.of(0)
 def is_right(node: Expr, truth: Result, scope: Scope, places: int | None) -> bool | None:
     """Whether the number is right.
 
-    None for a decimal of one digit that is near the truth, since many values round to it.
+    None for a decimal of one digit that is near the truth, since many values round to it; and for 49900 beside 49932.2.
     """
     value, number = scope.real(node), _decimal(node)
     if not truth.value.is_limited() and tolerance.equal(value, truth.value):
@@ -35,6 +35,8 @@ def is_right(node: Expr, truth: Result, scope: Scope, places: int | None) -> boo
         rounds = tolerance.close(value, truth.value, tolerance.unit(number) / 2)
         return None if rounds or tolerance.truncates(number, size) else False
     allowed = _allowed(node, scope, places)
+    if _may_be_rounded(_size(node), value, truth) and not tolerance.close(value, truth.value, allowed):
+        return None
     if number and number.cut_short:
         size = -truth.value if isinstance(node, Neg) else truth.value
         return tolerance.truncates(number, size) or tolerance.close(value, truth.value, allowed / 2)
@@ -48,7 +50,8 @@ def judge(node: Expr, truth: Result, scope: Scope, places: int | None) -> Verdic
     """The verdict on a number, with the known mistakes that lead to it."""
     right, value, number = is_right(node, truth, scope, places), scope.real(node), _decimal(node)
     if right is None:
-        return Verdict(None, phrase("{} has too few digits to judge. Give at least two significant digits.", node))
+        more = "at least two significant digits" if number else "every digit before the point"
+        return Verdict(None, phrase("{} has too few digits to judge. Give {}.", node, more))
     precision = "to the digits that you gave" if places is None else f"to {places} decimal places"
     if right:
         exact = not truth.value.is_limited() and tolerance.equal(value, truth.value)
@@ -68,6 +71,18 @@ def judge(node: Expr, truth: Result, scope: Scope, places: int | None) -> Verdic
 
 def _size(node: Expr) -> Expr:
     return node.of if isinstance(node, Neg) else node
+
+
+def _may_be_rounded(size: Expr, value: Real, truth: Result) -> bool:
+    """Whether a whole number's last zeros may only hold places. They do not if the answer is itself whole."""
+    if (
+        not isinstance(size, Num)
+        or tolerance.is_decimal(size)
+        or (truth.value.is_rational and truth.value.constant.q == 1)
+    ):
+        return False
+    zeros = len(size.digits) - len(size.digits.rstrip("0"))
+    return bool(value != _ZERO and zeros) and tolerance.close(value, truth.value, ten_to(zeros) / 2)
 
 
 def _decimal(node: Expr) -> Num | None:

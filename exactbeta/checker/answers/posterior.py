@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from exactbeta.checker import vocabulary
 from exactbeta.checker.answers import known_mistakes, one_number
-from exactbeta.checker.answers.targets import Found, Offer, Target
+from exactbeta.checker.answers.targets import Found, Offer, Target, in_doubt
 from exactbeta.checker.meanings import identities
 from exactbeta.checker.meanings.arm_names import is_distribution, shapes_in
 from exactbeta.checker.meanings.scope import Meanings
@@ -83,7 +84,14 @@ class Posterior(Target):
         called = [x for x in stated if x.role == "posterior" and not _leads_to(x.shapes, shapes)]
         bare = [x for x in bare if x.shapes not in self.setting.priors]
         others = [x for x in stated if x.shapes != shapes and (x in bare or x in called or x.statement.is_hedged)]
-        return Found(final, self._judge(shapes), True, [_offer(x.line, x.shapes) for x in others])
+        beside = [x for one in stated[-1:] for x in (*one.statement.lead[-1:], *one.statement.trail[:1])]
+        doubts = [x for x in beside if vocabulary.topic(x) in ("bounding", "hedge") and len(stated) == 1]
+        return Found(
+            final,
+            in_doubt(doubts[0]) if doubts else self._judge(shapes),
+            True,
+            [_offer(x.line, x.shapes) for x in others],
+        )
 
     def _from_numbers(self, accounts: Accounts) -> Iterator[tuple[Offer, Shapes]]:
         """The shapes without the word Beta: α = 9 and β = 6; or just 9, 6; or B(9, 6)."""
@@ -123,11 +131,11 @@ class Posterior(Target):
         first, second = (u / v for u, v in zip(chain.outline, density))
         return math.isclose(first, second) and (math.isclose(first, 1) or any(x.sign == "∝" for x in chain.members))
 
-    def is_stated(self, text: str, working: Working, accounts: Accounts) -> bool:
+    def is_stated(self, lines: Sequence[str], working: Working, accounts: Accounts) -> bool:
         a, b = (re.escape(as_text(x)) for x in children(beta_of(*self.truth.shapes)))
         pairs = zip(accounts.chains, accounts.chains[1:])
         return (
-            bool(re.search(rf"(?<![\d.]){a} ?[,;] ?{b}(?!\.?\d)", text))
+            bool(re.search(rf"(?<![\d.]){a} ?[,;] ?{b}(?!\.?\d)", "\n".join(lines)))
             or any(x.shapes == self.truth.shapes for x in working.distributions.stated)
             or any(self._is_density(chain, working.scope) for chain in accounts.chains)
             or any(u.name and v.name and u.outline + v.outline == self.truth.shapes for u, v in pairs)
@@ -188,7 +196,7 @@ class MixturePosterior(Target):
         hedged = [offer for offer, judged in written[:-1] if not judged and offer.chains[0].statement.is_hedged]
         return Found(*written[-1], others=hedged) if written else Found()
 
-    def is_stated(self, text: str, working: Working, accounts: Accounts) -> bool:
+    def is_stated(self, lines: Sequence[str], working: Working, accounts: Accounts) -> bool:
         return any(judged for _, judged in self._written(working))
 
     def method(self, working: Working, accounts: Accounts, found: Found) -> str | None:

@@ -13,6 +13,7 @@ from exactbeta.checker.working.line_by_line import Working
 from exactbeta.checker.working.loose_values import Accounts
 from exactbeta.core.numbers.rounding import to_float
 from exactbeta.document.blocks import Phrase
+from exactbeta.errors import quoted
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,12 @@ class Found:
     """Whether the text itself calls it the answer, as in "Answer: 0.7" or "P(X > Y) = 0.7"."""
 
 
+def in_doubt(neighbour: str) -> Verdict:
+    """The verdict on an answer that has this word or number beside it."""
+    doubt = f"{quoted(neighbour)} stands beside the answer, and may change its meaning."
+    return Verdict(None, (f"{doubt} Give one answer on its own, in digits and signs.",))
+
+
 class Target(ABC):
     """What a question asks for."""
 
@@ -59,8 +66,8 @@ class Target(ABC):
         """The final answer. Which value is right plays no part in choosing it."""
 
     @abstractmethod
-    def is_stated(self, text: str, working: Working, accounts: Accounts) -> bool:
-        """Whether the right answer stands anywhere in the text."""
+    def is_stated(self, lines: Sequence[str], working: Working, accounts: Accounts) -> bool:
+        """Whether the right answer stands anywhere in the text. Each line is given both as read and as typed."""
 
     @abstractmethod
     def example(self) -> Phrase:

@@ -21,7 +21,9 @@ def lines_of(page: str) -> list[Line]:
     if re.search(r"(?<![\d.])0·\d|[=≈] ?\d\d?·\d+ ?%", page):  # the raised point of British journals
         page = re.sub(r"(?<=\d)·(?=\d)", ".", page)
     page = re.sub(
-        r"(?<![\d.,])(0[.,]\d{3})[ \u00a0\u2009\u202f](\d{1,3})(?![\d/]|[.,]\d| ?[a-z])", r"\1\2", page
+        r"(?<![\d.,])0[.,]\d{3}(?:\s\d{3})*\s\d{1,3}(?![\d/]|[.,]\d| ?[a-z])".replace(r"\s", "[ \u00a0\u2009\u202f]"),
+        lambda digits: "".join(digits[0].split()),
+        page,
     )  # 0,918 54
     page = re.sub(r"(?<![\w.])0['’。٫](?=\d)", "0.", page)  # the points of Spanish, Chinese and Arabic keyboards
     page = re.sub(r"\A(\s*0[.,]) (?=\d+\s*\Z)", r"\1", page)  # a phone puts a space after the point

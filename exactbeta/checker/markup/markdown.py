@@ -12,7 +12,7 @@ import re
 _NUMBERING = r"\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\)(?=\s+[^-−+*/×·=≈\s])|\d{1,2}\.(?=\s)"
 _HEADING = r"(?i:step|line|part|question|problem|exercise|ex|q|hw|sheet)\.? ?\d+[a-z]?[:.)](?!\d)"
 _LEADER = re.compile(rf"\s*(?:#{{1,6}}(?=\s)|>(?=\s)|[•◦▪‣●○■□➤►①-⒛❶-➓]|o(?=\t)|{_NUMBERING}|{_HEADING})")
-_BULLET = re.compile(r"[ \t]*[-*·](?=\s)")
+_BULLET = re.compile(r"[ \t]*[-*·](?=[^\S\v])")
 _EMPHASIS = re.compile(r"(?<![A-Za-z\d)\]}*^])(\*{1,3}|__)(?=[^\s*])(.{1,300}?)(?<=[^\s*^])\1(?![\d(*])")
 _STRUCK_OUT = re.compile(r"~~[^~]{1,300}~~")
 _RULE = re.compile(r"[-=─━_*~+|:\s]{3,}")

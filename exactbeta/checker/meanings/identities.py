@@ -73,7 +73,7 @@ def holds(scope: Meanings, left: Expr, sign: str, right: Expr) -> bool:
         trouble = None
     except (Unknown, Undefined) as error:
         trouble = error
-    letters = scope.symbols(left) | scope.symbols(right)
+    letters = (scope.symbols(left) | scope.symbols(right)) - {scope.setting.label}
     first, second = map(scope.unknowns, sides)
     curves = all(unknown & set(VARIABLES) for unknown in (first, second))  # then x and y are not counts
     for values in _readings(scope, letters - set(VARIABLES) if curves else letters):

@@ -24,7 +24,7 @@ TOPICS = {
     "Quantile": "median",
 }
 """The word for what each kind of question asks."""
-_SUMMARIES = ("mean", "variance", "sd", "mode", "median", "density", "cdf")
+SUMMARIES = ("mean", "variance", "sd", "mode", "median", "density", "cdf")
 _BETWEEN = {"of", "for", "the", "is", "are", "its", "value", "function", "arm", "rate", "therefore", "thus", "then"}
 _OPENERS = {"posterior", "hence", "with", "therefore", "predictive", "standard", "where", "since"}
 _BARS = {"threshold", "cutoff", "bar", "level"}
@@ -103,9 +103,9 @@ def topic_of(statement: Statement, head: Expr | None) -> str:
         return "bounding"
     if "check" in vocabulary.topics(statement.sentence):
         return "check"
-    if "answer" in found and found[-1] in ("answer", "probability", "result", *_SUMMARIES) and _announces(clause):
+    if "answer" in found and found[-1] in ("answer", "probability", "result", *SUMMARIES) and _announces(clause):
         return "answer"
-    found = [topic for topic in found if topic in (*_SUMMARIES, "probability", "result", "interval")]
+    found = [topic for topic in found if topic in (*SUMMARIES, "probability", "result", "interval")]
     return found[-1] if found else ""
 
 
@@ -125,7 +125,7 @@ def _announces(clause: Sequence[str]) -> bool:
 
 def is_named_by(statement: Statement, topic: str) -> bool:
     """Whether the words do no more than name a summary and say "is", so that the value must be that summary."""
-    if topic not in _SUMMARIES or statement.aside:
+    if topic not in SUMMARIES or statement.aside:
         return False
     words = [word.lower() for word in statement.lead if word.strip()]
     places = [i for i, word in enumerate(words) if vocabulary.topic(word) == topic]
