@@ -462,3 +462,11 @@ def test_the_numbers_in_a_search_are_exact():
 
 def test_the_letter_of_a_search_has_only_its_own_meaning():
     assert [check(calc(SIZE), text).line for text in ("n - 1 = 58", "n + 1 = 59, so n = 58")] == [1, None]
+
+
+def test_a_density_is_judged_whatever_the_writer_calls_x():
+    assert check(Beta(3, 2), "x = 2\nf(t) = 12 t^2 (1 - t)").answer
+
+
+def test_a_colon_with_no_spaces_divides():
+    assert check(Beta(9, 6).mean(), "E = 9:15 = 0,6").correct

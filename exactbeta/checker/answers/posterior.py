@@ -118,15 +118,15 @@ class Posterior(Target):
         """A density, or after ∝ its kernel. Any other function may be only a step, such as the likelihood."""
         for chain in [x for x in accounts.chains if len(x.outline) == 2][-1:]:
             offer = Offer(chain.last.line, brief(chain.last.tree), [chain])
-            if self._is_density(chain, accounts.scope):
+            if self._is_density(chain):
                 return Found(offer, self._judge(self.truth.shapes))
             summary = phrase("{} is not the density of {}.", offer.written, beta_of(*self.truth.shapes))
             return Found(offer, Verdict(False, summary), is_final=False)
         return Found()
 
-    def _is_density(self, chain: EquationChain, scope: Meanings) -> bool:
-        density = identities.outline(scope, call("f", Sym("x")))
-        if len(chain.outline) != 2 or not all(chain.outline) or not all(density):
+    def _is_density(self, chain: EquationChain) -> bool:
+        density = identities.outline(Meanings(self.setting, {}), call("f", Sym("x")))  # whatever the writer calls x
+        if not (len(chain.outline) == len(density) == 2 and all(chain.outline + density)):
             return False
         first, second = (u / v for u, v in zip(chain.outline, density))
         return math.isclose(first, second) and (math.isclose(first, 1) or any(x.sign == "∝" for x in chain.members))
@@ -137,7 +137,7 @@ class Posterior(Target):
         return (
             bool(re.search(rf"(?<![\d.]){a} ?[,;] ?{b}(?!\.?\d)", "\n".join(lines)))
             or any(x.shapes == self.truth.shapes for x in working.distributions.stated)
-            or any(self._is_density(chain, working.scope) for chain in accounts.chains)
+            or any(self._is_density(chain) for chain in accounts.chains)
             or any(u.name and v.name and u.outline + v.outline == self.truth.shapes for u, v in pairs)
         )
 

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 
 from exactbeta.checker.markup import characters, latex, markdown
 
+_SPACE = "[ \u00a0\u2009\u202f]"
+_SPACED_DECIMAL = rf"(?<![\d.,])0[.,]\d{{3}}(?:{_SPACE}\d{{3}})*{_SPACE}\d{{1,3}}(?![\d/]|[.,]\d| ?[a-z])"  # 0,918 54
+
 
 @dataclass(frozen=True)
 class Line:
@@ -20,11 +23,7 @@ class Line:
 def lines_of(page: str) -> list[Line]:
     if re.search(r"(?<![\d.])0·\d|[=≈] ?\d\d?·\d+ ?%", page):  # the raised point of British journals
         page = re.sub(r"(?<=\d)·(?=\d)", ".", page)
-    page = re.sub(
-        r"(?<![\d.,])0[.,]\d{3}(?:\s\d{3})*\s\d{1,3}(?![\d/]|[.,]\d| ?[a-z])".replace(r"\s", "[ \u00a0\u2009\u202f]"),
-        lambda digits: "".join(digits[0].split()),
-        page,
-    )  # 0,918 54
+    page = re.sub(_SPACED_DECIMAL, lambda digits: "".join(digits[0].split()), page)
     page = re.sub(r"(?<![\w.])0['’。٫](?=\d)", "0.", page)  # the points of Spanish, Chinese and Arabic keyboards
     page = re.sub(r"\A(\s*0[.,]) (?=\d+\s*\Z)", r"\1", page)  # a phone puts a space after the point
     raw = re.split(r"\r\n|[\n\r\u2028\u2029]", page)

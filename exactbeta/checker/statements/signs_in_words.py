@@ -64,7 +64,7 @@ def _next(tokens: list[Token], i: int) -> Token:
 
 def _operator(tokens: list[Token], i: int) -> tuple[str, int]:
     token = tokens[i]
-    if token.text == ":" and token.spaces:  # the continental sign for division
+    if token.text == ":" and (token.spaces or not at(tokens, i + 1).spaces):  # the continental sign for division
         fractions = at(tokens, i - 2).text == at(tokens, i + 2).text == "/"
         numbers = at(tokens, i - 1).kind is at(tokens, i + 1).kind is Kind.NUMBER
         amid = numbers and at(tokens, i + 2).text == "=" and at(tokens, i - 3).text not in "ijk"
