@@ -11,7 +11,6 @@ from exactbeta import limits
 from exactbeta.checker.answers.numbers import Ends, Numbers
 from exactbeta.checker.answers.posterior import MixturePosterior, Posterior
 from exactbeta.checker.answers.targets import Target
-from exactbeta.checker.facts import judge_text
 from exactbeta.checker.meanings.setting import Setting
 from exactbeta.checker.verdict import LineVerdict, Verdict
 from exactbeta.core.numbers.conversions import Number
@@ -117,8 +116,7 @@ def _judge(target: Target, answer: object, working: str | None) -> Verdict:
         verdict = _judge_answer(target, answer)
         if working is None or not working.strip():
             return verdict
-        parser.check_length(working)
-        return judge_text(working, target, separate=verdict)
+        return _judge_text(target, working, verdict)
     except UndecidedError:
         if not (truth := target.setting.truth).value.is_limited():
             raise
@@ -137,10 +135,16 @@ def _judge_answer(target: Target, answer: object) -> Verdict:
         verdict = target.judge([-node if minus else node])
         line = LineVerdict(1, "unread" if verdict.correct is None else "holds" if verdict.correct else "wrong")
         return replace(verdict, answer=verdict.correct, line=1 if line.status == "wrong" else None, lines=(line,))
-    parser.check_length(answer)
     if not answer.strip():
         raise InputError("there is nothing to check; give an answer or some working")
-    return judge_text(answer, target)
+    return _judge_text(target, answer)
+
+
+def _judge_text(target: Target, text: str, separate: Verdict | None = None) -> Verdict:
+    from exactbeta.checker.facts import judge_text  # a bare number need not load the readers of prose and programs
+
+    parser.check_length(text)
+    return judge_text(text, target, separate)
 
 
 def _targets(subject: object, places: int | None) -> Iterator[Target]:
