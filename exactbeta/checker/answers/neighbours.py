@@ -9,9 +9,12 @@ from collections.abc import Collection, Iterator, Sequence
 
 from exactbeta.checker import vocabulary
 from exactbeta.checker.answers.candidates import agrees
+from exactbeta.checker.statements.statement import Statement
+from exactbeta.checker.verdict import Verdict
 from exactbeta.checker.working.equation_chains import EquationChain
 from exactbeta.checker.working.loose_values import Accounts
 from exactbeta.checker.working.names import SUMMARIES, TOPICS
+from exactbeta.errors import quoted
 from exactbeta.model.results.result import Result
 from exactbeta.notation.printers import as_text
 from exactbeta.notation.tree import Call, Sym, is_numeral, walk
@@ -44,6 +47,18 @@ def unread(
             yield from (x for x in chain.statement.lead[-1:] if vocabulary.topic(x) == "hedge")
         if chain is answer[-1]:
             yield _open_hedge(chain, line)
+
+
+def in_doubt(neighbour: str) -> Verdict:
+    """The verdict on an answer that has this word or number beside it."""
+    doubt = f"{quoted(neighbour)} stands beside the answer, and may change its meaning."
+    return Verdict(None, (f"{doubt} Give one answer on its own, in digits and signs.",))
+
+
+def of_distribution(statement: Statement) -> str:
+    """The word that denies or hedges a stated distribution, as in "not Beta(9, 6)"; or nothing."""
+    beside = *statement.lead[-1:], *statement.trail[:1]
+    return next((x for x in beside if vocabulary.topic(x) in ("bounding", "hedge")), "")
 
 
 def word_before(chain: EquationChain, labels: Collection[str], within: int) -> str:

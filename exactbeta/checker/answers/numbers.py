@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -13,7 +12,8 @@ from decimal import Decimal
 from flint import fmpq
 
 from exactbeta.checker.answers import candidates, known_mistakes, neighbours, one_number
-from exactbeta.checker.answers.targets import Found, Offer, Target, in_doubt
+from exactbeta.checker.answers.digits_in_text import numerals_in, regrouped, same_digits
+from exactbeta.checker.answers.targets import Found, Offer, Target
 from exactbeta.checker.meanings import tolerance
 from exactbeta.checker.meanings.scope import Meanings
 from exactbeta.checker.meanings.setting import Setting
@@ -40,11 +40,6 @@ from exactbeta.notation.tree import PI, Add, Call, Expr, Neg, Num, expr, is_nume
 _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 _FLOAT_DIGITS = 13  # the later digits of a float are noise
 _CARRIED = 3  # times its own rounding by which a last digit may be out, after rounding on the way
-_NUMERAL = re.compile(
-    r"(?P<sign>[-−–—] ?)?(?<!\d)(?:(?P<top>\d{1,99})(?: ?/ ?|\}\{)(?P<bottom>\d{1,99})"
-    r"|(?P<units>\d{0,99})[.,](?P<places>\d{1,99})(?P<percent> ?%)?|(?P<whole>\d{1,99})(?P<cent> ?%)?(?![.,]?\d))"
-)
-_IN_GROUPS = re.compile(r"\d{1,30}(?:[ .,'~·]\d{1,30}){1,9}")
 
 
 class Numbers(Target):
@@ -125,7 +120,7 @@ class Numbers(Target):
             judged = self._judge_chains(chains, working)
             labels = {word.casefold() for title in (*self.titles, *working.scope.tags) for word in title.split()}
             if beside := next(filter(None, neighbours.unread(chains, self.truths, labels, accounts, bool(judged))), ""):
-                judged = in_doubt(beside)
+                judged = neighbours.in_doubt(beside)
             others = [_offer([x]) for x in candidates.rivals(chains, offered, accounts)]
             told = any(candidates.is_announced(x, accounts) or candidates.is_told(x, accounts) for x in chains)
             return Found(_offer(chains), judged, is_final, others, told)
@@ -184,10 +179,10 @@ class Numbers(Target):
         """Digits are sought in the text itself, so that no mistake in parsing it can hide them."""
         text = "\n".join(lines)
         finest = math.inf if self.places is None else 10.0**-self.places / 2
-        written = [(x, min(error, finest) + 1e-12 * abs(x)) for x, error in _numerals_in(text)]
+        written = [(x, min(error, finest) + 1e-12 * abs(x)) for x, error in numerals_in(text)]
         if len(set(written)) == len(accounts.chains) == 1:  # then that one number has been judged
             written = []
-        written += [(x, min(error, finest)) for x, error in _regrouped(text)]
+        written += [(x, min(error, finest)) for x, error in regrouped(text)]
         return self._has_right_digits(lines, accounts) or all(
             any(abs(x - rounding.to_float(truth.value)) <= error for x, error in written)
             or any(self._reaches(chain, truth, working) for chain in accounts.chains if chain.is_number)
@@ -203,8 +198,8 @@ class Numbers(Target):
         if len(plain) == len(last) <= len(self.truths):
             return False
         line = lines[last[-1].last.line - 1]
-        written = [(abs(x), error) for x, error in (*_numerals_in(line), *_regrouped(line)) if x and error]
-        return all(any(_same_digits(x, error, abs(truth)) for x, error in written) for truth in self.values)
+        written = [(abs(x), error) for x, error in (*numerals_in(line), *regrouped(line)) if x and error]
+        return all(any(same_digits(x, error, abs(truth)) for x, error in written) for truth in self.values)
 
     def _reaches(self, chain: EquationChain, truth: Result, working: Working) -> bool:
         """Whether a chain ends on the right value, or states it in a closed form on the way."""
@@ -280,33 +275,6 @@ def _offer(chains: Sequence[EquationChain]) -> Offer:
     if len(chains) == 1 and chains[0].anchored and not chains[0].gives_answer and isinstance(chains[0].head, Call):
         written = phrase("{} = {}", brief(chains[0].head), written)
     return Offer(max(chain.last.line for chain in chains), written, chains)
-
-
-def _numerals_in(text: str) -> Iterator[tuple[float, float]]:
-    """Each fraction, decimal and whole number in a text, with its rounding. A dash before one may be its sign."""
-    for match in _NUMERAL.finditer(text):
-        if match["top"]:
-            value, error = int(match["top"]) / (int(match["bottom"]) or math.inf), 0.0
-        else:
-            digits, places = match["whole"] or match["units"] + match["places"], len(match["places"] or "")
-            unit = 10.0 ** -(places + (2 if match["percent"] or match["cent"] else 0))
-            value, error = int(digits) * unit, unit / 2 if len(digits.lstrip("0")) > 1 else 0.0
-        is_negative = match["sign"] in ("-", "−") and text[: match.start()].rstrip(" ")[-1:] in ("", "=", "≈", "\n")
-        yield from ((x, error) for x in ([-value] if is_negative else [value, -value] if match["sign"] else [value]))
-
-
-def _regrouped(text: str) -> Iterator[tuple[float, float]]:
-    """Each run of digits and marks, such as 1~666·67, as one number whose last mark is its point."""
-    for run in _IN_GROUPS.findall(text):
-        if not _NUMERAL.fullmatch(run):
-            unit = 10.0 ** -len(re.split(r"\D", run)[-1])
-            yield int(re.sub(r"\D", "", run)) * unit, unit / 2
-
-
-def _same_digits(x: float, error: float, size: float) -> bool:
-    """Whether x is within its error of the size times some power of ten."""
-    powers = math.log10(x) - math.log10(size) if 0 < size < math.inf else 0.5
-    return abs(x - x * math.pow(10, round(powers) - powers)) <= error
 
 
 def _as_notation(answer: object, truth: Result) -> Expr:

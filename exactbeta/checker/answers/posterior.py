@@ -6,10 +6,10 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
-from exactbeta.checker import vocabulary
-from exactbeta.checker.answers import known_mistakes, one_number
-from exactbeta.checker.answers.targets import Found, Offer, Target, in_doubt
+from exactbeta.checker.answers import known_mistakes, neighbours, one_number
+from exactbeta.checker.answers.targets import Found, Offer, Target
 from exactbeta.checker.meanings import identities
 from exactbeta.checker.meanings.arm_names import is_distribution, shapes_in
 from exactbeta.checker.meanings.scope import Meanings
@@ -84,14 +84,9 @@ class Posterior(Target):
         called = [x for x in stated if x.role == "posterior" and not _leads_to(x.shapes, shapes)]
         bare = [x for x in bare if x.shapes not in self.setting.priors]
         others = [x for x in stated if x.shapes != shapes and (x in bare or x in called or x.statement.is_hedged)]
-        beside = [x for one in stated[-1:] for x in (*one.statement.lead[-1:], *one.statement.trail[:1])]
-        doubts = [x for x in beside if vocabulary.topic(x) in ("bounding", "hedge") and len(stated) == 1]
-        return Found(
-            final,
-            in_doubt(doubts[0]) if doubts else self._judge(shapes),
-            True,
-            [_offer(x.line, x.shapes) for x in others],
-        )
+        beside = neighbours.of_distribution(stated[0].statement) if len(stated) == 1 else ""
+        judged = neighbours.in_doubt(beside) if beside else self._judge(shapes)
+        return Found(final, judged, True, [_offer(x.line, x.shapes) for x in others])
 
     def _from_numbers(self, accounts: Accounts) -> Iterator[tuple[Offer, Shapes]]:
         """The shapes without the word Beta: α = 9 and β = 6; or just 9, 6; or B(9, 6)."""
@@ -124,8 +119,13 @@ class Posterior(Target):
             return Found(offer, Verdict(False, summary), is_final=False)
         return Found()
 
+    @cached_property
+    def _density(self) -> tuple[float, ...]:
+        """The true density at the sample points. It has its own scope, since the writer may have given x a value."""
+        return identities.outline(Meanings(self.setting, {}), call("f", Sym("x")))
+
     def _is_density(self, chain: EquationChain) -> bool:
-        density = identities.outline(Meanings(self.setting, {}), call("f", Sym("x")))  # whatever the writer calls x
+        density = self._density
         if not (len(chain.outline) == len(density) == 2 and all(chain.outline + density)):
             return False
         first, second = (u / v for u, v in zip(chain.outline, density))

@@ -13,7 +13,6 @@ from exactbeta.checker.working.line_by_line import Working
 from exactbeta.checker.working.loose_values import Accounts
 from exactbeta.core.numbers.rounding import to_float
 from exactbeta.document.blocks import Phrase
-from exactbeta.errors import quoted
 
 
 @dataclass(frozen=True)
@@ -38,12 +37,6 @@ class Found:
     """Other values that may be meant as the answer."""
     is_announced: bool = False
     """Whether the text itself calls it the answer, as in "Answer: 0.7" or "P(X > Y) = 0.7"."""
-
-
-def in_doubt(neighbour: str) -> Verdict:
-    """The verdict on an answer that has this word or number beside it."""
-    doubt = f"{quoted(neighbour)} stands beside the answer, and may change its meaning."
-    return Verdict(None, (f"{doubt} Give one answer on its own, in digits and signs.",))
 
 
 class Target(ABC):

@@ -182,18 +182,19 @@ class Setting:
         return [*shapes, *self.points]
 
     @cached_property
-    def _in_formulas(self) -> set[Number]:
-        """The numbers in a search's condition, or in the formula that was asked for."""
+    def _typed(self) -> set[Number]:
+        """The points, and the numbers in a search's condition or in the formula that was asked for."""
+        if not self.is_composed:
+            return set(self.points)
         tree = self.question.slotted_condition if isinstance(self.question, q.Search) else self.label
-        numbers = [x for x in walk(tree) if isinstance(x, Num)] if self.is_composed else []
-        return {plain(literal(x).constant) for x in numbers}
+        return {*self.points, *(plain(literal(x).constant) for x in walk(tree) if isinstance(x, Num))}
 
     def gives(self, decimal: Num) -> bool:
         """Whether it is one of the question's own numbers, the complement of one, or a shape moved by whole steps."""
         if len(decimal.digits) + abs(decimal.exponent) > limits.NUMBER_DIGITS:
             return False
         value = plain(literal(decimal).constant)
-        if value in self.constants or {value, 1 - value} & {*self.points, *self._in_formulas}:
+        if value in self.constants or {value, 1 - value} & self._typed:
             return True
         shapes = [x for x in self.constants if x not in self.points][: 2 * _FEW_ARMS]
         sums = [*shapes, *(x + y for x in shapes for y in shapes)]

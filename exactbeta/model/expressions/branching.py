@@ -25,7 +25,8 @@ from exactbeta.model.parts import Part, Point, Variable
 from exactbeta.notation import kernels
 from exactbeta.notation.evaluate import Undefined, Unknown
 from exactbeta.notation.kernels import ONE, ZERO, Kernel, Value
-from exactbeta.notation.tree import Add, Call, Expr, Frac, Mul, Neg, Pow, call, expr, walk
+from exactbeta.notation.tree import ZERO as WRITTEN_ZERO
+from exactbeta.notation.tree import Add, Call, Expr, Frac, Mul, Neg, Pow, call, walk
 from exactbeta.progress import Progress
 
 _FUNCTIONS = (
@@ -33,7 +34,6 @@ _FUNCTIONS = (
     "log(1 - X), with abs, max and min, or ask for its median"
 )
 _NO_LOG = "it takes the log of a value that can be 0 or less"
-_NOUGHT = expr(0)
 _BLANKS = [Variable(1, 1) for _ in range(8)]
 """What stands for a question's first variables, whatever their shapes."""
 
@@ -218,23 +218,23 @@ class _Run(Evaluator):
         """A function of the rates against a number. Its last step is first undone on both sides, if it can be."""
         match left:
             case Call("ln", (inside,)):
-                if self.order(inside, _NOUGHT) <= 0:
+                if self.order(inside, WRITTEN_ZERO) <= 0:
                     raise Undefined(_NO_LOG)
                 return self.order(inside, call("exp", right))
             case Call("exp", (inside,)):
                 return self.order(inside, call("ln", right)) if self.sign(self.real(right)) > 0 else 1
             case Call("√", (inside,)):
-                if self.order(inside, _NOUGHT) < 0:
+                if self.order(inside, WRITTEN_ZERO) < 0:
                     raise Undefined("it takes the root of a value that can be negative")
                 return self.order(inside, right * right) if self.sign(self.real(right)) >= 0 else 1
-            case Pow(base, k) if _is_fixed(k) and self.order(base, _NOUGHT) > 0:
+            case Pow(base, k) if _is_fixed(k) and self.order(base, WRITTEN_ZERO) > 0:
                 if rising := self.sign(self.real(k)):
                     return rising * self.order(base, right ** (1 / k)) if self.sign(self.real(right)) > 0 else 1
             case Neg(inside):
                 return -self.order(inside, Neg(right))
             case Frac(top, bottom) if _is_fixed(bottom):
                 return self.order(Mul((1 / bottom, top)), right)
-            case Frac(top, bottom) if side := self.order(bottom, _NOUGHT):
+            case Frac(top, bottom) if side := self.order(bottom, WRITTEN_ZERO):
                 return side * self.order(top, Mul((right, bottom)))
             case Add(parts) | Mul(parts) if len(moving := [x for x in parts if not _is_fixed(x)]) == 1:
                 rest = type(left)(tuple(filter(_is_fixed, parts)))
