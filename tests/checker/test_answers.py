@@ -451,6 +451,11 @@ def test_ordinary_words_leave_an_answer_right(question, text):
     assert check(calc(question), text).correct
 
 
+def test_zeros_that_may_be_rounding_ask_for_more_digits():
+    verdict = check(calc("bayes_factor(Beta(1,1), 1/2, 20 of 20)"), "49900")
+    assert verdict.correct is None and "Give more significant digits." in verdict.render()
+
+
 def test_the_doubt_names_the_neighbour():
     assert "'menos' stands beside the answer" in check(calc(GAP), "menos 22,5").render()
 

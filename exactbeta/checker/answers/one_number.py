@@ -50,7 +50,7 @@ def judge(node: Expr, truth: Result, scope: Scope, places: int | None) -> Verdic
     """The verdict on a number, with the known mistakes that lead to it."""
     right, value, number = is_right(node, truth, scope, places), scope.real(node), _decimal(node)
     if right is None:
-        more = "at least two significant digits" if number else "every digit before the point"
+        more = "at least two significant digits" if number else "more significant digits"
         return Verdict(None, phrase("{} has too few digits to judge. Give {}.", node, more))
     precision = "to the digits that you gave" if places is None else f"to {places} decimal places"
     if right:
